@@ -58,6 +58,15 @@ bool capture_begin(studio *room, dio_scene scene, extent size, unsigned layers, 
     return begun;
 }
 
+bool capture_is_over(const capture *pending) {
+    for (layer_kind layer = 0; layer < LAYER_COUNT; layer++) {
+        bool is_ready = true;
+        if (pending->readbacks[layer].id && dio_readback_poll(pending->readbacks[layer], &is_ready)) return true;
+        if (!is_ready) return false;
+    }
+    return true;
+}
+
 static bool take_layer(dio_readback readback, layer_kind layer, captured *out) {
     if (!ok(dio_readback_wait(readback))) return false;
     if (layer != LAYER_ID) return ok(dio_readback_get_image(readback, &out->images[layer]));

@@ -19,6 +19,9 @@ typedef struct captured {
 bool capture_begin(studio *room, dio_scene scene, extent size, unsigned layers, bool float_color, capture *out,
                    dio_render_stats *out_stats);
 
+// Whether capture_finish would return at once, with the pixels or a failure.
+bool capture_is_over(const capture *pending);
+
 // Waits for the pixels. Call captured_free whether or not this succeeds.
 bool capture_finish(capture *pending, captured *out);
 

@@ -6,7 +6,10 @@
 #include "task.h"
 #include "tracing.h"
 
+#include <time.h>
+
 static const double turntable_fps = 24;
+static const struct timespec poll_interval = {.tv_nsec = 500000};
 
 // What must outlast a frame's pose until its files are written.
 typedef struct take {
@@ -107,9 +110,19 @@ static bool begin_take(production *p, uint32_t frame, take *out) {
                          &p->stats->counts);
 }
 
+// While the GPU draws this picture, another thread can prepare the next.
+static void lend_device_until_drawn(const production *p, const take *shot) {
+    while (!capture_is_over(&shot->pending)) {
+        pthread_mutex_unlock(&p->plan->room->lock);
+        nanosleep(&poll_interval, NULL);
+        pthread_mutex_lock(&p->plan->room->lock);
+    }
+}
+
 // Hands the take over to the thread that writes.
 static bool end_take(production *p, take *shot) {
     captured pixels;
+    lend_device_until_drawn(p, shot);
     if (!capture_finish(&shot->pending, &pixels) || !task_finish(&p->writing)) {
         captured_free(&pixels);
         return false;
@@ -133,12 +146,12 @@ static bool render_frames(production *p) {
         going = begin_take(p, frame, &takes[begun % 2]) && (!begun || end_take(p, &takes[(begun - 1) % 2]));
         begun++;
     }
+    dio_renderer_destroy_frame(p->plan->room->renderer, p->plan->model->stage.id);
     going = going && (!begun || end_take(p, &takes[(begun - 1) % 2]));
     for (size_t i = 0; i < COUNT_OF(takes); i++) {
         capture_cancel(&takes[i].pending);
         forget_take(&takes[i]);
     }
-    dio_renderer_destroy_frame(p->plan->room->renderer, p->plan->model->stage.id);
     leave_device(p);
     return going;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { STUDIO_WIDTH = 256, LEAST_CUBE_SIZE = 64, MOST_CUBE_SIZE = 512 };
+enum { SUBMITS_AHEAD = 6 }; // a picture and its readback are two
 
 typedef struct panorama {
     const char *source;
@@ -72,6 +73,7 @@ static bool open_device(const settings *given, studio *room) {
     double started = seconds_now();
     dio_gpu_options options = dio_gpu_defaults();
     options.backend = (dio_backend)given->backend;
+    if (given->command != COMMAND_VIEW) options.frames_in_flight = SUBMITS_AHEAD;
     if (was_given(given, "adapter")) options.adapter = (int32_t)given->adapter;
     dio_status status = dio_gpu_create(&options, &room->gpu);
     if (status) return fail("%s. %s", dio_last_error()->message, dio_last_error()->fix);

@@ -19,6 +19,7 @@ static const double start_allowance = 60; // seconds, on top of --timeout, for a
 typedef struct in_hand {
     job *item;
     double deadline; // INFINITY while it waits for the device
+    bool is_loaded;  // from then on, its time may be spent on other models' pictures
 } in_hand;
 
 // The life of one worker.
@@ -58,8 +59,10 @@ static void hear_of_job(shift *s, const char *event, job *item, json_t *outcome)
     size_t slot = 0;
     while (slot < s->held_count && s->held[slot].item != item) slot++;
     if (slot == MOST_IN_HAND) return;
-    if (slot == s->held_count) s->held_count++;
-    s->held[slot] = (in_hand){item, strcmp(event, "working") == 0 ? s->last_heard + s->given->timeout : INFINITY};
+    if (slot == s->held_count) s->held[s->held_count++] = (in_hand){.item = item};
+    bool is_working = strcmp(event, "working") == 0;
+    s->held[slot].deadline = is_working ? s->last_heard + s->given->timeout : INFINITY;
+    s->held[slot].is_loaded |= !is_working;
     if (!outcome) return;
     s->held[slot] = s->held[--s->held_count];
     finish_job(s, item, outcome);
@@ -92,7 +95,7 @@ static bool read_messages(shift *s) {
 }
 
 static in_hand most_urgent(const shift *s) {
-    in_hand first = {NULL, s->last_heard + s->given->timeout + start_allowance};
+    in_hand first = {.deadline = s->last_heard + s->given->timeout + start_allowance};
     for (size_t i = 0; i < s->held_count; i++) {
         if (s->held[i].deadline < first.deadline) first = s->held[i];
     }
@@ -100,7 +103,7 @@ static in_hand most_urgent(const shift *s) {
 }
 
 // Until the worker ends or is overdue. Returns the job that ran out of time, if any.
-static job *listen_to_worker(shift *s) {
+static in_hand listen_to_worker(shift *s) {
     while (!s->stopped) {
         in_hand urgent = most_urgent(s);
         double left = urgent.deadline - seconds_now();
@@ -108,9 +111,9 @@ static job *listen_to_worker(shift *s) {
         if (waiting > 0 && !read_messages(s)) break;
         if (waiting != 0 || left > 0) continue;
         if (!urgent.item) snprintf(s->cause, sizeof s->cause, "the rendering process stopped answering");
-        return urgent.item;
+        return urgent;
     }
-    return NULL;
+    return (in_hand){0};
 }
 
 // ---- A worker's start and end ----
@@ -146,11 +149,11 @@ static void end_worker(shift *s) {
     }
 }
 
-// A death is laid at a model's door only if that model was alone in the worker.
-static bool assign_blame(shift *s, job *overdue, bool said_why) {
-    if (overdue) {
+// A death, or a delay on the device, is laid at a model's door only if that model was alone in the worker.
+static bool assign_blame(shift *s, in_hand overdue, bool said_why) {
+    if (overdue.item && (s->alone || !overdue.is_loaded)) {
         snprintf(s->cause, sizeof s->cause, "gave up after the --timeout of %g s", s->given->timeout);
-        condemn(s, overdue, "timeout", s->cause);
+        condemn(s, overdue.item, "timeout", s->cause);
         return true;
     }
     if (!s->ready && (said_why || !s->held_count)) return fail("%s", s->cause);
@@ -161,7 +164,7 @@ static bool assign_blame(shift *s, job *overdue, bool said_why) {
 
 static bool run_shift(shift s) {
     if (!start_worker(&s)) return false;
-    job *overdue = listen_to_worker(&s);
+    in_hand overdue = listen_to_worker(&s);
     bool said_why = *s.cause;
     end_worker(&s);
     return !s.stopped && assign_blame(&s, overdue, said_why) && !s.stopped;

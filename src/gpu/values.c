@@ -144,6 +144,9 @@ dio_status dio_invocation_set_slot(const gpu_kind *kind, uint64_t id, dio_slot s
 }
 
 bool dio_invocation_uses(const gpu_kind *kind, uint64_t id, const char *name) {
+    const gpu_invocation *live = name ? dio_child_find(kind, id) : NULL;
+    bool is_current = live && live->shader_epoch == live->child.device->epoch;
+    if (is_current && !dio_wgsl_may_have_slot(&live->wiring.program->reflection, name)) return false;
     dio_saved_error before;
     dio_save_error(&before);
     dio_mute_errors();

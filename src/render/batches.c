@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "render/effects.h"
 
+#include <string.h>
+
 // As Batch in shaders/render/batch.wgsl.
 typedef struct batch_uniform {
     dio_vec3 offset;
@@ -14,10 +16,15 @@ typedef struct batch_uniform {
     uint32_t record_size, padding[3];
 } batch_uniform;
 
-static dio_status set_pass_inputs(dio_draw draw, const dio_pass_inputs *inputs) {
+// From one shadow map to the next, only the view changes.
+static dio_status set_pass_inputs(dio_variant_draw *variant, const dio_pass_inputs *inputs) {
     dio_pass_values values;
     dio_list_pass_values(inputs, &values);
-    return dio_set_used(draw, values.values, DIO_COUNT_OF(values.values));
+    bool has_resources = memcmp(&variant->resources, &inputs->resources, sizeof inputs->resources) == 0;
+    variant->resources = (dio_pass_resources){0};
+    DIO_TRY(dio_set_used(variant->draw, values.values, has_resources ? 1 : DIO_COUNT_OF(values.values)));
+    variant->resources = inputs->resources;
+    return DIO_OK;
 }
 
 static dio_status set_maps(dio_draw draw, const dio_retained_material *material) {
@@ -68,7 +75,7 @@ static dio_status ready_draw(dio_variants *variants, const dio_render_call *call
     DIO_TRY(dio_variant_for(variants, call->gpu, batch, inputs->shape, batch->is_mirrored != inputs->view.is_mirrored,
                             &variant));
     bool is_first_use = variant->inputs_serial != variants->inputs_serial;
-    if (is_first_use) DIO_TRY(set_pass_inputs(variant->draw, inputs));
+    if (is_first_use) DIO_TRY(set_pass_inputs(variant, inputs));
     if (is_first_use || variant->binding_hash != surface->key.binding_hash) {
         DIO_TRY(set_maps(variant->draw, surface->material));
     }

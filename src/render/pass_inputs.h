@@ -75,7 +75,7 @@ typedef struct dio_pass_inputs {
     dio_pass_resources resources;
 } dio_pass_inputs;
 
-// The inputs as values to set by name. It points into itself.
+// The inputs as values to set by name, the uniform first. It points into itself.
 typedef struct dio_pass_values {
     dio_view_uniform uniform;
     dio_value values[1 + sizeof(dio_pass_resources) / sizeof(uint64_t)];

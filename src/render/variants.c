@@ -5,7 +5,7 @@
 
 typedef struct variant {
     dio_variant_key key;
-    dio_shader shader;
+    dio_shader shader;         // only for a key that source_key_for gives
     dio_variant_draw draws[2]; // for counter-clockwise fronts, and for clockwise ones
 } variant;
 
@@ -43,6 +43,13 @@ static dio_variant_key key_for(const dio_retained_surface *surface, dio_pass_sha
     if (material->unlit && !key.surface.is_ground) {
         key.pass.has_environment = key.pass.has_shadows = key.pass.has_occlusion = false;
     }
+    return key;
+}
+
+// Also drops what only chooses an entry point or fixed state, so that more variants share a shader.
+static dio_variant_key source_key_for(dio_variant_key key) {
+    key.pass.kind = is_lit(key.pass) ? DIO_PASS_RADIANCE : DIO_PASS_DEPTH;
+    key.pass.is_reversed = key.surface.material.double_sided = false;
     return key;
 }
 
@@ -86,10 +93,27 @@ static dio_draw_options state_of(const dio_variant_key *key, bool is_clockwise) 
     return options;
 }
 
-static dio_status make_draw(variant *v, dio_geometry geometry, bool is_clockwise) {
+static variant *find_variant(dio_variants *variants, const dio_variant_key *key) {
+    variant *v = dio_table_get_or_add(&variants->by_key, dio_hash(0, key, sizeof *key), sizeof *v);
+    if (v) v->key = *key;
+    return v;
+}
+
+static dio_status shader_for(dio_variants *variants, dio_gpu gpu, dio_variant_key key, dio_instances collection,
+                             dio_shader *out) {
+    key = source_key_for(key);
+    variant *owner = find_variant(variants, &key);
+    if (!owner) return DIO_OUT_OF_MEMORY;
+    const char *root = is_lit(key.pass) ? "diorama/render/forward" : "diorama/render/surface_data";
+    if (!owner->shader.id) DIO_TRY(dio_compile_variant(gpu, root, &key, collection, &owner->shader));
+    *out = owner->shader;
+    return DIO_OK;
+}
+
+static dio_status make_draw(variant *v, dio_shader shader, dio_geometry geometry, bool is_clockwise) {
     dio_draw_options options = state_of(&v->key, is_clockwise);
     dio_variant_draw made = {0};
-    DIO_TRY(dio_draw_create(v->shader, geometry, &options, &made.draw));
+    DIO_TRY(dio_draw_create(shader, geometry, &options, &made.draw));
     dio_status status = dio_draw_find(made.draw, "batch", &made.batch);
     if (status) {
         dio_draw_destroy(made.draw);
@@ -109,23 +133,14 @@ dio_status dio_variant_for(dio_variants *variants, dio_gpu gpu, const dio_batch 
                            bool is_clockwise, dio_variant_draw **out) {
     dio_variant_key key = key_for(batch->surface, pass);
     key.surface.survivor_source = (uint8_t)batch->source;
-    uint64_t hash = dio_hash(0, &key, sizeof key);
-    variant *v = dio_table_get(&variants->by_key, hash);
-    if (!v) {
-        v = dio_allocate(1, sizeof *v);
-        if (!v) return DIO_OUT_OF_MEMORY;
-        v->key = key;
-        const char *root = is_lit(pass) ? "diorama/render/forward" : "diorama/render/surface_data";
-        dio_status status = dio_compile_variant(gpu, root, &key, batch->surface->collection, &v->shader);
-        if (!status) status = dio_table_put(&variants->by_key, hash, v);
-        if (status) {
-            free_variant(v);
-            return status;
-        }
-    }
+    variant *v = find_variant(variants, &key);
+    if (!v) return DIO_OUT_OF_MEMORY;
     if (pass.kind == DIO_PASS_SHADOW) is_clockwise = false; // both sides cast alike
     *out = &v->draws[is_clockwise];
-    return (*out)->draw.id ? DIO_OK : make_draw(v, dio_batch_geometry(batch), is_clockwise);
+    if ((*out)->draw.id) return DIO_OK;
+    dio_shader shader;
+    DIO_TRY(shader_for(variants, gpu, key, batch->surface->collection, &shader));
+    return make_draw(v, shader, dio_batch_geometry(batch), is_clockwise);
 }
 
 static bool free_if_unwanted(void *value, void *everything) {

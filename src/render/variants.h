@@ -8,6 +8,7 @@
 typedef struct dio_variant_draw {
     dio_draw draw;
     dio_slot batch;
+    dio_pass_resources resources;
     uint64_t inputs_serial; // of the pass inputs that it has
     uint64_t binding_hash;  // of the maps that it has been given since then
 } dio_variant_draw;

@@ -108,6 +108,16 @@ static dio_status find_start(const dio_wgsl_reflection *reflection, const char *
     return DIO_OK;
 }
 
+bool dio_wgsl_may_have_slot(const dio_wgsl_reflection *reflection, const char *name) {
+    step word = step_at(name);
+    for (uint32_t i = 0; i < reflection->binding_count; i++) {
+        const dio_wgsl_binding *binding = &reflection->bindings[i];
+        if (step_is(word, binding->name)) return true;
+        if (binding->type && binding->type->members && find_member(binding->type, word) != DIO_WGSL_WHOLE) return true;
+    }
+    return false;
+}
+
 dio_status dio_wgsl_find_slot(const dio_wgsl_reflection *reflection, const char *name, dio_wgsl_slot *out) {
     DIO_REQUIRE(name);
     step word = step_at(name);

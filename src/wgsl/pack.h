@@ -22,6 +22,9 @@ typedef struct dio_wgsl_slot {
 // or index is DIO_SET_VALUE_INVALID.
 dio_status dio_wgsl_find_slot(const dio_wgsl_reflection *reflection, const char *name, dio_wgsl_slot *out);
 
+// False if the name's first word matches nothing, which is told without the cost of composing an error.
+bool dio_wgsl_may_have_slot(const dio_wgsl_reflection *reflection, const char *name);
+
 // Fails with DIO_SET_VALUE_INVALID unless `value` is exactly the slot's bytes, or exactly its numbers, of its type and
 // finite. A runtime-sized array takes one or more whole elements. *out_size is how many bytes from slot->offset packing
 // covers, which only then can pass the binding's type->size.

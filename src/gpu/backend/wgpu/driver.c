@@ -108,10 +108,7 @@ void dio_wgpu_release(gpu_driver *context, gpu_object_kind kind, void *object) {
     case GPU_BUNDLE: dio_wgpu_free_bundle(object); break;
     case GPU_SWAPCHAIN: dio_wgpu_free_swapchain(context, object); break;
     case GPU_TIMER: dio_wgpu_free_timer(context, object); break;
-    case GPU_READBACK:
-        dio_wgpu_free_mappable(context, object);
-        dio_free(object);
-        break;
+    case GPU_READBACK: dio_wgpu_free_readback(context, object); break;
     }
 }
 
@@ -169,6 +166,7 @@ static void close_driver(gpu_driver *context) {
         wait_for_device(driver); // the application may still use a texture that has a write pending
         dio_unmute_errors();
         dio_wgpu_free_staging(driver);
+        dio_wgpu_free_mappable(driver, &driver->spare_readback);
         wgpuQueueRelease(handles->queue);
     }
     dio_handle_destroy(&dio_wgpu_driver_kind, driver->loss_id);

@@ -45,6 +45,8 @@ typedef struct wgpu_driver {
     wgpu_chunk *filling;
     size_t staged; // bytes since the last submit
 
+    wgpu_mappable spare_readback; // since making and freeing one takes a driver milliseconds
+
     uint64_t submits;
     uint32_t frames_in_flight;
     WGPUSubmissionIndex in_flight[WGPU_MAX_IN_FLIGHT];
@@ -143,6 +145,7 @@ void dio_wgpu_free_mappable(wgpu_driver *driver, wgpu_mappable *memory);
 dio_status dio_wgpu_read_buffer(gpu_driver *context, void *buffer, size_t offset, size_t size, void **out);
 dio_status dio_wgpu_read_texture(gpu_driver *context, const gpu_texels *from, uint32_t row_pitch, void **out);
 dio_status dio_wgpu_readback_bytes(gpu_driver *context, void *readback, const void **out_bytes);
+void dio_wgpu_free_readback(wgpu_driver *driver, wgpu_mappable *readback);
 
 typedef struct wgpu_timer {
     WGPUQuerySet queries;

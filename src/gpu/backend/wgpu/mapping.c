@@ -58,6 +58,8 @@ void dio_wgpu_free_mappable(wgpu_driver *driver, wgpu_mappable *memory) {
 
 // ---- Readbacks ----
 
+enum { LARGEST_SPARE_READBACK = 64 << 20 };
+
 typedef struct read_source {
     WGPUBuffer buffer;
     size_t offset;
@@ -65,8 +67,26 @@ typedef struct read_source {
     uint32_t row_pitch;
 } read_source;
 
+void dio_wgpu_free_readback(wgpu_driver *driver, wgpu_mappable *readback) {
+    if (readback->state == WGPU_MAPPED && readback->size <= LARGEST_SPARE_READBACK) {
+        dio_wgpu_free_mappable(driver, &driver->spare_readback);
+        dio_wgpu_unmap(driver, readback);
+        driver->spare_readback = *readback;
+    } else {
+        dio_wgpu_free_mappable(driver, readback);
+    }
+    dio_free(readback);
+}
+
+static dio_status take_readback(wgpu_driver *driver, size_t size, wgpu_mappable *out) {
+    if (driver->spare_readback.size != size) return dio_wgpu_create_mappable(driver, WGPUMapMode_Read, size, out);
+    *out = driver->spare_readback;
+    driver->spare_readback = (wgpu_mappable){0};
+    return DIO_OK;
+}
+
 static dio_status copy_and_map(wgpu_driver *driver, const read_source *source, size_t size, wgpu_mappable *readback) {
-    DIO_TRY(dio_wgpu_create_mappable(driver, WGPUMapMode_Read, size, readback));
+    DIO_TRY(take_readback(driver, size, readback));
     dio_wgpu_guard(driver);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(driver->handles.device, NULL);
     if (source->texels) {
