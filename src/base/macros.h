@@ -13,3 +13,6 @@
 static inline size_t dio_round_up(size_t value, size_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }
+
+// GCC takes a function that only prefetches for one that does nothing, and drops the call unless it is inlined first.
+#define DIO_PREFETCHER static inline __attribute__((always_inline)) void

@@ -239,7 +239,7 @@ dio_status dio_read_scene(const dio_scene *given, dio_target target, dio_checked
 
 // Defaults and a path cost more than reading an item, so they are left to callers of another version.
 dio_status dio_read_surface(const dio_scene *scene, size_t index, dio_surface *out) {
-    const dio_surface *given = (const dio_surface *)((const char *)scene->surfaces + index * scene->surface_stride);
+    const dio_surface *given = dio_given_surface(scene, index);
     *out = given->struct_size == sizeof *out ? *given : dio_surface_defaults();
     if (given->struct_size != sizeof *out) DIO_TRY(dio_read_options(out, given, DIO_PATH("surfaces[%zu]", index)));
     fault found = fault_in_surface(out);

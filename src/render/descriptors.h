@@ -17,3 +17,8 @@ dio_status dio_read_surface(const dio_scene *scene, size_t index, dio_surface *o
 dio_status dio_read_light(const dio_scene *scene, size_t index, dio_light *out);
 
 bool dio_is_finite_affine(const dio_mat4 *matrix);
+
+// As the caller gave it: only its size may be read before that has been checked.
+static inline const dio_surface *dio_given_surface(const dio_scene *scene, size_t index) {
+    return (const dio_surface *)((const char *)scene->surfaces + index * scene->surface_stride);
+}

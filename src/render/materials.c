@@ -114,6 +114,7 @@ static dio_status write_row(dio_retained_material *material, dio_store *store, c
 
 static dio_status rebuild(dio_retained_material *material, dio_store *store, const dio_render_call *call,
                           size_t index) {
+    material->built = call->serial;
     DIO_TRY(dio_check_material(&material->source, MATERIAL_PATH(index)));
     material->shape = dio_shape_of(&material->source);
     FOR_EACH_SLOT(slot, material->shape.maps) {

@@ -15,6 +15,7 @@ typedef struct dio_map_binding {
 typedef struct dio_retained_material {
     dio_material source;   // as it was last read
     bool is_current;       // the rest follows from `source`
+    uint64_t built;        // the serial of the last render that made the rest
     uint64_t seen;         // the serial of the last render that named it
     const void *seen_at;   // where that render found it, so that a second mention costs no comparison
     uint64_t binding_hash; // equal for materials that can share a draw

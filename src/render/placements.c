@@ -5,7 +5,8 @@
 #include "base/vector.h"
 #include "render/descriptors.h"
 #include "render/hook.h"
-#include "render/viewpoint.h"
+#include "render/poses.h"
+#include "render/summary.h"
 
 #include <string.h>
 
@@ -39,11 +40,7 @@ dio_status dio_find_worlds(dio_retained_surface *surface, dio_surface_shape *sha
         surface->placed_version = 0;
     }
     if (!given->instances.id) {
-        surface->worlds = (const unsigned char *)given->transforms;
-        surface->world_stride = sizeof(dio_mat4);
-        surface->count = (uint32_t)given->transform_count;
-        surface->worlds_version = given->id ? given->transforms_version : 0;
-
+        dio_find_matrices(surface);
         return DIO_OK;
     }
     dio_instances_view view = dio_instances_view_defaults();
@@ -58,58 +55,6 @@ dio_status dio_find_worlds(dio_retained_surface *surface, dio_surface_shape *sha
     surface->worlds_version = view.version;
     shape->schema = hash_schema(&view);
     return find_id_field(surface, &view, &shape->id_field);
-}
-
-// ---- The summary ----
-
-// A fixed number of parts, so that the sums do not depend on the number of threads.
-enum { SUMMARY_PARTS = 32, LEAST_PART = 8192 };
-
-typedef struct summary_job {
-    const dio_retained_surface *surface;
-    size_t part_size;
-    struct summary_part {
-        dio_dvec3 position_sum;
-        uint32_t mirrored_count;
-        float squared_scale;
-    } parts[SUMMARY_PARTS];
-} summary_job;
-
-static void summarise_parts(size_t first_part, size_t end_part, void *context) {
-    summary_job *job = context;
-    for (size_t p = first_part; p < end_part; p++) {
-        struct summary_part part = {0};
-        for (size_t i = p * job->part_size; i < DIO_MIN((p + 1) * job->part_size, job->surface->count); i++) {
-            const dio_mat4 *world = dio_world_of(job->surface, i);
-            part.mirrored_count += dio_handedness(world) < 0;
-            float squared_scale = dio_largest_squared_scale(world);
-            part.squared_scale = DIO_MAX(part.squared_scale, squared_scale);
-            part.position_sum.x += world->m[12];
-            part.position_sum.y += world->m[13];
-            part.position_sum.z += world->m[14];
-        }
-        job->parts[p] = part;
-    }
-}
-
-static dio_status summarise(dio_retained_surface *surface) {
-    summary_job job; // its parts are written before they are read, and clearing them would show with many surfaces
-    job.surface = surface;
-    job.part_size = DIO_MAX(surface->count / SUMMARY_PARTS + 1, LEAST_PART);
-    size_t part_count = (surface->count - 1) / job.part_size + 1;
-    dio_parallel_for(part_count, 1, summarise_parts, &job);
-    dio_placement_summary summary = {0};
-    for (size_t p = 0; p < part_count; p++) {
-        dio_dvec3 sum = job.parts[p].position_sum;
-        double share = 1.0 / surface->count;
-        dio_vec3 part_of_mean = {(float)(sum.x * share), (float)(sum.y * share), (float)(sum.z * share)};
-        summary.mean_position = dio_add3(summary.mean_position, part_of_mean);
-        summary.mirrored_count += job.parts[p].mirrored_count;
-        summary.largest_scale = DIO_MAX(summary.largest_scale, sqrtf(job.parts[p].squared_scale));
-    }
-    surface->summary = summary;
-    return dio_bounds_of_placements(surface->posed_bounds, dio_world_of(surface, 0), surface->world_stride,
-                                    surface->count, &surface->summary.bounds);
 }
 
 // ---- Rows ----
@@ -175,19 +120,25 @@ dio_status dio_assign_rows(dio_retained_scene *scene, const dio_render_call *cal
     return DIO_OK;
 }
 
-static dio_status note_edit(dio_instance_rows *rows, uint32_t row) {
-    enum { LONGEST_GAP = 16 }; // one write with a few unchanged rows costs less than two writes
-    if (!rows->edits.count) return dio_array_push(&rows->edits, (dio_range){row, 1});
-    dio_range *last = &rows->edits.items[rows->edits.count - 1];
-    if (row < last->first || row > last->first + last->count + LONGEST_GAP) {
-        return dio_array_push(&rows->edits, (dio_range){row, 1});
+// One write with a few unchanged rows costs less than two writes.
+enum { ROWS_PER_STRETCH = 16 };
+
+// The list has room.
+static void note_edit(dio_instance_rows *rows, dio_range edit) {
+    if (!edit.count) return;
+    dio_range *last = rows->edits.count ? &rows->edits.items[rows->edits.count - 1] : NULL;
+    if (!last || edit.first < last->first || edit.first > last->first + last->count + ROWS_PER_STRETCH) {
+        rows->edits.items[rows->edits.count++] = edit;
+    } else {
+        last->count = DIO_MAX(last->count, edit.first + edit.count - last->first);
     }
-    last->count = DIO_MAX(last->count, row + 1 - last->first);
-    return DIO_OK;
 }
 
-static dio_status write_rows(const dio_retained_surface *surface, dio_instance_rows *rows) {
-    for (uint32_t i = 0; i < surface->count; i++) {
+// Writes the rows of the instances from `first` on. *out_written covers those that changed, also after a failure.
+static dio_status write_stretch(const dio_retained_surface *surface, uint32_t first, dio_instance_rows *rows,
+                                dio_range *out_written) {
+    *out_written = (dio_range){0};
+    for (uint32_t i = first; i < DIO_MIN(first + ROWS_PER_STRETCH, surface->count); i++) {
         dio_instance_row wanted = {*dio_world_of(surface, i), surface->key.material_texel, surface->index, i, 1};
         dio_instance_row *row = &rows->rows.items[surface->first_row + i];
         if (memcmp(row, &wanted, sizeof wanted) == 0) continue;
@@ -195,13 +146,25 @@ static dio_status write_rows(const dio_retained_surface *surface, dio_instance_r
             return dio_fail(DIO_RENDER_VALUE, DIO_PATH("surfaces[%u].transforms[%u]", surface->index, i),
                             "is not a finite affine matrix");
         }
-        DIO_TRY(note_edit(rows, surface->first_row + i));
+        if (!out_written->count) out_written->first = surface->first_row + i;
+        out_written->count = surface->first_row + i + 1 - out_written->first;
         *row = wanted;
     }
     return DIO_OK;
 }
 
-dio_status dio_upload_rows(dio_instance_rows *rows, const dio_render_call *call) {
+static dio_status write_rows(const dio_retained_surface *surface, dio_instance_rows *rows) {
+    for (uint32_t first = 0; first < surface->count; first += ROWS_PER_STRETCH) {
+        DIO_TRY(dio_array_reserve(&rows->edits, rows->edits.count + 1));
+        dio_range written;
+        dio_status status = write_stretch(surface, first, rows, &written);
+        note_edit(rows, written);
+        DIO_TRY(status);
+    }
+    return DIO_OK;
+}
+
+static dio_status upload_rows(dio_instance_rows *rows, const dio_render_call *call) {
     for (size_t i = 0; i < rows->edits.count; i++) {
         dio_range edit = rows->edits.items[i];
         const dio_instance_row *data = &rows->rows.items[edit.first];
@@ -239,12 +202,59 @@ static dio_status publish(dio_retained_surface *surface, dio_gpu gpu) {
     return dio_bridge_publish(surface->bridge, NULL);
 }
 
-dio_status dio_place_surface(dio_retained_surface *surface, dio_instance_rows *rows, const dio_render_call *call) {
-    if (surface->collection.id) DIO_TRY(publish(surface, call->gpu));
-    if (surface->worlds_version && surface->placed_version == surface->worlds_version) return DIO_OK;
-    if (!surface->collection.id) DIO_TRY(write_rows(surface, rows));
+// ---- Placing ----
+
+static bool is_in_place(const dio_retained_surface *surface) {
+    return surface->worlds_version && surface->placed_version == surface->worlds_version;
+}
+
+static dio_status finish_placing(dio_retained_surface *surface) {
     surface->survivors.has_boxes = false;
-    DIO_TRY(summarise(surface));
+    DIO_TRY(dio_summarise_placements(surface));
     surface->placed_version = surface->worlds_version;
     return DIO_OK;
+}
+
+// What needs nothing that other surfaces share: a few matrices, and no pose. An error is left to be met again.
+static dio_placing place_if_small(dio_retained_surface *surface, dio_instance_rows *rows) {
+    dio_placing placing = {.is_done = !dio_surface_is_drawn(surface)};
+    bool has_pose = surface->joint_count || surface->morph_count;
+    if (placing.is_done || has_pose || surface->collection.id || surface->count > ROWS_PER_STRETCH) return placing;
+    dio_rest_pose(surface);
+    placing.is_done =
+        is_in_place(surface) || (!write_stretch(surface, 0, rows, &placing.written_rows) && !finish_placing(surface));
+    return placing;
+}
+
+static void place_small_surfaces(size_t begin, size_t end, void *context) {
+    dio_retained_scene *scene = context;
+    dio_mute_errors();
+    for (size_t i = begin; i < end; i++) {
+        dio_retained_surface *surface = dio_surface_in_order(scene, i);
+        __builtin_prefetch(scene->order.items[DIO_MIN(i + 2, end - 1)]->worlds);
+        scene->placings.items[i] = place_if_small(surface, &scene->rows);
+    }
+    dio_unmute_errors();
+}
+
+static dio_status place_surface(dio_retained_surface *surface, dio_instance_rows *rows, dio_texel_table *render_table,
+                                const dio_render_call *call) {
+    DIO_TRY(dio_append_pose(surface, render_table, call));
+    if (surface->collection.id) DIO_TRY(publish(surface, call->gpu));
+    if (is_in_place(surface)) return DIO_OK;
+    if (!surface->collection.id) DIO_TRY(write_rows(surface, rows));
+    return finish_placing(surface);
+}
+
+dio_status dio_place_surfaces(dio_retained_scene *scene, dio_texel_table *render_table, const dio_render_call *call) {
+    dio_instance_rows *rows = &scene->rows;
+    size_t count = scene->order.count;
+    DIO_TRY(dio_array_reserve(&scene->placings, count));
+    DIO_TRY(dio_array_reserve(&rows->edits, rows->edits.count + count));
+    dio_parallel_for(count, DIO_SURFACES_PER_TASK, place_small_surfaces, scene);
+    for (size_t i = 0; i < count; i++) note_edit(rows, scene->placings.items[i].written_rows);
+    for (size_t i = 0; i < count; i++) {
+        if (!scene->placings.items[i].is_done) DIO_TRY(place_surface(scene->order.items[i], rows, render_table, call));
+    }
+    return upload_rows(rows, call);
 }

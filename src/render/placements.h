@@ -9,8 +9,7 @@ dio_status dio_find_worlds(dio_retained_surface *surface, dio_surface_shape *sha
 // Lays the rows out in the scene's order.
 dio_status dio_assign_rows(dio_retained_scene *scene, const dio_render_call *call);
 
-// Brings the surface's rows or bridge, its geometry and its summary up to date.
-dio_status dio_place_surface(dio_retained_surface *surface, dio_instance_rows *rows, const dio_render_call *call);
+// Brings each drawn surface's rows or bridge, its geometry and its summary up to date, and appends its poses.
+dio_status dio_place_surfaces(dio_retained_scene *scene, dio_texel_table *render_table, const dio_render_call *call);
 
-dio_status dio_upload_rows(dio_instance_rows *rows, const dio_render_call *call);
 void dio_free_rows(dio_instance_rows *rows);

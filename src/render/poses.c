@@ -53,21 +53,30 @@ static dio_status write_pose(const dio_retained_surface *surface, size_t pose, d
     return DIO_OK;
 }
 
-dio_status dio_append_pose(dio_retained_surface *surface, dio_texel_table *table, const dio_render_call *call) {
-    dio_bounds bounds = surface->mesh->bounds;
-    uint32_t texels = surface->joint_count * DIO_MATRIX_TEXELS + (surface->morph_count + 3) / 4;
-    surface->pose_stride = surface->given.pose_per_instance ? texels : 0;
-    surface->pose_texels = 0;
-    if (texels) {
-        size_t pose_count = surface->given.pose_per_instance ? surface->count : 1;
-        DIO_TRY(dio_texels_append(table, call, (uint64_t)texels * pose_count, &surface->pose_texel));
-        surface->pose_texels = texels * (uint32_t)pose_count;
-        bounds = dio_bounds_empty();
-        for (size_t pose = 0; pose < pose_count; pose++) {
-            DIO_TRY(write_pose(surface, pose, &table->texels.items[surface->pose_texel + pose * texels], &bounds));
-        }
-    }
+static void set_posed_bounds(dio_retained_surface *surface, dio_bounds bounds) {
     if (memcmp(&bounds, &surface->posed_bounds, sizeof bounds) != 0) surface->placed_version = 0;
     surface->posed_bounds = bounds;
+}
+
+void dio_rest_pose(dio_retained_surface *surface) {
+    surface->pose_stride = surface->pose_texels = 0;
+    set_posed_bounds(surface, surface->mesh->bounds);
+}
+
+dio_status dio_append_pose(dio_retained_surface *surface, dio_texel_table *table, const dio_render_call *call) {
+    uint32_t texels = surface->joint_count * DIO_MATRIX_TEXELS + (surface->morph_count + 3) / 4;
+    if (!texels) {
+        dio_rest_pose(surface);
+        return DIO_OK;
+    }
+    size_t pose_count = surface->given.pose_per_instance ? surface->count : 1;
+    DIO_TRY(dio_texels_append(table, call, (uint64_t)texels * pose_count, &surface->pose_texel));
+    surface->pose_stride = surface->given.pose_per_instance ? texels : 0;
+    surface->pose_texels = texels * (uint32_t)pose_count;
+    dio_bounds bounds = dio_bounds_empty();
+    for (size_t pose = 0; pose < pose_count; pose++) {
+        DIO_TRY(write_pose(surface, pose, &table->texels.items[surface->pose_texel + pose * texels], &bounds));
+    }
+    set_posed_bounds(surface, bounds);
     return DIO_OK;
 }

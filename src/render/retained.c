@@ -5,6 +5,7 @@
 #include "render/hook.h"
 #include "render/placements.h"
 #include "render/poses.h"
+#include "render/steady.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,7 +105,7 @@ static dio_status retain_surface(retention *r, const dio_scene *scene, uint32_t 
     uint64_t key = key_of(given.id, index);
     dio_retained_surface *surface = find_surface(r->scene, key, index);
     if (!surface) return DIO_OUT_OF_MEMORY;
-    if (surface->seen == r->call->serial) {
+    if (surface->seen == r->call->serial && surface->index != index) {
         return dio_fail(DIO_RENDER_ID, DIO_PATH("surfaces[%u].id", index), "is %llu, as is that of surfaces[%u]",
                         (unsigned long long)given.id, surface->index);
     }
@@ -112,6 +113,7 @@ static dio_status retain_surface(retention *r, const dio_scene *scene, uint32_t 
         return dio_fail(DIO_HANDLE, DIO_PATH("surfaces[%u].hook", index), "is not a live hook");
     }
     if (surface->index != index) r->scene->order_is_current = false;
+    surface->material_built = 0;
     surface->given = given;
     surface->index = index;
     surface->seen = r->call->serial;
@@ -121,6 +123,7 @@ static dio_status retain_surface(retention *r, const dio_scene *scene, uint32_t 
     DIO_TRY(dio_find_worlds(surface, &shape));
     DIO_TRY(dio_measure_pose(surface));
     update_key(r, surface, shape);
+    surface->material_built = surface->material->built;
     return DIO_OK;
 }
 
@@ -196,7 +199,10 @@ dio_status dio_scene_retain(dio_retained_scene *retained, dio_store *store, dio_
                             const dio_render_call *call, const dio_scene *scene) {
     retention r = {retained, store, call, 0};
     DIO_TRY(dio_array_reserve(&retained->listed, scene->surface_count));
-    for (uint32_t i = 0; i < scene->surface_count; i++) DIO_TRY(retain_surface(&r, scene, i));
+    DIO_TRY(dio_find_steady(retained, call, scene));
+    for (uint32_t i = 0; i < scene->surface_count; i++) {
+        if (!dio_is_settled(&retained->steady.items[i], call)) DIO_TRY(retain_surface(&r, scene, i));
+    }
     retained->listed.count = scene->surface_count;
     if (retained->surfaces.count != scene->surface_count) {
         dio_table_remove_if(&retained->surfaces, free_surface_unless_seen, &r);
@@ -209,14 +215,7 @@ dio_status dio_scene_retain(dio_retained_scene *retained, dio_store *store, dio_
         DIO_TRY(dio_assign_rows(retained, call));
         retained->order_is_current = true;
     }
-    for (size_t i = 0; i < retained->order.count; i++) {
-        dio_retained_surface *surface = dio_surface_in_order(retained, i);
-        __builtin_prefetch(retained->order.items[DIO_MIN(i + 2, retained->order.count - 1)]->worlds);
-        if (!dio_surface_is_drawn(surface)) continue;
-        DIO_TRY(dio_append_pose(surface, render_table, call));
-        DIO_TRY(dio_place_surface(surface, &retained->rows, call));
-    }
-    DIO_TRY(dio_upload_rows(&retained->rows, call));
+    DIO_TRY(dio_place_surfaces(retained, render_table, call));
     DIO_TRY(fill_maps(retained, call));
     return dio_texels_flush(&store->table, call);
 }
@@ -229,5 +228,7 @@ void dio_scene_release(dio_retained_scene *retained, dio_store *store) {
     dio_free(retained->materials.slots);
     dio_free(retained->listed.items);
     dio_free(retained->order.items);
+    dio_free(retained->steady.items);
+    dio_free(retained->placings.items);
     dio_free_rows(&retained->rows);
 }

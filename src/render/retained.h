@@ -65,6 +65,7 @@ typedef struct dio_retained_surface {
     uint32_t index;    // in that render's array
     dio_pooled_mesh *mesh;
     dio_retained_material *material;
+    uint64_t material_built; // the material's `built` when all of the surface was last read; 0 if that failed
     dio_surface_shape shape;
     dio_surface_key key;
     dio_stage stage;
@@ -97,6 +98,14 @@ static inline const dio_mat4 *dio_world_of(const dio_retained_surface *surface, 
     return (const dio_mat4 *)(surface->worlds + instance * surface->world_stride);
 }
 
+// Of a surface that has no collection.
+static inline void dio_find_matrices(dio_retained_surface *surface) {
+    surface->worlds = (const unsigned char *)surface->given.transforms;
+    surface->world_stride = sizeof(dio_mat4);
+    surface->count = (uint32_t)surface->given.transform_count;
+    surface->worlds_version = surface->given.id ? surface->given.transforms_version : 0;
+}
+
 // One instance of a surface that has matrices. Those of all such surfaces share a buffer, so that draws can merge.
 typedef struct dio_instance_row {
     dio_mat4 world;
@@ -116,6 +125,22 @@ typedef struct dio_instance_rows {
     dio_buffer buffer;
 } dio_instance_rows;
 
+// All that is needed of a surface that has not changed (steady.h). It is zero for any other.
+typedef struct dio_steady_surface {
+    const dio_retained_material *material;
+    const dio_material *given_material;
+    uint64_t material_built;
+} dio_steady_surface;
+
+// What the threads that place small surfaces have done with one.
+typedef struct dio_placing {
+    dio_range written_rows;
+    bool is_done;
+} dio_placing;
+
+// The least work that is worth waking a thread for.
+enum { DIO_SURFACES_PER_TASK = 512 };
+
 // Starts zeroed.
 typedef struct dio_retained_scene {
     dio_table surfaces, materials;
@@ -123,13 +148,22 @@ typedef struct dio_retained_scene {
     DIO_ARRAY(dio_retained_surface *) order;  // by stage, then so that those which can share a draw are together
     bool order_is_current;
     dio_instance_rows rows;
+    // These are refilled for each render, and kept only for their memory.
+    DIO_ARRAY(dio_steady_surface) steady; // as `listed`
+    DIO_ARRAY(dio_placing) placings;      // as `order`
 } dio_retained_scene;
+
+DIO_PREFETCHER dio_prefetch_surface(const dio_retained_surface *surface) {
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < offsetof(dio_retained_surface, history); at += CACHE_LINE) {
+        __builtin_prefetch((const char *)surface + at);
+    }
+}
 
 // For a walk through `order`, which jumps about in memory: it also asks the cache for a surface further on.
 static inline dio_retained_surface *dio_surface_in_order(const dio_retained_scene *scene, size_t position) {
-    enum { AHEAD = 6, CACHE_LINE = 64 };
-    const char *later = (const char *)scene->order.items[DIO_MIN(position + AHEAD, scene->order.count - 1)];
-    for (size_t at = 0; at < offsetof(dio_retained_surface, history); at += CACHE_LINE) __builtin_prefetch(later + at);
+    enum { AHEAD = 6 };
+    dio_prefetch_surface(scene->order.items[DIO_MIN(position + AHEAD, scene->order.count - 1)]);
     return scene->order.items[position];
 }
 

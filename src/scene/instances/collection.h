@@ -86,9 +86,6 @@ static inline uint32_t dio_collection_find(const dio_collection *collection, dio
     return dio_slot_map_find(dio_collection_map(collection), id);
 }
 
-// GCC takes a function that only prefetches for one that does nothing, and drops the call unless it is inlined first.
-#define DIO_PREFETCHER static inline __attribute__((always_inline)) void
-
 // Any id will do: asking for memory that is not there is harmless.
 DIO_PREFETCHER dio_slot_map_prefetch(dio_slot_map map, dio_instance id) {
     __builtin_prefetch((const void *)((uintptr_t)map.entries + (id.id & DIO_INDEX_MASK) * sizeof *map.entries));
