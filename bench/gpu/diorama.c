@@ -130,6 +130,7 @@ static void start_objects(void) {
     free(meshes);
     scene.surfaces = surfaces;
     scene.surface_count = data.count;
+    scene.triangle_culling = true;
 }
 
 static void draw_objects(uint32_t number) {
@@ -182,6 +183,7 @@ static void start_crowd(void) {
     check(dio_model_load(path_of("character.glb"), NULL, &model));
     check(dio_stage_create(model, NULL, &crowd.stage));
     check(dio_stage_set_placement_count(crowd.stage, (uint32_t)data.count));
+    scene.triangle_culling = true;
     crowd.starts = read_array("starts.f32", sizeof(float), NULL);
     crowd.playbacks = allocate(data.count, sizeof *crowd.playbacks);
     for (uint32_t i = 0; i < data.count; i++) {

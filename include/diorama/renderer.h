@@ -116,8 +116,13 @@ typedef struct dio_scene {
     // depth. The picture is the same. It needs compute and one sample with no MSAA, and does best with a scene id per
     // camera.
     bool occlusion_culling;
+    // false. True: compute leaves out the opaque triangles that face away or cover no pixel's centre, which pays where
+    // most are smaller than a pixel and the GPU rasterises slowly. The picture is the same. It needs one sample with
+    // no MSAA, holds 12 bytes for each of up to 67 million triangles, and passes over surfaces with `cull_instances`.
+    // The statistics do not count them.
+    bool triangle_culling;
     bool count_culled; // false. True reads back what compute has culled, for the statistics of a few renders later.
-    bool reserved[4];
+    bool reserved[3];
     bool msaa;         // false; 4 samples of coverage
     bool transmission; // true. False skips the capture, and glass then shows only the environment or the background.
     // false: glass lets a transparent backdrop through. True: it shows the environment there, and is opaque.

@@ -17,6 +17,7 @@ export struct Batch {
     receivesShadows: u32,
     firstRecord: u32, // for culled instances: in a buffer, in records and words; in the render's table, in texels
     recordSize: u32,
+    vertexBits: u32, // for culled triangles: enough to number the mesh's vertices
 }
 
 export @group(1) @binding(0) var<uniform> batch: Batch;

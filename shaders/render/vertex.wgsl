@@ -1,50 +1,13 @@
 // From a mesh's vertex to what is interpolated: morphing, skinning, the hook, and the instance's placement.
-import { batch, Identity, Influences } from "./batch";
+import { batch, Identity } from "./batch";
 import { Vertex } from "./hook";
-import { RECORD_TEXELS, renderFloats, renderWord, renderWords, storeFloats } from "./tables";
+import { blendJoints, MATRIX_TEXELS, morph, readRows } from "./pose";
+import { RECORD_TEXELS, renderWords } from "./tables";
 import { unitOr, view } from "./view";
 import {
     carryInstance, HAS_EIGHT_JOINTS, HAS_VELOCITY, hookVertex, IS_MORPHED, IS_SKINNED, readIdentity, readInfluences,
-    readInstance, readVertex, Varyings, VertexInput,
+    readInstance, readVertex, readVertexIndex, Varyings, VertexInput,
 } from "variant";
-
-const MATRIX_TEXELS = 3u;
-
-fn morph(vertex: ptr<function, Vertex>, vertexIndex: u32, poseTexel: u32) {
-    let weightTexel = poseTexel + batch.jointCount * MATRIX_TEXELS;
-    for (var i = 0u; i < batch.morphCount; i++) {
-        let weight = bitcast<f32>(renderWord(weightTexel, i));
-        if weight == 0.0 {
-            continue;
-        }
-        let texel = batch.morphTexel + (i * batch.vertexCount + vertexIndex - batch.firstVertex) * batch.morphChannels;
-        (*vertex).position += weight * storeFloats(texel).xyz;
-        if batch.morphChannels > 1u {
-            (*vertex).normal += weight * storeFloats(texel + 1u).xyz;
-        }
-        if batch.morphChannels > 2u {
-            (*vertex).tangent += weight * storeFloats(texel + 2u);
-        }
-    }
-}
-
-// The first three rows of an affine matrix.
-fn readRows(texel: u32) -> mat3x4f {
-    return mat3x4f(renderFloats(texel), renderFloats(texel + 1u), renderFloats(texel + 2u));
-}
-
-// A joint of no weight may lie past the palette.
-fn jointRows(poseTexel: u32, joint: u32) -> mat3x4f {
-    return readRows(poseTexel + min(joint, batch.jointCount - 1u) * MATRIX_TEXELS);
-}
-
-fn blendJoints(poseTexel: u32, by: Influences) -> mat3x4f {
-    var rows = by.weights.x * jointRows(poseTexel, by.joints.x) + by.weights.y * jointRows(poseTexel, by.joints.y);
-    if any(by.weights.zw != vec2f(0.0)) {
-        rows += by.weights.z * jointRows(poseTexel, by.joints.z) + by.weights.w * jointRows(poseTexel, by.joints.w);
-    }
-    return rows;
-}
 
 fn largestOf(linear: mat3x3f) -> f32 {
     let sizes = max(max(abs(linear[0]), abs(linear[1])), abs(linear[2]));
@@ -63,9 +26,9 @@ fn turnDirections(vertex: ptr<function, Vertex>, linear: mat3x3f) -> f32 {
 }
 
 fn skin(vertex: ptr<function, Vertex>, input: VertexInput, poseTexel: u32) {
-    var rows = blendJoints(poseTexel, readInfluences(input, 0u));
+    var rows = blendJoints(poseTexel, batch.jointCount, readInfluences(input, 0u));
     if HAS_EIGHT_JOINTS {
-        rows += blendJoints(poseTexel, readInfluences(input, 1u));
+        rows += blendJoints(poseTexel, batch.jointCount, readInfluences(input, 1u));
     }
     (*vertex).position = vec4f((*vertex).position, 1.0) * rows;
     _ = turnDirections(vertex, transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz)));
@@ -89,7 +52,7 @@ fn place(input: VertexInput, identity: Identity, moment: Moment) -> Placed {
     let poseTexel = moment.poseTexel + identity.instance * batch.poseStride;
     var vertex = readVertex(input);
     if IS_MORPHED {
-        morph(&vertex, input.dio_vertex, poseTexel);
+        morph(&vertex, batch, readVertexIndex(input), poseTexel);
     }
     if IS_SKINNED {
         skin(&vertex, input, poseTexel);

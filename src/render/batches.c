@@ -5,17 +5,6 @@
 
 #include <string.h>
 
-// As Batch in shaders/render/batch.wgsl.
-typedef struct batch_uniform {
-    dio_vec3 offset;
-    float only_handedness;
-    dio_vec4 hook_values;
-    uint32_t material_texel, surface_index, pose_texel, pose_stride;
-    uint32_t morph_texel, morph_count, morph_channels, joint_count;
-    uint32_t first_vertex, vertex_count, receives_shadows, first_record;
-    uint32_t record_size, padding[3];
-} batch_uniform;
-
 // From one shadow map to the next, only the view changes.
 static dio_status set_pass_inputs(dio_variant_draw *variant, const dio_pass_inputs *inputs) {
     dio_pass_values values;
@@ -38,16 +27,21 @@ static dio_status set_maps(dio_draw draw, const dio_retained_material *material)
 }
 
 // What a draw does not read is left zero, so that consecutive draws can share one captured copy.
-static batch_uniform uniform_of(const dio_batch *batch, const dio_viewpoint *view) {
+dio_batch_uniform dio_uniform_of_batch(const dio_batch *batch, const dio_viewpoint *view) {
     const dio_retained_surface *surface = batch->surface;
     const dio_pooled_mesh *mesh = surface->mesh;
-    batch_uniform uniform = {
+    dio_batch_uniform uniform = {
         .offset = dio_relative_to_eye(view, surface->given.origin, (dio_vec3){0}),
         .hook_values = surface->given.hook_values,
         .receives_shadows = surface->given.receive_shadows,
     };
     if (batch->is_mixed) uniform.only_handedness = batch->is_mirrored ? -1 : 1;
-    if (batch->source != DIO_SURVIVORS_ALL) {
+    if (batch->source == DIO_SURVIVORS_IN_TRIANGLES) {
+        uniform.first_record = batch->first_instance;
+        uniform.record_size = dio_record_words(surface);
+        uniform.first_vertex = mesh->vertices.first;
+        uniform.vertex_bits = dio_vertex_bits(mesh);
+    } else if (batch->source != DIO_SURVIVORS_ALL) {
         uniform.first_record = surface->survivors.first_record;
         uniform.record_size = surface->survivors.record_size;
     }
@@ -82,7 +76,7 @@ static dio_status ready_draw(dio_variants *variants, const dio_render_call *call
     variant->inputs_serial = variants->inputs_serial;
     variant->binding_hash = surface->key.binding_hash;
     *out = variant->draw;
-    batch_uniform uniform = uniform_of(batch, &inputs->view);
+    dio_batch_uniform uniform = dio_uniform_of_batch(batch, &inputs->view);
     return dio_draw_set_slot(variant->draw, variant->batch, dio_bytes(NULL, &uniform, sizeof uniform));
 }
 
@@ -115,24 +109,36 @@ static dio_status draw_from_table(drawing *job) {
     return DIO_OK;
 }
 
+static dio_status draw_indirectly(drawing *job, dio_buffer arguments, size_t first, size_t count) {
+    dio_draw_call indirect = dio_draw_call_defaults();
+    indirect.geometry = dio_batch_geometry(job->batch);
+    indirect.indirect = arguments;
+    for (size_t i = first; i < first + count; i++) {
+        indirect.indirect_offset = i * sizeof(dio_draw_arguments);
+        DIO_TRY(dio_frame_draw_with(job->frame, job->draw, &indirect));
+    }
+    job->count += count;
+    return DIO_OK;
+}
+
 static dio_status draw_from_buffers(drawing *job, const dio_survivor_list *list) {
     const dio_survivors *survivors = &job->batch->surface->survivors;
     DIO_TRY(dio_draw_set(
         job->draw, DIO_VALUES(DIO_RESOURCE("survivors", list->slots), DIO_RESOURCE("records", survivors->records))));
-    dio_draw_call indirect = dio_draw_call_defaults();
-    indirect.geometry = dio_batch_geometry(job->batch);
-    indirect.indirect = list->arguments;
-    for (size_t level = 0; level < survivors->level_count; level++) {
-        indirect.indirect_offset = ((size_t)survivors->group * DIO_LEVELS + level) * sizeof(dio_draw_arguments);
-        DIO_TRY(dio_frame_draw_with(job->frame, job->draw, &indirect));
-    }
-    job->count += survivors->level_count;
-    return DIO_OK;
+    return draw_indirectly(job, list->arguments, (size_t)survivors->group * DIO_LEVELS, survivors->level_count);
+}
+
+static dio_status draw_triangles(drawing *job) {
+    const dio_batch *batch = job->batch;
+    DIO_TRY(dio_draw_set(job->draw, DIO_VALUES(DIO_RESOURCE("vertices", batch->surface->mesh->pool->vertices),
+                                               DIO_RESOURCE("records", dio_records_of(batch->surface)))));
+    return draw_indirectly(job, batch->triangles->arguments, batch->triangle_group, 1);
 }
 
 static dio_status draw_batch(drawing *job, const dio_draw_list *list) {
     const dio_batch *batch = job->batch;
     if (batch->source == DIO_SURVIVORS_IN_BUFFERS) return draw_from_buffers(job, &list->survivors);
+    if (batch->source == DIO_SURVIVORS_IN_TRIANGLES) return draw_triangles(job);
     if (batch->source == DIO_SURVIVORS_IN_TABLE) return draw_from_table(job);
     return draw_level(job, batch->surface->survivors.level, (dio_range){batch->first_instance, batch->instance_count});
 }

@@ -10,11 +10,14 @@ typedef struct dio_batch {
     uint32_t first_instance, instance_count; // in the surface's geometry
     float depth;                             // for sorting
     dio_survivor_source source;              // any but ALL stands for some of the range
+    const dio_triangle_list *triangles;      // these two are for IN_TRIANGLES
+    uint32_t triangle_group;
     bool is_mirrored;
     bool is_mixed; // the range also has instances of the other handedness, which another batch draws
 } dio_batch;
 
 static inline dio_geometry dio_batch_geometry(const dio_batch *batch) {
+    if (batch->source == DIO_SURVIVORS_IN_TRIANGLES) return batch->triangles->geometry;
     return batch->source == DIO_SURVIVORS_ALL ? batch->surface->geometry : batch->surface->mesh->pool->geometry;
 }
 

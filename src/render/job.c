@@ -236,6 +236,7 @@ dio_status dio_job_effect(dio_job *job, const dio_effect_spec *spec, const dio_p
 void dio_scene_state_release(dio_scene_state *state, dio_store *store) {
     dio_gbuffer_destroy(state->gbuffer);
     dio_device_culling_free(&state->device_culling);
+    dio_triangle_culling_free(&state->triangle_culling);
     dio_counts_free(&state->cull_counts);
     dio_free(state->processor_culling.marks.items);
     dio_free(state->casters.batches.items);

@@ -4,6 +4,7 @@
 #include "render/batches.h"
 #include "render/culling/counts.h"
 #include "render/culling/on_processor.h"
+#include "render/culling/triangles.h"
 #include "render/descriptors.h"
 #include "render/lines.h"
 #include "render/scratch.h"
@@ -22,6 +23,7 @@ typedef struct dio_scene_state {
     } previous;                // the last render
     struct dio_tracer *tracer; // made by the first render that traces
     dio_device_culling device_culling;
+    dio_triangle_culling triangle_culling;
     dio_cull_counts cull_counts;
     // These are refilled for each render, and kept only for their memory.
     dio_texel_table table;

@@ -29,12 +29,16 @@ static void free_pool(dio_mesh_pool *pool) {
     dio_free(pool);
 }
 
-static dio_status add_pool(dio_meshes *meshes, dio_gpu gpu, dio_vertex_layout layout, dio_mesh_pool **out) {
+static dio_status add_pool(dio_meshes *meshes, const dio_render_call *call, dio_vertex_layout layout,
+                           dio_mesh_pool **out) {
+    dio_gpu gpu = call->gpu;
+    uint32_t storage = call->device->has_storage ? DIO_BUFFER_STORAGE : 0;
     dio_mesh_pool *pool = dio_allocate(1, sizeof *pool);
     if (!pool) return DIO_OUT_OF_MEMORY;
     pool->layout = layout;
-    dio_status status = dio_buffer_create(gpu, DIO_BUFFER_VERTEX, NULL, dio_layout_stride(layout), &pool->vertices);
-    if (!status) status = dio_buffer_create(gpu, DIO_BUFFER_INDEX, NULL, sizeof(uint32_t), &pool->indices);
+    dio_status status =
+        dio_buffer_create(gpu, DIO_BUFFER_VERTEX | storage, NULL, dio_layout_stride(layout), &pool->vertices);
+    if (!status) status = dio_buffer_create(gpu, DIO_BUFFER_INDEX | storage, NULL, sizeof(uint32_t), &pool->indices);
     if (!status) status = dio_pool_geometry(pool, gpu, NULL, &pool->geometry);
     if (status) {
         free_pool(pool);
@@ -71,7 +75,7 @@ static dio_status find_pool(dio_meshes *meshes, const dio_render_call *call, con
             return DIO_OK;
         }
     }
-    return add_pool(meshes, call->gpu, layout, out);
+    return add_pool(meshes, call, layout, out);
 }
 
 static dio_status write_range(dio_buffer buffer, dio_range range, size_t item_size, const void *items) {

@@ -113,6 +113,15 @@ typedef struct dio_instance_row {
     uint32_t is_written; // so that no row that was given equals one of the zeros that a buffer starts with
 } dio_instance_row;
 
+// The buffer that holds a placed surface's rows or its collection's records, and the size of one.
+static inline dio_buffer dio_records_of(const dio_retained_surface *surface) {
+    return dio_geometry_stream_buffer(surface->geometry, 1);
+}
+
+static inline uint32_t dio_record_words(const dio_retained_surface *surface) {
+    return (uint32_t)((surface->collection.id ? surface->world_stride : sizeof(dio_instance_row)) / sizeof(uint32_t));
+}
+
 typedef struct dio_row_geometry {
     const dio_mesh_pool *pool;
     dio_geometry geometry;

@@ -61,6 +61,11 @@ static bool reads_stream(const writer *w) {
     return w->surface->survivor_source == DIO_SURVIVORS_ALL;
 }
 
+// Then it has no streams at all, and fetches its vertex too.
+static bool fetches_vertices(const writer *w) {
+    return w->surface->survivor_source == DIO_SURVIVORS_IN_TRIANGLES;
+}
+
 static void write_imports(const writer *w) {
     dio_text_print(w->out,
                    "import { Material } from \"diorama/pbr/material\";\n"
@@ -68,9 +73,12 @@ static void write_imports(const writer *w) {
                    "import { SurfacePoint, Vertex } from \"diorama/render/hook\";\n"
                    "import { Instance } from \"instance\";\n%s",
                    w->hook ? "import * as hook from \"hook\";\n" : "");
+    static const char *const modules[] = {[DIO_SURVIVORS_IN_BUFFERS] = "in_buffers",
+                                          [DIO_SURVIVORS_IN_TABLE] = "in_table",
+                                          [DIO_SURVIVORS_IN_TRIANGLES] = "in_triangles"};
     if (reads_stream(w)) return;
     dio_text_print(w->out, "import * as culled from \"diorama/render/culling/%s\";\n",
-                   w->surface->survivor_source == DIO_SURVIVORS_IN_TABLE ? "in_table" : "in_buffers");
+                   modules[w->surface->survivor_source]);
 }
 
 static void write_flag(dio_text *out, const char *name, bool value) {
@@ -126,13 +134,17 @@ static void write_stream_inputs(const writer *w) {
 
 static void write_vertex_input(const writer *w) {
     dio_text_print(w->out, "export struct VertexInput {\n    @builtin(vertex_index) dio_vertex: u32,\n");
-    for (uint32_t i = 0; i < DIO_MESH_ATTRIBUTES; i++) {
+    for (uint32_t i = 0; i < DIO_MESH_ATTRIBUTES && !fetches_vertices(w); i++) {
         if (!dio_layout_has(w->surface->layout, i)) continue;
         dio_text_print(w->out, "    @location(%u) dio_%s: %s,\n", i, mesh_inputs[i].name, mesh_inputs[i].type);
     }
     if (reads_stream(w)) write_stream_inputs(w);
-    bool has_index = w->surface->schema || !reads_stream(w);
+    bool has_index = reads_stream(w) ? w->surface->schema != 0 : !fetches_vertices(w);
     dio_text_print(w->out, "%s}\n", has_index ? "    @builtin(instance_index) dio_item: u32,\n" : "");
+}
+
+static const char *item_of(const writer *w) {
+    return fetches_vertices(w) ? "culled.itemOf(input.dio_vertex)" : "input.dio_item";
 }
 
 // Writes an expression for one of the instance's attributes.
@@ -144,38 +156,67 @@ static void write_field(const writer *w, const dio_instance_field *field) {
     dio_instance_field words = {.format = DIO_INSTANCE_UINT32 + field->components - 1};
     dio_text_print(w->out, "bitcast<%s>(%s(", wgsl_type_of(field), wgsl_type_of(&words));
     for (uint32_t i = 0; i < field->components; i++) {
-        dio_text_print(w->out, "culled.wordOf(input.dio_item, %uu), ", field->offset / 4 + i);
+        dio_text_print(w->out, "culled.wordOf(%s, %uu), ", item_of(w), field->offset / 4 + i);
     }
     dio_text_print(w->out, "))");
 }
 
+// Writes a statement that gives `row` the material's texel, the surface and the instance's slot.
+static void write_row(const writer *w) {
+    if (w->surface->schema || !(reads_stream(w) || fetches_vertices(w))) {
+        dio_text_print(w->out, "    let row = vec3u(batch.materialTexel, batch.surfaceIndex, %s(%s));\n",
+                       reads_stream(w) ? "u32" : "culled.slotOf", item_of(w));
+        return;
+    }
+    dio_instance_field row = {.name = "dio_row",
+                              .format = DIO_INSTANCE_UINT32X4,
+                              .components = 4,
+                              .offset = offsetof(dio_instance_row, material_texel)};
+    dio_text_print(w->out, "    let row = ");
+    write_field(w, &row);
+    dio_text_print(w->out, ";\n");
+}
+
 static void write_identity_reader(const writer *w) {
-    bool has_row = reads_stream(w) && !w->surface->schema;
-    const char *slot = has_row           ? "input.dio_row.z"
-                       : reads_stream(w) ? "input.dio_item"
-                                         : "culled.slotOf(input.dio_item)";
-    dio_text_print(w->out, "export fn readIdentity(input: VertexInput) -> Identity {\n    return Identity(%s, %s, %s",
-                   has_row ? "input.dio_row.x, input.dio_row.y" : "batch.materialTexel, batch.surfaceIndex", slot,
-                   w->id ? "" : slot);
+    dio_text_print(w->out, "export fn readIdentity(input: VertexInput) -> Identity {\n");
+    write_row(w);
+    dio_text_print(w->out, "    return Identity(row.x, row.y, row.z, %s", w->id ? "" : "row.z");
     if (w->id) write_field(w, w->id);
     dio_text_print(w->out, ");\n}\n");
+}
+
+static void write_fetch(const writer *w, dio_mesh_attribute attribute) {
+    dio_vertex_layout layout = w->surface->layout;
+    const char *type = mesh_inputs[attribute].type;
+    dio_text_print(w->out, "culled.%s(readVertexIndex(input) * %uu + %uu).%.*s, ",
+                   strcmp(type, "vec4u") == 0 ? "jointsAt" : "floatsAt", dio_layout_stride(layout) / 4,
+                   dio_layout_offset(layout, attribute) / 4, type[3] - '0', "xyzw");
 }
 
 // Writes the attributes from `first` to `last` as a list of arguments.
 static void write_mesh_values(const writer *w, uint32_t first, uint32_t last) {
     for (uint32_t i = first; i <= last; i++) {
         bool is_present = dio_layout_has(w->surface->layout, i);
+        if (is_present && fetches_vertices(w)) {
+            write_fetch(w, i);
+            continue;
+        }
         dio_text_print(w->out, "%s%s, ", is_present ? "input.dio_" : "",
                        is_present ? mesh_inputs[i].name : mesh_inputs[i].absent);
     }
 }
 
 static void write_readers(const writer *w) {
+    dio_text_print(w->out,
+                   "export fn readVertexIndex(input: VertexInput) -> u32 {\n    return %s(input.dio_vertex);\n}\n",
+                   fetches_vertices(w) ? "culled.vertexOf" : "u32");
     dio_text_print(w->out, "export fn readVertex(input: VertexInput) -> Vertex {\n    return Vertex(");
     write_mesh_values(w, DIO_ATTRIBUTE_POSITION, DIO_ATTRIBUTE_COLOR);
-    dio_text_print(w->out, "%s",
-                   reads_stream(w) ? "mat4x4f(input.world0, input.world1, input.world2, input.world3)"
-                                   : "culled.worldOf(input.dio_item)");
+    if (reads_stream(w)) {
+        dio_text_print(w->out, "mat4x4f(input.world0, input.world1, input.world2, input.world3)");
+    } else {
+        dio_text_print(w->out, "culled.worldOf(%s)", item_of(w));
+    }
     dio_text_print(w->out, ", 0u, 0.0, vec4f());\n}\n"
                            "export fn readInfluences(input: VertexInput, group: u32) -> Influences {\n"
                            "    if group == 0u { return Influences(");

@@ -52,9 +52,15 @@ dio_vertex_stream dio_layout_stream(dio_vertex_layout layout, dio_buffer buffer,
     return stream;
 }
 
+uint32_t dio_layout_offset(dio_vertex_layout layout, dio_mesh_attribute attribute) {
+    uint32_t offset = 0;
+    for (dio_mesh_attribute i = 0; i < attribute; i++)
+        offset += dio_layout_has(layout, i) ? attribute_forms[i].size : 0;
+    return offset;
+}
+
 uint32_t dio_layout_stride(dio_vertex_layout layout) {
-    dio_vertex_attribute attributes[DIO_MESH_ATTRIBUTES];
-    return dio_layout_stream(layout, (dio_buffer){0}, attributes).stride;
+    return dio_layout_offset(layout, DIO_MESH_ATTRIBUTES);
 }
 
 void dio_interleave_vertices(const dio_mesh_data *mesh, unsigned char *out) {

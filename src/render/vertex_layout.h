@@ -28,6 +28,8 @@ static inline bool dio_layout_has(dio_vertex_layout layout, dio_mesh_attribute a
 }
 
 dio_vertex_layout dio_layout_of(const dio_mesh_data *mesh);
+// The bytes of a vertex that come before that attribute, whether or not it has it.
+uint32_t dio_layout_offset(dio_vertex_layout layout, dio_mesh_attribute attribute);
 uint32_t dio_layout_stride(dio_vertex_layout layout);
 
 // A stream of that layout over `buffer`, which points to `attributes`.

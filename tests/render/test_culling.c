@@ -1,9 +1,9 @@
 // Culling never changes the picture: a town is drawn with and without it, and the two must agree in every pixel.
-#include "stage.h"
+#include "twins.h"
 
 #include <string.h>
 
-enum { WIDTH = 150, HEIGHT = 70, PIXELS = WIDTH * HEIGHT, HOUSES = 700, POSTS = 300, KITES = 40, PLAIN_ID = 77 };
+enum { HOUSES = 700, POSTS = 300, KITES = 40, PLAIN_ID = 77 };
 
 static const char tint_hook[] =
     "import { SurfacePoint } from \"diorama/render/hook\";"
@@ -11,11 +11,6 @@ static const char tint_hook[] =
     "import { Instance } from \"instance\";"
     "export fn paint(material: Material, point: SurfacePoint, instance: Instance) -> Material {"
     "    var painted = material; painted.baseColor = vec4f(instance.tint, 1.0); return painted; }";
-
-typedef struct picture {
-    dio_target target;
-    dio_texture ids;
-} picture;
 
 static struct {
     uint64_t seed;
@@ -25,7 +20,7 @@ static struct {
     dio_instance house_ids[HOUSES];
     dio_mat4 posts[POSTS], kites[KITES];
     float flights[KITES];
-    picture culled, plain;
+    twin culled, plain;
 } town;
 
 static dio_mat4 somewhere(float width, float height) {
@@ -93,23 +88,9 @@ static void add_kites(void) {
     surface->pose_per_instance = true;
 }
 
-static picture make_picture(void) {
-    picture made = {.target = make_target(WIDTH, HEIGHT, DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_NONE)};
-    dio_texture_options options = dio_texture_defaults();
-    options.format = DIO_FORMAT_RGBA32_UINT;
-    assert_ok(dio_texture_create(stage.gpu, WIDTH, HEIGHT, &options, &made.ids));
-    return made;
-}
-
 static void look(float x, float z, float heading) {
     dio_vec3 eye = {x, 1, z}, target = {x + sinf(heading), 1, z + cosf(heading)};
     assert_ok(dio_look_at(eye, target, (dio_vec3){0, 1, 0}, &stage.camera.view));
-}
-
-static void use_lens(dio_depth_range range) {
-    stage.camera.depth_range = range;
-    assert_ok(dio_perspective_in_range(&(dio_lens){50, 0.2, 100}, (double)WIDTH / (double)HEIGHT, range,
-                                       &stage.camera.projection));
 }
 
 static int build_town(void **state) {
@@ -122,10 +103,10 @@ static int build_town(void **state) {
     add_kites();
     add_light(DIO_LIGHT_DIRECTIONAL, 3)->direction = (dio_vec3){1, -0.4F, 0.3F};
     add_light(DIO_LIGHT_AMBIENT, 0.2F);
-    town.culled = make_picture();
-    town.plain = make_picture();
+    town.culled = make_twin();
+    town.plain = make_twin();
     stage.scene.shadow_size = 128;
-    use_lens(DIO_DEPTH_ZERO_TO_ONE);
+    use_twin_lens(DIO_DEPTH_ZERO_TO_ONE);
     look(0, 0, 0);
     return 0;
 }
@@ -138,7 +119,7 @@ static int clear_town(void **state) {
     return clear_stage(state);
 }
 
-static void encode(dio_frame frame, picture into, bool culls) {
+static void encode(dio_frame frame, twin into, bool culls) {
     dio_scene scene = stage.scene;
     scene.id = culls ? 0 : PLAIN_ID;
     scene.occlusion_culling = culls;
@@ -147,28 +128,15 @@ static void encode(dio_frame frame, picture into, bool culls) {
     assert_ok(dio_renderer_render(stage.renderer, frame, into.target, &scene, &stage.stats));
 }
 
-static void draw(picture into, bool culls) {
+static void draw(twin into, bool culls) {
     dio_frame frame = begin_frame();
     encode(frame, into, culls);
     assert_ok(dio_frame_submit(frame));
 }
 
-static void assert_equals_the_plain_picture(picture culled) {
-    static dio_pick ids[2][PIXELS];
-    static dio_rgba colors[2][PIXELS];
+static void assert_equals_the_plain_picture(twin culled) {
     draw(town.plain, false);
-    const picture pictures[] = {culled, town.plain};
-    for (size_t i = 0; i < 2; i++) {
-        assert_ok(dio_texture_read(pictures[i].ids, NULL, ids[i], sizeof ids[i]));
-        assert_ok(dio_texture_read_colors(dio_target_color(pictures[i].target, 0), NULL, colors[i], PIXELS));
-    }
-    assert_memory_equal(ids[0], ids[1], sizeof ids[0]);
-    size_t covered = 0;
-    for (size_t i = 0; i < PIXELS; i++) {
-        covered += ids[1][i].surface_number != 0;
-        assert_color(colors[0][i], 0.002, colors[1][i].r, colors[1][i].g, colors[1][i].b, colors[1][i].a);
-    }
-    assert_true(covered > PIXELS / 20);
+    assert_twins_agree(culled, town.plain);
 }
 
 static void assert_same_picture(void) {
@@ -195,7 +163,7 @@ static void a_walk_with_cuts_and_shadows_looks_the_same(void **state) {
 
 static void so_does_a_deferred_one_with_reversed_depth_far_from_the_origin(void **state) {
     stage.scene.method = DIO_METHOD_DEFERRED;
-    use_lens(DIO_DEPTH_REVERSED);
+    use_twin_lens(DIO_DEPTH_REVERSED);
     stage.camera.origin = (dio_dvec3){1e7, 0, -3e6};
     for (size_t i = 0; i < stage.scene.surface_count; i++) {
         stage.surfaces[i].origin = (dio_dvec3){1e7 + 3.5 * (double)i, 0, -3e6};
@@ -236,7 +204,7 @@ static void a_cancelled_frame_leaves_no_stale_boxes(void **state) {
 }
 
 static void two_cameras_in_one_frame_each_get_their_view(void **state) {
-    picture second = make_picture();
+    twin second = make_twin();
     dio_frame frame = begin_frame();
     encode(frame, town.culled, true);
     look(0, 0, 3);

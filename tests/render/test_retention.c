@@ -227,6 +227,43 @@ static void bad_descriptors_are_named(void **state) {
     assert_red(at(0, 0));
 }
 
+// Two surfaces lie on each pixel, the second hidden, which is enough for the renderer to read them on several threads.
+static void among_thousands_of_unchanged_surfaces_each_change_is_seen(void **state) {
+    enum { CELLS = STAGE_SIZE * STAGE_SIZE, COUNT = 2 * CELLS, LATE = COUNT - 5 };
+    static dio_surface surfaces[COUNT];
+    static dio_mat4 worlds[COUNT];
+    dio_material *front = add_unlit(placed(0, 0, 0, 1), RED), *back = add_unlit(placed(0, 0, 0, 1), GREEN);
+    for (size_t i = 0; i < COUNT; i++) {
+        size_t column = i % STAGE_SIZE, row = i % CELLS / STAGE_SIZE;
+        float x = (2 * (float)column + 1) / STAGE_SIZE - 1, y = 1 - (2 * (float)row + 1) / STAGE_SIZE;
+        worlds[i] = placed(x, y, i < CELLS ? 0 : -1, 1.0F / STAGE_SIZE);
+        surfaces[i] = stage.surfaces[i / CELLS];
+        surfaces[i].id = i + 1;
+        surfaces[i].transforms = &worlds[i];
+    }
+    stage.scene.surfaces = surfaces;
+    stage.scene.surface_count = COUNT;
+    render();
+    worlds[LATE].m[14] = 1;
+    surfaces[600].visible = false;
+    surfaces[700].material = back;
+    render();
+    for (size_t i = 0; i < CELLS; i++) {
+        bool is_green = i == LATE - CELLS || i == 600 || i == 700;
+        assert_color(stage.pixels[i], 0.002, !is_green, is_green, 0, 1);
+    }
+    surfaces[LATE].id = 3;
+    assert_fails(try_render(), DIO_RENDER_ID, "surfaces[2043].id");
+    surfaces[LATE].id = LATE + 1;
+    worlds[LATE].m[0] = worlds[900].m[0] = NAN;
+    assert_fails(try_render(), DIO_RENDER_VALUE, "surfaces[900].transforms[0]");
+    worlds[LATE].m[0] = worlds[900].m[0] = worlds[0].m[0];
+    front->base_color = BLUE;
+    render();
+    assert_blue(stage.pixels[900]);
+    assert_green(stage.pixels[LATE - CELLS]);
+}
+
 static void every_failed_allocation_is_an_error_and_the_next_render_is_right(void **state) {
     add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR].image =
         stage_image(1, 1, (uint8_t[]){0, 0, 255, 255});
@@ -250,5 +287,5 @@ STAGE_MAIN(STAGE_TEST(statistics_count_surfaces_that_have_instances), STAGE_TEST
            STAGE_TEST(two_renders_before_a_submit_each_show_their_own_state),
            STAGE_TEST(a_cancelled_frame_loses_nothing), STAGE_TEST(an_updated_mesh_is_uploaded_again),
            STAGE_TEST(destroying_one_frame_leaves_the_others_and_what_was_borrowed),
-           STAGE_TEST(bad_descriptors_are_named),
+           STAGE_TEST(bad_descriptors_are_named), STAGE_TEST(among_thousands_of_unchanged_surfaces_each_change_is_seen),
            STAGE_TEST(every_failed_allocation_is_an_error_and_the_next_render_is_right))

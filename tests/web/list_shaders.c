@@ -54,6 +54,9 @@ static dio_mesh random_mesh(void) {
     dio_mesh_data data = dio_mesh_data_defaults();
     data.topology = one_in(8) ? DIO_POINT_LIST : DIO_TRIANGLE_LIST;
     data.vertex_count = 3;
+    static const uint32_t enough_to_cull[3 * 256];
+    data.indices = enough_to_cull;
+    data.index_count = 3 * 256;
     data.positions = corners;
     data.normals = one_in(4) ? NULL : normals;
     data.tangents = one_in(2) ? NULL : tangents;
@@ -116,6 +119,7 @@ static void choose_effects(dio_scene *scene) {
     tracing.denoise = one_in(2);
     scene->trace = &tracing;
     scene->occlusion_culling = one_in(2);
+    scene->triangle_culling = one_in(2);
     scene->backdrop = (dio_backdrop)pick(4);
     scene->view = one_in(6) ? (dio_view)pick(3) : DIO_VIEW_SHADED;
     scene->transparency = (dio_transparency)pick(3);

@@ -1,14 +1,6 @@
 // From the blocks' masks to a list of survivors and the draws' arguments. Prefix sums, unlike atomic counters, keep the
 // instances in their order, so the same one of two that touch is seen in every frame.
-import { Block, BLOCK_SIZE, BLOCK_WORDS, Group, LEVELS } from "./layout";
-
-struct Arguments {
-    indexCount: u32,
-    instanceCount: u32,
-    firstIndex: u32,
-    baseVertex: u32,
-    firstInstance: u32,
-}
+import { Arguments, Block, BLOCK_SIZE, BLOCK_WORDS, Group, LEVELS } from "./layout";
 
 @group(0) @binding(0) var<storage, read> groups: array<Group>;
 @group(0) @binding(1) var<storage, read_write> blocks: array<Block>;

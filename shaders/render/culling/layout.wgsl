@@ -42,3 +42,12 @@ export struct Tile {
 export fn farness(depth: f32, isReversed: u32) -> f32 {
     return select(depth, -depth, isReversed != 0u);
 }
+
+// Of an indexed indirect draw.
+export struct Arguments {
+    indexCount: u32,
+    instanceCount: u32,
+    firstIndex: u32,
+    baseVertex: u32,
+    firstInstance: u32,
+}

@@ -86,10 +86,28 @@ static dio_status draw_occluders(dio_job *job) {
     return dio_build_pyramid(&context, dio_target_depth(target));
 }
 
+// What is hidden or missed is known at pixels' centres, and another sample might see it.
+static bool samples_only_centres(const dio_job *job) {
+    return job->given.scene.samples == 1 && !dio_uses_msaa(job);
+}
+
+static dio_status cull_triangles(dio_job *job) {
+    dio_triangle_culling *culling = &job->state->triangle_culling;
+    bool is_possible = job->may_cull && dio_device_can_cull(job->call.device) && samples_only_centres(job);
+    if (!job->given.scene.triangle_culling || !is_possible) {
+        dio_triangle_culling_free(culling);
+        return DIO_OK;
+    }
+    const dio_target_info *target = &job->given.target_info;
+    dio_triangle_context context = {
+        culling, &job->renderer->cull_kernels, &job->call, &job->inputs, target->width, target->height};
+    return dio_cull_triangles(&context, &job->state->list);
+}
+
 dio_status dio_cull_for_camera(dio_job *job) {
+    DIO_TRY(cull_triangles(job));
     if (!dio_culls_on_device(job)) return DIO_OK;
-    // The occluders are known at pixels' centres, and another sample might see between them.
-    bool tests_occlusion = job->given.scene.occlusion_culling && job->given.scene.samples == 1 && !dio_uses_msaa(job);
+    bool tests_occlusion = job->given.scene.occlusion_culling && samples_only_centres(job);
     if (tests_occlusion) DIO_TRY(draw_occluders(job));
     return fill_list(job, DIO_FOR_CAMERA, &job->inputs.view, tests_occlusion ? DIO_TEST_UNHIDDEN : DIO_TEST_IN_VIEW);
 }

@@ -4,9 +4,7 @@
 #include "base/vector.h"
 
 // As in shaders/render/culling/layout.wgsl.
-enum { BLOCK_SIZE = 256, BOX_BYTES = 32, BLOCK_BYTES = 292, TILE_PIXELS = 64, TILE_BYTES = 1092 };
-
-typedef enum step { MEASURE_BOXES, BUILD_PYRAMID, CLASSIFY, FIND_STARTS, LIST_SURVIVORS } step;
+enum { BOX_BYTES = 32, BLOCK_BYTES = 292, TILE_PIXELS = 64, TILE_BYTES = 1092 };
 
 // As Measure in boxes.wgsl.
 typedef struct measure_uniform {
@@ -23,39 +21,9 @@ typedef struct cull_uniform {
     uint32_t width, height, group_count, test, is_reversed, levels_ignore_distance, padding[2];
 } cull_uniform;
 
-static dio_status make_kernel(dio_gpu gpu, step which, dio_compute *out) {
-    static const char *const sources[][2] = {
-        {"boxes", "measureBoxes"}, {"pyramid", "buildPyramid"},  {"classify", "classify"},
-        {"compact", "findStarts"}, {"compact", "listSurvivors"},
-    };
-    dio_shader shader;
-    DIO_TRY(dio_shader_load(gpu, DIO_PATH("diorama/render/culling/%s", sources[which][0]), NULL, &shader));
-    dio_compute_options options = dio_compute_defaults();
-    options.label = options.entry = sources[which][1];
-    dio_status status = dio_compute_create(shader, &options, out);
-    dio_shader_destroy(shader);
-    return status;
-}
-
-static dio_status run(const dio_cull_context *context, step which, uint32_t x, uint32_t y, const dio_value *values,
-                      size_t value_count) {
-    dio_compute *kernel = &context->kernels->by_step[which];
-    if (!kernel->id) DIO_TRY(make_kernel(context->call->gpu, which, kernel));
-    DIO_TRY(dio_compute_set(*kernel, values, value_count));
-    return dio_frame_dispatch(context->call->frame, *kernel, x, y, 1);
-}
-
-// A buffer that is too small is replaced, and its contents are lost.
-static dio_status fit(const dio_render_call *call, dio_buffer *buffer, size_t size, uint32_t usage) {
-    if (size <= dio_buffer_size(*buffer)) return DIO_OK;
-    size_t roomy =
-        (size_t)DIO_MIN((uint64_t)dio_buffer_size(*buffer) / 4 * 6, call->device->max_storage_size / 16 * 16);
-    dio_buffer_destroy(*buffer);
-    return dio_buffer_create(call->gpu, DIO_BUFFER_STORAGE | usage, NULL, DIO_MAX(size, roomy), buffer);
-}
-
-static uint32_t count_of_parts(uint32_t whole, uint32_t part) {
-    return (whole + part - 1) / part;
+static dio_status run(const dio_cull_context *context, dio_cull_step step, uint32_t x, uint32_t y,
+                      const dio_value *values, size_t value_count) {
+    return dio_run_cull_step(context->kernels, context->call, step, x, y, values, value_count);
 }
 
 // ---- The surfaces of one render ----
@@ -83,17 +51,17 @@ dio_status dio_device_culling_add(const dio_cull_context *context, dio_retained_
     dio_device_culling *culling = context->culling;
     const dio_gpu_info *device = context->call->device;
     dio_survivors *survivors = &surface->survivors;
-    survivors->records = dio_geometry_stream_buffer(surface->geometry, 1);
-    uint32_t block_count = culling->block_count + count_of_parts(surface->count, BLOCK_SIZE);
-    uint64_t largest = DIO_MAX((uint64_t)block_count * BLOCK_SIZE * BOX_BYTES, dio_buffer_size(survivors->records));
-    if (block_count > device->max_workgroups || largest > device->max_storage_size / 16 * 16) return DIO_OK;
+    survivors->records = dio_records_of(surface);
+    uint32_t block_count = culling->block_count + dio_count_of_parts(surface->count, DIO_CULL_BLOCK_SIZE);
+    uint64_t largest =
+        DIO_MAX((uint64_t)block_count * DIO_CULL_BLOCK_SIZE * BOX_BYTES, dio_buffer_size(survivors->records));
+    if (block_count > device->max_workgroups || largest > dio_largest_storage(device)) return DIO_OK;
 
     survivors->has_boxes &= survivors->first_block == culling->block_count;
     survivors->first_block = culling->block_count;
     survivors->group = (uint32_t)culling->groups.count;
     survivors->first_record = surface->first_row;
-    size_t stride = surface->collection.id ? surface->world_stride : sizeof(dio_instance_row);
-    survivors->record_size = (uint32_t)(stride / sizeof(uint32_t));
+    survivors->record_size = dio_record_words(surface);
     DIO_TRY(dio_array_push(&culling->surfaces, surface));
     DIO_TRY(dio_array_push(&culling->groups, group_of(surface, context->camera, rule)));
     culling->block_count = block_count;
@@ -106,11 +74,11 @@ static dio_status measure_boxes(const dio_cull_context *context, const dio_retai
     dio_bounds bounds = surface->posed_bounds;
     measure_uniform measure = {.centre = dio_add3(dio_scale3(bounds.min, 0.5F), dio_scale3(bounds.max, 0.5F)),
                                .half = dio_sub3(dio_scale3(bounds.max, 0.5F), dio_scale3(bounds.min, 0.5F)),
-                               .first_cell = survivors->first_block * BLOCK_SIZE,
+                               .first_cell = survivors->first_block * DIO_CULL_BLOCK_SIZE,
                                .count = surface->count,
                                .first_record = survivors->first_record,
                                .record_words = survivors->record_size};
-    return run(context, MEASURE_BOXES, count_of_parts(surface->count, BLOCK_SIZE), 1,
+    return run(context, DIO_MEASURE_BOXES, dio_count_of_parts(surface->count, DIO_CULL_BLOCK_SIZE), 1,
                DIO_VALUES(dio_bytes("measure", &measure, sizeof measure), DIO_RESOURCE("records", survivors->records),
                           DIO_RESOURCE("boxes", context->culling->boxes)));
 }
@@ -118,12 +86,12 @@ static dio_status measure_boxes(const dio_cull_context *context, const dio_retai
 dio_status dio_device_culling_send(const dio_cull_context *context) {
     dio_device_culling *culling = context->culling;
     const dio_render_call *call = context->call;
-    size_t box_bytes = (size_t)culling->block_count * BLOCK_SIZE * BOX_BYTES;
+    size_t box_bytes = (size_t)culling->block_count * DIO_CULL_BLOCK_SIZE * BOX_BYTES;
     bool boxes_hold = dio_work_holds(&culling->boxes_work, call) && box_bytes <= dio_buffer_size(culling->boxes);
-    DIO_TRY(fit(call, &culling->boxes, box_bytes, 0));
-    DIO_TRY(fit(call, &culling->pyramid, TILE_BYTES, 0));
+    DIO_TRY(dio_fit_storage(call, &culling->boxes, box_bytes, 0));
+    DIO_TRY(dio_fit_storage(call, &culling->pyramid, TILE_BYTES, 0));
     size_t group_bytes = culling->groups.count * sizeof(dio_cull_group);
-    DIO_TRY(fit(call, &culling->group_buffer, group_bytes, 0));
+    DIO_TRY(dio_fit_storage(call, &culling->group_buffer, group_bytes, 0));
     DIO_TRY(dio_frame_write_buffer(call->frame, culling->group_buffer, 0, culling->groups.items, group_bytes));
     for (size_t i = 0; i < culling->surfaces.count; i++) {
         dio_retained_surface *surface = culling->surfaces.items[i];
@@ -142,9 +110,9 @@ static dio_status fit_list(const dio_cull_context *context, dio_cull_audience au
     dio_device_culling *culling = context->culling;
     dio_survivor_list *list = &culling->lists[audience];
     size_t blocks = culling->block_count, draws = culling->groups.count * DIO_LEVELS;
-    DIO_TRY(fit(context->call, &culling->blocks[audience], blocks * BLOCK_BYTES, 0));
-    DIO_TRY(fit(context->call, &list->slots, blocks * BLOCK_SIZE * sizeof(uint32_t), 0));
-    return fit(context->call, &list->arguments, draws * sizeof(dio_draw_arguments), DIO_BUFFER_INDIRECT);
+    DIO_TRY(dio_fit_storage(context->call, &culling->blocks[audience], blocks * BLOCK_BYTES, 0));
+    DIO_TRY(dio_fit_storage(context->call, &list->slots, blocks * DIO_CULL_BLOCK_SIZE * sizeof(uint32_t), 0));
+    return dio_fit_storage(context->call, &list->arguments, draws * sizeof(dio_draw_arguments), DIO_BUFFER_INDIRECT);
 }
 
 dio_status dio_cull_on_device(const dio_cull_context *context, dio_cull_audience audience, const dio_viewpoint *view,
@@ -162,21 +130,22 @@ dio_status dio_cull_on_device(const dio_cull_context *context, dio_cull_audience
                          .levels_ignore_distance = context->camera->is_orthographic};
     dio_value groups = DIO_RESOURCE("groups", culling->group_buffer);
     dio_value blocks = DIO_RESOURCE("blocks", culling->blocks[audience]);
-    DIO_TRY(run(context, CLASSIFY, culling->block_count, 1,
+    DIO_TRY(run(context, DIO_CLASSIFY, culling->block_count, 1,
                 DIO_VALUES(dio_bytes("cull", &cull, sizeof cull), groups, blocks, DIO_RESOURCE("boxes", culling->boxes),
                            DIO_RESOURCE("tiles", culling->pyramid))));
-    DIO_TRY(run(context, FIND_STARTS, cull.group_count, 1,
+    DIO_TRY(run(context, DIO_FIND_STARTS, cull.group_count, 1,
                 DIO_VALUES(groups, blocks, DIO_RESOURCE("arguments", list->arguments))));
-    return run(context, LIST_SURVIVORS, culling->block_count, 1,
+    return run(context, DIO_LIST_SURVIVORS, culling->block_count, 1,
                DIO_VALUES(blocks, DIO_RESOURCE("survivors", list->slots)));
 }
 
 dio_status dio_build_pyramid(const dio_cull_context *context, dio_texture depth) {
-    uint32_t across = count_of_parts(context->width, TILE_PIXELS), down = count_of_parts(context->height, TILE_PIXELS);
+    uint32_t across = dio_count_of_parts(context->width, TILE_PIXELS),
+             down = dio_count_of_parts(context->height, TILE_PIXELS);
     dio_buffer *pyramid = &context->culling->pyramid;
-    DIO_TRY(fit(context->call, pyramid, (size_t)across * down * TILE_BYTES, 0));
+    DIO_TRY(dio_fit_storage(context->call, pyramid, (size_t)across * down * TILE_BYTES, 0));
     uint32_t is_reversed = context->camera->is_reversed;
-    return run(context, BUILD_PYRAMID, across, down,
+    return run(context, DIO_BUILD_PYRAMID, across, down,
                DIO_VALUES(dio_bytes("isReversed", &is_reversed, sizeof is_reversed), DIO_RESOURCE("depth", depth),
                           DIO_RESOURCE("tiles", *pyramid)));
 }
@@ -193,8 +162,4 @@ void dio_device_culling_free(dio_device_culling *culling) {
         dio_buffer_destroy(culling->lists[i].arguments);
     }
     *culling = (dio_device_culling){0};
-}
-
-void dio_cull_kernels_free(dio_cull_kernels *kernels) {
-    for (size_t i = 0; i < DIO_COUNT_OF(kernels->by_step); i++) dio_compute_destroy(kernels->by_step[i]);
 }

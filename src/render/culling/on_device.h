@@ -1,6 +1,7 @@
 // Culling instances and choosing their levels in compute (shaders/render/culling/).
 #pragma once
 
+#include "render/culling/kernels.h"
 #include "render/culling/levels.h"
 
 // As Group in shaders/render/culling/layout.wgsl.
@@ -27,11 +28,6 @@ typedef struct dio_device_culling {
     dio_survivor_list lists[DIO_AUDIENCES];
 } dio_device_culling;
 
-// A renderer's. They start zeroed.
-typedef struct dio_cull_kernels {
-    dio_compute by_step[5];
-} dio_cull_kernels;
-
 typedef struct dio_cull_context {
     dio_device_culling *culling;
     dio_cull_kernels *kernels;
@@ -39,10 +35,6 @@ typedef struct dio_cull_context {
     const dio_viewpoint *camera;
     uint32_t width, height;
 } dio_cull_context;
-
-static inline bool dio_device_can_cull(const dio_gpu_info *device) {
-    return device->has_compute && device->has_indirect && device->has_indirect_first_instance;
-}
 
 void dio_device_culling_restart(dio_device_culling *culling);
 
@@ -67,4 +59,3 @@ dio_status dio_cull_on_device(const dio_cull_context *context, dio_cull_audience
 dio_status dio_build_pyramid(const dio_cull_context *context, dio_texture depth);
 
 void dio_device_culling_free(dio_device_culling *culling);
-void dio_cull_kernels_free(dio_cull_kernels *kernels);

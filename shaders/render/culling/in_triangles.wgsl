@@ -1,0 +1,35 @@
+// The triangles that compute kept, for a vertex shader that has no streams. A corner, which is what their index buffer
+// holds, is an item of the batch above the number of one of its mesh's vertices.
+import { batch } from "../batch";
+import { recordWord, recordWorld } from "./records";
+
+@group(1) @binding(1) var<storage, read> vertices: array<u32>;
+
+export fn itemOf(corner: u32) -> u32 {
+    return corner >> batch.vertexBits;
+}
+
+export fn vertexOf(corner: u32) -> u32 {
+    return batch.firstVertex + (corner & ((1u << batch.vertexBits) - 1u));
+}
+
+// An attribute of fewer than four leaves the rest unused.
+export fn floatsAt(word: u32) -> vec4f {
+    return bitcast<vec4f>(vec4u(vertices[word], vertices[word + 1u], vertices[word + 2u], vertices[word + 3u]));
+}
+
+export fn jointsAt(word: u32) -> vec4u {
+    return (vec2u(vertices[word], vertices[word + 1u]).xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
+}
+
+export fn slotOf(item: u32) -> u32 {
+    return item;
+}
+
+export fn wordOf(item: u32, word: u32) -> u32 {
+    return recordWord((batch.firstRecord + item) * batch.recordSize + word);
+}
+
+export fn worldOf(item: u32) -> mat4x4f {
+    return recordWorld((batch.firstRecord + item) * batch.recordSize);
+}
