@@ -1,7 +1,9 @@
-// The tables of commands and flags, from which parsing, defaults and help all come.
+// The tables of commands and flags, from which parsing, defaults, help, the man page and completions all come.
 #pragma once
 
 #include "settings.h"
+
+#define PURPOSE "makes pictures of glTF models, with or without a GPU"
 
 typedef struct command {
     command_id id;
@@ -44,6 +46,8 @@ typedef enum flag_group {
     GROUP_RUN
 } flag_group;
 
+enum { GROUP_COUNT = GROUP_RUN + 1 };
+
 typedef struct flag {
     const char *name;
     const char *argument; // as help shows it; NULL for a switch, or to list the choices
@@ -65,6 +69,7 @@ extern const command commands[];
 extern const size_t command_count;
 extern const flag flags[];
 extern const size_t flag_count;
+extern const char *const group_titles[GROUP_COUNT];
 
 const command *find_command(const char *name);
 

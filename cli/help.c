@@ -6,7 +6,7 @@
 
 enum { HELP_COLUMN = 30, LINE_WIDTH = 100 };
 
-static const char *const group_titles[] = {
+const char *const group_titles[GROUP_COUNT] = {
     [GROUP_PICTURE] = "Picture",      [GROUP_CAMERA] = "Camera", [GROUP_LIGHT] = "Light",
     [GROUP_TRACING] = "Path tracing", [GROUP_MODEL] = "Model",   [GROUP_SEQUENCE] = "Sequences",
     [GROUP_RUN] = "Running",
@@ -60,11 +60,12 @@ static void print_group(const command *chosen, size_t group) {
 }
 
 static void print_overview(void) {
-    puts("Diorama makes pictures of glTF models, with or without a GPU.\n\nUsage:");
+    puts("Diorama " PURPOSE ".\n\nUsage:");
     for (const command *row = commands; row < commands + command_count; row++) {
         printf("  diorama %s %s\n      %s\n", row->name, row->operands, row->summary);
     }
     puts("\n`diorama help COMMAND` lists a command's flags, and `diorama --version` gives the version.");
+    puts("`diorama --generate man|bash|zsh|fish` prints the man page, or completions for a shell.");
 }
 
 void print_help(const command *chosen) {
@@ -73,6 +74,6 @@ void print_help(const command *chosen) {
         return;
     }
     printf("Usage: diorama %s %s\n\n%s Defaults are in brackets.\n", chosen->name, chosen->operands, chosen->summary);
-    for (size_t group = 0; group < COUNT_OF(group_titles); group++) print_group(chosen, group);
+    for (size_t group = 0; group < GROUP_COUNT; group++) print_group(chosen, group);
     printf("\nExample:\n  %s\n", chosen->example);
 }

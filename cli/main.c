@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "failure.h"
 #include "flags.h"
+#include "generate/generate.h"
 
 #include <diorama/gpu.h>
 
@@ -68,6 +69,7 @@ static int dispatch(char **arguments, size_t count) {
         printf("diorama %s\n", dio_version());
         return EXIT_SUCCESS;
     }
+    if (strcmp(name, "--generate") == 0) return run_generate(arguments + 1, count - 1);
     const command *chosen = find_command(name);
     return chosen ? run_command(chosen, arguments + 1, count - 1) : report_failure(EXIT_USAGE);
 }
