@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE := "$(ENV)/bin/cmake"
 CTEST := "$(ENV)/bin/ctest" --output-on-failure --parallel $(JOBS)
 CONFIGURE := $(CMAKE) -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(ENV)" \
-	-DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" -DDIORAMA_WERROR=$(if $(CI),ON,OFF)
+	-DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" -DDIORAMA_WERROR=$(if $(CI),ON,OFF) -DDIORAMA_BUNDLE_FROM="$(ENV)"
 
 # Draco's interface is C++. A machine with only a C compiler gets conda-forge's C++ compiler.
 ifeq ($(shell command -v $(CXX) || command -v c++),)
@@ -118,6 +118,23 @@ lint-rust: setup-web
 	$(WEB_PATH) rustfmt --check --edition 2024 --config max_width=120,use_small_heuristics=Max $$(git ls-files '*.rs')
 	$(WEB_PATH) cargo clippy --quiet --locked --manifest-path src/gpu/backend/gles/naga/Cargo.toml \
 		--target wasm32-unknown-unknown --target-dir .deps/clippy -- -D warnings
+
+# ---- Installing. docs/installing.md tells what goes where. ----
+
+PREFIX ?= /usr/local
+INSTALL_BUILD := $(CMAKE) --install build --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+.PHONY: installable install package
+
+installable: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target installable
+
+install: installable
+	$(INSTALL_BUILD)
+	$(INSTALL_BUILD) --component driver
+
+package: installable
+	"$(ENV)/bin/cpack" --config build/CPackConfig.cmake -B build
 
 clean:
 	rm -rf build demo.png

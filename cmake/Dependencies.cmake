@@ -19,3 +19,17 @@ else()
 endif()
 set_target_properties(wgpu::native PROPERTIES IMPORTED_LOCATION ${WGPU_LIBRARY}
                                               INTERFACE_INCLUDE_DIRECTORIES ${WGPU_INCLUDE_DIR})
+
+# Links imported targets privately. An installation has no such targets, so their files are noted for it in the
+# property DIO_DEPENDENCY_FILES.
+function(dio_link_dependencies target)
+  foreach(dependency IN LISTS ARGN)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${dependency}>)
+    if(dependency MATCHES "^PkgConfig::")
+      get_target_property(files ${dependency} INTERFACE_LINK_LIBRARIES)
+    else()
+      get_target_property(files ${dependency} LOCATION)
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY DIO_DEPENDENCY_FILES ${files})
+  endforeach()
+endfunction()

@@ -12,7 +12,9 @@ function(dio_add_library target alias)
   list(FILTER sources EXCLUDE REGEX ${foreign_sources})
   add_library(${target} STATIC ${sources})
   add_library(diorama::${alias} ALIAS ${target})
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${alias})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                       PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
 dio_add_library(diorama-scene scene base scene)
@@ -45,11 +47,12 @@ if(EMSCRIPTEN)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/Dependencies.cmake)
-target_link_libraries(diorama PRIVATE PkgConfig::ImageCodecs OpenEXR::OpenEXRCore wgpu::native ${CMAKE_DL_LIBS}
-                                      PkgConfig::Jansson draco::draco meshoptimizer::meshoptimizer)
+dio_link_dependencies(diorama PkgConfig::ImageCodecs OpenEXR::OpenEXRCore wgpu::native PkgConfig::Jansson draco::draco
+                      meshoptimizer::meshoptimizer)
+target_link_libraries(diorama PRIVATE ${CMAKE_DL_LIBS})
 
 find_package(glfw3 3.4 REQUIRED CONFIG GLOBAL)
-target_link_libraries(diorama-window PRIVATE glfw)
+dio_link_dependencies(diorama-window glfw)
 if(APPLE)
   target_link_libraries(diorama-window PRIVATE objc "-framework QuartzCore")
 endif()

@@ -1,0 +1,44 @@
+# The static libraries, and the one shared library that is linked from their objects.
+
+# Has `target` look for libraries in the further arguments once it is installed in `own_dir`. All are under the prefix.
+function(dio_set_run_path target own_dir)
+  set(folders ${ARGN})
+  if(DIORAMA_BUNDLE_FROM)
+    list(APPEND folders ${bundle_dir}/lib)
+  else()
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+  cmake_path(ABSOLUTE_PATH own_dir BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+  foreach(folder IN LISTS folders)
+    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${own_dir})
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${folder}")
+  endforeach()
+endfunction()
+
+set(static_libraries diorama-scene)
+if(NOT DIORAMA_SCENE_ONLY)
+  list(APPEND static_libraries diorama diorama-window)
+endif()
+add_dependencies(installable ${static_libraries})
+install(TARGETS ${static_libraries} EXPORT diorama-static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+if(DIORAMA_SCENE_ONLY)
+  return()
+endif()
+
+list(TRANSFORM static_libraries REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(diorama-shared SHARED ${objects})
+target_link_libraries(diorama-shared PRIVATE diorama::window) # for its dependencies
+# SOVERSION does not follow the major version: it changes only if a released program would stop working.
+set_target_properties(diorama-shared PROPERTIES OUTPUT_NAME diorama EXPORT_NAME diorama VERSION ${PROJECT_VERSION}
+                      SOVERSION 0 LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+if(LINUX)
+  # The script hides the C++ library's templates. nodelete keeps dlclose from unmapping the pool's threads' code.
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(diorama-shared PRIVATE LINKER:--version-script=${script} LINKER:-z,nodelete)
+  set_target_properties(diorama-shared PROPERTIES LINK_DEPENDS ${script})
+endif()
+dio_set_run_path(diorama-shared ${CMAKE_INSTALL_LIBDIR})
+add_dependencies(installable diorama-shared)
+install(TARGETS diorama-shared EXPORT diorama-shared INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
