@@ -69,7 +69,7 @@ void ground_add_to(ground *floor, const dio_stage_content *content, dio_scene *s
     if (!floor->mesh.id) return;
     size_t count = content->surface_count;
     floor->surfaces = must(realloc(floor->surfaces, (count + 1) * sizeof *floor->surfaces));
-    for (size_t i = 0; i < count; i++) floor->surfaces[i] = *surface_at(content, i);
+    for (size_t i = 0; i < count; i++) floor->surfaces[i] = dio_stage_surface_at(content, i);
     dio_surface *disk = &floor->surfaces[count];
     *disk = dio_surface_defaults();
     disk->id = 1; // a stage's own have the top bit set

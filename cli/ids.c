@@ -10,7 +10,7 @@ bool id_table_build(const subject *model, id_table *out) {
     *out = (id_table){.firsts = must(calloc(content->surface_count + 1, sizeof *out->firsts)),
                       .surface_count = content->surface_count};
     for (size_t i = 0; i < content->surface_count; i++) {
-        out->firsts[i + 1] = out->firsts[i] + dio_instances_count(surface_at(content, i)->instances);
+        out->firsts[i + 1] = out->firsts[i] + dio_instances_count(dio_stage_surface_at(content, i).instances);
     }
     out->ids = must(calloc(out->firsts[content->surface_count] + 1, sizeof *out->ids));
     for (size_t i = 0; i < content->surface_count; i++) {

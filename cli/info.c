@@ -73,8 +73,8 @@ static void describe_animation(const subject *model, uint32_t index, json_t *ent
 static void describe_camera(const subject *model, uint32_t index, json_t *entry) {
     dio_stage_camera camera = dio_stage_camera_defaults();
     if (dio_stage_get_camera(model->stage, 0, index, &camera)) return;
-    put(entry, "type", json_string(camera.fov_y > 0 ? "perspective" : "orthographic"));
-    if (camera.fov_y > 0) put(entry, "fov", json_float(camera.fov_y / radians(1)));
+    put(entry, "type", json_string(camera.fov > 0 ? "perspective" : "orthographic"));
+    if (camera.fov > 0) put(entry, "fov", json_float(camera.fov));
     if (camera.height > 0) put(entry, "height", json_float(camera.height));
 }
 

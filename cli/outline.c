@@ -77,7 +77,8 @@ bool outline_add(outline *shape, const dio_stage_content *content, uint32_t pose
     double budget = most_vertices / pose_count;
     if ((double)content->triangle_count > budget) budget /= fmax((double)content->instance_count, 1);
     for (size_t i = 0; i < content->surface_count; i++) {
-        if (surface_at(content, i)->visible && !add_surface(shape, surface_at(content, i), budget)) return false;
+        dio_surface surface = dio_stage_surface_at(content, i);
+        if (surface.visible && !add_surface(shape, &surface, budget)) return false;
     }
     return true;
 }

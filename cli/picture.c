@@ -42,7 +42,7 @@ static void describe_output(const settings *given, dio_image_format format, dio_
 
 static bool has_transparency(const dio_stage_content *content) {
     for (size_t i = 0; i < content->surface_count; i++) {
-        const dio_material *material = surface_at(content, i)->material;
+        const dio_material *material = dio_stage_surface_at(content, i).material;
         if (material && (material->transmission > 0 || dio_material_alpha_mode(material) == DIO_ALPHA_BLEND))
             return true;
     }

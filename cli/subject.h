@@ -38,7 +38,3 @@ bool subject_pose(subject *model, double time, bool loop);
 
 // A sphere round the pose, of radius 1 if there is nothing to see, and how far along `up` its box starts.
 bool subject_measure(const subject *model, dio_dvec3 up, sphere *out, double *out_level);
-
-static inline const dio_surface *surface_at(const dio_stage_content *content, size_t index) {
-    return (const dio_surface *)((const char *)content->surfaces + index * content->surface_stride);
-}

@@ -71,7 +71,7 @@ bool viewpoint_from_model(const settings *given, const subject *model, viewpoint
     dio_dvec3 forward = widen(camera.forward), up = widen(camera.up);
     *out = (viewpoint){.eye = camera.position,
                        .axes = {cross(forward, up), up, forward},
-                       .fov = camera.fov_y / radians(1),
+                       .fov = camera.fov,
                        .height = camera.height,
                        .near = camera.near_plane,
                        .far = isfinite(camera.far_plane) ? camera.far_plane : NAN};

@@ -98,7 +98,7 @@ static bool draw_if_due(session *s) {
     if (s->v.changed) refinement_restart(&s->refining, started);
     s->v.changed = false;
     s->refining.accumulates = is_tracing(&s->v);
-    if (!s->v.path || s->input.minimised || refinement_wait(&s->refining, started) > 0) return false;
+    if (!s->v.path || s->input.minimized || refinement_wait(&s->refining, started) > 0) return false;
     quality wanted = refinement_next(&s->refining);
     bool is_drawn = draw_picture(s, wanted);
     if (!is_drawn) {
@@ -174,7 +174,7 @@ static bool run_loop(session *s) {
             s->v.playing = false;
         }
         bool drawn = draw_if_due(s);
-        bool drawing = s->v.path && !s->input.minimised;
+        bool drawing = s->v.path && !s->input.minimized;
         double due = !drawing ? INFINITY : s->v.playing ? 0 : refinement_wait(&s->refining, seconds_now());
         if (!show(s, drawn || exposed) || !wait_for_input(s, fmin(due, watch_interval))) return false;
         take_input(s);

@@ -17,12 +17,9 @@ dio_status example_stage_start(const example_context *context, example_stage *st
 
 dio_status example_stage_render(const example_context *context, example_stage *stage, dio_frame frame,
                                 dio_scene scene) {
-    dio_camera_matrices matrices;
     dio_camera camera = dio_camera_defaults();
     TRY(example_steer(context, &stage->lens, &stage->rig));
-    TRY(example_view(context, &stage->lens, &stage->rig, &matrices));
-    TRY(dio_perspective(&stage->lens, dio_target_aspect(context->target), &camera.projection));
-    camera.view = matrices.view;
+    TRY(dio_camera_follow_rig(&camera, &stage->rig, &stage->lens, dio_target_aspect(context->target)));
 
     scene.camera = &camera;
     scene.environment = &stage->studio;

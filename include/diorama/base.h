@@ -1,11 +1,20 @@
 // Errors, handles, options structs, memory and threads: the conventions of every other header. Layer: base.
 //
 // Errors.  A call that can fail returns a dio_status, and dio_last_error() tells the rest. A failed call has changed
-//          nothing, unless its comment says otherwise. The library never aborts, exits or prints.
+//          nothing, its `out` included, unless its comment says otherwise. Any call may fail with DIO_ARGUMENT (such as
+//          a NULL that its comment does not allow), DIO_OPTIONS, DIO_HANDLE or DIO_OUT_OF_MEMORY; comments name the
+//          other codes. The library never aborts, exits or prints.
 // Handles. An object is an 8-byte handle, null when zeroed. A value is never reused, so a stale one is an error and
-//          never another object. Destroying a null or dead handle does nothing, and objects may die in any order.
-// Options. Start an options struct from its dio_..._defaults(). Zero is a value like any other. Where a function takes
-//          a pointer to options, NULL means the defaults. No call keeps a pointer to what it was given, unless it says.
+//          never another object. What a call creates is the caller's to destroy. Destroying a null or dead handle does
+//          nothing, and objects may die in any order.
+// Options. Start a struct that has a `struct_size` from its dio_..._defaults(), also one that a call fills. A field's
+//          comment starts with its default; with none it is 0, false or NULL. Zero is a value like any other. Where a
+//          function takes a pointer to options, NULL means the defaults. Later versions may append fields and use the
+//          `reserved` ones; a struct without a size keeps its layout, and an enum may gain values.
+// Arrays.  No call keeps a pointer to what it was given, unless it says. Strings are UTF-8. A stride is the distance in
+//          bytes from one item to the next. In a batch's input, a stride of 0 repeats the first item; but where items
+//          have a `struct_size`, it stands for that size.
+// Units.   Times are in seconds and sizes of memory in bytes; types.h has space, angles and colours.
 // Threads. Separate objects may be used from separate threads. A node tree, a collection with its bridges, and a
 //          device with its resources each count as one object. Functions that take no handle are safe on any thread.
 #ifndef DIORAMA_BASE_H

@@ -23,6 +23,7 @@ typedef enum dio_buffer_usage {
 // max_buffer_size, and with DIO_UNSUPPORTED for a usage that the device lacks.
 DIO_API dio_status dio_buffer_create(dio_gpu gpu, uint32_t usage, const void *data, size_t size, dio_buffer *out);
 
+// Copies `size` bytes now. The range lies within the buffer.
 DIO_API dio_status dio_buffer_write(dio_buffer buffer, size_t offset, const void *data, size_t size);
 
 // The two buffers differ.

@@ -81,6 +81,7 @@ DIO_API dio_status dio_world_per_pixel(double distance, const dio_lens *lens, do
 
 // ---- Views ----
 
+// Where the rig's camera is, turned so that its -Z points at the pivot.
 DIO_API dio_status dio_rig_pose(const dio_orbit_rig *rig, dio_pose *out);
 
 // The view matrix of a pose, and its product with any finite projection.

@@ -158,6 +158,7 @@ DIO_API dio_status dio_draw_set(dio_draw draw, const dio_value *values, size_t c
 // A name resolved once. It belongs to one draw or compute, and outlasts reloads of the shader.
 DIO_HANDLE_TYPE(dio_slot);
 
+// Takes any name that dio_draw_set does, and fails as it would. The slot needs no destroying.
 DIO_API dio_status dio_draw_find(dio_draw draw, const char *name, dio_slot *out);
 
 // dio_draw_set of one value, whose name is not read.

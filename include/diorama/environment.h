@@ -56,6 +56,7 @@ typedef struct dio_environment_options {
 } dio_environment_options;
 DIO_DEFAULTS(dio_environment_options, dio_environment_options);
 
+// It compiles nothing until it first filters a texture. It ends with its device at the latest.
 DIO_API dio_status dio_environment_generator_create(dio_gpu gpu, dio_environment_generator *out);
 
 // Environments that it made live on.

@@ -10,6 +10,7 @@
 
 DIO_HANDLE_TYPE(dio_frame);
 
+// An empty frame, which the caller must submit or cancel.
 DIO_API dio_status dio_frame_begin(dio_gpu gpu, dio_frame *out);
 
 // Ends the handle's life, whether or not it succeeds. Presents the windows that the frame drew to. It returns before
@@ -45,6 +46,7 @@ typedef struct dio_pass_options {
 } dio_pass_options;
 DIO_DEFAULTS(dio_pass_options, dio_pass);
 
+// Ends the open pass, and begins one that draws to `target`. By default it clears the colours and the depth.
 DIO_API dio_status dio_frame_begin_pass(dio_frame frame, dio_target target, const dio_pass_options *options);
 
 // Begins a pass that clears every colour to `color`, and the depth to 1.
@@ -106,6 +108,7 @@ DIO_API dio_status dio_frame_generate_mips(dio_frame frame, dio_texture texture,
 
 DIO_HANDLE_TYPE(dio_timer);
 
+// Fails with DIO_UNSUPPORTED on a device without timers.
 DIO_API dio_status dio_timer_create(dio_gpu gpu, dio_timer *out);
 
 // Measures the GPU's time for what lies between the two calls, which end the open pass. While one result is on its way
@@ -116,6 +119,7 @@ DIO_API dio_status dio_frame_stop_timer(dio_frame frame, dio_timer timer);
 // The latest result in seconds, or -1 until there is one. It does not block.
 DIO_API dio_status dio_timer_read(dio_timer timer, double *out_seconds);
 
+// What was encoded before still runs.
 DIO_API void dio_timer_destroy(dio_timer timer);
 
 #endif

@@ -45,11 +45,12 @@ DIO_API dio_status dio_gbuffer_create(dio_gpu gpu, uint32_t width, uint32_t heig
 DIO_API dio_status dio_gbuffer_resize(dio_gbuffer gbuffer, uint32_t width, uint32_t height);
 
 // The texture of that name, which the G-buffer owns. Fails with DIO_ARGUMENT if it has none.
-DIO_API dio_status dio_gbuffer_texture(dio_gbuffer gbuffer, const char *name, dio_texture *out);
+DIO_API dio_status dio_gbuffer_get_texture(dio_gbuffer gbuffer, const char *name, dio_texture *out);
 
 // For the application's own draws: the first three textures, velocity if there is one, the extras, and the depth.
-DIO_API dio_status dio_gbuffer_target(dio_gbuffer gbuffer, dio_target *out);
+DIO_API dio_status dio_gbuffer_get_target(dio_gbuffer gbuffer, dio_target *out);
 
+// Also destroys its textures and its target. It ends with its device at the latest.
 DIO_API void dio_gbuffer_destroy(dio_gbuffer gbuffer);
 
 #endif

@@ -107,6 +107,7 @@ typedef struct dio_model_info {
 } dio_model_info;
 DIO_DEFAULTS(dio_model_info, dio_model_info);
 
+// What the file says of itself, and its totals.
 DIO_API dio_status dio_model_get_info(dio_model model, dio_model_info *out);
 
 // Scales, then rotates, then moves to a position in double precision. The layout is frozen.
@@ -128,6 +129,7 @@ typedef struct dio_model_node {
 } dio_model_node;
 DIO_DEFAULTS(dio_model_node, dio_model_node);
 
+// A node as the file has it, before any animation. An index past its list is DIO_ARGUMENT, here and below.
 DIO_API dio_status dio_model_get_node(dio_model model, uint32_t node, dio_model_node *out);
 
 // `out` starts from dio_material_defaults(). The maps of a material that no primitive uses are empty.
@@ -154,7 +156,9 @@ typedef struct dio_stage_options {
 } dio_stage_options;
 DIO_DEFAULTS(dio_stage_options, dio_stage);
 
+// Borrows the model, which any number of stages may share, on any threads.
 DIO_API dio_status dio_stage_create(dio_model model, const dio_stage_options *options, dio_stage *out);
+// Also destroys its surfaces' collections.
 DIO_API void dio_stage_destroy(dio_stage stage);
 
 // Adds placements at the end, or drops the last ones.
@@ -164,7 +168,7 @@ DIO_API dio_status dio_stage_set_placement_count(dio_stage stage, uint32_t count
 DIO_API dio_status dio_stage_set_scene(dio_stage stage, uint32_t scene);
 DIO_API dio_status dio_stage_set_variant(dio_stage stage, uint32_t variant);
 
-// Puts placements `first` to `first + count - 1` in the world. `stride` is in bytes; 0 means tightly packed.
+// Puts placements `first` to `first + count - 1` in the world. A pose that is not finite is DIO_SCENE_VALUE.
 DIO_API dio_status dio_stage_place(dio_stage stage, uint32_t first, const dio_dtransform *poses, size_t count,
                                    size_t stride);
 
@@ -180,7 +184,7 @@ typedef struct dio_playback {
 } dio_playback;
 DIO_DEFAULTS(dio_playback, dio_playback);
 
-// Sets the playback of placements `first` to `first + count - 1`. A `stride` of 0 takes the first item's struct_size.
+// Sets the playback of placements `first` to `first + count - 1`.
 // Animated materials, lights and lenses are shared by the whole stage, and follow placement 0.
 DIO_API dio_status dio_stage_animate(dio_stage stage, uint32_t first, const dio_playback *playbacks, size_t count,
                                      size_t stride);
@@ -195,8 +199,8 @@ DIO_API dio_status dio_stage_show_node(dio_stage stage, uint32_t placement, uint
 DIO_API dio_status dio_stage_set_morph_weights(dio_stage stage, uint32_t placement, uint32_t node, const float *weights,
                                                size_t count);
 
-// For dio_scene. The arrays and all that they point to last until the stage is next changed or destroyed. To draw
-// several stages, copy their surfaces into one array: ids have the top bit set, and are unique in the process.
+// For dio_scene. The arrays and all that they point to last until the stage is next changed or destroyed. Their items
+// have the library's size, which may be more than the program's: reach one with the two functions below.
 typedef struct dio_stage_content {
     size_t struct_size;
     const dio_surface *surfaces;
@@ -206,6 +210,21 @@ typedef struct dio_stage_content {
     uint64_t instance_count, triangle_count; // that the surfaces draw
 } dio_stage_content;
 DIO_DEFAULTS(dio_stage_content, dio_stage_content);
+
+// Copies of one item, whose index is below its count. To draw several stages, or a stage among other things, gather
+// these into arrays of your own. The surfaces' ids have the top bit set, and are unique in the process.
+static inline dio_surface dio_stage_surface_at(const dio_stage_content *content, size_t index) {
+    dio_surface surface = *(const dio_surface *)((const char *)content->surfaces + index * content->surface_stride);
+    surface.struct_size = sizeof surface;
+    return surface;
+}
+
+// The same for a light.
+static inline dio_light dio_stage_light_at(const dio_stage_content *content, size_t index) {
+    dio_light light = *(const dio_light *)((const char *)content->lights + index * content->light_stride);
+    light.struct_size = sizeof light;
+    return light;
+}
 
 // Evaluates what has changed, on several threads if it is much. Allocates only when more is shown than ever before.
 // Fails with DIO_SCENE_VALUE if the transforms overflow.
@@ -224,7 +243,7 @@ typedef struct dio_stage_camera {
     size_t struct_size;
     dio_dvec3 position;
     dio_vec3 forward, up; // of unit length, and at right angles
-    float fov_y;          // the full vertical angle; 0 for an orthographic camera
+    float fov;            // vertical, in degrees; 0 for an orthographic camera
     float height;         // of an orthographic camera's view, in world units; otherwise 0
     float aspect;         // width over height; 0 if the file leaves it to the viewport
     float near_plane;
@@ -233,6 +252,7 @@ typedef struct dio_stage_camera {
 } dio_stage_camera;
 DIO_DEFAULTS(dio_stage_camera, dio_stage_camera);
 
+// Where one of the model's cameras is, as posed. docs/gltf.md turns it into a dio_camera.
 DIO_API dio_status dio_stage_get_camera(dio_stage stage, uint32_t placement, uint32_t camera, dio_stage_camera *out);
 
 // What an instance of a surface stands for.

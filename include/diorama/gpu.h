@@ -74,7 +74,20 @@ DIO_API dio_status dio_gpu_poll(dio_gpu gpu, bool *out_ready);
 // Sends pending writes, and blocks until the GPU has done everything that was submitted.
 DIO_API dio_status dio_gpu_wait(dio_gpu gpu);
 
+// Drops its open frames, and destroys all that was made on it: renderers too, but not meshes, images, collections or
+// windows, which belong to no device.
 DIO_API void dio_gpu_destroy(dio_gpu gpu);
+
+// For a library built on this layer, whose objects should end with their device as the renderer's do.
+DIO_HANDLE_TYPE(dio_cleanup);
+typedef void (*dio_cleanup_fn)(void *user);
+
+// Has dio_gpu_destroy call `callback` once, and keeps `user` until then. By that time the device's handle is dead, and
+// so is whatever was made on it after this call. The callback may destroy more.
+DIO_API dio_status dio_gpu_on_destroy(dio_gpu gpu, dio_cleanup_fn callback, void *user, dio_cleanup *out);
+
+// The callback will not run.
+DIO_API void dio_cleanup_cancel(dio_cleanup cleanup);
 
 typedef struct dio_gpu_info {
     size_t struct_size;

@@ -11,6 +11,7 @@ DIO_HANDLE_TYPE(dio_hierarchy);
 // DIO_SPATIAL_PARENT or DIO_SPATIAL_CYCLE. Takes time and memory in proportion to `count`, which is at most INT32_MAX.
 DIO_API dio_status dio_hierarchy_create(const int32_t *parents, size_t count, dio_hierarchy *out);
 
+// The caller's arrays are untouched.
 DIO_API void dio_hierarchy_destroy(dio_hierarchy hierarchy);
 
 // The number of rows; 0 for a handle that is not live. Raises no error.

@@ -22,6 +22,7 @@
 DIO_API dio_status dio_hook_create(const char *source, const char *vertex_function, const char *material_function,
                                    dio_hook *out);
 
+// A surface that still carries it then fails with DIO_HANDLE.
 DIO_API void dio_hook_destroy(dio_hook hook);
 
 #endif

@@ -30,6 +30,7 @@ DIO_API dio_status dio_image_get_pixels(dio_image image, dio_pixels *out);
 // Raises no error.
 DIO_API bool dio_image_is_live(dio_image image);
 
+// A material that still names it then fails with DIO_HANDLE.
 DIO_API void dio_image_destroy(dio_image image);
 
 // ---- Formats ----
@@ -68,6 +69,7 @@ typedef struct dio_image_decode_options {
 } dio_image_decode_options;
 DIO_DEFAULTS(dio_image_decode_options, dio_image_decode);
 
+// A new image, from memory or from a file. A file that cannot be read is DIO_IO.
 DIO_API dio_status dio_image_decode(const void *bytes, size_t size, const dio_image_decode_options *options,
                                     dio_image *out);
 DIO_API dio_status dio_image_load(const char *path, const dio_image_decode_options *options, dio_image *out);
@@ -125,6 +127,7 @@ typedef struct dio_movie_options {
 } dio_movie_options;
 DIO_DEFAULTS(dio_movie_options, dio_movie);
 
+// A movie with no frames. Unlike an image it changes, so one thread at a time may use it.
 DIO_API dio_status dio_movie_create(const dio_movie_options *options, dio_movie *out);
 
 // Appends a frame of the first one's size, shown for 0.001 to 16,000 `seconds`. The file counts in milliseconds, and
@@ -135,6 +138,7 @@ DIO_API dio_status dio_movie_add_frame(dio_movie movie, const dio_pixels *pixels
 DIO_API dio_status dio_movie_encode(dio_movie movie, void **out_bytes, size_t *out_size);
 DIO_API dio_status dio_movie_save(dio_movie movie, const char *path);
 
+// Discards its frames, saved or not.
 DIO_API void dio_movie_destroy(dio_movie movie);
 
 // ---- Resampling ----

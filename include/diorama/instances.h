@@ -44,6 +44,7 @@ typedef struct dio_instance_attribute {
 DIO_API dio_status dio_instances_create(size_t capacity, const dio_instance_attribute *attributes,
                                         size_t attribute_count, dio_instances *out);
 
+// Its ids die with it. Nodes that were bound are untouched.
 DIO_API void dio_instances_destroy(dio_instances instances);
 
 // Raises the capacity to at least `capacity`. Ids, slots and bindings stay; the records move in memory.
@@ -71,6 +72,7 @@ DIO_API dio_status dio_instances_remove(dio_instances instances, dio_instance id
 // DIO_INSTANCE_RANGE.
 DIO_API dio_status dio_instances_remove_many(dio_instances instances, const dio_instance *ids, size_t count);
 
+// From an id to its present slot, and back. A slot that is not below the count is DIO_INSTANCE_RANGE.
 DIO_API dio_status dio_instances_slot_of(dio_instances instances, dio_instance id, uint32_t *out);
 DIO_API dio_status dio_instances_id_at(dio_instances instances, uint32_t slot, dio_instance *out);
 
@@ -95,6 +97,7 @@ DIO_API dio_status dio_instances_set_attribute(dio_instances instances, uint32_t
 //
 // A world matrix is finite and affine, or DIO_INSTANCE_VALUE. Writing to a bound instance is DIO_INSTANCE_BOUND.
 
+// Copy one matrix into the record, and out of it. A bound instance's is the one that was last synced.
 DIO_API dio_status dio_instances_set_world(dio_instances instances, dio_instance id, const dio_mat4 *world);
 DIO_API dio_status dio_instances_get_world(dio_instances instances, dio_instance id, dio_mat4 *out);
 

@@ -32,20 +32,19 @@ typedef enum dio_map_slot {
     DIO_MAP_SLOTS = 32,                 // the length of dio_material.maps; the rest are reserved
 } dio_map_slot;
 
-typedef enum dio_map_wrap { DIO_MAP_REPEAT, DIO_MAP_CLAMP, DIO_MAP_MIRROR } dio_map_wrap;
-typedef enum dio_map_filter { DIO_MAP_LINEAR, DIO_MAP_NEAREST } dio_map_filter;
-
 // A slot is in use when it has an image or a texture, not both. The renderer keeps a copy with mips of its own, and
-// copies a texture again after it changes. The layout is frozen.
+// copies a texture again after it changes. Change the fields of a material's own slot, which has the defaults:
+// material.maps[DIO_MAP_NORMAL].image = image. The layout is frozen.
 typedef struct dio_map {
     dio_image image;
     dio_texture texture; // 2D, and of a format that can be filtered
     // Coordinates become (t[0] u + t[2] v + t[4], t[1] u + t[3] v + t[5]). The default changes nothing.
     float transform[6];
-    uint32_t uv_set; // 0 or 1; where the mesh lacks that set, the coordinates are (0, 0)
-    dio_map_wrap wrap_u, wrap_v;
-    dio_map_filter magnify, minify;
-    uint32_t no_mips; // not 0: always sample the full-size picture
+    uint32_t uv_set;                   // 0 or 1; where the mesh lacks that set, the coordinates are (0, 0)
+    dio_wrap wrap_u, wrap_v;           // REPEAT
+    dio_filter mag_filter, min_filter; // LINEAR
+    bool no_mips;                      // false: true always samples the full-size picture
+    bool reserved[3];
 } dio_map;
 
 typedef enum dio_alpha_mode {

@@ -69,6 +69,7 @@ DIO_API dio_status dio_mesh_get_bounds(dio_mesh mesh, dio_bounds *out);
 // 1 when created, and one more with each update; 0 for a handle that is not live. Raises no error.
 DIO_API uint64_t dio_mesh_version(dio_mesh mesh);
 
+// Geometries that were made from it keep working. A surface that still names it fails with DIO_HANDLE.
 DIO_API void dio_mesh_destroy(dio_mesh mesh);
 
 #endif

@@ -19,6 +19,7 @@ typedef struct dio_node_options {
 } dio_node_options;
 DIO_DEFAULTS(dio_node_options, dio_node);
 
+// A new root. A transform that is not finite, or has a zero quaternion, is DIO_SCENE_VALUE, here and below.
 DIO_API dio_status dio_node_create(const dio_node_options *options, dio_node *out);
 
 // Its children become roots, and keep their local transforms.
@@ -42,6 +43,7 @@ DIO_API dio_status dio_node_set_scale(dio_node node, dio_vec3 scale);
 // itself gives no rotation. Fails with DIO_SPATIAL_SINGULAR if the parent's world matrix has no inverse.
 DIO_API dio_status dio_node_look_at(dio_node node, dio_vec3 target, const dio_vec3 *up);
 
+// Relative to the parent.
 DIO_API dio_status dio_node_get_transform(dio_node node, dio_transform *out);
 DIO_API dio_status dio_node_get_local_matrix(dio_node node, dio_mat4 *out);
 
@@ -55,6 +57,7 @@ DIO_API dio_status dio_node_get_world_position(dio_node node, dio_vec3 *out);
 DIO_API dio_status dio_node_set_label(dio_node node, const char *label);
 DIO_API dio_status dio_node_get_label(dio_node node, const char **out);
 
+// The node's own flag, which its children do not inherit.
 DIO_API dio_status dio_node_set_visible(dio_node node, bool visible);
 DIO_API dio_status dio_node_get_visible(dio_node node, bool *out);
 

@@ -17,7 +17,8 @@ DIO_API dio_status dio_pbr_material_create(const dio_material *material, dio_pbr
 DIO_API dio_status dio_pbr_material_update(dio_pbr_material handle, const dio_material *material);
 DIO_API void dio_pbr_material_destroy(dio_pbr_material material);
 
-// `factory` lends its pipelines, meshes and maps, and the model ends with it. The mesh and the material are borrowed.
+// `factory` lends its pipelines, meshes and maps, and the model is an error to use without it. The mesh and the
+// material are borrowed. The model ends with the factory's device at the latest.
 DIO_API dio_status dio_pbr_model_create(dio_renderer factory, dio_mesh mesh, dio_pbr_material material,
                                         dio_pbr_model *out);
 
@@ -30,6 +31,7 @@ DIO_API dio_status dio_pbr_model_prepare(dio_pbr_model model, dio_frame frame, d
 // Draws it in the open pass. Fails with DIO_STATE unless it was prepared in this frame.
 DIO_API dio_status dio_pbr_model_draw(dio_pbr_model model, dio_frame frame);
 
+// Leaves the mesh and the material alone. What was encoded before still runs.
 DIO_API void dio_pbr_model_destroy(dio_pbr_model model);
 
 // What the shader for a mesh and a material is specialised on. Its layout is frozen.
@@ -41,6 +43,7 @@ typedef struct dio_pbr_features {
     bool reserved[3];
 } dio_pbr_features;
 
+// Needs no device. A NULL material is the default one.
 DIO_API dio_status dio_pbr_features_of(dio_mesh mesh, const dio_material *material, dio_pbr_features *out);
 
 #endif

@@ -13,9 +13,11 @@ DIO_HANDLE_TYPE(dio_readback);
 
 // ---- Without blocking ----
 
+// These begin to read `size` bytes, or a region. The source may then change or be destroyed.
 DIO_API dio_status dio_readback_from_buffer(dio_buffer buffer, size_t offset, size_t size, dio_readback *out);
 DIO_API dio_status dio_readback_from_texture(dio_texture texture, const dio_region *region, dio_readback *out);
 
+// Whether the result has arrived. It does not block.
 DIO_API dio_status dio_readback_poll(dio_readback readback, bool *out_ready);
 
 // Blocks until it is ready.
@@ -36,6 +38,7 @@ DIO_API void dio_readback_destroy(dio_readback readback);
 
 // ---- Blocking: each begins a readback, waits, and takes the result ----
 
+// `size` and `count` are exactly those of what is read. In a browser these fail with DIO_UNSUPPORTED.
 DIO_API dio_status dio_buffer_read(dio_buffer buffer, size_t offset, void *out, size_t size);
 DIO_API dio_status dio_texture_read(dio_texture texture, const dio_region *region, void *out, size_t size);
 DIO_API dio_status dio_texture_read_colors(dio_texture texture, const dio_region *region, dio_rgba *out, size_t count);

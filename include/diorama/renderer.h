@@ -66,8 +66,7 @@ typedef struct dio_line {
     dio_rgba color;
 } dio_line;
 
-// One picture. Each comment starts with the default. A stride is the distance in bytes between an array's items; 0
-// takes the first item's struct_size.
+// One picture. Each comment starts with the default. A stride of 0 takes the first item's struct_size.
 typedef struct dio_scene {
     size_t struct_size;
     uint64_t id; // 0. The renderer retains what it uploaded for each id, until dio_renderer_destroy_frame.
@@ -122,12 +121,12 @@ typedef struct dio_scene {
     // The statistics do not count them.
     bool triangle_culling;
     bool count_culled; // false. True reads back what compute has culled, for the statistics of a few renders later.
-    bool reserved[3];
     bool msaa;         // false; 4 samples of coverage
     bool transmission; // true. False skips the capture, and glass then shows only the environment or the background.
     // false: glass lets a transparent backdrop through. True: it shows the environment there, and is opaque.
     bool glass_shows_environment;
     bool straight_alpha; // false: the target gets premultiplied colour, as compositors want. Files want straight.
+    bool reserved[3];
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 
@@ -160,19 +159,21 @@ typedef struct dio_renderer_options {
 } dio_renderer_options;
 DIO_DEFAULTS(dio_renderer_options, dio_renderer);
 
-// A renderer counts as one of its device's resources for the rule on threads.
+// A renderer counts as one of its device's resources: for the rule on threads, and in that it ends with the device.
 DIO_API dio_status dio_renderer_create(dio_gpu gpu, const dio_renderer_options *options, dio_renderer *out);
 
 // Records the scene into `frame`, between the caller's passes, and submits nothing of the caller's. Writes the target's
 // first colour, and its depth if it has one; the target may be null if the scene has outputs. Everything in `scene` is
-// borrowed for the call. `out_stats` may be NULL, or starts from dio_render_stats_defaults(). An error also sticks to
-// the frame.
+// borrowed for the call. `out_stats` may be NULL, or starts from dio_render_stats_defaults(). A field out of its
+// range is DIO_RENDER_VALUE, and an id that comes twice DIO_RENDER_ID. An error also sticks to the frame.
 DIO_API dio_status dio_renderer_render(dio_renderer renderer, dio_frame frame, dio_target target,
                                        const dio_scene *scene, dio_render_stats *out_stats);
 
-// Releases what is retained for one scene id. The caller's meshes, images and textures are untouched.
+// Releases what is retained for one dio_scene's `id`; it has nothing to do with a dio_frame. The caller's meshes,
+// images and textures are untouched. What a scene no longer shows is released without this call.
 DIO_API void dio_renderer_destroy_frame(dio_renderer renderer, uint64_t scene_id);
 
+// Releases what is retained for every scene. What was encoded before still runs.
 DIO_API void dio_renderer_destroy(dio_renderer renderer);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef DIORAMA_SURFACE_H
 #define DIORAMA_SURFACE_H
 
+#include <diorama/camera.h>
 #include <diorama/instances.h>
 #include <diorama/material.h>
 #include <diorama/mesh.h>
@@ -98,5 +99,22 @@ typedef struct dio_camera {
     uint32_t reserved;
 } dio_camera;
 DIO_DEFAULTS(dio_camera, dio_camera);
+
+// These two set a camera's view and a perspective projection in its depth range, and keep its origin, to which the rig
+// and the box are relative. `aspect` is width / height. They fail with DIO_CAMERA_VALUE, as camera.h says.
+DIO_API dio_status dio_camera_follow_rig(dio_camera *camera, const dio_orbit_rig *rig, const dio_lens *lens,
+                                         double aspect);
+
+typedef struct dio_framing_options {
+    size_t struct_size;
+    double yaw, pitch; // 30 and 25 degrees, in radians: the direction from which the box is seen, as a rig's
+    double fov;        // 45 degrees
+    double margin;     // 1.1, as in dio_rig_frame
+} dio_framing_options;
+DIO_DEFAULTS(dio_framing_options, dio_framing);
+
+// Shows the whole of a box of any size that is not empty. The near and far planes fit closely round it.
+DIO_API dio_status dio_camera_frame_bounds(dio_camera *camera, dio_bounds bounds, double aspect,
+                                           const dio_framing_options *options);
 
 #endif

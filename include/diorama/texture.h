@@ -3,6 +3,7 @@
 #define DIORAMA_TEXTURE_H
 
 #include <diorama/gpu.h>
+#include <diorama/image.h>
 
 DIO_HANDLE_TYPE(dio_texture);
 DIO_HANDLE_TYPE(dio_sampler);
@@ -78,6 +79,13 @@ DIO_DEFAULTS(dio_texture_options, dio_texture);
 DIO_API dio_status dio_texture_create(dio_gpu gpu, uint32_t width, uint32_t height, const dio_texture_options *options,
                                       dio_texture *out);
 
+// The same with the size and the texels of images: one for each layer, and then as many for each further mip that the
+// caller has, each mip half the size of the one before. Mips that `options` asks for beyond those are generated. 8-bit
+// codes are stored as they are, so choose an sRGB format for colours; floats are linear light. The format is not an
+// integer or depth one. To convert or to generate mips it submits a frame of its own, which needs DIO_CAN_RENDER.
+DIO_API dio_status dio_texture_from_images(dio_gpu gpu, const dio_image *images, size_t count,
+                                           const dio_texture_options *options, dio_texture *out);
+
 // A box of texels in one mip, from the top left. Its layout is frozen. An extent of DIO_ALL reaches the far side.
 // A NULL pointer to a region means all of mip 0, in every layer.
 typedef struct dio_region {
@@ -97,18 +105,18 @@ static inline dio_region dio_region_of(uint32_t mip, uint32_t layer) {
 DIO_API dio_status dio_texture_write(dio_texture texture, const dio_region *region, const void *data, size_t size,
                                      size_t row_stride);
 
-typedef struct dio_view_options {
+typedef struct dio_texture_view_options {
     size_t struct_size;
     uint32_t first_mip, mips;     // 0, DIO_ALL
     uint32_t first_layer, layers; // 0, DIO_ALL
-} dio_view_options;
-DIO_DEFAULTS(dio_view_options, dio_view);
+} dio_texture_view_options;
+DIO_DEFAULTS(dio_texture_view_options, dio_texture_view);
 
 // Some mips and layers of a texture, usable wherever a texture is, and numbered from 0. It follows a resize of its
 // target, and is an error to use once the texture is destroyed. Destroy it with dio_texture_destroy.
 // A binding's WGSL type decides whether a texture or view is seen as 2D (one layer), an array or a cube (six).
 // Without has_layer_views, a shader can read only all of the layers, as the kind that they were created with.
-DIO_API dio_status dio_texture_view(dio_texture texture, const dio_view_options *options, dio_texture *out);
+DIO_API dio_status dio_texture_view(dio_texture texture, const dio_texture_view_options *options, dio_texture *out);
 
 typedef struct dio_texture_info {
     size_t struct_size;

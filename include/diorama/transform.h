@@ -19,6 +19,7 @@ typedef struct dio_transform_values {
 // The unit quaternion of intrinsic XYZ Euler angles.
 DIO_API dio_quat dio_quat_from_euler(dio_vec3 rotation);
 
+// degrees * pi / 180.
 DIO_API double dio_deg_to_rad(double degrees);
 
 // Replaces the fields of `transform` that `values` has. A quaternion is stored normalised.
@@ -45,8 +46,8 @@ DIO_API dio_status dio_decompose_matrix(const dio_mat4 *matrix, dio_transform *o
 
 // ---- Batches ----
 //
-// A stride is the distance in bytes from one item to the next, a multiple of 4. An input with a stride of 0 repeats its
-// first item. A batch computes in float, gives the same bits on every processor and any number of threads, and checks
+// A stride is a multiple of 4, and 0 repeats an input's first item (see base.h).
+// A batch computes in float, gives the same bits on every processor and any number of threads, and checks
 // all of its input before it writes. An output that overlaps an input is DIO_SPATIAL_ALIAS.
 
 // Transforms in the caller's own layout. An array that is NULL stands for no translation, no rotation or a scale of 1.

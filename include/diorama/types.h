@@ -1,6 +1,7 @@
 // Plain maths types, and typed values that are set by name. Their layouts are frozen. Layer: base.
 //
-// Space is right-handed with +Y up, and a camera looks down its -Z. Angles are radians unless a name says degrees.
+// Space is right-handed with +Y up, and a camera looks down its -Z. Angles are radians, but a field of view
+// (`fov`) is in degrees. Colours are linear light, with straight alpha.
 #ifndef DIORAMA_TYPES_H
 #define DIORAMA_TYPES_H
 
@@ -44,7 +45,6 @@ typedef struct dio_bounds {
     dio_vec3 min, max;
 } dio_bounds;
 
-// Linear light.
 typedef struct dio_rgb {
     float r, g, b;
 } dio_rgb;
@@ -84,31 +84,38 @@ typedef struct dio_value {
     uint64_t resource; // a handle's id, for DIO_VALUE_RESOURCE
 } dio_value;
 
+// These only describe a value: the name and the data must last until the call that takes it.
 static inline dio_value dio_value_of(const char *name, dio_value_type type, const void *data, size_t count) {
     dio_value value = {name, type, count > UINT32_MAX ? UINT32_MAX : (uint32_t)count, data, 0};
     return value;
 }
 
+// `count` numbers: all of a vector's, a matrix's or an array's.
 static inline dio_value dio_floats(const char *name, const float *numbers, size_t count) {
     return dio_value_of(name, DIO_VALUE_FLOAT, numbers, count);
 }
 
+// The same for i32.
 static inline dio_value dio_ints(const char *name, const int32_t *numbers, size_t count) {
     return dio_value_of(name, DIO_VALUE_INT, numbers, count);
 }
 
+// The same for u32.
 static inline dio_value dio_uints(const char *name, const uint32_t *numbers, size_t count) {
     return dio_value_of(name, DIO_VALUE_UINT, numbers, count);
 }
 
+// Its 16 floats.
 static inline dio_value dio_matrix(const char *name, const dio_mat4 *matrix) {
     return dio_value_of(name, DIO_VALUE_FLOAT, matrix, 16);
 }
 
+// `size` bytes that already have the layout of what they set, padding included.
 static inline dio_value dio_bytes(const char *name, const void *bytes, size_t size) {
     return dio_value_of(name, DIO_VALUE_BYTES, bytes, size);
 }
 
+// `handle_id` is the `id` of a handle, which is borrowed.
 static inline dio_value dio_resource(const char *name, uint64_t handle_id) {
     dio_value value = {name, DIO_VALUE_RESOURCE, 0, NULL, handle_id};
     return value;

@@ -31,13 +31,14 @@ DIO_API dio_status dio_window_create(dio_gpu gpu, const dio_window_options *opti
 // handle that is not live; raises no error.
 DIO_API dio_target dio_window_target(dio_window window);
 
+// The title is copied.
 DIO_API dio_status dio_window_set_title(dio_window window, const char *title);
 
 // Asks for a size, in the units of the options. The desktop may refuse, and a later poll tells.
 DIO_API dio_status dio_window_set_size(dio_window window, uint32_t width, uint32_t height);
 
 // Minimises or restores it, as far as the desktop allows.
-DIO_API dio_status dio_window_set_minimised(dio_window window, bool minimised);
+DIO_API dio_status dio_window_set_minimized(dio_window window, bool minimized);
 
 // Closes the window and destroys its target. An open frame that drew to it still runs, unshown.
 DIO_API void dio_window_destroy(dio_window window);
@@ -96,7 +97,7 @@ typedef struct dio_input {
     bool close_requested; // it stays open until it is destroyed
     bool resized;
     bool needs_redraw; // it is new, resized or uncovered: for programs that draw only on change
-    bool minimised;    // frames still run, but are not shown
+    bool minimized;    // frames still run, but are not shown
     bool focused;
     bool hovered;
     bool reserved[6];
@@ -111,14 +112,17 @@ DIO_API dio_status dio_window_poll(dio_window window, dio_input *out);
 // The same, but first sleeps until there is an event or `seconds` have passed, which may be INFINITY.
 DIO_API dio_status dio_window_wait(dio_window window, double seconds, dio_input *out);
 
+// Whether a key has any of these dio_key_state flags. False for NULL, or a number that is no key.
 static inline bool dio_key_is(const dio_input *input, int key, uint32_t states) {
     return input && key >= 0 && key < DIO_KEY_COUNT && (input->keys[key] & states) != 0;
 }
 
+// Whether it is down now.
 static inline bool dio_key_held(const dio_input *input, int key) {
     return dio_key_is(input, key, DIO_HELD);
 }
 
+// Whether it has gone down since the poll before.
 static inline bool dio_key_pressed(const dio_input *input, int key) {
     return dio_key_is(input, key, DIO_PRESSED);
 }

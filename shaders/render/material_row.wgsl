@@ -89,7 +89,7 @@ export fn readFactors(texel: u32) -> Factors {
 export struct MapPoint {
     uv: vec2f,
     layer: i32,
-    wrap: vec2u, // as dio_map_wrap
+    wrap: vec2u, // as dio_wrap: clamp, repeat, mirror
     size: vec2f, // of the original, in texels
 }
 
@@ -109,5 +109,5 @@ export fn locateMap(texel: u32, slot: u32, uvs: vec4f) -> MapPoint {
 export fn wrapped(at: MapPoint) -> vec2f {
     let mirrored = 1.0 - abs(1.0 - 2.0 * fract(at.uv / 2.0));
     let inside = clamp(select(at.uv, mirrored, at.wrap == vec2u(2u)), 0.5 / at.size, 1.0 - 0.5 / at.size);
-    return select(inside, at.uv, at.wrap == vec2u(0u));
+    return select(inside, at.uv, at.wrap == vec2u(1u));
 }

@@ -22,6 +22,10 @@
                    #type " has tail padding, or " #last_field " is not its last field")
 // NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression)
 
+// Whether a caller's sized struct is long enough to have the field, for code that reads it in place.
+#define DIO_HAS_FIELD(sized, field) \
+    ((sized)->struct_size >= offsetof(__typeof__(*(sized)), field) + sizeof(sized)->field)
+
 // Lays the caller's struct, which may be NULL, over defaults of the library's own size:
 //     dio_target_options options = dio_target_defaults();
 //     DIO_TRY(dio_read_options(&options, given, "options"));

@@ -131,7 +131,7 @@ static void fit_lens(dio_stage_camera *camera, const gltf_lens *lens) {
         camera->aspect = saturate(2 * fabs((double)lens->half_width) / camera->height);
         camera->near_plane = fmaxf(lens->near_plane, 0);
     } else {
-        camera->fov_y = clamp(lens->fov_y, 1e-6f, 3.14f);
+        camera->fov = (float)(clamp(lens->fov_y, 1e-6f, 3.14f) * 180.0 / DIO_PI);
         camera->aspect = fmaxf(lens->aspect, 0);
         camera->near_plane = lens->near_plane > 0 ? lens->near_plane : 0.01f;
     }

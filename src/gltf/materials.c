@@ -155,14 +155,16 @@ static size_t read_constant(gltf_loader *loader, const json_t *sampler, const ch
 }
 
 static void read_sampler(gltf_loader *loader, const json_t *sampler, dio_map *map) {
-    static const uint32_t wraps[] = {[DIO_MAP_REPEAT] = 10497, [DIO_MAP_CLAMP] = 33071, [DIO_MAP_MIRROR] = 33648};
+    static const uint32_t wraps[] = {10497, 33071, 33648};
+    static const dio_wrap meanings[] = {DIO_WRAP_REPEAT, DIO_WRAP_CLAMP, DIO_WRAP_MIRROR};
     static const uint32_t filters[] = {9987, 9986, 9985,
                                        9984, 9729, 9728}; // linear, nearest; the last two have no mips
-    map->wrap_u = (dio_map_wrap)read_constant(loader, sampler, "wrapS", wraps, DIO_COUNT_OF(wraps));
-    map->wrap_v = (dio_map_wrap)read_constant(loader, sampler, "wrapT", wraps, DIO_COUNT_OF(wraps));
-    map->magnify = read_constant(loader, sampler, "magFilter", filters + 4, 2) ? DIO_MAP_NEAREST : DIO_MAP_LINEAR;
+    map->wrap_u = meanings[read_constant(loader, sampler, "wrapS", wraps, DIO_COUNT_OF(wraps))];
+    map->wrap_v = meanings[read_constant(loader, sampler, "wrapT", wraps, DIO_COUNT_OF(wraps))];
+    map->mag_filter =
+        read_constant(loader, sampler, "magFilter", filters + 4, 2) ? DIO_FILTER_NEAREST : DIO_FILTER_LINEAR;
     size_t minify = read_constant(loader, sampler, "minFilter", filters, DIO_COUNT_OF(filters));
-    map->minify = minify % 2 ? DIO_MAP_NEAREST : DIO_MAP_LINEAR;
+    map->min_filter = minify % 2 ? DIO_FILTER_NEAREST : DIO_FILTER_LINEAR;
     map->no_mips = minify >= 4;
 }
 

@@ -167,8 +167,7 @@ dio_status dio_stage_place(dio_stage stage, uint32_t first, const dio_dtransform
     DIO_TRY(open_range(stage, first, count, &self));
     if (!count) return DIO_OK;
     DIO_REQUIRE(poses);
-    if (!stride) stride = sizeof *poses;
-    DIO_TRY(check_stride(stride, sizeof *poses, count));
+    if (stride) DIO_TRY(check_stride(stride, sizeof *poses, count));
     const char *bytes = (const char *)poses;
     for (size_t i = 0; i < count; i++) {
         if (!is_sound((const dio_dtransform *)(bytes + i * stride))) return fail_pose(DIO_PATH("poses[%zu]", i));

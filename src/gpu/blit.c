@@ -33,7 +33,7 @@ static dio_status find_effect(gpu_device *device, dio_texture_kind kind, dio_dra
 
 static dio_status find_mip_view(gpu_texture *texture, uint32_t mip, dio_texture *out) {
     if (!dio_child_find(&dio_texture_child, texture->mip_views[mip].id)) {
-        dio_view_options options = dio_view_defaults();
+        dio_texture_view_options options = dio_texture_view_defaults();
         options.first_mip = mip;
         options.mips = 1;
         DIO_TRY(dio_texture_view((dio_texture){texture->child.id}, &options, &texture->mip_views[mip]));

@@ -4,7 +4,7 @@
 
 DIO_DEFINE_DEFAULTS(dio_texture_options, dio_texture, reserved, .format = DIO_FORMAT_RGBA8_UNORM, .layers = 1,
                     .mips = 1);
-DIO_DEFINE_DEFAULTS(dio_view_options, dio_view, layers, .mips = DIO_ALL, .layers = DIO_ALL);
+DIO_DEFINE_DEFAULTS(dio_texture_view_options, dio_texture_view, layers, .mips = DIO_ALL, .layers = DIO_ALL);
 DIO_DEFINE_DEFAULTS(dio_texture_info, dio_texture_info, reserved, .version = 0);
 
 static void retire_storage(gpu_texture *texture) {
@@ -178,11 +178,11 @@ dio_status dio_get_view(gpu_texture *texture, const gpu_view_desc *desc, gpu_obj
     return dio_cache_object(&texture->views, key, *out);
 }
 
-dio_status dio_texture_view(dio_texture handle, const dio_view_options *given, dio_texture *out) {
+dio_status dio_texture_view(dio_texture handle, const dio_texture_view_options *given, dio_texture *out) {
     DIO_REQUIRE(out);
     gpu_subtexture part;
     DIO_TRY(dio_subtexture_get(NULL, handle, "texture", &part));
-    dio_view_options options = dio_view_defaults();
+    dio_texture_view_options options = dio_texture_view_defaults();
     DIO_TRY(dio_read_options(&options, given, "options"));
     if (!fit_span(options.first_mip, &options.mips, part.range.mips) || options.mips == 0 ||
         !fit_span(options.first_layer, &options.layers, part.range.layers) || options.layers == 0) {

@@ -5,7 +5,8 @@
 
 // clang-format off
 #define WHITE {1, 1, 1}
-#define NO_MAP {.transform = {1, 0, 0, 1, 0, 0}}
+#define NO_MAP {.transform = {1, 0, 0, 1, 0, 0}, .wrap_u = DIO_WRAP_REPEAT, .wrap_v = DIO_WRAP_REPEAT, \
+                .mag_filter = DIO_FILTER_LINEAR, .min_filter = DIO_FILTER_LINEAR}
 #define NO_MAPS_8 NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP
 // clang-format on
 
@@ -24,7 +25,7 @@ DIO_DEFINE_DEFAULTS(dio_light, dio_light, reserved, .color = WHITE, .intensity =
 
 DIO_DEFINE_DEFAULTS(dio_camera, dio_camera, reserved, .view = DIO_MAT4_IDENTITY, .projection = DIO_MAT4_IDENTITY);
 
-DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, straight_alpha, .background = {0, 0, 0, 1}, .exposure = 1,
+DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, reserved, .background = {0, 0, 0, 1}, .exposure = 1,
                     .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .samples = 1, .shadow_size = 2048,
                     .shadow_softness = 1, .transparency_layers = 4, .transmission = true);
 
@@ -33,7 +34,7 @@ DIO_DEFINE_DEFAULTS(dio_render_stats, dio_render_stats, reserved, .surface_count
 DIO_DEFINE_DEFAULTS(dio_renderer_options, dio_renderer, reserved, .max_anisotropy = 8);
 
 dio_alpha_mode dio_material_alpha_mode(const dio_material *material) {
-    if (!material) return DIO_ALPHA_OPAQUE;
+    if (!material || !DIO_HAS_FIELD(material, alpha_mode)) return DIO_ALPHA_OPAQUE;
     if (material->alpha_mode != DIO_ALPHA_INFER) return material->alpha_mode;
-    return material->base_color.a < 1 ? DIO_ALPHA_BLEND : DIO_ALPHA_OPAQUE;
+    return DIO_HAS_FIELD(material, base_color) && material->base_color.a < 1 ? DIO_ALPHA_BLEND : DIO_ALPHA_OPAQUE;
 }

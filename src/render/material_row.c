@@ -48,8 +48,9 @@ static const char *fault_in_map(const dio_map *map, size_t slot) {
     if (map->image.id && map->texture.id) return "has both an image and a texture";
     if (!dio_all_finite(map->transform, 6)) return "has a transform that is not finite";
     if (map->uv_set > 1) return "has a uv_set above 1";
-    if ((unsigned)map->wrap_u > DIO_MAP_MIRROR || (unsigned)map->wrap_v > DIO_MAP_MIRROR) return "has an unknown wrap";
-    bool has_filters = (unsigned)map->magnify <= DIO_MAP_NEAREST && (unsigned)map->minify <= DIO_MAP_NEAREST;
+    if ((unsigned)map->wrap_u > DIO_WRAP_MIRROR || (unsigned)map->wrap_v > DIO_WRAP_MIRROR)
+        return "has an unknown wrap";
+    bool has_filters = (unsigned)map->mag_filter <= DIO_FILTER_LINEAR && (unsigned)map->min_filter <= DIO_FILTER_LINEAR;
     return has_filters ? NULL : "has an unknown filter";
 }
 

@@ -20,17 +20,16 @@ static void drop_maps(dio_retained_material *material) {
 }
 
 static dio_status sampler_for(const dio_map *map, const dio_store *store, dio_gpu gpu, dio_sampler *out) {
-    static const dio_wrap wraps[] = {DIO_WRAP_REPEAT, DIO_WRAP_CLAMP, DIO_WRAP_MIRROR};
     dio_sampler_options options = dio_sampler_defaults();
-    options.wrap_u = wraps[map->wrap_u];
-    options.wrap_v = wraps[map->wrap_v];
-    if (map->magnify == DIO_MAP_NEAREST) options.mag_filter = DIO_FILTER_NEAREST;
-    if (map->minify == DIO_MAP_NEAREST) options.min_filter = DIO_FILTER_NEAREST;
+    options.wrap_u = map->wrap_u;
+    options.wrap_v = map->wrap_v;
+    options.mag_filter = map->mag_filter;
+    options.min_filter = map->min_filter;
     if (map->no_mips) {
         // Not 0, which would make every sample a magnification.
         options.max_lod = 0.25F;
         options.mip_filter = DIO_FILTER_NEAREST;
-    } else if (map->magnify == DIO_MAP_LINEAR && map->minify == DIO_MAP_LINEAR) {
+    } else if (map->mag_filter == DIO_FILTER_LINEAR && map->min_filter == DIO_FILTER_LINEAR) {
         options.anisotropy = store->max_anisotropy;
     }
     return dio_sampler_get(gpu, &options, out);
@@ -52,13 +51,17 @@ static bool bind_slot(dio_retained_material *material, dio_map_slot slot, dio_ma
 // `shared` form, each keeps its own form and sampler.
 static dio_status bind_slots(dio_retained_material *material, dio_store *store, const dio_render_call *call,
                              uint32_t slots, const dio_map_form *shared, size_t limit, uint32_t *out_left) {
+    static const dio_map repeating = {.wrap_u = DIO_WRAP_REPEAT,
+                                      .wrap_v = DIO_WRAP_REPEAT,
+                                      .mag_filter = DIO_FILTER_LINEAR,
+                                      .min_filter = DIO_FILTER_LINEAR};
     *out_left = 0;
     FOR_EACH_SLOT(slot, slots) {
         const dio_map *map = &material->source.maps[slot];
         dio_map_form form = shared ? *shared : material->natural_forms[slot];
         dio_sampler sampler;
         dio_map_layer *layer = NULL;
-        DIO_TRY(sampler_for(shared ? &(dio_map){.wrap_u = DIO_MAP_REPEAT} : map, store, call->gpu, &sampler));
+        DIO_TRY(sampler_for(shared ? &repeating : map, store, call->gpu, &sampler));
         DIO_TRY(dio_maps_acquire(&store->maps, call, map, dio_slot_is_srgb(slot), form, &layer));
         if (bind_slot(material, slot, (dio_map_binding){layer->array, sampler}, limit)) {
             material->layers[slot] = layer;

@@ -3,17 +3,27 @@
 #include "base/options.h"
 #include "render/hook.h"
 #include "render/job.h"
+#include "render/owned.h"
 
 #include <diorama/pbr_model.h>
 
-static const dio_kind material_kind = {"PBR material"}, model_kind = {"PBR model"};
+static const dio_kind material_kind = {"PBR material"};
 
 typedef struct model_state {
+    dio_pbr_model handle;
     dio_renderer factory;
     dio_mesh mesh;
     dio_pbr_material material;
     dio_job job; // of the last preparation; its frame is null if that failed
 } model_state;
+
+static void release_model(void *object) {
+    const model_state *model = object;
+    dio_renderer_state *renderer = dio_renderer_state_if_live(model->factory);
+    if (renderer) dio_renderer_forget(renderer, &renderer->models, model->handle.id);
+}
+
+static const dio_owned_kind model_kind = {{"PBR model"}, release_model};
 
 static dio_status read_material(const dio_material *given, dio_material *out) {
     *out = dio_material_defaults();
@@ -63,16 +73,16 @@ dio_status dio_pbr_features_of(dio_mesh mesh, const dio_material *material, dio_
 
 dio_status dio_pbr_model_create(dio_renderer factory, dio_mesh mesh, dio_pbr_material material, dio_pbr_model *out) {
     DIO_REQUIRE(out);
-    if (!dio_renderer_state_of(factory) || !dio_handle_get(&material_kind, material.id, "material")) return DIO_HANDLE;
+    const dio_renderer_state *renderer = dio_renderer_state_of(factory);
+    if (!renderer || !dio_handle_get(&material_kind, material.id, "material")) return DIO_HANDLE;
     if (!dio_mesh_version(mesh)) return dio_fail(DIO_HANDLE, "mesh", "is not a live mesh");
-    model_state *model = dio_allocate(1, sizeof *model);
-    if (!model) return DIO_OUT_OF_MEMORY;
+    model_state *model = NULL;
+    DIO_TRY(dio_owned_create(renderer->gpu, &model_kind, sizeof *model, (void **)&model, &out->id));
+    model->handle = *out;
     model->factory = factory;
     model->mesh = mesh;
     model->material = material;
-    dio_status status = dio_handle_create(&model_kind, model, &out->id);
-    if (status) dio_free(model);
-    return status;
+    return DIO_OK;
 }
 
 static dio_status read_placement(const model_state *model, const dio_surface *given, dio_surface *out) {
@@ -101,7 +111,7 @@ static dio_status scene_for(const dio_scene *given, const dio_surface *surface, 
 
 static dio_status prepare(dio_pbr_model handle, dio_frame frame, dio_target target, const dio_scene *given,
                           const dio_surface *placement) {
-    model_state *model = dio_handle_get(&model_kind, handle.id, "model");
+    model_state *model = dio_handle_get(&model_kind.handle, handle.id, "model");
     dio_renderer_state *renderer = model ? dio_renderer_state_of(model->factory) : NULL;
     if (!renderer) return DIO_HANDLE;
     model->job.call.frame = (dio_frame){0};
@@ -131,7 +141,7 @@ static dio_status check_hook(const dio_scene_state *state) {
 }
 
 static dio_status draw(dio_pbr_model handle, dio_frame frame) {
-    model_state *model = dio_handle_get(&model_kind, handle.id, "model");
+    model_state *model = dio_handle_get(&model_kind.handle, handle.id, "model");
     dio_renderer_state *renderer = model ? dio_renderer_state_of(model->factory) : NULL;
     if (!renderer) return DIO_HANDLE;
     dio_job *job = &model->job;
@@ -147,10 +157,6 @@ dio_status dio_pbr_model_draw(dio_pbr_model model, dio_frame frame) {
     return dio_stick_to_frame(frame, draw(model, frame));
 }
 
-void dio_pbr_model_destroy(dio_pbr_model handle) {
-    model_state *model = dio_handle_destroy(&model_kind, handle.id);
-    if (!model) return;
-    dio_renderer_state *renderer = dio_renderer_state_if_live(model->factory);
-    if (renderer) dio_renderer_forget(renderer, &renderer->models, handle.id);
-    dio_free(model);
+void dio_pbr_model_destroy(dio_pbr_model model) {
+    dio_owned_destroy(&model_kind, model.id);
 }

@@ -4,17 +4,19 @@
 #include "render/culling/culling.h"
 #include "render/deferred/deferred.h"
 #include "render/extra_outputs.h"
+#include "render/owned.h"
 #include "render/raster.h"
 #include "render/trace/trace.h"
 
-static const dio_kind renderer_kind = {"renderer"};
+static void release_renderer(void *object);
+static const dio_owned_kind renderer_kind = {{"renderer"}, release_renderer};
 
 dio_renderer_state *dio_renderer_state_of(dio_renderer renderer) {
-    return dio_handle_get(&renderer_kind, renderer.id, "renderer");
+    return dio_handle_get(&renderer_kind.handle, renderer.id, "renderer");
 }
 
 dio_renderer_state *dio_renderer_state_if_live(dio_renderer renderer) {
-    return dio_handle_find(&renderer_kind, renderer.id);
+    return dio_handle_find(&renderer_kind.handle, renderer.id);
 }
 
 dio_status dio_renderer_create(dio_gpu gpu, const dio_renderer_options *options, dio_renderer *out) {
@@ -26,16 +28,14 @@ dio_status dio_renderer_create(dio_gpu gpu, const dio_renderer_options *options,
     }
     dio_gpu_info device = dio_gpu_info_defaults();
     DIO_TRY(dio_gpu_get_info(gpu, &device));
-    dio_renderer_state *renderer = dio_allocate(1, sizeof *renderer);
-    if (!renderer) return DIO_OUT_OF_MEMORY;
+    dio_renderer_state *renderer = NULL;
+    DIO_TRY(dio_owned_create(gpu, &renderer_kind, sizeof *renderer, (void **)&renderer, &out->id));
     bool has_floats = dio_format_can(gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_RENDER | DIO_CAN_FILTER | DIO_CAN_BLEND);
     renderer->gpu = gpu;
     renderer->device = device;
     renderer->radiance_format = has_floats ? DIO_FORMAT_RGBA16_FLOAT : DIO_FORMAT_RGBA8_UNORM;
     renderer->store.max_anisotropy = settings.max_anisotropy;
-    dio_status status = dio_handle_create(&renderer_kind, renderer, &out->id);
-    if (status) dio_free(renderer);
-    return status;
+    return DIO_OK;
 }
 
 static dio_status render(dio_renderer handle, dio_frame frame, dio_target target, const dio_scene *scene,
@@ -84,9 +84,8 @@ void dio_renderer_destroy_frame(dio_renderer handle, uint64_t scene_id) {
     if (renderer) dio_renderer_forget(renderer, &renderer->scenes, scene_id);
 }
 
-void dio_renderer_destroy(dio_renderer handle) {
-    dio_renderer_state *renderer = dio_handle_destroy(&renderer_kind, handle.id);
-    if (!renderer) return;
+static void release_renderer(void *object) {
+    dio_renderer_state *renderer = object;
     dio_store *store = &renderer->store;
     dio_table_remove_if(&renderer->scenes, free_scene, store);
     dio_table_remove_if(&renderer->models, free_scene, store);
@@ -107,5 +106,8 @@ void dio_renderer_destroy(dio_renderer handle) {
     dio_free(renderer->scenes.slots);
     dio_free(renderer->models.slots);
     dio_free(renderer->open_frames.items);
-    dio_free(renderer);
+}
+
+void dio_renderer_destroy(dio_renderer renderer) {
+    dio_owned_destroy(&renderer_kind, renderer.id);
 }

@@ -1,6 +1,7 @@
 #include "render/retained.h"
 
 #include "base/error.h"
+#include "base/options.h"
 #include "render/descriptors.h"
 #include "render/hook.h"
 #include "render/placements.h"
@@ -37,7 +38,7 @@ static dio_status retain_mesh(retention *r, dio_retained_surface *surface) {
 
 static dio_status retain_material(retention *r, dio_retained_surface *surface, uint64_t surface_key) {
     const dio_material *given = surface->given.material;
-    uint64_t key = given ? key_of(given->id, surface_key) : 0;
+    uint64_t key = given ? key_of(DIO_HAS_FIELD(given, id) ? given->id : 0, surface_key) : 0;
     surface->material = dio_table_get_or_add(&r->scene->materials, key, sizeof *surface->material);
     if (!surface->material) return DIO_OUT_OF_MEMORY;
     r->materials_seen += surface->material->seen != r->call->serial;

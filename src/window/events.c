@@ -110,8 +110,8 @@ static void on_focus(GLFWwindow *window, int focused) {
     events_of(window)->gathered.focused = focused;
 }
 
-static void on_minimise(GLFWwindow *window, int minimised) {
-    events_of(window)->gathered.minimised = minimised;
+static void on_minimize(GLFWwindow *window, int minimized) {
+    events_of(window)->gathered.minimized = minimized;
 }
 
 void dio_events_listen(dio_events *events, GLFWwindow *window) {
@@ -128,7 +128,7 @@ void dio_events_listen(dio_events *events, GLFWwindow *window) {
     glfwSetWindowCloseCallback(window, on_close);
     glfwSetWindowRefreshCallback(window, on_refresh);
     glfwSetWindowFocusCallback(window, on_focus);
-    glfwSetWindowIconifyCallback(window, on_minimise);
+    glfwSetWindowIconifyCallback(window, on_minimize);
 }
 
 static void free_strings(dio_event_strings *strings) {
@@ -147,7 +147,7 @@ dio_input dio_events_take(dio_events *events) {
 
     *next = dio_input_defaults();
     next->pointer = taken.pointer;
-    next->minimised = taken.minimised;
+    next->minimized = taken.minimized;
     next->focused = taken.focused;
     next->hovered = taken.hovered;
     for (size_t key = 0; key < DIO_KEY_COUNT; key++) next->keys[key] = taken.keys[key] & DIO_HELD;

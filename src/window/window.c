@@ -7,14 +7,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double minimised_wait = 0.05, longest_wait = 86400; // seconds
+static const double minimized_wait = 0.05, longest_wait = 86400; // seconds
 
 typedef struct window_state {
     GLFWwindow *native;
     dio_gpu gpu;
     dio_target target;
     dio_events events;
-    bool was_minimised;
+    bool was_minimized;
 } window_state;
 
 static const dio_kind window_kind = {"window"};
@@ -142,10 +142,10 @@ dio_status dio_window_set_size(dio_window window, uint32_t width, uint32_t heigh
     return DIO_OK;
 }
 
-dio_status dio_window_set_minimised(dio_window window, bool minimised) {
+dio_status dio_window_set_minimized(dio_window window, bool minimized) {
     const window_state *state = dio_handle_get(&window_kind, window.id, "window");
     if (!state) return DIO_HANDLE;
-    (minimised ? glfwIconifyWindow : glfwRestoreWindow)(state->native);
+    (minimized ? glfwIconifyWindow : glfwRestoreWindow)(state->native);
     return DIO_OK;
 }
 
@@ -161,19 +161,19 @@ static void scale_positions(dio_input *input, float ratio) {
 static dio_status report(window_state *state, dio_input *out) {
     int width = 0, height = 0;
     glfwGetFramebufferSize(state->native, &width, &height);
-    bool minimised = state->events.gathered.minimised || width <= 0 || height <= 0;
+    bool minimized = state->events.gathered.minimized || width <= 0 || height <= 0;
     dio_target_info before = dio_target_info_defaults();
     DIO_TRY(dio_target_get_info(state->target, &before));
-    bool resized = !minimised && (before.width != (uint32_t)width || before.height != (uint32_t)height);
-    if (resized || minimised != state->was_minimised) {
-        DIO_TRY(dio_target_resize(state->target, minimised ? 0 : (uint32_t)width, minimised ? 0 : (uint32_t)height));
+    bool resized = !minimized && (before.width != (uint32_t)width || before.height != (uint32_t)height);
+    if (resized || minimized != state->was_minimized) {
+        DIO_TRY(dio_target_resize(state->target, minimized ? 0 : (uint32_t)width, minimized ? 0 : (uint32_t)height));
     }
     dio_input input = dio_events_take(&state->events);
     input.width = resized ? (uint32_t)width : before.width;
     input.height = resized ? (uint32_t)height : before.height;
     input.resized = resized;
-    input.needs_redraw |= resized || (state->was_minimised && !minimised);
-    input.minimised = state->was_minimised = minimised;
+    input.needs_redraw |= resized || (state->was_minimized && !minimized);
+    input.minimized = state->was_minimized = minimized;
     glfwGetWindowContentScale(state->native, &input.scale, NULL);
     scale_positions(&input, pixel_ratio(state->native, width));
     return dio_write_result(out, &input, "out");
@@ -183,7 +183,7 @@ dio_status dio_window_wait(dio_window window, double seconds, dio_input *out) {
     window_state *state = dio_handle_get(&window_kind, window.id, "window");
     if (!state) return DIO_HANDLE;
     DIO_TRY(dio_check_poll(seconds, out));
-    if (state->was_minimised) seconds = fmax(seconds, minimised_wait);
+    if (state->was_minimized) seconds = fmax(seconds, minimized_wait);
     if (seconds > 0 && !state->events.gathered.needs_redraw) {
         glfwWaitEventsTimeout(fmin(seconds, longest_wait));
     } else {

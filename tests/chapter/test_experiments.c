@@ -19,13 +19,17 @@ static const char square[] = "struct Square { matrix: mat4x4f, centre: vec3f, ha
                              "    return square.matrix * vec4f(square.centre + vec3f(corner * square.half, 0), 1); }"
                              "@fragment fn fs() -> @location(0) vec4f { return vec4f(1); }";
 
-static dio_draw make_square(dio_topology topology, const dio_mat4 *matrix) {
+static dio_geometry make_corners(dio_topology topology) {
     dio_geometry geometry = {0};
     dio_geometry_options options = dio_geometry_defaults();
     options.topology = topology;
     options.vertex_count = topology == DIO_POINT_LIST ? 1 : 4;
     assert_ok(dio_geometry_create(test_gpu(), &options, &geometry));
-    dio_draw draw = make_draw(square, geometry, NULL);
+    return geometry;
+}
+
+static dio_draw make_square(dio_topology topology, const dio_mat4 *matrix) {
+    dio_draw draw = make_draw(square, make_corners(topology), NULL);
     assert_ok(dio_draw_set(draw, DIO_VALUES(dio_matrix("matrix", matrix))));
     return draw;
 }
@@ -106,6 +110,31 @@ static void two_values_of_one_uniform_share_a_pass(void **state) {
     picture image = read_picture(target);
     assert_int_equal(count_lit(image, 0, 24), 144);
     assert_int_equal(count_lit(image, 24, 48), 144);
+}
+
+// A buffer of the caller's own behaves as it does there.
+static void a_buffer_rewritten_between_draws_shows_its_last_value(void **state) {
+    dio_target target = make_target(48, 48, DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE);
+    struct {
+        dio_mat4 matrix;
+        dio_vec4 centre, half;
+    } values = {DIO_MAT4_IDENTITY, {-0.5f, 0, 0, 0}, {0.25f, 0.25f, 0, 0}};
+    dio_buffer buffer = {0}, too_small = {0};
+    assert_ok(dio_buffer_create(test_gpu(), DIO_BUFFER_UNIFORM, &values, sizeof values, &buffer));
+    assert_ok(dio_buffer_create(test_gpu(), DIO_BUFFER_UNIFORM, NULL, 24, &too_small));
+    dio_draw draw = make_draw(square, make_corners(DIO_TRIANGLE_STRIP), NULL);
+    assert_ok(dio_draw_set(draw, DIO_VALUES(DIO_RESOURCE("square", buffer))));
+    dio_frame frame = begin_frame();
+    dio_frame_begin_pass(frame, target, NULL);
+    dio_frame_draw(frame, draw, 1);
+    assert_ok(dio_buffer_write(buffer, sizeof values.matrix, &(float){0.5f}, sizeof(float)));
+    dio_frame_draw(frame, draw, 1);
+    assert_ok(dio_frame_submit(frame));
+    picture image = read_picture(target);
+    assert_int_equal(count_lit(image, 0, 24), 0);
+    assert_int_equal(count_lit(image, 24, 48), 144);
+
+    assert_fails(dio_draw_set(draw, DIO_VALUES(DIO_RESOURCE("square", too_small))), DIO_SET_VALUE_INVALID, "24 bytes");
 }
 
 static void a_vec3_starts_on_sixteen_bytes(void **state) {
@@ -219,6 +248,10 @@ static void depth_follows_a_resize(void **state) {
     assert_int_equal(render_cubes(CULLED(.target = target)).width, 400);
     assert_ok(dio_target_resize(target, 320, 240));
     assert_int_equal(difference(usual, CULLED(.front_row_first = true, .target = target)), 0);
+
+    dio_target larger = make_target(400, 300, DIO_FORMAT_RGBA8_SRGB, DIO_FORMAT_DEPTH32_FLOAT), mixed;
+    dio_attachment color = {dio_target_color(target, 0), 0, 0}, depth = {dio_target_depth(larger), 0, 0};
+    assert_fails(dio_target_from_textures(&color, 1, &depth, &mixed), DIO_ARGUMENT, "400x300");
 }
 
 static void a_vertex_stage_cannot_write_to_storage(void **state) {
@@ -290,8 +323,8 @@ static void an_srgb_target_gives_back_the_colour_picked_by_eye(void **state) {
 }
 
 GPU_TEST_MAIN(TEST(five_points_land_on_their_pixels), TEST(an_opengl_projection_loses_what_is_near),
-              TEST(two_values_of_one_uniform_share_a_pass), TEST(a_vec3_starts_on_sixteen_bytes),
-              TEST(depth_makes_the_order_of_draws_irrelevant),
+              TEST(two_values_of_one_uniform_share_a_pass), TEST(a_buffer_rewritten_between_draws_shows_its_last_value),
+              TEST(a_vec3_starts_on_sixteen_bytes), TEST(depth_makes_the_order_of_draws_irrelevant),
               TEST(culling_follows_the_winding_and_a_mirror_reverses_it), TEST(depth_follows_a_resize),
               TEST(a_vertex_stage_cannot_write_to_storage), TEST(lambert_and_specular_match_their_tables),
               TEST(a_stretched_normal_needs_the_inverse_transpose),

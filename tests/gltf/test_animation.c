@@ -153,7 +153,8 @@ static void pointers_reach_materials_lights_cameras_and_visibility(void **state)
     const dio_material *material = scene.content.surfaces->material;
     dio_stage_camera camera = dio_stage_camera_defaults();
     assert_ok(dio_stage_get_camera(scene.stage, 0, 0, &camera));
-    assert_true(material->roughness == 0.5f && camera.fov_y == 0.5f && scene.content.lights->outer_cone == 0.5f);
+    assert_near(camera.fov, 0.5 * 180 / DIO_PI, 1e-5);
+    assert_true(material->roughness == 0.5f && scene.content.lights->outer_cone == 0.5f);
     assert_near(material->maps[DIO_MAP_NORMAL].transform[5], 2, 0);
     assert_near(other.content.surfaces->material->roughness, 1, 0);
     assert_int_not_equal(other.content.surfaces->material->id, material->id);
@@ -241,7 +242,7 @@ static void a_crowd_is_one_surface_and_allocates_nothing(void **state) {
             poses[i] = (dio_dtransform)DIO_DTRANSFORM_IDENTITY;
             poses[i].position.x = i + frame;
         }
-        assert_ok(dio_stage_place(scene.stage, 0, poses, COUNT, 0));
+        assert_ok(dio_stage_place(scene.stage, 0, poses, COUNT, sizeof *poses));
         assert_ok(dio_stage_animate(scene.stage, 0, playbacks, COUNT, 0));
         assert_ok(dio_stage_show_node(scene.stage, COUNT - 1, DIO_NO_INDEX, frame != 1));
         refresh(&scene);

@@ -124,15 +124,15 @@ static void samplers_transforms_and_sets_of_coordinates_are_read(void **state) {
         "transform':"
         "{'offset':[5,6],'rotation':0.5,'scale':[2,3],'texCoord':3}}}}]");
     const dio_map *maps = scene.content.surfaces->material->maps, *map = &maps[DIO_MAP_EMISSIVE];
-    assert_true(map->wrap_u == DIO_MAP_CLAMP && map->wrap_v == DIO_MAP_MIRROR);
-    assert_true(map->magnify == DIO_MAP_NEAREST && map->minify == DIO_MAP_LINEAR && map->no_mips);
+    assert_true(map->wrap_u == DIO_WRAP_CLAMP && map->wrap_v == DIO_WRAP_MIRROR);
+    assert_true(map->mag_filter == DIO_FILTER_NEAREST && map->min_filter == DIO_FILTER_LINEAR && map->no_mips);
     double expected[6] = {2 * cos(0.5), -2 * sin(0.5), 3 * sin(0.5), 3 * cos(0.5), 5, 6};
     for (size_t i = 0; i < 6; i++) assert_near(map->transform[i], expected[i], 1e-6);
     assert_int_equal(map->uv_set, 1);
     assert_near(mesh_of(scene.content.surfaces).uv1[0].x, 7, 0);
     map = &maps[DIO_MAP_OCCLUSION];
-    assert_true(map->wrap_u == DIO_MAP_REPEAT && map->magnify == DIO_MAP_LINEAR && map->minify == DIO_MAP_NEAREST &&
-                !map->no_mips);
+    assert_true(map->wrap_u == DIO_WRAP_REPEAT && map->mag_filter == DIO_FILTER_LINEAR &&
+                map->min_filter == DIO_FILTER_NEAREST && !map->no_mips);
     assert_warns(scene.model, "samplers[1].wrapS");
     unstage(&scene);
 }

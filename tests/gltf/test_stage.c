@@ -119,7 +119,7 @@ static void far_placements_keep_their_precision(void **state) {
     start_sketch();
     staged scene = stage_sketch(MESH "," NODE);
     assert_ok(dio_stage_set_placement_count(scene.stage, 500));
-    assert_ok(dio_stage_place(scene.stage, 0, poses, 500, 0));
+    assert_ok(dio_stage_place(scene.stage, 0, poses, 500, sizeof *poses));
     refresh(&scene);
     for (size_t i = 0; i < 500; i++) {
         assert_int_equal(source_of(&scene, i, 0).placement, i);
@@ -132,7 +132,7 @@ static void far_placements_keep_their_precision(void **state) {
     assert_point(box.max, 0.5, 0.5, 0, 1e-5);
 
     assert_ok(dio_stage_set_placement_count(scene.stage, COUNT));
-    assert_ok(dio_stage_place(scene.stage, 0, poses, COUNT, 0));
+    assert_ok(dio_stage_place(scene.stage, 0, poses, COUNT, sizeof *poses));
     refresh(&scene);
     assert_int_equal(scene.content.instance_count, COUNT);
     assert_true(scene.content.surface_count <= 1024);
@@ -161,7 +161,7 @@ static void lights_and_cameras_follow_their_nodes(void **state) {
                                 "'nodes':[{'name':'Eye','camera':0,'translation':[10000000.25,2,3],'scale':[5,5,5],'"
                                 "rotation':[0.7071068,0,0,0.7071068],"
                                 "'extensions':{'KHR_lights_punctual':{'light':0}}}]");
-    const dio_light *light = scene.content.lights;
+    const dio_light copy = dio_stage_light_at(&scene.content, 0), *light = &copy;
     assert_true(scene.content.light_count == 1 && light->type == DIO_LIGHT_SPOT && light->color.g == 0.5f);
     assert_true(light->intensity == 40 && light->range == 9 && light->inner_cone == 0.25f);
     assert_near(light->outer_cone, DIO_PI / 4, 1e-7);
@@ -174,9 +174,10 @@ static void lights_and_cameras_follow_their_nodes(void **state) {
     assert_point(camera.position, 10000000.25, 2, 3, 0);
     assert_point(camera.forward, 0, 1, 0, 1e-6);
     assert_point(camera.up, 0, 0, 1, 1e-6);
-    assert_true(camera.fov_y == 0.5f && camera.aspect == 0 && camera.near_plane == 0.25f && isinf(camera.far_plane));
+    assert_near(camera.fov, 0.5 * 180 / DIO_PI, 1e-5);
+    assert_true(camera.aspect == 0 && camera.near_plane == 0.25f && isinf(camera.far_plane));
     assert_ok(dio_stage_get_camera(scene.stage, 0, 1, &camera));
-    assert_true(camera.fov_y == 0 && camera.height == 4 && camera.aspect == 2 && camera.far_plane == 7 &&
+    assert_true(camera.fov == 0 && camera.height == 4 && camera.aspect == 2 && camera.far_plane == 7 &&
                 camera.node == DIO_NO_INDEX);
     unstage(&scene);
 }
@@ -194,6 +195,18 @@ static void ids_differ_between_models_and_stages(void **state) {
     unstage(&second);
 }
 
+static void a_later_librarys_items_are_copied_at_the_programs_size(void **state) {
+    struct {
+        dio_surface surface;
+        uint64_t appended;
+    } longer[2] = {{dio_surface_defaults(), 0}, {dio_surface_defaults(), 0}};
+    longer[1].surface.struct_size = sizeof *longer;
+    longer[1].surface.id = 7;
+    dio_stage_content content = {.surfaces = &longer->surface, .surface_count = 2, .surface_stride = sizeof *longer};
+    dio_surface copy = dio_stage_surface_at(&content, 1);
+    assert_true(copy.id == 7 && copy.struct_size == sizeof copy);
+}
+
 static void bad_calls_are_refused_and_change_nothing(void **state) {
     start_sketch();
     staged scene = stage_sketch(MESH ",'nodes':[{'mesh':0,'scale':[1e20,1,1]}]");
@@ -201,7 +214,7 @@ static void bad_calls_are_refused_and_change_nothing(void **state) {
     dio_dtransform poses[2] = {at(1, 0, 0), at(NAN, 0, 0)};
     dio_playback playback = dio_playback_defaults();
     assert_ok(dio_stage_set_placement_count(stage, 2));
-    assert_fails(dio_stage_place(stage, 0, poses, 2, 0), DIO_SCENE_VALUE, "poses[1]");
+    assert_fails(dio_stage_place(stage, 0, poses, 2, sizeof *poses), DIO_SCENE_VALUE, "poses[1]");
     assert_point(node_position(&scene, 0, 0), 0, 0, 0, 0);
     assert_fails(dio_stage_place(stage, 1, poses, SIZE_MAX, 0), DIO_ARGUMENT, "count");
     assert_fails(dio_stage_place(stage, 0, poses, 2, 8), DIO_ARGUMENT, "stride");
@@ -220,6 +233,8 @@ static void bad_calls_are_refused_and_change_nothing(void **state) {
     assert_fails(dio_model_find(scene.model, (dio_model_list)99, "a", &(uint32_t){0}), DIO_ARGUMENT, "list");
     assert_string_equal(dio_model_name(scene.model, (dio_model_list)-1, 0), "");
 
+    assert_ok(dio_stage_place(stage, 0, poses, 2, 0)); // the first pose, twice
+    assert_point(node_position(&scene, 1, 0), 1, 0, 0, 0);
     poses[0].scale.x = 1e20f;
     assert_ok(dio_stage_place(stage, 1, poses, 1, 0));
     assert_fails(dio_stage_update(stage, &scene.content), DIO_SCENE_VALUE, "too large");
@@ -233,4 +248,4 @@ TEST_MAIN(TEST(nodes_that_share_a_mesh_are_one_surface), TEST(only_what_moved_is
           TEST(scenes_and_visibility_choose_what_is_shown), TEST(far_nodes_keep_their_precision),
           TEST(far_placements_keep_their_precision), TEST(a_long_chain_needs_no_stack),
           TEST(lights_and_cameras_follow_their_nodes), TEST(ids_differ_between_models_and_stages),
-          TEST(bad_calls_are_refused_and_change_nothing))
+          TEST(a_later_librarys_items_are_copied_at_the_programs_size), TEST(bad_calls_are_refused_and_change_nothing))

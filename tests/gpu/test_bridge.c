@@ -3,6 +3,8 @@
 
 #include <diorama/recipes.h>
 
+#include <stdio.h>
+
 // ---- Pixels ----
 
 static void the_picture_follows_the_collection(void **state) {
@@ -57,6 +59,9 @@ static void a_bridge_sees_later_writes_to_its_mesh(void **state) {
     float right_half[] = {0, -1, 1, -1, 1, 1, 0, 1};
     assert_ok(dio_buffer_write(dio_geometry_stream_buffer(made.mesh, 0), 0, right_half, sizeof right_half));
     assert_string_equal(publish_and_draw(&made), "..rr");
+    uint16_t lower_triangle[] = {0, 1, 2, 0, 0, 0};
+    assert_ok(dio_buffer_write(dio_geometry_index_buffer(made.mesh), 0, lower_triangle, sizeof lower_triangle));
+    assert_string_equal(publish_and_draw(&made), "...r");
     free_rig(&made);
 }
 
@@ -66,6 +71,39 @@ static void an_empty_collection_draws_nothing(void **state) {
     dio_bundle empty = record(&made, 0);
     for (int twice = 0; twice < 2; twice++) assert_ok(render_bundle(made.target, empty));
     free_rig(&made);
+}
+
+static void all_twelve_formats_reach_the_fragment_stage(void **state) {
+    static const char *const types[] = {"f32", "i32", "u32"}, *const names[] = {"a", "b", "c", "d"};
+    static const float floats[] = {0.5f, -2, 3, 1000};
+    static const int32_t ints[] = {-1, 2, -3, INT32_MIN};
+    static const uint32_t uints[] = {1, 2, 3, 0x80000000};
+    const void *numbers[] = {floats, ints, uints};
+    const dio_rgba expected[] = {{0.5f, -2, 3, 1000}, {-1, 2, -3, -0x1p31f}, {1, 2, 3, 0x1p31f}};
+    dio_target target = make_target(1, 1, DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_NONE);
+    for (int type = 0; type < 3; type++) {
+        dio_instance_attribute attributes[4];
+        for (int i = 0; i < 4; i++)
+            attributes[i] = (dio_instance_attribute){names[i], (dio_instance_format)(4 * type + i), numbers[type]};
+        dio_instances one = {0};
+        dio_bridge bridge = {0};
+        assert_ok(dio_instances_create(1, attributes, 4, &one));
+        assert_ok(dio_instances_add(one, NULL, 0, NULL));
+        assert_ok(dio_bridge_create(test_gpu(), one, make_square(test_gpu()), NULL, &bridge));
+        char source[1024];
+        snprintf(source, sizeof source,
+                 "alias T = %s;"
+                 "struct Out { @builtin(position) clip: vec4f, @location(0) @interpolate(flat, either) last: vec4<T> }"
+                 "@vertex fn vs(@location(0) p: vec2f, @location(1) world0: vec4f, @location(2) world1: vec4f,"
+                 "    @location(3) world2: vec4f, @location(4) world3: vec4f, @location(5) a: T,"
+                 "    @location(6) b: vec2<T>, @location(7) c: vec3<T>, @location(8) d: vec4<T>) -> Out {"
+                 "    return Out(vec4f(p, 0, 1), vec4(a, b.y, c.z, d.w)); }"
+                 "@fragment fn fs(in: Out) -> @location(0) vec4f { return vec4f(in.last); }",
+                 types[type]);
+        assert_ok(render_instances(target, make_draw(source, dio_bridge_geometry(bridge), NULL), publish(bridge)));
+        check_color(read_pixel(target, 0, 0), expected[type], 0, types[type], __FILE__, __LINE__);
+        dio_instances_destroy(one);
+    }
 }
 
 static void optional_attributes_may_be_left_out(void **state) {
@@ -298,7 +336,8 @@ static void things_may_die_in_every_order(void **state) {
 GPU_TEST_MAIN(TEST(the_picture_follows_the_collection),
               TEST(a_publish_reaches_passes_already_encoded_and_outlasts_a_cancel),
               TEST(a_bridge_sees_later_writes_to_its_mesh), TEST(an_empty_collection_draws_nothing),
-              TEST(optional_attributes_may_be_left_out), TEST(records_bind_as_storage_and_follow_growth),
+              TEST(all_twelve_formats_reach_the_fragment_stage), TEST(optional_attributes_may_be_left_out),
+              TEST(records_bind_as_storage_and_follow_growth),
               TEST(an_unfit_mesh_is_refused_before_anything_is_allocated), TEST(limits_are_named_with_both_numbers),
               TEST(a_destroyed_bridge_fails_every_use_but_what_was_encoded), TEST(only_the_bridge_frees_its_buffer),
               TEST(things_may_die_in_every_order))

@@ -331,7 +331,7 @@ static void empty_ranges_never_reach_the_driver(void **state) {
     assert_ok(render(target, draw, NULL));
     dio_texture view;
     assert_fails(dio_texture_view(dio_target_color(target, 0),
-                                  &(dio_view_options){.struct_size = sizeof(dio_view_options)}, &view),
+                                  &(dio_texture_view_options){.struct_size = sizeof(dio_texture_view_options)}, &view),
                  DIO_ARGUMENT, "empty");
     assert_next_frame_renders();
 }

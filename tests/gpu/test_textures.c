@@ -278,7 +278,7 @@ static void half_floats_are_widened(void **state) {
 
 static void views_pick_mips_and_layers(void **state) {
     dio_texture texture = make_texture(2, 2, DIO_FORMAT_R8_UNORM, DIO_TEXTURE_2D, 1, 2), view = {0};
-    dio_view_options options = dio_view_defaults();
+    dio_texture_view_options options = dio_texture_view_defaults();
     options.first_mip = 1;
     assert_ok(dio_texture_view(texture, &options, &view));
     assert_ok(dio_texture_write(view, NULL, (uint8_t[]){51}, 1, 0));
@@ -295,7 +295,7 @@ static void views_pick_mips_and_layers(void **state) {
     dio_texture array = make_texture(1, 1, DIO_FORMAT_R8_UNORM, DIO_TEXTURE_ARRAY, 2, 1);
     assert_ok(dio_texture_write(array, NULL, (uint8_t[]){0, 102}, 2, 0));
     assert_fails(dio_draw_set(load, DIO_VALUES(DIO_RESOURCE("picture", array))), DIO_SET_VALUE_INVALID, "one layer");
-    options = dio_view_defaults();
+    options = dio_texture_view_defaults();
     options.first_layer = 1;
     assert_ok(dio_texture_view(array, &options, &view));
     dio_status status = dio_draw_set(load, DIO_VALUES(DIO_RESOURCE("picture", view)));

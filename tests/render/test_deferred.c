@@ -58,7 +58,7 @@ static void both_methods_give_the_same_picture(void **state) {
 
 static dio_rgba texel_at(dio_gbuffer gbuffer, const char *name, float x, float y) {
     dio_texture texture;
-    assert_ok(dio_gbuffer_texture(gbuffer, name, &texture));
+    assert_ok(dio_gbuffer_get_texture(gbuffer, name, &texture));
     memcpy(stage.pixels, read_layer(texture, 0, 0), sizeof stage.pixels);
     return at(x, y);
 }
@@ -116,10 +116,10 @@ static void extras_are_found_by_name_and_checked(void **state) {
                  "extras[0].name");
     assert_fails(create_with((dio_gbuffer_extra){"heat", DIO_FORMAT_RGBA32_FLOAT, 0}, &gbuffer), DIO_LIMIT, "32");
     assert_ok(create_with((dio_gbuffer_extra){"heat", DIO_FORMAT_R32_FLOAT, 0}, &gbuffer));
-    assert_ok(dio_gbuffer_target(gbuffer, &target));
-    assert_ok(dio_gbuffer_texture(gbuffer, "heat", &heat));
+    assert_ok(dio_gbuffer_get_target(gbuffer, &target));
+    assert_ok(dio_gbuffer_get_texture(gbuffer, "heat", &heat));
     assert_int_equal(dio_target_color(target, 4).id, heat.id);
-    assert_fails(dio_gbuffer_texture(gbuffer, "cold", &heat), DIO_ARGUMENT, "cold");
+    assert_fails(dio_gbuffer_get_texture(gbuffer, "cold", &heat), DIO_ARGUMENT, "cold");
     dio_gbuffer_destroy(gbuffer);
 }
 

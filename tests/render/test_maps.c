@@ -99,7 +99,7 @@ static void each_map_has_its_own_set_transform_and_wrap(void **state) {
     dio_map *map = &add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR];
     last_surface()->mesh = stage_mesh(&data);
     map->image = stage_image(2, 1, red_then_green);
-    map->magnify = DIO_MAP_NEAREST;
+    map->mag_filter = DIO_FILTER_NEAREST;
     map->uv_set = 1;
     render();
     assert_red(at(0.5F, -0.5F));
@@ -108,7 +108,7 @@ static void each_map_has_its_own_set_transform_and_wrap(void **state) {
     map->uv_set = 0;
     map->transform[0] = 2;
     map->transform[4] = -1; // u is now x
-    const dio_map_wrap wraps[] = {DIO_MAP_REPEAT, DIO_MAP_CLAMP, DIO_MAP_MIRROR};
+    const dio_wrap wraps[] = {DIO_WRAP_REPEAT, DIO_WRAP_CLAMP, DIO_WRAP_MIRROR};
     const float green_at[][2] = {{0, 1}, {0, 0}, {1, 0}};
     for (size_t i = 0; i < 3; i++) {
         map->wrap_u = wraps[i];

@@ -69,6 +69,46 @@ static void tinted_glass_on_a_transparent_background_is_exact_over_white(void **
                  (float)(0.6 * through_glass), (float)(0.3 * through_glass), 1);
 }
 
+static void dispersion_shows_each_colour_from_its_own_place(void **state) {
+    dio_mesh_data ramp = quad_data();
+    ramp.colors = (dio_rgba[]){{0, 0, 0, 1}, WHITE, WHITE, {0, 0, 0, 1}};
+    add_unlit(placed(0, 0, -2, 1), WHITE);
+    last_surface()->mesh = stage_mesh(&ramp);
+    dio_mat4 turned;
+    assert_ok(dio_compose_matrix(&(dio_transform){{0, 0, 0}, dio_quat_from_euler((dio_vec3){0, PI / 4, 0}), {1, 1, 1}},
+                                 &turned));
+    dio_material *glass = add_glass(turned, (dio_rgb){1, 1, 1});
+    glass->thickness = 1;
+    render();
+    assert_true(at(0, 0).r == at(0, 0).g && at(0, 0).g == at(0, 0).b);
+
+    glass->dispersion = 20; // KHR_materials_dispersion: the indices are 1.5 -+ 0.5 * 0.025 * 20
+    render();
+    double behind[3]; // the ramp, where Snell's law puts each ray
+    for (int i = 0; i < 3; i++) behind[i] = 1 + centre_of(0) - sin(PI / 4 - asin(sin(PI / 4) / (1.25 + 0.25 * i)));
+    assert_near(at(0, 0).r / at(0, 0).g, behind[0] / behind[1], 0.01);
+    assert_near(at(0, 0).b / at(0, 0).g, behind[2] / behind[1], 0.01);
+}
+
+static void masks_and_glass_write_depth_and_blending_does_not(void **state) {
+    stage.target = stage_target(DIO_FORMAT_RGBA16_FLOAT, DIO_FORMAT_DEPTH32_FLOAT, 1);
+    stage.scene.background = BLUE;
+    add_unlit(placed(-0.6F, 0, 0, 0.2F), half(RED));
+    add_unlit(placed(0, 0, 0, 0.2F), (dio_rgba){1, 0, 0, 0.6F})->alpha_mode = DIO_ALPHA_MASK;
+    add_glass(placed(0.6F, 0, 0, 0.2F), (dio_rgb){1, 1, 1});
+    render();
+    assert_red(at(0, 0));
+    assert_near(at(0.6F, 0).a, 1, 0);
+    dio_target depths = stage_target(DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_NONE, 1);
+    dio_frame frame = begin_frame();
+    dio_frame_blit(frame, dio_target_depth(stage.target), NULL, dio_target_color(depths, 0), NULL);
+    assert_ok(dio_frame_submit(frame));
+    read_stage(depths);
+    assert_near(at(-0.6F, 0).r, 1, 0);
+    assert_near(at(0, 0).r, 0.5, 1e-6); // half way between the planes
+    assert_near(at(0.6F, 0).r, 0.5, 1e-6);
+}
+
 static void a_volume_absorbs_by_its_scaled_thickness(void **state) {
     dio_material *glass = add_glass(placed(0, 0, 0, 2), (dio_rgb){1, 1, 1});
     glass->thickness = 0.5F;
@@ -113,4 +153,6 @@ STAGE_MAIN(STAGE_TEST(crossing_quads_blend_in_their_true_order_on_each_side),
            STAGE_TEST(a_yellow_pane_over_a_cyan_one_is_green), STAGE_TEST(blended_surfaces_go_last_and_far_to_near),
            STAGE_TEST(instance_order_interleaves_surfaces), STAGE_TEST(glass_shows_the_opaque_surfaces_in_linear_light),
            STAGE_TEST(tinted_glass_on_a_transparent_background_is_exact_over_white),
+           STAGE_TEST(dispersion_shows_each_colour_from_its_own_place),
+           STAGE_TEST(masks_and_glass_write_depth_and_blending_does_not),
            STAGE_TEST(a_volume_absorbs_by_its_scaled_thickness))

@@ -35,8 +35,8 @@ static void every_map_acts_as_in_the_forward_renderer(void **state) {
         map->image = noise_image(4, 4, 140, slot + 1);
         map->transform[0] = 1.2F;
         map->transform[5] = 0.05F * (float)slot;
-        map->wrap_u = (dio_map_wrap)(slot % 3);
-        map->wrap_v = (dio_map_wrap)(slot / 3 % 3);
+        map->wrap_u = (dio_wrap)(slot % 3);
+        map->wrap_v = (dio_wrap)(slot / 3 % 3);
     }
     add_every_feature();
     add_light(DIO_LIGHT_DIRECTIONAL, 3)->direction = (dio_vec3){0.3F, 0.2F, -1};

@@ -69,8 +69,8 @@ for (const backend of backends) {
       assert.deepEqual(await page.$eval("canvas", ({ width, height }) => [width, height]), [260, 180]);
       assert.deepEqual(await colorAt(page, 128, 88), ORANGE);
       await page.addStyleTag({ content: "canvas { display: none }" });
-      const { size, minimised } = (await takePolls(page)).at(-1);
-      assert.deepEqual([size, minimised], [[260, 180], 1]);
+      const { size, minimized } = (await takePolls(page)).at(-1);
+      assert.deepEqual([size, minimized], [[260, 180], 1]);
     });
 
     test("the pointer, the wheel, keys and fingers arrive", async (t) => {

@@ -29,8 +29,8 @@ static dio_status start(dio_gpu gpu, void *user) {
 }
 
 static void print_input(const dio_input *in) {
-    printf("{\"size\":[%u,%u],\"scale\":%g,\"resized\":%d,\"minimised\":%d,\"pointer\":[%g,%g],\"text\":\"%s\",",
-           in->width, in->height, in->scale, in->resized, in->minimised, in->pointer.x, in->pointer.y, in->text);
+    printf("{\"size\":[%u,%u],\"scale\":%g,\"resized\":%d,\"minimized\":%d,\"pointer\":[%g,%g],\"text\":\"%s\",",
+           in->width, in->height, in->scale, in->resized, in->minimized, in->pointer.x, in->pointer.y, in->text);
     printf("\"left\":[%g,%g],\"right\":[%g,%g],\"wheel\":[%g,%g],\"pressed\":[", in->drag[0].x, in->drag[0].y,
            in->drag[1].x, in->drag[1].y, in->wheel.x, in->wheel.y);
     for (int key = 0, count = 0; key < DIO_KEY_COUNT; key++) {

@@ -141,19 +141,19 @@ static void dropped_files_and_wide_characters_last_until_the_next_poll(void **st
     dio_events_free(&events);
 }
 
-static void a_desktop_can_minimise_restore_and_close_it(void **state) {
+static void a_desktop_can_minimize_restore_and_close_it(void **state) {
     const dio_rgba white = {1, 1, 1, 1};
     need_display();
     window_manager = start_service(COMMAND("openbox", "--sm-disable", "--startup", "echo managing"));
     assert_eventually(log_has("openbox", "managing"), nap());
     open_window(dio_window_defaults()); // in the middle of the screen
     assert_eventually(screen_pixel(320, 240) == 0xffffff && input.focused, show(white));
-    assert_ok(dio_window_set_minimised(window, true));
-    assert_eventually(input.minimised && screen_pixel(320, 240) != 0xffffff, show(white));
+    assert_ok(dio_window_set_minimized(window, true));
+    assert_eventually(input.minimized && screen_pixel(320, 240) != 0xffffff, show(white));
     assert_true(input.width == 160 && !input.resized);
-    assert_ok(dio_window_set_minimised(window, false));
+    assert_ok(dio_window_set_minimized(window, false));
     assert_eventually(screen_pixel(320, 240) == 0xffffff && input.focused, show(white));
-    assert_false(input.minimised || input.close_requested);
+    assert_false(input.minimized || input.close_requested);
     xdotool("key", "alt+F4");
     assert_eventually(input.close_requested, poll_window());
 }
@@ -205,4 +205,4 @@ GPU_TEST_MAIN(WINDOW_TEST(without_a_display_there_is_an_error),
               WINDOW_TEST(keys_and_text_are_reported_once), WINDOW_TEST(mistakes_are_errors),
               WINDOW_TEST(a_window_may_close_under_a_frame), WINDOW_TEST(a_window_may_outlive_its_device),
               WINDOW_TEST(dropped_files_and_wide_characters_last_until_the_next_poll),
-              WINDOW_TEST(a_desktop_can_minimise_restore_and_close_it))
+              WINDOW_TEST(a_desktop_can_minimize_restore_and_close_it))

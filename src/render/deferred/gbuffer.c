@@ -4,6 +4,7 @@
 #include "base/handle.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "render/owned.h"
 
 #include <string.h>
 
@@ -34,8 +35,6 @@ typedef struct gbuffer_state {
     char *names[MAX_ATTACHMENTS];
     dio_format formats[MAX_ATTACHMENTS];
 } gbuffer_state;
-
-static const dio_kind gbuffer_kind = {"G-buffer"};
 
 static void release_storage(const storage *held) {
     dio_target_destroy(held->everything);
@@ -98,12 +97,13 @@ static dio_status list_attachments(gbuffer_state *state, const dio_gbuffer_optio
     return DIO_OK;
 }
 
-static void free_state(gbuffer_state *state) {
-    if (!state) return;
+static void release_state(void *object) {
+    gbuffer_state *state = object;
     release_storage(&state->storage);
     for (size_t i = 0; i < state->count; i++) dio_free(state->names[i]);
-    dio_free(state);
 }
+
+static const dio_owned_kind gbuffer_kind = {{"G-buffer"}, release_state};
 
 dio_status dio_gbuffer_create(dio_gpu gpu, uint32_t width, uint32_t height, const dio_gbuffer_options *options,
                               dio_gbuffer *out) {
@@ -113,18 +113,19 @@ dio_status dio_gbuffer_create(dio_gpu gpu, uint32_t width, uint32_t height, cons
     dio_gpu_info device = dio_gpu_info_defaults();
     DIO_TRY(dio_gpu_get_info(gpu, &device));
     if (!device.has_compute) return dio_fail(DIO_UNSUPPORTED, "gpu", "has no compute shaders, which light a G-buffer");
-    gbuffer_state *state = dio_allocate(1, sizeof *state);
-    if (!state) return DIO_OUT_OF_MEMORY;
+    gbuffer_state *state = NULL;
+    dio_gbuffer made = {0};
+    DIO_TRY(dio_owned_create(gpu, &gbuffer_kind, sizeof *state, (void **)&state, &made.id));
     state->storage.parts = (dio_gbuffer_parts){.gpu = gpu, .has_velocity = settings.velocity};
     dio_status status = list_attachments(state, &settings);
     if (!status) status = resize(state, width, height);
-    if (!status) status = dio_handle_create(&gbuffer_kind, state, &out->id);
-    if (status) free_state(state);
+    if (status) dio_gbuffer_destroy(made);
+    if (!status) *out = made;
     return status;
 }
 
 static gbuffer_state *state_of(dio_gbuffer gbuffer) {
-    return dio_handle_get(&gbuffer_kind, gbuffer.id, "gbuffer");
+    return dio_handle_get(&gbuffer_kind.handle, gbuffer.id, "gbuffer");
 }
 
 const dio_gbuffer_parts *dio_gbuffer_parts_of(dio_gbuffer gbuffer) {
@@ -137,7 +138,7 @@ dio_status dio_gbuffer_resize(dio_gbuffer gbuffer, uint32_t width, uint32_t heig
     return state ? resize(state, width, height) : DIO_HANDLE;
 }
 
-dio_status dio_gbuffer_texture(dio_gbuffer gbuffer, const char *name, dio_texture *out) {
+dio_status dio_gbuffer_get_texture(dio_gbuffer gbuffer, const char *name, dio_texture *out) {
     DIO_REQUIRE(name);
     DIO_REQUIRE(out);
     const gbuffer_state *state = state_of(gbuffer);
@@ -148,7 +149,7 @@ dio_status dio_gbuffer_texture(dio_gbuffer gbuffer, const char *name, dio_textur
     return DIO_OK;
 }
 
-dio_status dio_gbuffer_target(dio_gbuffer gbuffer, dio_target *out) {
+dio_status dio_gbuffer_get_target(dio_gbuffer gbuffer, dio_target *out) {
     DIO_REQUIRE(out);
     const gbuffer_state *state = state_of(gbuffer);
     if (!state) return DIO_HANDLE;
@@ -157,5 +158,5 @@ dio_status dio_gbuffer_target(dio_gbuffer gbuffer, dio_target *out) {
 }
 
 void dio_gbuffer_destroy(dio_gbuffer gbuffer) {
-    free_state(dio_handle_destroy(&gbuffer_kind, gbuffer.id));
+    dio_owned_destroy(&gbuffer_kind, gbuffer.id);
 }

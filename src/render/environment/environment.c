@@ -3,52 +3,56 @@
 
 #include "base/error.h"
 #include "base/handle.h"
-#include "base/memory.h"
 #include "base/options.h"
 #include "render/environment/brdf_table.h"
 #include "render/environment/cpu_filter.h"
 #include "render/environment/gpu_filter.h"
+#include "render/owned.h"
 
 #include <math.h>
 
-static const dio_kind generator_kind = {"environment generator"};
+static void release_generator(void *filter) {
+    dio_gpu_filter_release(filter);
+}
+
+static const dio_owned_kind generator_kind = {{"environment generator"}, release_generator};
 
 DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, rotation, .intensity = 1);
 DIO_DEFINE_DEFAULTS(dio_environment_options, dio_environment_options, reserved, .size = 64, .irradiance_size = 16,
                     .sheen_size = 16, .brdf_size = 128, .sample_count = 64, .intensity = 1, .background = true);
 
 bool dio_environment_is_complete(const dio_environment *environment) {
-    return environment && environment->diffuse.id && environment->specular.id && environment->brdf.id;
+    return environment && DIO_HAS_FIELD(environment, brdf) && environment->diffuse.id && environment->specular.id &&
+           environment->brdf.id;
 }
 
 void dio_environment_destroy(dio_environment *environment) {
     if (!environment) return;
-    dio_image_destroy(environment->preview);
-    environment->preview = (dio_image){0};
-    dio_texture *textures[] = {&environment->diffuse, &environment->specular, &environment->brdf, &environment->sheen,
-                               &environment->background};
+    dio_environment whole;
+    dio_write_sized(&whole, sizeof whole, environment, environment->struct_size);
+    dio_image_destroy(whole.preview);
+    whole.preview = (dio_image){0};
+    dio_texture *textures[] = {&whole.diffuse, &whole.specular, &whole.brdf, &whole.sheen, &whole.background};
     for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) {
         dio_texture_destroy(*textures[i]);
         *textures[i] = (dio_texture){0};
     }
+    if (environment->struct_size <= sizeof whole)
+        dio_write_sized(environment, environment->struct_size, &whole, sizeof whole);
 }
 
 dio_status dio_environment_generator_create(dio_gpu gpu, dio_environment_generator *out) {
     DIO_REQUIRE(out);
     dio_gpu_info info = dio_gpu_info_defaults();
     DIO_TRY(dio_gpu_get_info(gpu, &info));
-    dio_gpu_filter *filter = dio_allocate(1, sizeof *filter);
-    if (!filter) return DIO_OUT_OF_MEMORY;
+    dio_gpu_filter *filter = NULL;
+    DIO_TRY(dio_owned_create(gpu, &generator_kind, sizeof *filter, (void **)&filter, &out->id));
     filter->gpu = gpu;
-    dio_status status = dio_handle_create(&generator_kind, filter, &out->id);
-    if (status) dio_free(filter);
-    return status;
+    return DIO_OK;
 }
 
 void dio_environment_generator_destroy(dio_environment_generator generator) {
-    dio_gpu_filter *filter = dio_handle_destroy(&generator_kind, generator.id);
-    if (filter) dio_gpu_filter_release(filter);
-    dio_free(filter);
+    dio_owned_destroy(&generator_kind, generator.id);
 }
 
 static dio_status check_count(uint32_t value, uint32_t least, uint32_t most, const char *path) {
@@ -83,7 +87,7 @@ static dio_status make_preview(dio_image panorama, dio_image *out) {
 // From the image if there is one, and otherwise from the texture.
 static dio_status generate(dio_environment_generator generator, const dio_image *image, dio_texture texture,
                            const dio_environment_options *given, dio_environment *out) {
-    dio_gpu_filter *filter = dio_handle_get(&generator_kind, generator.id, "generator");
+    dio_gpu_filter *filter = dio_handle_get(&generator_kind.handle, generator.id, "generator");
     if (!filter) return DIO_HANDLE;
     dio_environment_options options = dio_environment_options_defaults();
     DIO_TRY(read_arguments(given, out, &options));

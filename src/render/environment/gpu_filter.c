@@ -106,7 +106,7 @@ static dio_status read_from(const job *j, dio_draw step, dio_texture cube, float
 }
 
 static dio_status reduce(const job *j, uint32_t mip) {
-    dio_view_options options = dio_view_defaults();
+    dio_texture_view_options options = dio_texture_view_defaults();
     options.first_mip = mip - 1;
     options.mips = 1;
     dio_texture larger = {0};

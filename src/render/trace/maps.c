@@ -195,7 +195,7 @@ dio_status dio_trace_maps_update(dio_trace_maps *maps, const dio_render_call *ca
 dio_texel dio_trace_map_record(const dio_trace_maps *maps, const dio_retained_material *material, dio_map_slot slot) {
     dio_map_place wanted = {.source = material->layers[slot]};
     const dio_map_place *place = bsearch(&wanted, maps->places.items, maps->places.count, sizeof wanted, by_source);
-    uint32_t filter = material->source.maps[slot].magnify == DIO_MAP_NEAREST ? IS_NEAREST : 0;
+    uint32_t filter = material->source.maps[slot].mag_filter == DIO_FILTER_NEAREST ? IS_NEAREST : 0;
     return (dio_texel){.u = {place->binding | filter | place->layer << 16, place->x | place->y << 16,
                              (place->width - 1) | (place->height - 1) << 16,
                              (maps->widths[place->binding] - 1) | (maps->heights[place->binding] - 1) << 16}};

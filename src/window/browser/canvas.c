@@ -103,8 +103,8 @@ dio_status dio_window_set_size(dio_window window, uint32_t width, uint32_t heigh
 }
 
 // A page never allows it.
-dio_status dio_window_set_minimised(dio_window window, bool minimised) {
-    (void)minimised;
+dio_status dio_window_set_minimized(dio_window window, bool minimized) {
+    (void)minimized;
     return dio_handle_get(&window_kind, window.id, "window") ? DIO_OK : DIO_HANDLE;
 }
 
@@ -114,12 +114,12 @@ static dio_status follow_size(canvas_window *window, const canvas_report *report
     dio_target_info before = dio_target_info_defaults();
     DIO_TRY(dio_target_get_info(window->target, &before));
     uint32_t size[] = {before.width, before.height};
-    input->minimised = report->is_hidden != 0;
-    if (!input->minimised) choose_size(window, report, size);
+    input->minimized = report->is_hidden != 0;
+    if (!input->minimized) choose_size(window, report, size);
     input->width = size[0];
     input->height = size[1];
     input->resized = size[0] != before.width || size[1] != before.height;
-    input->needs_redraw = input->resized || !window->has_reported || (window->was_hidden && !input->minimised);
+    input->needs_redraw = input->resized || !window->has_reported || (window->was_hidden && !input->minimized);
     return input->resized ? dio_target_resize(window->target, size[0], size[1]) : DIO_OK;
 }
 
@@ -147,7 +147,7 @@ dio_status dio_window_wait(dio_window window, double seconds, dio_input *out) {
     DIO_TRY(follow_size(&the_window, &report, &input));
     take_input(&the_window, &report, &input);
     the_window.has_reported = true;
-    the_window.was_hidden = input.minimised;
+    the_window.was_hidden = input.minimized;
     return dio_write_result(out, &input, "out");
 }
 
