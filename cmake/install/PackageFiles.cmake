@@ -23,7 +23,8 @@ function(dio_export_dependencies target out)
 
   set(flags "")
   foreach(folder IN LISTS folders)
-    target_link_directories(${target} INTERFACE $<INSTALL_INTERFACE:${folder}>)
+    # CMake exports no link directory that is inside the source tree, as .deps is.
+    target_link_options(${target} INTERFACE $<INSTALL_INTERFACE:-L${folder}>)
     dio_pkg_config_path(${folder} path)
     list(APPEND flags -L${path})
   endforeach()
