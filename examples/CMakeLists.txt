@@ -19,3 +19,7 @@ endforeach()
 if(TARGET overlay)
   target_link_libraries(overlay PRIVATE wgpu::native) # it calls webgpu.h itself
 endif()
+
+if(NOT EMSCRIPTEN)
+  add_subdirectory(standalone)
+endif()

@@ -1,0 +1,14 @@
+# Programs that need nothing else from the checkout. Copy this folder to start a project on an installed Diorama.
+cmake_minimum_required(VERSION 3.25)
+project(DioramaExamples LANGUAGES C)
+
+if(NOT TARGET diorama::diorama)
+  find_package(diorama REQUIRED)
+endif()
+find_package(Threads REQUIRED)
+
+add_executable(game game.c)
+target_link_libraries(game PRIVATE diorama::window m)
+
+add_executable(thumbnails thumbnails.c)
+target_link_libraries(thumbnails PRIVATE diorama::diorama Threads::Threads)
