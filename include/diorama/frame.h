@@ -71,6 +71,9 @@ DIO_API dio_status dio_frame_draw_with(dio_frame frame, dio_draw draw, const dio
 // A whole pass that clears the target and draws one effect.
 DIO_API dio_status dio_frame_effect(dio_frame frame, dio_target target, dio_draw effect);
 
+// Submits a frame that holds only one pass, which clears the target and calls dio_frame_draw. It does not wait.
+DIO_API dio_status dio_draw_submit(dio_draw draw, dio_target target, uint32_t instances);
+
 // ---- Between passes ----
 
 // Runs x by y by z workgroups, with the values that the compute has now. Each dispatch sees what earlier ones wrote.

@@ -210,3 +210,13 @@ dio_status dio_frame_effect(dio_frame frame, dio_target target, dio_draw effect)
     DIO_TRY(dio_frame_draw(frame, effect, DIO_ALL));
     return dio_frame_end_pass(frame);
 }
+
+dio_status dio_draw_submit(dio_draw draw, dio_target target, uint32_t instances) {
+    dio_target_info info = dio_target_info_defaults();
+    dio_frame frame = {0};
+    DIO_TRY(dio_target_get_info(target, &info));
+    DIO_TRY(dio_frame_begin(info.gpu, &frame));
+    dio_frame_begin_pass(frame, target, NULL);
+    dio_frame_draw(frame, draw, instances);
+    return dio_frame_submit(frame);
+}

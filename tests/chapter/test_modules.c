@@ -7,6 +7,7 @@
 
 #include <diorama/bridge.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -142,12 +143,12 @@ static void compile_errors_point_at_the_author(void **state) {
     }
 }
 
-// The fenced block of the specification that starts with this line.
-static dio_shader specified_shader(const char *first_line) {
+// The fenced block of one of vgpu's pages that starts with this line.
+static dio_shader specified_shader(const char *page, const char *first_line) {
     char *document = NULL;
     size_t size = 0;
     dio_shader shader = {0};
-    assert_ok(dio_read_file(shared_path("spec/scene-composition.md"), 1 << 20, &document, &size));
+    assert_ok(dio_read_file(shared_path(page), 1 << 20, &document, &size));
     char *start = strstr(document, first_line), *end = start ? strstr(start, "```") : NULL;
     if (end) *end = 0;
     assert_ok(dio_shader_create(test_gpu(), start, NULL, &shader));
@@ -155,8 +156,12 @@ static dio_shader specified_shader(const char *first_line) {
     return shader;
 }
 
+static const char composition[] = "spec/scene-composition.md";
+static const dio_mat4 from_front = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -0.5f, 0, 0, 0, 0.5f, 1}};
+
 static void the_specifications_shaders_run_unchanged(void **state) {
-    dio_shader boxes = specified_shader("// boxes.wgsl"), present = specified_shader("// present.wgsl");
+    dio_shader boxes = specified_shader(composition, "// boxes.wgsl");
+    dio_shader present = specified_shader(composition, "// present.wgsl");
     dio_instances crates = {0};
     dio_bridge bridge = {0};
     dio_draw draw = {0}, effect = {0};
@@ -168,7 +173,6 @@ static void the_specifications_shaders_run_unchanged(void **state) {
     assert_ok(dio_bridge_create(test_gpu(), crates, make_box(), NULL, &bridge));
     assert_ok(dio_bridge_publish(bridge, NULL));
     assert_ok(dio_draw_create(boxes, dio_bridge_geometry(bridge), NULL, &draw));
-    const dio_mat4 from_front = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -0.5f, 0, 0, 0, 0.5f, 1}};
     assert_ok(dio_draw_set(
         draw, DIO_VALUES(dio_matrix("camera.viewProjection", &from_front), DIO_FLOATS("lighting", 0, -4, -3, 0.15f))));
     dio_target scene = make_target(32, 32, DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_DEPTH24_PLUS);
@@ -182,7 +186,43 @@ static void the_specifications_shaders_run_unchanged(void **state) {
     dio_instances_destroy(crates);
 }
 
+static void so_do_its_lit_cube_and_its_two_crates(void **state) {
+    dio_shader lit = specified_shader(composition, "// lit.wgsl");
+    dio_shader tinted = specified_shader("spec/instance-geometry.md", "// crates.wgsl");
+    dio_target target = make_target(40, 40, DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_DEPTH24_PLUS);
+    dio_value camera = dio_matrix("camera.viewProjection", &from_front);
+    dio_draw draw = {0};
+    assert_ok(dio_draw_create(lit, make_box(), NULL, &draw));
+    assert_ok(dio_draw_set(draw, DIO_VALUES(camera, DIO_FLOATS("lighting", 0, -4, -3, 0.4f))));
+    assert_color(texel_at(render(target, draw, 1), 20, 20), 1.0 / 255, 0.9f, 0.5f, 0.1f, 1);
+
+    dio_instances crates = {0};
+    dio_instance ids[2];
+    dio_bridge bridge = {0};
+    uint32_t count = 0;
+    dio_transform places[] = {{{-0.5f, 0, 0}, {0, 0, 0, 1}, {0.4f, 0.4f, 0.4f}},
+                              {{0.5f, 0, 0}, {0, 0, 0, 1}, {0.4f, 0.4f, 0.4f}}};
+    dio_transform_arrays arrays = dio_transform_arrays_of(places);
+    assert_ok(dio_instances_create(
+        256, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X3, NULL}, {"kind", DIO_INSTANCE_UINT32, NULL}),
+        &crates));
+    assert_ok(dio_instances_add_many(crates, 2,
+                                     DIO_VALUES(DIO_FLOATS("tint", 1, 0, 0, 0, 0, 1), DIO_UINTS("kind", 0, 1)), ids));
+    assert_ok(dio_instances_set_transforms(crates, ids, 2, &arrays));
+    assert_ok(dio_bridge_create(test_gpu(), crates, make_box(), NULL, &bridge));
+    assert_ok(dio_bridge_publish(bridge, &count));
+    assert_ok(dio_draw_create(tinted, dio_bridge_geometry(bridge), NULL, &draw));
+    assert_ok(dio_draw_set(draw, &camera, 1));
+    picture image = render(target, draw, count);
+    float light = 0.2f + 0.8f * 0.3f / sqrtf(1.25f); // on a face towards +Z
+    assert_int_equal(count_lit(image, 0, 40), 2 * 8 * 8);
+    assert_color(texel_at(image, 10, 20), 1.0 / 255, light, 0, 0, 1);
+    assert_color(texel_at(image, 30, 20), 1.0 / 255, 0, 0, light, 1);
+    dio_instances_destroy(crates);
+}
+
 GPU_TEST_MAIN(TEST(standard_functions_give_their_definitions), TEST(transform_normal_is_the_guarded_inverse_transpose),
               TEST(the_compiler_agrees_with_our_layout),
               TEST(renamed_entry_points_bindings_and_overrides_keep_their_names),
-              TEST(compile_errors_point_at_the_author), TEST(the_specifications_shaders_run_unchanged))
+              TEST(compile_errors_point_at_the_author), TEST(the_specifications_shaders_run_unchanged),
+              TEST(so_do_its_lit_cube_and_its_two_crates))

@@ -99,12 +99,6 @@ dio_status render(dio_target target, dio_draw draw, const dio_draw_call *call) {
     return dio_frame_submit(frame);
 }
 
-dio_status render_instances(dio_target target, dio_draw draw, uint32_t instances) {
-    dio_frame frame = begin_pass(target);
-    dio_frame_draw(frame, draw, instances);
-    return dio_frame_submit(frame);
-}
-
 dio_status render_bundle(dio_target target, dio_bundle bundle) {
     dio_frame frame = begin_pass(target);
     dio_frame_draw_bundle(frame, bundle);

@@ -48,7 +48,6 @@ dio_instance add_crate(dio_instances crates, uint32_t column, uint32_t columns, 
 
 // Submits one pass with one call, and returns the frame's status. `call` may be NULL.
 dio_status render(dio_target target, dio_draw draw, const dio_draw_call *call);
-dio_status render_instances(dio_target target, dio_draw draw, uint32_t instances);
 dio_status render_bundle(dio_target target, dio_bundle bundle);
 
 // What follows every error: the device is as good as before.

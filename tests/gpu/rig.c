@@ -44,7 +44,7 @@ const char *columns_of(dio_target target) {
 }
 
 const char *publish_and_draw(const rig *made) {
-    assert_ok(render_instances(made->target, made->draw, publish(made->bridge)));
+    assert_ok(dio_draw_submit(made->draw, made->target, publish(made->bridge)));
     return columns_of(made->target);
 }
 

@@ -19,12 +19,12 @@ static void the_picture_follows_the_collection(void **state) {
     assert_string_equal(columns_of(made.target), "....");
 
     set_tint(&made, second, red);
-    assert_ok(render_instances(made.target, made.draw, 3));
+    assert_ok(dio_draw_submit(made.draw, made.target, 3));
     assert_string_equal(columns_of(made.target), "r.gb");
     assert_ok(dio_instances_remove(made.crates, first));
     assert_string_equal(publish_and_draw(&made), "..rb");
-    assert_fails(render_instances(made.target, made.draw, 4), DIO_R1_DRAW_COUNT, "instances");
-    assert_fails(render_instances(made.target, made.draw, (uint32_t)-2), DIO_R1_DRAW_COUNT, "instances");
+    assert_fails(dio_draw_submit(made.draw, made.target, 4), DIO_R1_DRAW_COUNT, "instances");
+    assert_fails(dio_draw_submit(made.draw, made.target, (uint32_t)-2), DIO_R1_DRAW_COUNT, "instances");
 
     assert_ok(dio_instances_grow(made.crates, 9));
     add_crate(made.crates, 0, 4, green, 0);
@@ -100,7 +100,7 @@ static void all_twelve_formats_reach_the_fragment_stage(void **state) {
                  "    return Out(vec4f(p, 0, 1), vec4(a, b.y, c.z, d.w)); }"
                  "@fragment fn fs(in: Out) -> @location(0) vec4f { return vec4f(in.last); }",
                  types[type]);
-        assert_ok(render_instances(target, make_draw(source, dio_bridge_geometry(bridge), NULL), publish(bridge)));
+        assert_ok(dio_draw_submit(make_draw(source, dio_bridge_geometry(bridge), NULL), target, publish(bridge)));
         check_color(read_pixel(target, 0, 0), expected[type], 0, types[type], __FILE__, __LINE__);
         dio_instances_destroy(one);
     }
@@ -260,8 +260,8 @@ static void assert_all_uses_fail(const rig *made, dio_geometry geometry, dio_bun
     assert_fails(dio_draw_create(made->shader, geometry, NULL, &draw), DIO_INSTANCE_DESTROYED, "destroyed");
     assert_fails(dio_draw_create(made->shader, dio_bridge_geometry(made->bridge), NULL, &draw), DIO_INSTANCE_DESTROYED,
                  "destroyed");
-    assert_fails(render_instances(made->target, made->draw, 1), DIO_INSTANCE_DESTROYED, "destroyed");
-    assert_fails(render_instances(made->target, made->draw, 0), DIO_INSTANCE_DESTROYED, "destroyed");
+    assert_fails(dio_draw_submit(made->draw, made->target, 1), DIO_INSTANCE_DESTROYED, "destroyed");
+    assert_fails(dio_draw_submit(made->draw, made->target, 0), DIO_INSTANCE_DESTROYED, "destroyed");
     assert_ok(dio_bundle_create(made->target, &next));
     assert_fails(dio_bundle_draw(next, made->draw, 1), DIO_INSTANCE_DESTROYED, "destroyed");
     assert_fails(render_bundle(made->target, bundle), DIO_INSTANCE_DESTROYED, "destroyed");

@@ -31,7 +31,7 @@ static void what_was_never_set_is_named(void **state) {
     assert_ok(dio_draw_set(lit, DIO_VALUES(DIO_FLOATS("lighting.direction", 0, 1, 0))));
     assert_fails(render(target, lit, NULL), DIO_R1_BINDING_NEVER_SET, "lighting.ambient");
     assert_ok(dio_draw_set(lit, DIO_VALUES(DIO_FLOATS("lighting.ambient", 1))));
-    assert_fails(render_instances(target, lit, 0), DIO_R1_BINDING_NEVER_SET, "'camera' at @group(1) @binding(2)");
+    assert_fails(dio_draw_submit(lit, target, 0), DIO_R1_BINDING_NEVER_SET, "'camera' at @group(1) @binding(2)");
     assert_ok(dio_draw_set(lit, DIO_VALUES(dio_matrix("viewProjection", &identity))));
     assert_ok(render(target, lit, NULL));
     assert_color(read_pixel(target, 0, 0), 0, 0, 1, 0, 1);
