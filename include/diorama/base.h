@@ -7,8 +7,8 @@
 // Handles. An object is an 8-byte handle, null when zeroed. A value is never reused, so a stale one is an error and
 //          never another object. What a call creates is the caller's to destroy. Destroying a null or dead handle does
 //          nothing, and objects may die in any order.
-// Options. Start a struct that has a `struct_size` from its dio_..._defaults(), also one that a call fills. A field's
-//          comment starts with its default; with none it is 0, false or NULL. Zero is a value like any other. Where a
+// Options. Start a struct that has a `struct_size` from its dio_..._defaults(), also one that a call fills. Its header
+//          gives each default that is not 0, false or NULL. Zero is a value like any other. Where a
 //          function takes a pointer to options, NULL means the defaults. Later versions may append fields and use the
 //          `reserved` ones; a struct without a size keeps its layout, and an enum may gain values.
 // Arrays.  No call keeps a pointer to what it was given, unless it says. Strings are UTF-8. A stride is the distance in
@@ -110,6 +110,7 @@ typedef void (*dio_task_fn)(uint32_t index, void *context);
 
 typedef struct dio_task_system {
     // Calls task(i, context) once for each i below `count`, on any threads, and returns when all have returned.
+    // Each thread that is using the library may be in it at once.
     void (*run)(dio_task_fn task, void *context, uint32_t count, void *user);
     uint32_t thread_count; // how many tasks it can run at once
     void *user;

@@ -98,7 +98,7 @@ typedef struct dio_draw_options {
     size_t color_count;
     uint32_t write_mask; // ALL. A colour that the shader has no output for is never written
     dio_blend blend;     // NONE
-    dio_blend_equation color_equation, alpha_equation;
+    dio_blend_equation color_equation, alpha_equation; // ONE, ZERO and ADD; read for DIO_BLEND_CUSTOM
     dio_rgba blend_constant;
     dio_cull cull;             // NONE
     dio_front_face front_face; // CCW

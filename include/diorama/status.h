@@ -82,7 +82,7 @@
     X(WINDOW_UNAVAILABLE, 700, "WINDOW-UNAVAILABLE", "Run under a display server, or draw to an offscreen target.")
 
 #define DIO_STATUS_ENUMERATOR(name, value, code, fix) DIO_##name = (value),
-// DIO_OK is zero, so `if (dio_call(...))` tests for failure.
+// DIO_OK is zero, so `if (dio_frame_submit(frame))` tests for failure.
 typedef enum dio_status { DIO_STATUS_LIST(DIO_STATUS_ENUMERATOR) } dio_status;
 #undef DIO_STATUS_ENUMERATOR
 // clang-format on

@@ -1,0 +1,18 @@
+// Compiles each file that it is given, and prints the errors.
+#include <diorama/shader.h>
+
+#include <stdio.h>
+
+static bool failed(dio_status status) {
+    if (status) fprintf(stderr, "%s: %s\n", dio_last_error()->path, dio_last_error()->message);
+    return status != DIO_OK;
+}
+
+int main(int argc, char **argv) {
+    dio_gpu gpu;
+    if (failed(dio_gpu_create(NULL, &gpu))) return 1;
+    bool any_failed = false;
+    for (int i = 1; i < argc; i++) any_failed |= failed(dio_shader_load(gpu, argv[i], NULL, &(dio_shader){0}));
+    dio_gpu_destroy(gpu);
+    return any_failed;
+}
