@@ -58,6 +58,12 @@ class Batch(CommandTest):
         self.run_diorama(f"{BATCH} a b --timeout 0.3 --jobs 1", 1, FAULTS)
         self.assertEqual(self.statuses(), [("a/hangs.glb", "timeout"), ("b/hangs.glb", "timeout")])
 
+    def test_a_picture_that_takes_too_long_is_cut_short(self):
+        self.add("a.glb", "b.glb")
+        self.run_diorama(f"{BATCH} . --timeout 0.3 --jobs 2 --size 1024x1024 --samples 4096", 1)
+        self.assertEqual(self.statuses(), [("a.glb", "timeout"), ("b.glb", "timeout")])
+        self.assertEqual(self.pictures(), {})
+
     def test_it_resumes_after_a_kill(self):
         self.add("a.glb", "b.glb", "hangs.glb", "z.glb")
         process = self.start_diorama(f"{BATCH} . --jobs 1", FAULTS)
