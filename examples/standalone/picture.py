@@ -57,20 +57,21 @@ class Environment(Sized):
     _fields_ = [(name, Handle) for name in ("diffuse", "specular", "brdf", "sheen", "background", "preview")]
 
 
-ARRAYS = [
-    *[("surfaces", c_void_p), ("surface_count", c_size_t), ("surface_stride", c_size_t)],
-    *[("lights", c_void_p), ("light_count", c_size_t), ("light_stride", c_size_t)],
-]
+class Items(Structure):
+    """Three fields that stand together wherever there is an array of sized structs."""
+
+    _fields_ = [("first", c_void_p), ("count", c_size_t), ("stride", c_size_t)]
 
 
 class StageContent(Sized):
-    _fields_ = ARRAYS
+    _fields_ = [("surfaces", Items), ("lights", Items)]
 
 
 class Scene(Sized):
     _fields_ = [
         ("id", c_uint64),
-        *ARRAYS,
+        ("surfaces", Items),
+        ("lights", Items),
         ("lines", c_void_p),
         ("line_count", c_size_t),
         ("camera", POINTER(Camera)),
@@ -113,8 +114,7 @@ def describe(stage: Handle, environment: Environment) -> Scene:
     call("dio_stage_get_bounds", stage, NO_INDEX, camera.origin, byref(box))
     call("dio_camera_frame_bounds", byref(camera), box, c_double(WIDTH / HEIGHT), None)
     scene = Scene("dio_scene")
-    for name, _ in ARRAYS:
-        setattr(scene, name, getattr(content, name))
+    scene.surfaces, scene.lights = content.surfaces, content.lights
     scene.camera, scene.environment = pointer(camera), pointer(environment)
     return scene
 

@@ -9,5 +9,5 @@ if(DIORAMA_BUILD_PROGRAMS AND Python3_Interpreter_FOUND)
     list(APPEND environment DIORAMA_LIBRARY=$<TARGET_FILE:diorama-shared>)
   endif()
   dio_add_test(examples.standalone COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_standalone.py
-               ENVIRONMENT ${environment})
+               LABELS unsanitized ENVIRONMENT ${environment})
 endif()

@@ -84,8 +84,8 @@ static void dispersion_shows_each_colour_from_its_own_place(void **state) {
 
     glass->dispersion = 20; // KHR_materials_dispersion: the indices are 1.5 -+ 0.5 * 0.025 * 20
     render();
-    double behind[3]; // the ramp, where Snell's law puts each ray
-    for (int i = 0; i < 3; i++) behind[i] = 1 + centre_of(0) - sin(PI / 4 - asin(sin(PI / 4) / (1.25 + 0.25 * i)));
+    double tilt = PI / 4, behind[3]; // the ramp, where Snell's law puts each ray
+    for (int i = 0; i < 3; i++) behind[i] = 1 + centre_of(0) - sin(tilt - asin(sin(tilt) / (1.25 + 0.25 * i)));
     assert_near(at(0, 0).r / at(0, 0).g, behind[0] / behind[1], 0.01);
     assert_near(at(0, 0).b / at(0, 0).g, behind[2] / behind[1], 0.01);
 }
