@@ -159,6 +159,12 @@ static void the_applications_device_and_texture_are_adopted(void **state) {
     assert_ok(dio_texture_get_wgpu(texture, &lent));
     assert_ptr_equal(lent, native);
     wgpuTextureRelease(native);
+    uint64_t version = dio_texture_version(texture);
+    assert_ok(dio_texture_touch(texture));
+    assert_true(dio_texture_version(texture) > version);
+    WGPUBuffer lent_buffer = NULL;
+    assert_ok(dio_buffer_get_wgpu(make_buffer(DIO_BUFFER_INDEX, NULL, 48), &lent_buffer));
+    assert_true(wgpuBufferGetSize(lent_buffer) == 48 && wgpuBufferGetUsage(lent_buffer) & WGPUBufferUsage_Index);
 
     dio_target target = {0};
     dio_draw paint = {0};

@@ -96,6 +96,7 @@ static void bad_attribute_values_write_nothing(void **state) {
     assert_untouched(dio_instances_add(c, DIO_VALUES(DIO_UINTS("nothing", 1)), NULL), DIO_INSTANCE_CAPACITY, "3 of 3",
                      t);
     assert_ok(dio_instances_grow(c, 4));
+    assert_int_equal(dio_instances_capacity(c), 4);
     assert_untouched(dio_instances_add(c, &tint, 1, NULL), DIO_INSTANCE_ATTRIBUTE, "pick", t);
     assert_untouched(dio_instances_add_many(c, 2, DIO_VALUES(DIO_UINTS("pick", 1)), NULL), DIO_INSTANCE_CAPACITY,
                      "2 more", t);
