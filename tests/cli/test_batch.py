@@ -60,7 +60,7 @@ class Batch(CommandTest):
 
     def test_a_picture_that_takes_too_long_is_cut_short(self):
         self.add("a.glb", "b.glb")
-        self.run_diorama(f"{BATCH} . --timeout 0.3 --jobs 2 --size 1024x1024 --samples 4096", 1)
+        self.run_diorama(f"{BATCH} a.glb b.glb --timeout 0.3 --jobs 2 --size 1024x1024 --samples 4096", 1)
         self.assertEqual(self.statuses(), [("a.glb", "timeout"), ("b.glb", "timeout")])
         self.assertEqual(self.pictures(), {})
 
