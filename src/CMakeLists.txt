@@ -49,7 +49,11 @@ endif()
 include(${PROJECT_SOURCE_DIR}/cmake/Dependencies.cmake)
 dio_link_dependencies(diorama PkgConfig::ImageCodecs OpenEXR::OpenEXRCore wgpu::native PkgConfig::Jansson draco::draco
                       meshoptimizer::meshoptimizer)
-target_link_libraries(diorama PRIVATE ${CMAKE_DL_LIBS})
+# CMake would leave the C++ runtime out of a program whose own project has only C.
+set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+target_link_libraries(diorama PRIVATE ${runtime})
+set_target_properties(diorama PROPERTIES DIO_RUNTIME_LIBRARIES "${runtime}")
 
 find_package(glfw3 3.4 REQUIRED CONFIG GLOBAL)
 dio_link_dependencies(diorama-window glfw)

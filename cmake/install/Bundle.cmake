@@ -7,10 +7,7 @@ function(dio_install_with_dependencies)
 endfunction()
 
 # By the names that a linker looks for, which the static libraries' users need. wgpu-native opens the loader itself.
-get_target_property(headless diorama DIO_DEPENDENCY_FILES)
-get_target_property(window diorama-window DIO_DEPENDENCY_FILES)
-set(linked ${headless} ${window})
-list(TRANSFORM linked REPLACE "^.*/(lib[^./]+)\\.[^/]*$" "\\1.so")
+list(TRANSFORM dependency_files REPLACE "^.*/(lib[^./]+)\\.[^/]*$" "\\1.so" OUTPUT_VARIABLE linked)
 dio_install_with_dependencies(FILES ${linked} libvulkan.so.1)
 
 # Mesa's CPU driver brings LLVM, which is most of an installation. It is left out unless its component is asked for.

@@ -1,18 +1,14 @@
 # The static libraries, and the one shared library that is linked from their objects.
 
-# Has `target` look for libraries in the further arguments once it is installed in `own_dir`. All are under the prefix.
+# Has `target`, once it is installed in `own_dir`, look for libraries in the further arguments and in dependency_dirs.
 function(dio_set_run_path target own_dir)
-  set(folders ${ARGN})
-  if(DIORAMA_BUNDLE_FROM)
-    list(APPEND folders ${bundle_dir}/lib)
-  else()
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  endif()
   cmake_path(ABSOLUTE_PATH own_dir BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
-  foreach(folder IN LISTS folders)
-    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${own_dir})
-    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${folder}")
+  foreach(folder IN LISTS ARGN dependency_dirs)
+    if(NOT IS_ABSOLUTE ${folder})
+      file(RELATIVE_PATH folder ${own_dir} ${CMAKE_INSTALL_PREFIX}/${folder})
+      set(folder "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${folder}")
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${folder})
   endforeach()
 endfunction()
 
