@@ -124,7 +124,7 @@ lint-rust: setup-web
 PREFIX ?= /usr/local
 INSTALL_BUILD := $(CMAKE) --install build --prefix "$(PREFIX:~/%=$(HOME)/%)"
 
-.PHONY: installable install package
+.PHONY: installable install package test-package baseline
 
 installable: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target installable
@@ -135,6 +135,16 @@ install: installable
 
 package: installable
 	"$(ENV)/bin/cpack" --config build/CPackConfig.cmake -B build
+
+# Needs gcc, clang, git, groff, zsh and fish.
+test-package: installable
+	JOBS=$(JOBS) python3 -B -m unittest discover --start-directory tests/package
+
+# Lists what has changed for the worse, and then records today's interface. Needs clang.
+baseline: installable
+	rm -rf build/baseline
+	DESTDIR= $(CMAKE) --install build --prefix build/baseline >/dev/null
+	python3 -B scripts/interface/check.py build/baseline --write
 
 clean:
 	rm -rf build demo.png
