@@ -64,7 +64,7 @@ static bool deliver(void *context) {
 }
 
 static double seconds_a_frame(const staging *set) {
-    if (set->given->fps) return 1 / set->given->fps;
+    if (set->given->fps > 0) return 1 / set->given->fps;
     if (set->model->duration == 0) return 1 / turntable_fps;
     return fmin(fmax(set->model->duration / set->frame_count, 0.001), 1000);
 }

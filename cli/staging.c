@@ -72,7 +72,7 @@ bool staging_prepare(const settings *given, subject *model, staging *out) {
     ground_border shown = {&out->view, aspect_of(given->size)};
     return measure_every_pose(out, &level) && (is_placed || frame_every_pose(out)) &&
            (!given->ground ||
-            ground_lay(&out->floor, given->up, level, is_placed || given->ortho ? NULL : &shown, &out->reach));
+            ground_lay(&out->floor, given->up, level, is_placed || given->ortho > 0 ? NULL : &shown, &out->reach));
 }
 
 bool staging_set_frame(const staging *set, uint32_t frame, listed_view *out_shot, dio_camera *out_camera) {

@@ -12,7 +12,7 @@ bool check_camera_flags(const settings *given) {
     if (was_given(given, "eye") && was_given(given, "target") && length_of(minus(given->target, given->eye)) == 0) {
         return fail("--eye and --target must differ");
     }
-    if (was_given(given, "near") && given->near <= 0 && !given->ortho) {
+    if (was_given(given, "near") && given->near <= 0 && given->ortho == 0) {
         return fail("--near must be above 0, except with --ortho");
     }
     if (was_given(given, "near") && was_given(given, "far") && given->near >= given->far) {
@@ -123,15 +123,15 @@ void viewpoint_frame(viewpoint *view, const outline *shape, double aspect, doubl
     const double slopes[2] = {slope * aspect, slope};
     dio_dvec3 aim = times(minus(target ? *target : shape->reach.center, shape->reach.center), 1 / radius);
     double place[2] = {dot(aim, view->axes.right), dot(aim, view->axes.up)};
-    double depth = view->height ? -2 : nearest_depth(shape) - 0.05;
-    for (int axis = 0; axis < 2 && !view->height; axis++) {
+    double depth = view->height > 0 ? -2 : nearest_depth(shape) - 0.05;
+    for (int axis = 0; axis < 2 && view->height == 0; axis++) {
         overhang past = find_overhang(shape, axis, slopes[axis]);
         double needed = target ? fmax(past.low + place[axis], past.high - place[axis]) : (past.low + past.high) / 2;
         depth = fmin(depth, -needed / slopes[axis]);
     }
     if (target) depth = fmin(depth, dot(aim, view->axes.forward) - 0.05);
     for (int axis = 0; axis < 2 && !target; axis++) {
-        place[axis] = centered_place(shape, axis, view->height ? -1e9 : depth);
+        place[axis] = centered_place(shape, axis, view->height > 0 ? -1e9 : depth);
     }
     view->eye = plus(shape->reach.center, view->axes.right, place[0] * radius);
     view->eye = plus(plus(view->eye, view->axes.up, place[1] * radius), view->axes.forward, depth * radius);
@@ -139,7 +139,8 @@ void viewpoint_frame(viewpoint *view, const outline *shape, double aspect, doubl
 
 double viewpoint_offset(const viewpoint *view, double aspect, dio_dvec3 point) {
     dio_dvec3 ray = minus(point, view->eye);
-    double half_height = view->height ? view->height / 2 : dot(ray, view->axes.forward) * tan(radians(view->fov) / 2);
+    double half_height =
+        view->height > 0 ? view->height / 2 : dot(ray, view->axes.forward) * tan(radians(view->fov) / 2);
     double offset = fmax(fabs(dot(ray, view->axes.right)) / aspect, fabs(dot(ray, view->axes.up)));
     return half_height > 0 ? offset / half_height : INFINITY;
 }
@@ -151,7 +152,7 @@ static void fit_planes(const viewpoint *view, sphere reach, double *near, double
     double slack = reach.radius * 1.01 + fabs(middle) * 1e-4;
     *near = view->near;
     *far = isnan(view->far) ? fmax(middle + slack, fmax(2 * *near, reach.radius)) : view->far;
-    if (isnan(*near)) *near = fmax(fmin(middle - slack, *far / 2), view->height ? 0 : *far * least_near_to_far);
+    if (isnan(*near)) *near = fmax(fmin(middle - slack, *far / 2), view->height > 0 ? 0 : *far * least_near_to_far);
 }
 
 static dio_mat4 view_matrix(basis axes) {
@@ -160,7 +161,7 @@ static dio_mat4 view_matrix(basis axes) {
 }
 
 static bool project(const viewpoint *view, double near, double far, double aspect, dio_mat4 *out) {
-    if (!view->height)
+    if (view->height == 0)
         return ok(dio_perspective_in_range(&(dio_lens){view->fov, near, far}, aspect, DIO_DEPTH_REVERSED, out));
     // The library's box starts at the eye or beyond it, so the box is made there and then slid into place.
     double top = view->height / 2;

@@ -94,17 +94,17 @@ static bool read_lens(const json_t *line, extent size, viewpoint *view) {
         !read_number(line, "near", -1e30, 1e30, &view->near) || !read_number(line, "far", 1e-30, 1e30, &view->far)) {
         return false;
     }
-    bool has_focal_length = fx || fy, has_fov = json_object_get(line, "fov");
+    bool has_focal_length = fx != 0 || fy != 0, has_fov = json_object_get(line, "fov");
     if (has_focal_length + has_fov + (json_object_get(line, "ortho") != NULL) > 1) {
         return fail("\"fx\", \"fov\" and \"ortho\" contradict");
     }
     if (has_focal_length || has_fov) view->height = 0;
-    if (has_focal_length) view->fov = 2 * atan(size.height / 2.0 / (fy ? fy : fx)) / radians(1);
-    if (fx && fy) view->squeeze = fx / fy - 1;
+    if (has_focal_length) view->fov = 2 * atan(size.height / 2.0 / (fy != 0 ? fy : fx)) / radians(1);
+    if (fx != 0 && fy != 0) view->squeeze = fx / fy - 1;
     view->shift[0] = 2 * cx / size.width - 1;
     view->shift[1] = 1 - 2 * cy / size.height;
     if (view->near >= view->far) return fail("\"near\" must be less than \"far\"");
-    return view->height || !(view->near <= 0) || fail("\"near\" must be above 0");
+    return view->height > 0 || !(view->near <= 0) || fail("\"near\" must be above 0");
 }
 
 // Once for each key, which `reported` collects.
@@ -202,8 +202,8 @@ json_t *describe_view(const listed_view *shot, const dio_camera *camera) {
     double fy = half_height / tan(radians(view->fov) / 2);
     json_t *out = must(
         json_pack("{si si sf}", "width", (int)shot->size.width, "height", (int)shot->size.height, "time", shot->time));
-    json_object_update_new(out, view->height ? json_pack("{sf}", "ortho", view->height)
-                                             : json_pack("{sf sf}", "fx", fy * (1 + view->squeeze), "fy", fy));
+    json_object_update_new(out, view->height > 0 ? json_pack("{sf}", "ortho", view->height)
+                                                 : json_pack("{sf sf}", "fx", fy * (1 + view->squeeze), "fy", fy));
     json_object_update_new(out, json_pack("{sf sf ss}", "cx", half_width * (1 + view->shift[0]), "cy",
                                           half_height * (1 - view->shift[1]), "convention", "opengl"));
     describe_pose(view, out);

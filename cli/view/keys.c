@@ -91,7 +91,7 @@ static bool print_camera(viewer *v, int step) {
     dio_dvec3 eye = view->eye, target = orbit_pivot(&v->camera), up = view->axes.up;
     printf("--size %ux%u --eye %.12g,%.12g,%.12g --target %.12g,%.12g,%.12g --up %.6f,%.6f,%.6f --%s %.9g\n",
            v->size.width, v->size.height, eye.x, eye.y, eye.z, target.x, target.y, target.z, up.x, up.y, up.z,
-           view->height ? "ortho" : "fov", view->height ? view->height : view->fov);
+           view->height > 0 ? "ortho" : "fov", view->height > 0 ? view->height : view->fov);
     fflush(stdout);
     viewer_notify(v, "Printed the flags that give this view");
     return true;

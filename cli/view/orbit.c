@@ -20,7 +20,8 @@ static void turn(orbit *camera, dio_dvec3 up, dio_vec2 drag, double height) {
 }
 
 static void zoom(orbit *camera, double notches, double model_radius) {
-    double factor = pow(zoom_a_notch, notches), *size = camera->view.height ? &camera->view.height : &camera->distance;
+    double factor = pow(zoom_a_notch, notches),
+           *size = camera->view.height > 0 ? &camera->view.height : &camera->distance;
     double next = *size * factor;
     if (factor < 1 ? next > nearest * model_radius : next < farthest * model_radius) *size = next;
 }
@@ -31,13 +32,13 @@ bool orbit_steer(orbit *camera, const dio_input *input, dio_dvec3 up, double mod
     dio_vec2 turning = shifted ? none : left, sliding = shifted ? left : none;
     sliding.x += input->drag[DIO_BUTTON_RIGHT].x + input->drag[DIO_BUTTON_MIDDLE].x;
     sliding.y += input->drag[DIO_BUTTON_RIGHT].y + input->drag[DIO_BUTTON_MIDDLE].y;
-    if (!turning.x && !turning.y && !sliding.x && !sliding.y && !input->wheel.y) return false;
+    if (turning.x == 0 && turning.y == 0 && sliding.x == 0 && sliding.y == 0 && input->wheel.y == 0) return false;
 
     viewpoint *view = &camera->view;
-    double seen = view->height ? view->height : 2 * camera->distance * tan(radians(view->fov) / 2);
+    double seen = view->height > 0 ? view->height : 2 * camera->distance * tan(radians(view->fov) / 2);
     dio_dvec3 pivot = plus(orbit_pivot(camera), view->axes.right, -sliding.x * seen / input->height);
     pivot = plus(pivot, view->axes.up, sliding.y * seen / input->height);
-    if (turning.x || turning.y) turn(camera, up, turning, input->height);
+    if (turning.x != 0 || turning.y != 0) turn(camera, up, turning, input->height);
     zoom(camera, input->wheel.y, model_radius);
     view->eye = plus(pivot, view->axes.forward, -camera->distance);
     return true;

@@ -43,7 +43,7 @@ bool viewer_frame(viewer *v) {
     if (!viewer_measure(v)) return false;
     v->model.camera = DIO_NO_INDEX;
     v->camera.view.near = v->camera.view.far = NAN;
-    if (v->camera.view.height) v->camera.view.height = 2 * v->reach.radius / fmin(aspect_of(v->size), 1);
+    if (v->camera.view.height > 0) v->camera.view.height = 2 * v->reach.radius / fmin(aspect_of(v->size), 1);
     bool framed = frame_about(v, NULL);
     orbit_around(&v->camera, v->reach.center, v->reach.radius);
     return framed;

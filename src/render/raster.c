@@ -10,7 +10,8 @@
 #include "render/output.h"
 #include "render/shadow_pass.h"
 
-dio_status dio_render_centre_depth(dio_job *job, dio_texture *out) {
+// The depth of a multisampled or jittered picture is not that of the pixels' centres.
+static dio_status draw_centre_depth(dio_job *job, dio_texture *out) {
     dio_target target;
     DIO_TRY(dio_job_target(job, DIO_SCRATCH_CENTRE_DEPTH, dio_job_spec(job, DIO_FORMAT_NONE, DIO_FORMAT_DEPTH32_FLOAT),
                            &target));
@@ -65,7 +66,7 @@ dio_status dio_render_raster(dio_job *job) {
     DIO_TRY(light_indirectly(job, &bounce));
     dio_output_sample sample = {.count = job->given.scene.samples};
     bool is_centred = !dio_uses_msaa(job) && sample.count == 1;
-    if (!is_centred && target->depth_format != DIO_FORMAT_NONE) DIO_TRY(dio_render_centre_depth(job, &sample.depth));
+    if (!is_centred && target->depth_format != DIO_FORMAT_NONE) DIO_TRY(draw_centre_depth(job, &sample.depth));
     for (; sample.index < sample.count; sample.index++) {
         dio_viewpoint view = dio_jitter(&job->inputs.view, sample.index, sample.count, target->width, target->height);
         dio_target radiance;

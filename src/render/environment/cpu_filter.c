@@ -74,7 +74,7 @@ static uint32_t level_for(uint32_t cube_size) {
 
 static dio_status build_pyramid(const dio_pixels *pixels, dio_pyramid *pyramid) {
     dio_sphere_map *finest = &pyramid->levels[pyramid->finest];
-    DIO_TRY(dio_sphere_map_from_pixels(pixels, DIO_COARSEST_WIDTH << pyramid->finest, finest));
+    DIO_TRY(dio_sphere_map_from_pixels(pixels, (uint32_t)DIO_COARSEST_WIDTH << pyramid->finest, finest));
     for (size_t i = 0; i < (size_t)finest->width * finest->width / 2; i++) finest->texels[i][3] = 1;
     for (dio_sphere_map *map = finest; map > pyramid->levels; map--) {
         DIO_TRY(dio_sphere_map_resize(map, map->width / 2, map - 1));
