@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/draft.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/table.h"
@@ -8,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,33 +55,6 @@ dio_status dio_read_file(const char *path, size_t max_size, char **out_bytes, si
     return status;
 }
 
-// Returns 0 or an errno value. Closes the file.
-static int fill_and_close(int file, const char *bytes, size_t size) {
-    int error_number = 0;
-    while (size && !error_number) {
-        ssize_t written = write(file, bytes, size);
-        if (written < 0) {
-            error_number = errno == EINTR ? 0 : errno;
-        } else {
-            bytes += written;
-            size -= (size_t)written;
-        }
-    }
-    if (close(file) != 0 && !error_number) error_number = errno;
-    return error_number;
-}
-
-// Returns 0 or an errno value.
-static int write_and_rename(const char *draft, const char *path, const void *bytes, size_t size) {
-    unlink(draft); // a killed process with the same id may have left one
-    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0) return errno;
-    int error_number = fill_and_close(file, bytes, size);
-    if (!error_number && rename(draft, path) != 0) error_number = errno;
-    if (error_number) unlink(draft);
-    return error_number;
-}
-
 dio_status dio_write_file(const char *path, const void *bytes, size_t size) {
     static atomic_uint serial;
     struct stat about;
@@ -95,7 +68,7 @@ dio_status dio_write_file(const char *path, const void *bytes, size_t size) {
     // The name's hash keeps apart machines that share a folder, whose process ids may be equal.
     dio_text_print(&draft, ".diorama-%llx-%ld-%u.part", (unsigned long long)dio_hash(0, path, strlen(path)),
                    (long)getpid(), atomic_fetch_add(&serial, 1));
-    int error_number = draft.status ? 0 : write_and_rename(draft.chars, path, bytes, size);
+    int error_number = draft.status ? 0 : dio_write_through_draft(draft.chars, path, bytes, size);
     dio_free(draft.chars);
     return error_number ? system_failure(path, "write", error_number) : draft.status;
 }
