@@ -90,20 +90,26 @@ static gltf_bytes trim(gltf_bytes json) {
     return json;
 }
 
-// The parser allocates by itself, so what it will take is counted first.
+// The parser allocates by itself, so what it will take is counted first. So are the nodes, since parsing too many of
+// them would take seconds.
 static void weigh(gltf_loader *loader, gltf_bytes json) {
-    size_t marks = 0;
+    size_t marks = 0, nodes = 0;
     ptrdiff_t depth = 0;
-    bool in_string = false;
+    bool in_string = false, in_nodes = false;
     for (size_t i = 0; i < json.size && depth <= DEEPEST_JSON; i++) {
         unsigned char c = json.data[i];
         if (c == '"') in_string = !in_string;
+        if (c == '"' && in_string && depth == 1) {
+            in_nodes = starts_with((gltf_bytes){json.data + i, json.size - i}, "\"nodes\"");
+        }
         if (c == '\\') i++;
         if (in_string) continue;
         marks += c == '{' || c == '[' || c == ',';
+        nodes += in_nodes && depth == 2 && c == '{';
         depth += (c == '{' || c == '[') - (c == '}' || c == ']');
     }
     dio_gltf_within(loader, NULL, (double)depth, "levels of JSON", DEEPEST_JSON, "fixed");
+    dio_gltf_within(loader, NULL, (double)nodes, "nodes", loader->options.max_nodes, "max_nodes");
     dio_gltf_afford(loader, NULL, (double)marks * BYTES_PER_JSON_MARK);
 }
 

@@ -112,6 +112,13 @@ static void each_limit_is_an_option(void **state) {
         assert_fails(load_sketch(members, &options, &model), DIO_LIMIT, limits[i].name);
     }
     dio_model_options options = dio_model_defaults();
+    options.max_nodes = 2;
+    assert_fails(load_sketch("'nodes':[{},{},{}] and no JSON, which is never parsed", &options, &model), DIO_LIMIT,
+                 "3 nodes");
+    assert_ok(load_sketch("'extras':{'nodes':[{},{},{}]},'nodes':[{'extras':{}},{'name':'{'}],'scenes':[{},{},{}]",
+                          &options, &model));
+    dio_model_destroy(model);
+    options = dio_model_defaults();
     options.max_decoded_bytes = 1000;
     assert_fails(load_sketch(members, &options, &model), DIO_LIMIT, "max_decoded_bytes");
 }
