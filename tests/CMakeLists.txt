@@ -42,7 +42,7 @@ function(dio_add_cmocka_tests)
   endforeach()
 endfunction()
 
-add_library(test_support STATIC support/test.c)
+add_library(test_support STATIC support/test.c support/allocator.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC diorama::scene PkgConfig::Cmocka)
 target_compile_options(test_support PUBLIC -Wno-unused-parameter) # cmocka passes every test a state

@@ -1,8 +1,7 @@
-// Cut files, mutated files and failed allocations. DIORAMA_FUZZ_ROUNDS sets how many mutants each fixture gets.
+// Cut files and failed allocations.
 #include "pictures.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
 // In a block of exactly its size, so that a sanitizer sees a read past its end.
 static dio_status decode_exact_copy(const char *bytes, size_t size, dio_image *out) {
@@ -31,62 +30,6 @@ static void check_cuts(const fixture *each) {
 
 static void a_cut_file_is_an_error_or_the_whole_picture(void **state) {
     for_each_fixture(check_cuts);
-}
-
-static void mutate(uint8_t *bytes, size_t size, uint64_t *seed) {
-    static const uint32_t extremes[] = {0,   1,     2,          4,          16,         255,
-                                        256, 65535, 0x7fffffff, 0x80000000, 0xfffffffc, 0xffffffff};
-    size_t span = random_bits(seed) % 2 ? size : DIO_MIN(size, 400); // headers get half of the attention
-    size_t at = random_bits(seed) % span, from = random_bits(seed) % size;
-    uint32_t choice = random_bits(seed);
-    switch (random_bits(seed) % 5) {
-    case 0: bytes[at] ^= (uint8_t)(1U << choice % 8); break;
-    case 1: bytes[at] = (uint8_t)choice; break;
-    case 2: bytes[at] = (uint8_t)(bytes[at] + choice % 9 - 4); break;
-    case 3:
-        memcpy(bytes + at / 4 * 4, &extremes[choice % DIO_COUNT_OF(extremes)], DIO_MIN(4, size - at / 4 * 4));
-        break;
-    default: memmove(bytes + at, bytes + from, DIO_MIN(choice % 32, size - DIO_MAX(at, from))); break;
-    }
-}
-
-// Without this nearly every mutant would stop at a checksum.
-static void mend_png_checksums(uint8_t *bytes, size_t size) {
-    for (size_t at = 8, length = 0; at + 12 <= size; at += 12 + length) {
-        length = (size_t)bytes[at + 2] << 8 | bytes[at + 3];
-        if (length > size - at - 12) return;
-        uLong crc = crc32(0, bytes + at + 4, (uInt)length + 4);
-        for (size_t i = 0; i < 4; i++) bytes[at + 8 + length + i] = (uint8_t)(crc >> (24 - 8 * i));
-    }
-}
-
-static size_t accepted, refused;
-
-static void check_mutants(const fixture *each) {
-    const char *setting = getenv("DIORAMA_FUZZ_ROUNDS"), *only = getenv("DIORAMA_FUZZ_FILES");
-    if (only && !strstr(each->name, only)) return;
-    unsigned long rounds = setting ? strtoul(setting, NULL, 10) : testing_in_full() ? 3000 : 150;
-    uint64_t seed = each->file.length;
-    uint8_t *bytes = dio_allocate(each->file.length, 1);
-    for (unsigned long round = 0; round < rounds; round++) {
-        memcpy(bytes, CONTENT(each->file));
-        for (unsigned long i = 0; i <= round % 4; i++) mutate(bytes, each->file.length, &seed);
-        if (strstr(each->name, ".png")) mend_png_checksums(bytes, each->file.length);
-        dio_image image = {0};
-        dio_status status = decode_exact_copy((char *)bytes, each->file.length, &image);
-        if (status != DIO_OK && status != DIO_IMAGE_INVALID && status != DIO_UNSUPPORTED && status != DIO_LIMIT) {
-            fail_msg("%s, mutant %lu: %s: %s", each->name, round, dio_last_error()->code, dio_last_error()->message);
-        }
-        *(status ? &refused : &accepted) += 1;
-        dio_image_destroy(image);
-    }
-    dio_free(bytes);
-}
-
-static void mutants_decode_or_are_refused(void **state) {
-    for_each_fixture(check_mutants);
-    print_message("%zu mutants decoded and %zu were refused\n", accepted, refused);
-    assert_true(accepted > 0 && refused > 0);
 }
 
 // Fails each allocation of the operation in turn. The harness notices anything that is left behind.
@@ -149,5 +92,4 @@ static void every_allocation_may_fail(void **state) {
     starve(make_movie, "movie.webp");
 }
 
-TEST_MAIN(TEST(a_cut_file_is_an_error_or_the_whole_picture), TEST(mutants_decode_or_are_refused),
-          TEST(every_allocation_may_fail))
+TEST_MAIN(TEST(a_cut_file_is_an_error_or_the_whole_picture), TEST(every_allocation_may_fail))

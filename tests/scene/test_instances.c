@@ -245,30 +245,17 @@ static void instances_follow_nodes_until_one_is_destroyed(void **state) {
 
 // ---- Memory ----
 
-static size_t bytes_allocated, blocks_allocated;
-
-static void *measured_allocate(size_t size, size_t alignment, void *user) {
-    bytes_allocated += size;
-    blocks_allocated++;
-    return aligned_alloc(alignment, dio_round_up(size, alignment));
-}
-
-static void measured_release(void *memory, void *user) {
-    free(memory);
-}
-
-// Last, since it replaces the tests' own allocator.
 static void overhead_is_under_32_bytes_and_a_frame_allocates_nothing(void **state) {
     enum { COUNT = 50000 };
     static dio_instance ids[COUNT];
     static dio_mat4 worlds[COUNT];
-    assert_ok(dio_set_allocator(&(dio_allocator){measured_allocate, measured_release, NULL}));
+    size_t bytes_before = bytes_allocated();
     dio_instances c;
     assert_ok(
         dio_instances_create(COUNT, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, (float[4]){0}}), &c));
     assert_ok(dio_instances_add_many(c, COUNT, NULL, 0, ids));
     assert_ok(dio_instances_bind_world(c, ids[0], give_matrix, worlds)); // the first binding costs every instance
-    size_t blocks = blocks_allocated;
+    size_t blocks = allocations_made();
     uint64_t cursor = 0;
     for (int frame = 0; frame < 3; frame++) {
         assert_ok(dio_compose_matrices(&(dio_transform_arrays){0}, COUNT, worlds, sizeof *worlds));
@@ -280,8 +267,9 @@ static void overhead_is_under_32_bytes_and_a_frame_allocates_nothing(void **stat
         assert_ok(dio_instances_sync_worlds(c, NULL));
         assert_ok(dio_instances_read_changes(c, &cursor, 0, ignore_slots, NULL));
     }
-    assert_int_equal(blocks_allocated, blocks);
-    assert_true(bytes_allocated > (size_t)COUNT * 80 && bytes_allocated <= (size_t)COUNT * (80 + 32));
+    assert_int_equal(allocations_made(), blocks);
+    size_t bytes = bytes_allocated() - bytes_before;
+    assert_true(bytes > (size_t)COUNT * 80 && bytes <= (size_t)COUNT * (80 + 32));
     dio_instances_destroy(c);
 }
 

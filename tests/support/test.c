@@ -4,7 +4,6 @@
 
 #include <ftw.h>
 #include <math.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +11,6 @@
 
 enum { PATH_SIZE = 4096 };
 
-static atomic_size_t allocation_count;
-static atomic_size_t doomed_allocation = SIZE_MAX;
 static char scratch_folder[PATH_SIZE];
 
 void check_status(dio_status actual, dio_status expected, const char *text, const char *call, const char *file,
@@ -31,28 +28,6 @@ void check_near(double actual, double expected, double tolerance, const char *wh
     if (fabs(actual - expected) <= tolerance) return;
     print_error("%s is %.9g; expected %.9g within %g\n", what, actual, expected, tolerance);
     _fail(file, line);
-}
-
-static void *counted_allocate(size_t size, size_t alignment, void *user) {
-    void *memory = NULL;
-    if (atomic_fetch_add(&allocation_count, 1) == atomic_load(&doomed_allocation)) return NULL;
-    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
-}
-
-static void counted_release(void *memory, void *user) {
-    free(memory);
-}
-
-size_t allocations_made(void) {
-    return atomic_load(&allocation_count);
-}
-
-void fail_allocation_after(size_t successes) {
-    atomic_store(&doomed_allocation, allocations_made() + successes);
-}
-
-bool stop_failing_allocations(void) {
-    return atomic_exchange(&doomed_allocation, SIZE_MAX) < allocations_made();
 }
 
 static const char *join_path(const char *folder, const char *relative) {
@@ -89,7 +64,7 @@ static int remove_entry(const char *path, const struct stat *about, int type, st
 
 void begin_tests(int argc, char **argv) {
     if (argc > 1) cmocka_set_test_filter(argv[1]);
-    if (dio_set_allocator(&(dio_allocator){counted_allocate, counted_release, NULL})) abort();
+    use_test_allocator();
 }
 
 int end_tests(int failures) {

@@ -1,6 +1,8 @@
 // What every test program includes.
 #pragma once
 
+#include "support/allocator.h"
+
 #include <diorama/types.h>
 
 #include <setjmp.h>
@@ -32,13 +34,6 @@ void check_near(double actual, double expected, double tolerance, const char *wh
 
 void begin_tests(int argc, char **argv);
 int end_tests(int failures);
-
-// How many times the library has allocated.
-size_t allocations_made(void);
-// Lets `successes` more allocations through, and fails the one after them.
-void fail_allocation_after(size_t successes);
-// Disarms that, and says whether the allocation was reached.
-bool stop_failing_allocations(void);
 
 // A path in the public test data. Skips the test if that folder is absent. Lasts for the next 7 calls.
 const char *shared_path(const char *relative);

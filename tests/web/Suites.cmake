@@ -2,7 +2,8 @@
 # sources; suites/runner.c says how they can block.
 
 set(tests ${PROJECT_SOURCE_DIR}/tests)
-add_library(suite_support OBJECT EXCLUDE_FROM_ALL ${tests}/support/test.c ${tests}/support/gpu.c ${tests}/web/suites/runner.c)
+add_library(suite_support OBJECT EXCLUDE_FROM_ALL ${tests}/support/test.c ${tests}/support/allocator.c
+            ${tests}/support/gpu.c ${tests}/web/suites/runner.c)
 target_include_directories(suite_support PUBLIC ${tests}/web/suites ${tests} ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(suite_support PUBLIC -O0 -Wno-everything) # the native build has checked these sources
 target_link_libraries(suite_support PUBLIC diorama::window)

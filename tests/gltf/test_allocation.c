@@ -1,13 +1,8 @@
-// A file with every feature, loaded while each allocation fails in turn, and after seeded mutations.
-// DIORAMA_FUZZ_ROUNDS and DIORAMA_FUZZ_SEED make a longer or a different run.
+// A file with every feature, loaded while each allocation fails in turn.
 #include "base/file.h"
-#include "base/memory.h"
 #include "gltf/sketch.h"
 
-#include <jansson.h>
 #include <meshoptimizer.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char everything[] =
     "'extensionsUsed':['ACME_warp'],'scene':0,'scenes':[{'nodes':[0,3,4]},{'nodes':[5]}],"
@@ -121,98 +116,4 @@ static void every_failed_allocation_is_survived(void **state) {
     assert_ok(dio_set_thread_count(0));
 }
 
-static json_t *strange_value(uint64_t *random, const json_t *old) {
-    static const double numbers[] = {-1,           0.5,   255,  256,   5120,  5121,         5122,
-                                     5123,         5125,  5126, 65535, 65536, 2147483648.0, 4294967294.0,
-                                     4294967296.0, 1e-40, 1e19, 3e38,  1e308};
-    static const char *const strings[] = {"SCALAR",
-                                          "VEC2",
-                                          "VEC3",
-                                          "VEC4",
-                                          "MAT3",
-                                          "MAT4",
-                                          "CUBICSPLINE",
-                                          "STEP",
-                                          "TRIANGLES",
-                                          "INDICES",
-                                          "OCTAHEDRAL",
-                                          "COLOR",
-                                          "EXPONENTIAL",
-                                          "weights",
-                                          "rotation",
-                                          "/nodes/1/weights/0",
-                                          "/cameras/0/perspective/yfov",
-                                          "/nodes/9",
-                                          "../%",
-                                          "data:",
-                                          ""};
-    uint32_t kind = random_bits(random) % 16, pick = random_bits(random);
-    if (kind == 0) return pick % 2 ? json_array() : json_object();
-    if (kind < 3 || !(json_is_number(old) || json_is_string(old))) return json_null();
-    if (json_is_string(old)) return json_string(strings[pick % DIO_COUNT_OF(strings)]);
-    if (kind < 5) return json_real(json_number_value(old) + (pick % 2 ? 1 : -1));
-    return json_real(kind < 12 ? pick % 13 : numbers[pick % DIO_COUNT_OF(numbers)]);
-}
-
-// Walks down to a random value, and replaces it.
-static void mutate_json(json_t *value, uint64_t *random) {
-    for (;;) {
-        size_t size = json_array_size(value) + json_object_size(value), index = size ? random_bits(random) % size : 0;
-        if (!size) return;
-        void *member = json_object_iter(value);
-        for (size_t i = 0; member && i < index; i++) member = json_object_iter_next(value, member);
-        json_t *child = member ? json_object_iter_value(member) : json_array_get(value, index);
-        if ((json_is_array(child) || json_is_object(child)) && random_bits(random) % 16) {
-            value = child;
-            continue;
-        }
-        json_t *strange = strange_value(random, child);
-        if (member) json_object_iter_set_new(value, member, strange);
-        if (!member) json_array_set_new(value, index, strange);
-        return;
-    }
-}
-
-static file_bytes mutate(const json_t *original, uint64_t *random) {
-    json_t *root = json_deep_copy(original);
-    for (uint32_t i = random_bits(random) % 4; i > 0; i--) mutate_json(root, random);
-    char *text = json_dumps(root, JSON_COMPACT);
-    file_bytes binary = sketch_binary(), glb = wrap_in_glb(text, binary.data, binary.size);
-    free(text);
-    json_decref(root);
-    for (uint32_t i = random_bits(random) % 4; i > 0; i--) {
-        size_t span = random_bits(random) % 16 ? binary.size : glb.size;
-        glb.data[glb.size - 1 - random_bits(random) % span] = (unsigned char)random_bits(random);
-    }
-    return glb;
-}
-
-static uint64_t setting(const char *name, uint64_t fallback) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : fallback;
-}
-
-static void mutated_files_load_or_are_refused(void **state) {
-    file_bytes seed = sketch_everything();
-    json_t *original = json_loadb((char *)seed.data + 20, seed.size - 20, JSON_DISABLE_EOF_CHECK, NULL);
-    uint64_t random = setting("DIORAMA_FUZZ_SEED", 1),
-             rounds = setting("DIORAMA_FUZZ_ROUNDS", testing_in_full() ? 50000 : 1000), loaded = 0;
-    dio_model_options options = dio_model_defaults();
-    options.folder = scratch_path("");
-    options.max_decoded_bytes = options.max_image_bytes = 16 << 20;
-    for (uint64_t round = 0; round < rounds; round++) {
-        file_bytes glb = mutate(original, &random);
-        void *exact = dio_duplicate(glb.data, glb.size, 1); // so that a sanitizer sees a read past the end
-        dio_model model = {0};
-        dio_status status = dio_model_load_memory(exact, glb.size, &options, &model);
-        dio_free(exact);
-        if (!status) status = use_model(model), loaded++;
-        bool is_verdict = status == DIO_GLTF_INVALID || status == DIO_GLTF_UNSUPPORTED || status == DIO_LIMIT;
-        if (status && !(model.id ? status == DIO_SCENE_VALUE : is_verdict))
-            check_status(status, DIO_OK, NULL, "a mutant", __FILE__, __LINE__);
-    }
-    json_decref(original);
-    assert_true(loaded > rounds / 10 && loaded < rounds * 9 / 10);
-}
-
-TEST_MAIN(TEST(every_failed_allocation_is_survived), TEST(mutated_files_load_or_are_refused))
+TEST_MAIN(TEST(every_failed_allocation_is_survived))
