@@ -43,6 +43,28 @@ sanitize: setup
 	$(CMAKE) --build build/sanitize --parallel $(JOBS)
 	$(CTEST) --test-dir build/sanitize --label-exclude 'long|unsanitized'
 
+# The linter's Clang brings libFuzzer and a recent ThreadSanitizer. It is pointed at the system's libraries.
+CLANG := $(CURDIR)/.deps/lint/bin/clang
+CLANG_FLAGS := --no-default-config --gcc-toolchain=/usr -w
+CONFIGURE_CLANG := CC="$(CLANG)-22" CXX="$(CLANG)++-22" CFLAGS="$(CLANG_FLAGS)" CXXFLAGS="$(CLANG_FLAGS)" \
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=Debug
+
+.PHONY: setup-clang fuzz sanitize-threads
+setup-clang: setup
+	@scripts/setup.sh environment-lint.yml .deps/lint
+
+# A short seeded round of each fuzzer. FUZZ_SECONDS=600 explores for that long, and ONLY=gltf chooses one.
+fuzz: setup-clang
+	@$(CONFIGURE_CLANG) -B build/fuzz -DDIORAMA_SANITIZE=address,undefined,fuzzer-no-link \
+		-DDIORAMA_FUZZ_SECONDS=$(FUZZ_SECONDS)
+	$(CMAKE) --build build/fuzz --parallel $(JOBS) --target fuzzers
+	$(CTEST) --test-dir build/fuzz --tests-regex '^fuzz\.$(ONLY)'
+
+sanitize-threads: setup-clang
+	@$(CONFIGURE_CLANG) -B build/threads -DDIORAMA_SANITIZE=thread
+	$(CMAKE) --build build/threads --parallel $(JOBS) --target threaded
+	$(CTEST) --test-dir build/threads --tests-regex '^(base\.tasks|reliability\.thread)'
+
 # BENCH_FLAGS=--help lists ways to shorten it. F3D draws through EGL, which the system must have.
 .PHONY: bench-thumbnails
 bench-thumbnails: configure
