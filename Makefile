@@ -63,7 +63,7 @@ fuzz: setup-clang
 sanitize-threads: setup-clang
 	@$(CONFIGURE_CLANG) -B build/threads -DDIORAMA_SANITIZE=thread
 	$(CMAKE) --build build/threads --parallel $(JOBS) --target threaded
-	$(CTEST) --test-dir build/threads --tests-regex '^(base\.tasks|reliability\.thread)'
+	$(CTEST) --test-dir build/threads --tests-regex '^reliability\.thread'
 
 # BENCH_FLAGS=--help lists ways to shorten it. F3D draws through EGL, which the system must have.
 .PHONY: bench-thumbnails

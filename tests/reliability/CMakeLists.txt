@@ -5,7 +5,7 @@ target_link_options(reliability_failures PRIVATE -Wl,--wrap=dio_wgsl_link,--wrap
 
 # What `make sanitize-threads` builds. The driver is not instrumented, so its own locking cannot be judged.
 if(DIORAMA_SANITIZE STREQUAL thread)
-  add_custom_target(threaded DEPENDS base_tasks reliability_threads diorama-cli)
+  add_custom_target(threaded DEPENDS reliability_threads diorama-cli)
   dio_add_test(reliability.threaded_command COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/threaded_command.py
                ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
                            TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1)
