@@ -69,17 +69,23 @@ static void reflect(const dio_wgsl_linked *linked) {
 
 // The driver's compiler must refuse what it cannot take, and not end the process.
 static void compile(const char *linked_text) {
-    dio_gpu gpu;
-    dio_shader shader;
-    assert_ok(dio_gpu_create(NULL, &gpu));
-    if (!explained(dio_shader_create(gpu, linked_text, NULL, &shader))) {
-        dio_draw draw;
-        dio_target target;
-        explained(dio_compute_create(shader, NULL, &(dio_compute){0}));
+    static dio_gpu gpu;
+    static dio_target target;
+    if (!gpu.id) {
+        keep_objects_between_inputs();
+        assert_ok(dio_gpu_create(NULL, &gpu));
         assert_ok(dio_target_create(gpu, 1, 1, NULL, &target));
-        if (!explained(dio_effect_create(shader, NULL, &draw))) explained(dio_draw_compile(draw, target));
     }
-    dio_gpu_destroy(gpu);
+    dio_shader shader;
+    dio_compute compute;
+    dio_draw draw;
+    if (explained(dio_shader_create(gpu, linked_text, NULL, &shader))) return;
+    if (!explained(dio_compute_create(shader, NULL, &compute))) dio_compute_destroy(compute);
+    if (!explained(dio_effect_create(shader, NULL, &draw))) {
+        explained(dio_draw_compile(draw, target));
+        dio_draw_destroy(draw);
+    }
+    dio_shader_destroy(shader);
 }
 
 bool try_input(const uint8_t *bytes, size_t size) {

@@ -8,6 +8,12 @@
 // Far above the limits that the parsers are given, so running out means that one of those does not hold.
 enum { MEMORY_CAP = 256 << 20 };
 
+static bool keeps_objects;
+
+void keep_objects_between_inputs(void) {
+    keeps_objects = true;
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     setenv("CMOCKA_TEST_ABORT", "1", 1); // so that a failed assertion comes with its stack
     use_test_allocator();
@@ -17,7 +23,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     bool is_wanted = try_input(bytes, size);
-    assert_int_equal(dio_live_allocations(), 0);
+    if (!keeps_objects) assert_int_equal(dio_live_allocations(), 0);
     return is_wanted ? 0 : -1;
 }
 

@@ -10,6 +10,9 @@ bool try_input(const uint8_t *bytes, size_t size);
 // Whether DIORAMA_FUZZ_DRIVER asks for real devices, which are far slower than the recording back end.
 bool uses_driver(void);
 
+// Gives up the check for blocks left behind.
+void keep_objects_between_inputs(void);
+
 // Passes on a status, having checked that a failure was explained on one printable line.
 dio_status explained(dio_status status);
 

@@ -35,6 +35,7 @@ uint64_t any_id(kind wanted) {
     case KIND_##name: dio_##name##_destroy((dio_##name){id}); break;
 
 static void destroy(kind its_kind, uint64_t id) {
+    if (its_kind == KIND_gpu && uses_driver()) return;
     switch (its_kind) {
         DESTROYABLE_KINDS(DESTROY_CASE)
     case KIND_frame: dio_frame_cancel((dio_frame){id}); break;

@@ -1,5 +1,6 @@
 #include "fuzz/calls/sequence.h"
 
+#include "base/error.h"
 #include "gpu/backend/recording/recording.h"
 
 enum { MOST_CALLS = 200, MEMORY_CAP = 24 << 20 };
@@ -9,6 +10,17 @@ static size_t device_count;
 
 uint32_t bearable(uint32_t count) {
     return uses_driver() && count != DIO_ALL ? count % 8 : count;
+}
+
+// Opening one takes far longer than a sequence does, so it is never destroyed.
+static dio_status lasting_device(size_t index, dio_gpu *out) {
+    static dio_gpu devices[DIO_COUNT_OF(recordings)];
+    dio_gpu_options options = dio_gpu_defaults();
+    options.default_limits = true;
+    keep_objects_between_inputs();
+    if (!devices[index].id) DIO_TRY(dio_gpu_create(&options, &devices[index]));
+    *out = devices[index];
+    return DIO_OK;
 }
 
 static dio_status request_device(dio_gpu *out) {
@@ -21,9 +33,7 @@ static dio_status request_device(dio_gpu *out) {
     }
     if (rarely()) info->max_texture_size = 2048, info->max_buffer_size = info->max_storage_size = 1 << 20;
     if (rarely()) recording->polls_to_open = 2;
-    dio_gpu_options options = dio_gpu_defaults();
-    options.default_limits = true;
-    return uses_driver() ? dio_gpu_request(&options, out) : dio_recording_request(recording, out);
+    return uses_driver() ? lasting_device(device_count - 1, out) : dio_recording_request(recording, out);
 }
 
 static void open_device(void) {
@@ -57,7 +67,7 @@ static void make_any_call(const call_list *const *lists, size_t list_count) {
 }
 
 void run_sequence(const uint8_t *bytes, size_t size, const call_list *const *lists, size_t list_count) {
-    cap_memory(MEMORY_CAP);
+    cap_memory(bytes_in_use() + MEMORY_CAP);
     load_dice(bytes, 0);
     open_device();
     for (size_t i = 0; i < list_count; i++) {
