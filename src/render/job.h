@@ -81,8 +81,7 @@ void dio_renderer_forget(dio_renderer_state *renderer, dio_table *table, uint64_
 
 // Returns `status`, which if it is an error also sticks to the frame.
 static inline dio_status dio_stick_to_frame(dio_frame frame, dio_status status) {
-    if (status && dio_frame_is_open(frame)) dio_frame_fail(frame, status);
-    return status;
+    return dio_frame_is_open(frame) ? dio_frame_fail(frame, status) : status;
 }
 
 // Checks the call's arguments, and fills all of the job but `state`.

@@ -6,6 +6,7 @@ add_custom_target(fuzzers)
 file(GLOB calls CONFIGURE_DEPENDS calls/*.c)
 add_library(fuzz_helpers STATIC EXCLUDE_FROM_ALL fuzzer.c pictures.c ${calls})
 target_link_libraries(fuzz_helpers PUBLIC test_support diorama::diorama)
+target_compile_definitions(fuzz_helpers PRIVATE SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
 
 # Makes the test fuzz.NAME, whose short round has RUNS inputs. SEEDS are patterns from the project's root.
 function(dio_add_fuzzer name)

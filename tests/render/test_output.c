@@ -239,6 +239,9 @@ static void models_draw_among_the_callers_own_draws(void **state) {
 
     frame = begin_frame();
     assert_fails(dio_pbr_model_draw(models[0], frame), DIO_STATE, "not prepared");
+    // The frame's first error stands, in the status as in the message.
+    assert_fails(dio_pbr_model_draw((dio_pbr_model){0}, frame), DIO_STATE, "not prepared");
+    assert_fails(dio_renderer_render((dio_renderer){0}, frame, target, &stage.scene, NULL), DIO_STATE, "not prepared");
     dio_frame_cancel(frame);
     dio_pbr_features features;
     assert_ok(dio_pbr_features_of(stage.quad, stage.materials, &features));

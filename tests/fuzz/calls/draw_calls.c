@@ -132,7 +132,7 @@ static void record_bundle(void) {
 
 static void use_frame(void) {
     dio_frame frame = ANY(frame);
-    switch (pick(9)) {
+    switch (pick(10)) {
     case 0: explained(dio_frame_draw_bundle(frame, ANY(bundle))); break;
     case 1: explained(dio_frame_effect(frame, ANY(target), ANY(draw))); break;
     case 2: explained(dio_frame_dispatch(frame, ANY(compute), bearable(any_near(1)), 1, 1)); break;
@@ -143,6 +143,7 @@ static void use_frame(void) {
         break;
     case 6: explained(dio_draw_compile(ANY(draw), ANY(target))); break;
     case 7: explained(dio_compute_dispatch(ANY(compute), 1, 1, bearable(any_near(1)))); break;
+    case 8: explained(dio_draw_submit(ANY(draw), ANY(target), bearable(any_near(1)))); break;
     default: explained(dio_frame_end_pass(frame)); break;
     }
 }

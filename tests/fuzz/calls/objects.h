@@ -9,7 +9,7 @@
 #define DESTROYABLE_KINDS(X) \
     X(node) X(hierarchy) X(instances) X(mesh) X(image) X(gpu) X(buffer) X(texture) X(target) X(geometry) X(bridge) \
     X(shader) X(draw) X(compute) X(bundle) X(timer) X(readback) X(hook) X(gbuffer) X(environment_generator) X(renderer) \
-    X(pbr_material) X(pbr_model)
+    X(pbr_material) X(pbr_model) X(model) X(stage)
 // clang-format on
 
 #define KIND_ENUMERATOR(name) KIND_##name,

@@ -154,11 +154,15 @@ static void render(void) {
     if (!either()) explained(dio_frame_submit(ANY(frame)));
 }
 
-static void draw_pbr_model(void) {
+static void prepare_pbr_model(void) {
     if (!either()) MAKE(pbr_material, dio_pbr_material_create(&world.materials[pick(SURFACES)], out));
     if (!either()) MAKE(pbr_model, dio_pbr_model_create(ANY(renderer), ANY(mesh), ANY(pbr_material), out));
     if (!either()) MAKE(frame, dio_frame_begin(ANY(gpu), out));
     explained(dio_pbr_model_prepare(ANY(pbr_model), ANY(frame), ANY(target), &world.scene, world.surfaces));
+}
+
+static void draw_pbr_model(void) {
+    if (!either()) prepare_pbr_model();
     explained(dio_frame_begin_pass(ANY(frame), ANY(target), NULL));
     if (either()) destroy_any_object();
     explained(dio_pbr_model_draw(ANY(pbr_model), ANY(frame)));
@@ -169,7 +173,8 @@ static void forget_scene(void) {
     dio_renderer_destroy_frame(ANY(renderer), pick(2));
 }
 
-static void (*const calls[])(void) = {begin_world, make_renderer,    render,        render,       render,
-                                      edit_scene,  edit_surface,     edit_material, edit_light,   place_camera,
-                                      make_hook,   make_environment, use_gbuffer,   forget_scene, draw_pbr_model};
+static void (*const calls[])(void) = {begin_world, make_renderer, render,         render,
+                                      render,      edit_scene,    edit_surface,   edit_material,
+                                      edit_light,  place_camera,  make_hook,      make_environment,
+                                      use_gbuffer, forget_scene,  draw_pbr_model, prepare_pbr_model};
 const call_list render_calls = {calls, DIO_COUNT_OF(calls), 2};

@@ -98,6 +98,15 @@ static void make_target(void) {
     MAKE(target, dio_target_create(ANY(gpu), any_side(), any_side(), &options, out));
 }
 
+static void make_window_target(void) {
+    if (uses_driver()) return; // it would need a real window
+    dio_swapchain_options options = dio_swapchain_defaults();
+    options.display = options.window = &options, options.window_id = 1;
+    SCRAMBLE(options, system, clear_color);
+    MAKE(target, dio_target_from_window(ANY(gpu), any_side(), any_side(), &options, out));
+    explained(dio_target_set_present_mode(ANY(target), any_below(3)));
+}
+
 static void use_target(void) {
     dio_attachment parts[3];
     uint32_t choice = pick(5);
@@ -164,7 +173,7 @@ static void publish(void) {
     explained(dio_bridge_publish(ANY(bridge), NULL));
 }
 
-static void (*const calls[])(void) = {make_buffer, make_texture, make_sampler, make_target, upload_mesh,
-                                      make_bridge, publish,      use_buffer,   use_texture, use_readback,
-                                      use_target,  use_geometry, make_geometry};
+static void (*const calls[])(void) = {make_buffer, make_texture, make_sampler,  make_target,       upload_mesh,
+                                      make_bridge, publish,      use_buffer,    use_texture,       use_readback,
+                                      use_target,  use_geometry, make_geometry, make_window_target};
 const call_list resource_calls = {calls, DIO_COUNT_OF(calls), 7};

@@ -108,7 +108,7 @@ static void use_instances(void) {
     dio_instance *ids = any_ids(set, count);
     dio_transform transform = any_transform();
     dio_transform_arrays transforms = {&transform.position, 0, &transform.quaternion, 0, &transform.scale, 0};
-    switch (pick(12)) {
+    switch (pick(14)) {
     case 0: explained(dio_instances_set_worlds(set, ids, count, any_matrices(count), count, any_below(1))); break;
     case 1: explained(dio_instances_set_transforms(set, ids, count, &transforms)); break;
     case 2: explained(dio_instances_set_attribute(set, any_below(3), ids, count, any_floats(4 * count, 2), 16)); break;
@@ -120,6 +120,10 @@ static void use_instances(void) {
     case 8: explained(dio_instances_bind_world(set, *ids, meddling_source, NULL)); break;
     case 9: explained(dio_instances_unbind_world(set, *ids)); break;
     case 10: explained(dio_instances_sync_worlds(set, &count)); break;
+    case 11: explained(dio_instances_set_world(set, *ids, any_matrices(1))); break;
+    case 12:
+        explained(dio_instances_set_many(set, ids, count, DIO_VALUES(dio_floats("size", any_floats(count, 1), count))));
+        break;
     default: explained(dio_instances_read_changes(set, &(uint64_t){any_below(9)}, any_below(3), meddling_reader, NULL));
     }
 }
@@ -210,6 +214,19 @@ static void use_image(void) {
 
 // ---- Plain maths ----
 
+static void use_batches(void) {
+    size_t count = pick(20), stride = either() ? 4 * pick(3) : sizeof(dio_mat4);
+    dio_mat4 *matrices = any_matrices(count + 1), *out = rarely() ? matrices : TEMPORARY(dio_mat4, count);
+    dio_transform_arrays transforms = {(dio_vec3 *)matrices, stride, (dio_quat *)matrices, stride, NULL, 0};
+    dio_bounds box = {any_vec3(zero), any_vec3(up)};
+    explained(dio_compose_matrices(&transforms, count, out, sizeof *out - rarely()));
+    explained(dio_bounds_of_placements(box, matrices, stride, count, &box));
+    explained(dio_rebase_positions(&(dio_dvec3){any_double(1), 0, 0}, 0, count, (dio_dvec3){0, any_double(1), 0},
+                                   (dio_vec3 *)out, sizeof *out));
+    explained(either() ? dio_invert_affine(matrices, matrices) : dio_invert_matrix(matrices, matrices));
+    explained(dio_multiply_matrices(matrices, matrices + count, matrices));
+}
+
 static void use_camera(void) {
     dio_orbit_rig rig = {any_vec3(zero), any_vec3(zero), any_double(0), any_double(0), any_double(2)}, goal = rig;
     dio_lens lens = {any_double(45), any_double(0.1), any_double(100)};
@@ -233,6 +250,7 @@ static void use_camera(void) {
     explained(dio_frustum_cull(&frustum, &box, 0, any_matrices(count), 64, count, TEMPORARY(uint8_t, count), NULL));
 }
 
-static void (*const calls[])(void) = {make_node, make_instances, add_instances, make_shape,    make_image, make_mesh,
-                                      use_node,  use_hierarchy,  use_instances, simplify_mesh, use_image,  use_camera};
+static void (*const calls[])(void) = {make_node, make_instances, add_instances, make_shape,    make_image,
+                                      make_mesh, use_node,       use_hierarchy, use_instances, simplify_mesh,
+                                      use_image, use_camera,     use_batches};
 const call_list scene_calls = {calls, DIO_COUNT_OF(calls), 5};

@@ -10,7 +10,7 @@ typedef struct call_list {
     size_t maker_count; // the first ones, which also run before the input is read, so that there is something to use
 } call_list;
 
-extern const call_list scene_calls, resource_calls, draw_calls, render_calls;
+extern const call_list scene_calls, stage_calls, resource_calls, draw_calls, render_calls;
 
 void run_sequence(const uint8_t *bytes, size_t size, const call_list *const *lists, size_t list_count);
 
