@@ -121,7 +121,7 @@ dio_status dio_draw_list_build(dio_draw_list *list, const dio_retained_scene *sc
     list->culled_surfaces = 0;
     list->bounds = dio_bounds_empty();
     size_t next = 0;
-    for (dio_stage stage = 0; stage < DIO_STAGES; stage++) {
+    for (dio_draw_stage stage = 0; stage < DIO_STAGES; stage++) {
         size_t first = list->batches.count;
         bool is_sorted = stage == DIO_STAGE_BLENDED && purpose != DIO_LIST_CASTERS;
         for (; next < scene->order.count && scene->order.items[next]->stage == stage; next++) {

@@ -42,7 +42,7 @@ static inline bool dio_casts_shadows(const dio_retained_surface *surface) {
 // Relative to the eye.
 dio_bounds dio_bounds_of_casters(const dio_retained_scene *scene, const dio_viewpoint *view);
 
-static inline dio_range dio_stage_range(const dio_draw_list *list, dio_stage first, dio_stage last) {
+static inline dio_range dio_stage_range(const dio_draw_list *list, dio_draw_stage first, dio_draw_stage last) {
     size_t start = first == DIO_STAGE_PLAIN ? 0 : list->stage_ends[first - 1];
     return (dio_range){(uint32_t)start, (uint32_t)(list->stage_ends[last] - start)};
 }

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "render/output.h"
 
-dio_status dio_draw_all_but_ground(dio_job *job, const dio_pass_inputs *inputs, dio_stage last) {
+dio_status dio_draw_all_but_ground(dio_job *job, const dio_pass_inputs *inputs, dio_draw_stage last) {
     DIO_TRY(dio_job_draw(job, inputs, DIO_STAGE_PLAIN, DIO_STAGE_OPAQUE));
     return dio_job_draw(job, inputs, DIO_STAGE_TRANSMISSIVE, last);
 }

@@ -161,21 +161,6 @@ static void describe_pass(dio_job *job) {
     if (!inputs->view.is_orthographic) uniform->depth_span.x = fmaxf(uniform->depth_span.x, 0);
 }
 
-static void count_surfaces(const dio_scene_state *state, dio_render_stats *stats) {
-    for (size_t i = 0; i < state->retained.listed.count; i++) {
-        const dio_retained_surface *surface = state->retained.listed.items[i];
-        if (!dio_surface_is_drawn(surface)) continue;
-        stats->surface_count++;
-        stats->deferred_surface_count += stats->method == DIO_METHOD_DEFERRED && surface->stage == DIO_STAGE_PLAIN;
-        stats->instance_count += surface->count;
-        if (surface->shape.layout.topology != DIO_TRIANGLE_LIST) continue;
-        stats->triangle_count += (uint64_t)surface->count * (surface->mesh->levels[0].indices.count / 3);
-    }
-    stats->draw_count = stats->surface_count;
-    stats->culled_surface_count = state->list.culled_surfaces;
-    if (stats->method != DIO_METHOD_TRACE) dio_count_culled(&state->cull_counts, &state->list, stats);
-}
-
 static dio_status plan_shadows(dio_job *job) {
     dio_scene_state *state = job->state;
     bool is_rasterised = job->stats.method == DIO_METHOD_FORWARD || job->stats.method == DIO_METHOD_DEFERRED;
@@ -218,7 +203,6 @@ dio_status dio_job_prepare(dio_job *job, dio_scene_state *state) {
     DIO_TRY(dio_texels_send(&state->table, call, job->inputs.shape.has_table_buffer));
     describe_resources(job);
     describe_pass(job);
-    count_surfaces(state, &job->stats);
     return DIO_OK;
 }
 

@@ -108,7 +108,8 @@ static inline dio_status dio_job_target(dio_job *job, dio_scratch_role role, dio
 dio_status dio_job_effect(dio_job *job, const dio_effect_spec *spec, const dio_pass_inputs *inputs,
                           const dio_value *values, size_t value_count);
 
-static inline dio_status dio_job_draw(dio_job *job, const dio_pass_inputs *inputs, dio_stage first, dio_stage last) {
+static inline dio_status dio_job_draw(dio_job *job, const dio_pass_inputs *inputs, dio_draw_stage first,
+                                      dio_draw_stage last) {
     const dio_draw_list *list = &job->state->list;
     return dio_encode_batches(&job->renderer->variants, &job->call, inputs, list, dio_stage_range(list, first, last),
                               &job->stats.gpu_draw_count);

@@ -38,6 +38,21 @@ dio_status dio_renderer_create(dio_gpu gpu, const dio_renderer_options *options,
     return DIO_OK;
 }
 
+static void count_surfaces(const dio_scene_state *state, dio_render_stats *stats) {
+    for (size_t i = 0; i < state->retained.listed.count; i++) {
+        const dio_retained_surface *surface = state->retained.listed.items[i];
+        if (!dio_surface_is_drawn(surface)) continue;
+        stats->surface_count++;
+        stats->deferred_surface_count += stats->method == DIO_METHOD_DEFERRED && surface->stage == DIO_STAGE_PLAIN;
+        stats->instance_count += surface->count;
+        if (surface->shape.layout.topology != DIO_TRIANGLE_LIST) continue;
+        stats->triangle_count += (uint64_t)surface->count * (surface->mesh->levels[0].indices.count / 3);
+    }
+    stats->draw_count = stats->surface_count;
+    stats->culled_surface_count = state->list.culled_surfaces;
+    if (stats->method != DIO_METHOD_TRACE) dio_count_culled(&state->cull_counts, &state->list, stats);
+}
+
 static dio_status render(dio_renderer handle, dio_frame frame, dio_target target, const dio_scene *scene,
                          dio_render_stats *out_stats) {
     dio_renderer_state *renderer = dio_renderer_state_of(handle);
@@ -57,7 +72,9 @@ static dio_status render(dio_renderer handle, dio_frame frame, dio_target target
     state->previous.view = job.inputs.view;
     state->previous.time = job.given.scene.time;
     dio_scratch_trim(&state->scratch);
-    return out_stats ? dio_write_result(out_stats, &job.stats, "out_stats") : DIO_OK;
+    if (!out_stats) return DIO_OK;
+    count_surfaces(state, &job.stats);
+    return dio_write_result(out_stats, &job.stats, "out_stats");
 }
 
 dio_status dio_renderer_render(dio_renderer renderer, dio_frame frame, dio_target target, const dio_scene *scene,

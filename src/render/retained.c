@@ -57,7 +57,7 @@ static bool fits_gbuffer(const dio_retained_surface *surface) {
            material->specular == 1 && tint.r == 1 && tint.g == 1 && tint.b == 1;
 }
 
-static dio_stage stage_of(const dio_retained_surface *surface) {
+static dio_draw_stage stage_of(const dio_retained_surface *surface) {
     const dio_material_shape *material = &surface->shape.material;
     if (surface->shape.is_ground) return DIO_STAGE_GROUND;
     if (material->alpha_mode == DIO_ALPHA_BLEND) return DIO_STAGE_BLENDED;
@@ -83,7 +83,7 @@ static void update_key(retention *r, dio_retained_surface *surface, dio_surface_
         .material_texel = surface->material->row.first,
     };
     surface->shape = shape;
-    dio_stage stage = stage_of(surface);
+    dio_draw_stage stage = stage_of(surface);
     if (stage != surface->stage || memcmp(&key, &surface->key, sizeof key) != 0) r->scene->order_is_current = false;
     surface->key = key;
     surface->stage = stage;

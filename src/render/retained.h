@@ -9,14 +9,14 @@
 #include <diorama/renderer.h>
 
 // The order in which surfaces are drawn.
-typedef enum dio_stage {
+typedef enum dio_draw_stage {
     DIO_STAGE_PLAIN, // opaque, and all that it has fits in a G-buffer
     DIO_STAGE_OPAQUE,
     DIO_STAGE_GROUND, // it shows only shadows
     DIO_STAGE_TRANSMISSIVE,
     DIO_STAGE_BLENDED,
     DIO_STAGES,
-} dio_stage;
+} dio_draw_stage;
 
 // All that a surface contributes to the choice of a shader. It has no padding, since it is hashed.
 typedef struct dio_surface_shape {
@@ -68,7 +68,7 @@ typedef struct dio_retained_surface {
     uint64_t material_built; // the material's `built` when all of the surface was last read; 0 if that failed
     dio_surface_shape shape;
     dio_surface_key key;
-    dio_stage stage;
+    dio_draw_stage stage;
     uint32_t group_rank; // the least index among the surfaces that can share its draw
 
     const unsigned char *worlds; // the caller's matrices or the collection's records, for the render
