@@ -123,15 +123,16 @@ dio_status dio_assign_rows(dio_retained_scene *scene, const dio_render_call *cal
 // One write with a few unchanged rows costs less than two writes.
 enum { ROWS_PER_STRETCH = 16 };
 
+static bool extend_edit(dio_range *edit, dio_range next) {
+    if (next.first < edit->first || next.first > edit->first + edit->count + ROWS_PER_STRETCH) return false;
+    edit->count = DIO_MAX(edit->count, next.first + next.count - edit->first);
+    return true;
+}
+
 // The list has room.
 static void note_edit(dio_instance_rows *rows, dio_range edit) {
-    if (!edit.count) return;
-    dio_range *last = rows->edits.count ? &rows->edits.items[rows->edits.count - 1] : NULL;
-    if (!last || edit.first < last->first || edit.first > last->first + last->count + ROWS_PER_STRETCH) {
-        rows->edits.items[rows->edits.count++] = edit;
-    } else {
-        last->count = DIO_MAX(last->count, edit.first + edit.count - last->first);
-    }
+    if (!edit.count || (rows->edits.count && extend_edit(&rows->edits.items[rows->edits.count - 1], edit))) return;
+    rows->edits.items[rows->edits.count++] = edit;
 }
 
 // Writes the rows of the instances from `first` on. *out_written covers those that changed, also after a failure.
