@@ -11,9 +11,11 @@ typedef struct extent {
 
 // One instance of one surface.
 typedef struct posed {
-    const gltf_geometry *geometry;
+    dio_mesh_data mesh; // as it is now, which need not be as the file had it
+    dio_bounds rest_bounds;
     const dio_mat4 *world, *joints;
     const float *weights; // NULL if they are all 0
+    size_t joint_count, weight_count;
     const double *origin;
 } posed;
 
@@ -43,9 +45,9 @@ static bool contains(const extent *whole, extent part) {
 }
 
 static dio_vec3 deform(const posed *instance, size_t vertex) {
-    const dio_mesh_data *mesh = &instance->geometry->data;
+    const dio_mesh_data *mesh = &instance->mesh;
     dio_vec3 position = mesh->positions[vertex];
-    for (size_t i = 0; instance->weights && i < mesh->morph_target_count; i++) {
+    for (size_t i = 0; instance->weights && i < instance->weight_count; i++) {
         const dio_vec3 *deltas = mesh->morph_targets[i].positions;
         if (deltas && instance->weights[i] != 0)
             position = dio_add3(position, dio_scale3(deltas[vertex], instance->weights[i]));
@@ -54,8 +56,8 @@ static dio_vec3 deform(const posed *instance, size_t vertex) {
     dio_vec3 skinned = {0, 0, 0};
     for (size_t i = vertex * mesh->influences; i < (vertex + 1) * mesh->influences; i++) {
         if (mesh->weights[i] == 0) continue;
-        skinned = dio_add3(
-            skinned, dio_scale3(dio_apply_affine(&instance->joints[mesh->joints[i]], position), mesh->weights[i]));
+        const dio_mat4 *joint = &instance->joints[DIO_MIN(mesh->joints[i], instance->joint_count - 1)];
+        skinned = dio_add3(skinned, dio_scale3(dio_apply_affine(joint, position), mesh->weights[i]));
     }
     return skinned;
 }
@@ -84,11 +86,11 @@ static void measure(const posed *instance, extent *whole) {
     if (!instance->joints && !instance->weights) {
         dio_mat4 linear = *instance->world;
         linear.m[12] = linear.m[13] = linear.m[14] = 0;
-        extent loose = extent_of(instance, dio_bounds_transform(instance->geometry->bounds, &linear));
+        extent loose = extent_of(instance, dio_bounds_transform(instance->rest_bounds, &linear));
         if (keeps_axes(&linear)) include(whole, loose);
         if (contains(whole, loose)) return;
     }
-    include(whole, measure_vertices(instance, instance->geometry->data.vertex_count));
+    include(whole, measure_vertices(instance, instance->mesh.vertex_count));
 }
 
 // One vertex of each instance gives a box that most instances lie inside, and those need no closer look.
@@ -96,24 +98,27 @@ static void sample(const posed *instance, extent *whole) {
     include(whole, measure_vertices(instance, 1));
 }
 
-static void visit_surface(const gltf_stage *stage, size_t index, uint32_t placement,
-                          void (*visit)(const posed *, extent *), extent *whole) {
+static dio_status visit_surface(const gltf_stage *stage, size_t index, uint32_t placement,
+                                void (*visit)(const posed *, extent *), extent *whole) {
     const dio_surface *surface = &stage->surfaces.items[index];
-    const gltf_surface_source *source = &stage->sources.items[index];
-    const gltf_mesh *mesh = &stage->model->meshes[stage->model->batches.items[source->batch].mesh];
-    const gltf_cluster *cluster = source->cluster;
-    for (size_t i = 0; i < cluster->members.count; i++) {
+    const gltf_cluster *cluster = stage->sources.items[index].cluster;
+    posed instance = {.mesh = dio_mesh_data_defaults(), .origin = cluster->origin};
+    DIO_TRY(dio_mesh_get_data(surface->mesh, &instance.mesh));
+    DIO_TRY(dio_mesh_get_bounds(surface->mesh, &instance.rest_bounds));
+    instance.joint_count = instance.mesh.influences ? surface->joint_count : 0;
+    instance.weight_count = DIO_MIN(surface->morph_weight_count, instance.mesh.morph_target_count);
+    for (size_t i = 0; instance.mesh.vertex_count && i < cluster->members.count; i++) {
         if (placement != DIO_NO_INDEX && cluster->members.items[i].placement != placement) continue;
-        posed instance = {.geometry = mesh->primitives[source->primitive].geometry,
-                          .world = &cluster->worlds.items[i],
-                          .joints = surface->joints ? surface->joints + i * surface->joint_count : NULL,
-                          .origin = cluster->origin};
-        for (size_t k = 0; k < surface->morph_weight_count; k++) {
+        instance.world = &cluster->worlds.items[i];
+        instance.joints = instance.joint_count ? surface->joints + i * surface->joint_count : NULL;
+        instance.weights = NULL;
+        for (size_t k = 0; k < instance.weight_count; k++) {
             const float *weights = surface->morph_weights + i * surface->morph_weight_count;
             if (weights[k] != 0) instance.weights = weights;
         }
         visit(&instance, whole);
     }
+    return DIO_OK;
 }
 
 dio_status dio_stage_get_bounds(dio_stage stage, uint32_t placement, dio_dvec3 *out_center, dio_bounds *out_box) {
@@ -123,8 +128,8 @@ dio_status dio_stage_get_bounds(dio_stage stage, uint32_t placement, dio_dvec3 *
     DIO_TRY(dio_gltf_open_updated(stage, &self));
     if (placement != DIO_NO_INDEX) DIO_TRY(dio_gltf_check_placement(self, placement));
     extent whole = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, false};
-    for (size_t i = 0; i < self->surfaces.count; i++) visit_surface(self, i, placement, sample, &whole);
-    for (size_t i = 0; i < self->surfaces.count; i++) visit_surface(self, i, placement, measure, &whole);
+    for (size_t i = 0; i < self->surfaces.count; i++) DIO_TRY(visit_surface(self, i, placement, sample, &whole));
+    for (size_t i = 0; i < self->surfaces.count; i++) DIO_TRY(visit_surface(self, i, placement, measure, &whole));
     if (whole.has_overflowed) return fail_overflow();
 
     bool is_empty = whole.low[0] > whole.high[0];

@@ -37,7 +37,7 @@ static dio_status add_surface(gltf_stage *stage, uint32_t batch_index, const glt
     surface.instances = cluster->instances;
     surface.origin = point_of(cluster->origin);
     if (batch->is_skinned) surface.joints = cluster->joints.items, surface.joint_count = mesh->joint_count;
-    if (primitive->geometry->data.morph_target_count) {
+    if (primitive->geometry->has_morph_targets) {
         surface.morph_weights = cluster->weights.items, surface.morph_weight_count = mesh->weight_count;
     }
     surface.pose_per_instance = surface.joints || surface.morph_weights;

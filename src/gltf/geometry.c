@@ -293,8 +293,8 @@ static dio_status build(builder *self, gltf_geometry *geometry) {
     DIO_TRY(gather_morph_targets(self));
     self->data.indices = self->indices;
     DIO_TRY(dio_mesh_create(&self->data, &geometry->mesh));
-    geometry->data = dio_mesh_data_defaults();
-    DIO_TRY(dio_mesh_get_data(geometry->mesh, &geometry->data));
+    geometry->topology = self->data.topology;
+    geometry->has_morph_targets = self->data.morph_target_count > 0;
     return dio_mesh_get_bounds(geometry->mesh, &geometry->bounds);
 }
 

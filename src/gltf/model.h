@@ -44,9 +44,11 @@ typedef struct gltf_image {
 // ---- Meshes ----
 
 // Vertices that any number of primitives may share. `mesh` is null if there is nothing to draw.
+// As it was loaded. The application may update the mesh, so nothing here points into it.
 typedef struct gltf_geometry {
     dio_mesh mesh;
-    dio_mesh_data data;
+    dio_topology topology;
+    bool has_morph_targets;
     dio_bounds bounds;
     uint32_t joint_count;   // one more than the highest that has weight
     uint32_t element_count; // triangles, lines or points
@@ -54,7 +56,7 @@ typedef struct gltf_geometry {
 } gltf_geometry;
 
 static inline uint32_t triangles_in(const gltf_geometry *geometry) {
-    return geometry->data.topology == DIO_TRIANGLE_LIST ? geometry->element_count : 0;
+    return geometry->topology == DIO_TRIANGLE_LIST ? geometry->element_count : 0;
 }
 
 typedef struct gltf_mapping {

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "gltf/sketch.h"
 
+#include <diorama/simplify.h>
+
 #include <math.h>
 
 #define QUARTER_TURN "'rotation':[0,0,0.7071067811865476,0.7071067811865476]"
@@ -244,8 +246,32 @@ static void bad_calls_are_refused_and_change_nothing(void **state) {
     unstage(&scene);
 }
 
+static void bounds_follow_a_mesh_that_the_program_changes(void **state) {
+    start_sketch();
+    staged scene = stage_sketch("'meshes':[{'primitives':[{'attributes':{'POSITION':0},'targets':[{'POSITION':0}]}],"
+                                "'weights':[1]}],'nodes':[{'mesh':0,'translation':[10,0,0]}]");
+    dio_mesh mesh = scene.content.surfaces->mesh;
+    dio_dvec3 center;
+    dio_bounds box;
+    assert_ok(dio_mesh_simplify(mesh, NULL));
+    assert_ok(dio_stage_get_bounds(scene.stage, 0, &center, &box));
+    assert_point(center, 11, 1, 0, 0);
+
+    dio_mesh_data unmorphed = dio_mesh_data_defaults();
+    unmorphed.positions = (dio_vec3[]){{0, 0, 0}, {8, 0, 0}, {0, 6, 4}};
+    unmorphed.vertex_count = 3;
+    assert_ok(dio_mesh_update(mesh, &unmorphed));
+    assert_ok(dio_stage_get_bounds(scene.stage, 0, &center, &box));
+    assert_point(center, 14, 3, 2, 0);
+
+    dio_mesh_destroy(mesh);
+    assert_fails(dio_stage_get_bounds(scene.stage, 0, &center, &box), DIO_HANDLE, "mesh");
+    unstage(&scene);
+}
+
 TEST_MAIN(TEST(nodes_that_share_a_mesh_are_one_surface), TEST(only_what_moved_is_written),
           TEST(scenes_and_visibility_choose_what_is_shown), TEST(far_nodes_keep_their_precision),
           TEST(far_placements_keep_their_precision), TEST(a_long_chain_needs_no_stack),
           TEST(lights_and_cameras_follow_their_nodes), TEST(ids_differ_between_models_and_stages),
-          TEST(a_later_librarys_items_are_copied_at_the_programs_size), TEST(bad_calls_are_refused_and_change_nothing))
+          TEST(a_later_librarys_items_are_copied_at_the_programs_size), TEST(bad_calls_are_refused_and_change_nothing),
+          TEST(bounds_follow_a_mesh_that_the_program_changes))
