@@ -111,6 +111,12 @@ dio_status dio_keep_string(dio_arena *arena, const char *text, const char **out)
     return text && !*out ? DIO_OUT_OF_MEMORY : DIO_OK;
 }
 
+// The linker would refuse it too, but only after it has been copied.
+static dio_status check_length(const char *source, const char *name) {
+    if (!source || strnlen(source, DIO_WGSL_MAX_BYTES + 1) <= DIO_WGSL_MAX_BYTES) return DIO_OK;
+    return dio_fail(DIO_LIMIT, name, "the source passes %d MiB", DIO_WGSL_MAX_BYTES >> 20);
+}
+
 static dio_status keep_input(gpu_shader *shader, const char *path, const dio_shader_options *options) {
     if (options->module_count) DIO_REQUIRE(options->modules);
     if (options->module_count > DIO_WGSL_MAX_MODULES) {
@@ -124,6 +130,7 @@ static dio_status keep_input(gpu_shader *shader, const char *path, const dio_sha
         if (!module->name || !module->source) {
             return dio_fail(DIO_ARGUMENT, DIO_PATH("options.modules[%zu]", i), "its name or source is NULL");
         }
+        DIO_TRY(check_length(module->source, module->name));
         DIO_TRY(dio_keep_string(&shader->arena, module->name, &modules[i].name));
         DIO_TRY(dio_keep_string(&shader->arena, module->source, &modules[i].text));
     }
@@ -135,6 +142,7 @@ static dio_status keep_input(gpu_shader *shader, const char *path, const dio_sha
 }
 
 static dio_status replace_text(gpu_shader *shader, const char *source) {
+    DIO_TRY(check_length(source, "source"));
     char *text = source ? dio_duplicate_string(source) : NULL;
     if (source && !text) return DIO_OUT_OF_MEMORY;
     dio_status status = compile(shader, text, false, NULL);

@@ -65,7 +65,7 @@ static void input_past_a_limit_is_refused_within_a_memory_cap(void **state) {
         {{NAMED(fill_collection), 67108865}, DIO_INSTANCE_CAPACITY, "67108864"},
         {{NAMED(make_plane), 8388608}, DIO_CORE_INVALID_USAGE, "16777216"},
     };
-    cap_memory(8 << 20);
+    cap_memory(bytes_in_use() + (4 << 20));
     for (size_t i = 0; i < DIO_COUNT_OF(cases); i++) {
         const input *each = &cases[i].input;
         cost spent = cost_of(each, each->n);
