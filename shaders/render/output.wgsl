@@ -50,6 +50,15 @@ fn straight(color: vec4f) -> vec3f {
     return select(vec3f(0.0), color.rgb / color.a, color.a > 0.0);
 }
 
+// Both are premultiplied.
+fn shown(light: vec4f) -> vec4f {
+    return vec4f(encode(toneMap(straight(light) * output.exposure, output.toneMap), output.encoding), 1.0) * light.a;
+}
+
+fn stored(color: vec4f) -> vec4f {
+    return vec4f(select(color.rgb, straight(color), output.isStraight != 0u), color.a);
+}
+
 // The mean of the samples so far, encoded and premultiplied.
 fn displayed(pixel: vec2i, uv: vec2f) -> vec4f {
     var light = textureLoad(radiance, pixel, 0);
@@ -60,11 +69,10 @@ fn displayed(pixel: vec2i, uv: vec2f) -> vec4f {
     if light.a < 1.0 {
         light += backdropAt(uv) * (1.0 - light.a);
     }
-    let shown = vec4f(encode(toneMap(straight(light) * output.exposure, output.toneMap), output.encoding), 1.0) * light.a;
     if output.sampleWeight == 1.0 {
-        return shown;
+        return shown(light);
     }
-    return mix(textureLoad(history, pixel, 0), shown, output.sampleWeight);
+    return mix(textureLoad(history, pixel, 0), shown(light), output.sampleWeight);
 }
 
 fn finished(pixel: vec2i, uv: vec2f) -> vec4f {
@@ -77,7 +85,7 @@ fn finished(pixel: vec2i, uv: vec2f) -> vec4f {
         let over = light + output.exactBackground * (1.0 - color.a);
         color = vec4f(encode(straight(over), output.encoding), 1.0) * over.a;
     }
-    return vec4f(select(color.rgb, straight(color), output.isStraight != 0u), color.a);
+    return stored(color);
 }
 
 @fragment fn accumulate(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
@@ -86,6 +94,13 @@ fn finished(pixel: vec2i, uv: vec2f) -> vec4f {
 
 @fragment fn finish(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
     return finished(vec2i(at.xy), uv);
+}
+
+// As finish, for one sample over a lit colour with no bloom. The branches that it lacks cost time even when not taken.
+@fragment fn finishPlain(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    let light = textureLoad(radiance, vec2i(at.xy), 0);
+    let coverage = saturate(light.a);
+    return stored(shown(vec4f(light.rgb, coverage) + output.litBackground * (1.0 - coverage)));
 }
 
 struct ColorAndDepth {

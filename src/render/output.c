@@ -83,10 +83,15 @@ static dio_status history_target(dio_job *job, uint32_t sample_index, dio_target
     return dio_scratch_target(&job->state->scratch, job->call.gpu, DIO_SCRATCH_HISTORY + sample_index % 2, &spec, out);
 }
 
-static dio_status begin_final_pass(dio_job *job, dio_effect_spec *spec) {
+static bool is_plain(const output_uniform *uniform) {
+    return uniform->sample_weight == 1 && uniform->bloom == 0 && uniform->sky == SKY_NONE &&
+           uniform->exact_background.a == 0 && !uniform->keeps_empty_pixels;
+}
+
+static dio_status begin_final_pass(dio_job *job, const output_uniform *uniform, dio_effect_spec *spec) {
     bool draws_over = job->given.scene.backdrop == DIO_BACKDROP_TARGET;
     bool has_depth = job->given.target_info.depth_format != DIO_FORMAT_NONE;
-    spec->entry = has_depth ? "finishWithDepth" : "finish";
+    spec->entry = has_depth ? "finishWithDepth" : is_plain(uniform) ? "finishPlain" : "finish";
     if (has_depth) spec->depth_compare = DIO_COMPARE_ALWAYS;
     if (has_depth && draws_over && !callers_depth(job).id) {
         spec->depth_compare = job->inputs.view.is_reversed ? DIO_COMPARE_GREATER_EQUAL : DIO_COMPARE_LESS_EQUAL;
@@ -105,14 +110,14 @@ dio_status dio_output(dio_job *job, const dio_output_sample *sample) {
         DIO_TRY(history_target(job, sample->index - 1, &target));
         history = dio_target_color(target, 0);
     }
+    output_uniform uniform = uniform_of(job, sample);
     dio_effect_spec spec = {"diorama/render/output", "accumulate", DIO_BLEND_NONE, DIO_COMPARE_NONE};
     if (sample->index + 1 < sample->count) {
         DIO_TRY(history_target(job, sample->index, &target));
         DIO_TRY(dio_frame_begin_pass(frame, target, NULL));
     } else {
-        DIO_TRY(begin_final_pass(job, &spec));
+        DIO_TRY(begin_final_pass(job, &uniform, &spec));
     }
-    output_uniform uniform = uniform_of(job, sample);
     dio_texture panorama = uniform.sky == SKY_PANORAMA ? job->given.environment.background : fixtures->blank;
     DIO_TRY(dio_draw_effect(&job->renderer->effects, frame, &spec,
                             DIO_VALUES(dio_bytes("output", &uniform, sizeof uniform),
