@@ -8,6 +8,7 @@ bytes that it has asked for, here and on the device. Only Diorama is asked "cpu"
 
 import argparse
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -48,10 +49,14 @@ class Subject:
         self.milliseconds: list[float] = []
 
     def ask(self, request: str, first: int = 0, count: int = 0) -> float:
+        """The process is stopped between requests, since Dawn keeps a core busy while Node waits for input."""
         assert self.process.stdin and self.process.stdout
+        self.process.send_signal(signal.SIGCONT)
         with suppress(BrokenPipeError):
             self.process.stdin.write(f"{request} {first} {count}\n".encode())
-        return float(self.process.stdout.readline() or sys.exit(f"{self.name} has stopped"))
+        answer = self.process.stdout.readline() or sys.exit(f"{self.name} has ended")
+        self.process.send_signal(signal.SIGSTOP)
+        return float(answer)
 
     def advance(self, count: int, request: str = "draw") -> float:
         """Milliseconds a frame."""
@@ -114,7 +119,9 @@ def start(stack: ExitStack, workload: str, n: int, options: argparse.Namespace) 
         if name.split("-")[0] in options.subjects and workload in ONLY_IN.get(name, {workload}):
             arguments = [*command, workload, str(folder), str(moved)]
             process = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
-            yield Subject(name, stack.enter_context(process), folder)
+            stack.enter_context(process)
+            stack.callback(process.send_signal, signal.SIGCONT)  # or it would never see its input end
+            yield Subject(name, process, folder)
 
 
 def measure(workload: str, n: int, options: argparse.Namespace, faults: list[str]) -> Iterator[Row]:
