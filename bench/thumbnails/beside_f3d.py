@@ -106,7 +106,8 @@ class Bench:
     def single_thumbnails(self) -> Iterator[Row]:
         for model in (self.corpus / name for name in SINGLES):
             commands = {subject: self.thumbnail(subject, model) for subject in (*LOOKS, "f3d")}
-            succeed_together(list(commands.values()))
+            for command in commands.values():
+                measure(command)
             rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(self.rounds)]
             for subject in commands:
                 yield from times(f"cold-{model.stem}", 1, subject, [costs[subject] for costs in rounds])
@@ -123,9 +124,8 @@ class Bench:
         models = sorted(path for path in self.corpus.rglob("*") if path.suffix in {".glb", ".gltf"})[:: self.every]
         readable = succeed_together([self.thumbnail("f3d", model) for model in models])
         models = [model for model, is_readable in zip(models, readable, strict=True) if is_readable]
-        shards = os.cpu_count() or 1
-        for subject in LOOKS:
-            succeed_together([[*self.batch(subject, models), "--shard", f"{i}/{shards}"] for i in range(shards)])
+        for subject in LOOKS:  # one at a time, in case the driver's cache takes only one writer
+            measure(self.batch(subject, models))
         ours: dict[str, list[Cost]] = {subject: [] for subject in LOOKS}
         theirs: list[Cost] = []
         for half in (models[::2], models[1::2]):
