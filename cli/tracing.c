@@ -18,10 +18,8 @@ void describe_tracing(const settings *given, sphere reach, dio_trace_options *op
     options->lens_radius = (float)(given->aperture / 2);
     options->denoise = given->denoise;
     if (given->aperture > 0) {
-        options->focus_distance = (float)fmax(given->focus > 0 ? given->focus
-                                              : depth > 0      ? depth
-                                                               : reach.radius,
-                                              1e-20);
+        double to_model = depth > 0 ? depth : reach.radius;
+        options->focus_distance = (float)fmax(given->focus > 0 ? given->focus : to_model, 1e-20);
     }
     scene->trace = options;
 }

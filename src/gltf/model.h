@@ -43,8 +43,8 @@ typedef struct gltf_image {
 
 // ---- Meshes ----
 
-// Vertices that any number of primitives may share. `mesh` is null if there is nothing to draw.
-// As it was loaded. The application may update the mesh, so nothing here points into it.
+// Vertices that any number of primitives may share. `mesh` is null if there is nothing to draw. The rest
+// describes it as it was loaded: the application may update the mesh, so nothing here points into it.
 typedef struct gltf_geometry {
     dio_mesh mesh;
     dio_topology topology;
