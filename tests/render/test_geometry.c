@@ -36,6 +36,22 @@ static void mirrored_and_unmirrored_instances_show_their_fronts(void **state) {
     assert_empty(at(-0.25F, 0));
 }
 
+static void every_one_of_many_instances_counts_towards_the_bounds(void **state) {
+    enum { COUNT = 20000 };
+    static dio_mat4 worlds[COUNT];
+    for (size_t i = 0; i < COUNT; i++) worlds[i] = placed(50, 0, 0, 1);
+    add_unlit(worlds[0], RED);
+    last_surface()->transforms = worlds;
+    last_surface()->transform_count = COUNT;
+    render();
+    assert_int_equal(stage.stats.culled_surface_count, 1);
+    worlds[COUNT - 1] = placed(0, 0, 0, 1);
+    render();
+    assert_color(at(0, 0), 0, 1, 0, 0, 1);
+    worlds[9001] = placed(3e38F, 0, 0, 3e38F);
+    assert_fails(try_render(), DIO_SCENE_VALUE, "worlds[9001]");
+}
+
 static void normals_follow_the_inverse_transpose(void **state) {
     dio_mesh_data data = quad_data();
     data.normals = (dio_vec3[]){{0, 0.6F, 0.8F}, {0, 0.6F, 0.8F}, {0, 0.6F, 0.8F}, {0, 0.6F, 0.8F}};
@@ -260,6 +276,7 @@ static void a_hook_moves_vertices_and_edits_the_material(void **state) {
 }
 
 STAGE_MAIN(STAGE_TEST(mirrored_and_unmirrored_instances_show_their_fronts),
+           STAGE_TEST(every_one_of_many_instances_counts_towards_the_bounds),
            STAGE_TEST(normals_follow_the_inverse_transpose),
            STAGE_TEST(back_faces_and_meshes_without_normals_face_the_eye),
            STAGE_TEST(normal_maps_agree_with_and_without_tangents), STAGE_TEST(degenerate_input_gives_finite_light),
