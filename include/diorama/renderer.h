@@ -112,8 +112,8 @@ typedef struct dio_scene {
     bool shadows;           // false
     bool ambient_occlusion; // false; of diffuse and specular light from the environment and ambient lights
     // false. True: surfaces with `cull_instances` also leave out what opaque ones hide, at the price of a pass of
-    // depth. The picture is the same. It needs compute and one sample with no MSAA, and does best with a scene id per
-    // camera.
+    // depth, and `triangle_culling` leaves out small triangles that other small ones hide. The picture is the same. It
+    // needs compute and one sample with no MSAA, and does best with a scene id per camera.
     bool occlusion_culling;
     // false. True: compute leaves out the opaque triangles that face away or cover no pixel's centre, which pays where
     // most are smaller than a pixel and the GPU rasterises slowly. The picture is the same. It needs one sample with

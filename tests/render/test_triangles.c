@@ -77,11 +77,12 @@ static int clear_pit(void **state) {
 }
 
 // Returns the number of dispatches.
-static uint64_t draw(twin into, bool culls) {
+static uint64_t draw(twin into, bool culls, bool tests_depth) {
     uint64_t before = test_gpu_counters().dispatches;
     dio_scene scene = stage.scene;
     scene.id = culls ? 0 : PLAIN_ID;
     scene.triangle_culling = culls;
+    scene.occlusion_culling = tests_depth;
     scene.outputs[DIO_OUTPUT_ID] = into.ids;
     dio_frame frame = begin_frame();
     assert_ok(dio_renderer_render(stage.renderer, frame, into.target, &scene, &stage.stats));
@@ -90,9 +91,12 @@ static uint64_t draw(twin into, bool culls) {
 }
 
 static void assert_same_picture(void) {
-    uint64_t plain = draw(pit.plain, false), culled = draw(pit.culled, true);
-    assert_int_equal(culled > plain, test_gpu_info()->has_compute && stage.scene.samples == 1);
-    assert_twins_agree(pit.culled, pit.plain);
+    uint64_t plain = draw(pit.plain, false, false);
+    for (int tests_depth = 0; tests_depth < 2; tests_depth++) {
+        uint64_t culled = draw(pit.culled, true, tests_depth);
+        assert_int_equal(culled > plain, test_gpu_info()->has_compute && stage.scene.samples == 1);
+        assert_twins_agree(pit.culled, pit.plain);
+    }
 }
 
 static void mirrored_and_open_meshes_look_the_same_through_any_camera(void **state) {
@@ -121,13 +125,81 @@ static void triangles_that_pass_the_eye_are_kept(void **state) {
     assert_same_picture();
 }
 
+// A row of balls that fill the same part of the view, and whose triangles are about a pixel wide.
+static void line_up(dio_surface *surface, float distance) {
+    dio_mat4 *worlds = pit.worlds[surface - stage.surfaces];
+    for (size_t i = 0; i < BALLS; i++) {
+        dio_vec3 position = {0.17F * ((float)(i % 10) - 4.5F), 0.17F * ((float)(i - i % 10) / 10 - 1.5F), -1};
+        worlds[i] = placed(position.x * distance, position.y * distance, -distance, 0.16F * distance);
+    }
+}
+
+static void only_what_is_drawn_hides_other_triangles(void **state) {
+    for (int i = 0; i < 4; i++) add_balls(pit.ball);
+    line_up(&stage.surfaces[0], 99); // the far plane cuts these, and the near one the next
+    line_up(&stage.surfaces[1], 0.19F);
+    line_up(&stage.surfaces[2], 5);
+    stage.materials[2].alpha_mode = DIO_ALPHA_MASK;
+    stage.materials[2].base_color.a = 0;
+    for (int range = 0; range < 2; range++) {
+        use_twin_lens(range ? DIO_DEPTH_REVERSED : DIO_DEPTH_ZERO_TO_ONE);
+        assert_same_picture();
+    }
+    line_up(&stage.surfaces[3], 9); // of two at one depth, the later wins
+    line_up(&stage.surfaces[4], 9);
+    stage.materials[2].alpha_mode = DIO_ALPHA_OPAQUE;
+    for (size_t i = 0; i < BALLS; i++) { // so that their edges pass near the centres of many pixels
+        const float *m = pit.worlds[2][i].m;
+        pit.worlds[2][i] = turned((dio_vec3){m[12], m[13], m[14]}, (dio_vec3){m[0], m[0] / 3, m[0]});
+    }
+    assert_same_picture();
+}
+
+static void the_inside_of_a_mirrored_mesh_hides_nothing(void **state) {
+    dio_mesh_data bowl = ball_data();
+    bowl.index_count /= 2;
+    line_up(&stage.surfaces[0], 20);
+    line_up(add_balls(stage_mesh(&bowl)), 5);
+    for (size_t i = 0; i < BALLS; i++) {
+        const float *m = pit.worlds[1][i].m;
+        pit.worlds[1][i] = turned((dio_vec3){m[12], m[13], m[14]}, (dio_vec3){i % 2 ? m[0] : -m[0], m[0], m[0]});
+    }
+    assert_same_picture();
+}
+
+static size_t count_gbuffer_texels(void) {
+    static dio_rgba texels[TWIN_WIDTH * TWIN_HEIGHT];
+    dio_texture normals;
+    assert_ok(dio_gbuffer_get_texture(stage.scene.gbuffer, "normalRoughness", &normals));
+    assert_ok(dio_texture_read_colors(normals, NULL, texels, sizeof texels / sizeof *texels));
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof texels / sizeof *texels; i++) count += texels[i].a != 0;
+    return count;
+}
+
+// The nearer balls are drawn forward, so the G-buffer shows how much of the farther ones was drawn at all.
+static void hidden_triangles_are_left_out(void **state) {
+    if (!test_gpu_info()->has_compute) skip();
+    stage.scene.method = DIO_METHOD_DEFERRED;
+    assert_ok(dio_gbuffer_create(stage.gpu, TWIN_WIDTH, TWIN_HEIGHT, NULL, &stage.scene.gbuffer));
+    stage.materials[0].specular = 1;
+    line_up(&stage.surfaces[0], 20);
+    line_up(add_balls(pit.ball), 5);
+    draw(pit.culled, true, false);
+    size_t all = count_gbuffer_texels();
+    draw(pit.culled, true, true);
+    assert_true(count_gbuffer_texels() < all / 3);
+    assert_true(all > BALLS * 100); // each is 12 pixels across
+    dio_gbuffer_destroy(stage.scene.gbuffer);
+}
+
 static void a_deferred_scene_far_from_the_origin_looks_the_same_as_it_moves(void **state) {
     stage.scene.method = DIO_METHOD_DEFERRED;
     use_twin_lens(DIO_DEPTH_REVERSED);
     stage.camera.origin = (dio_dvec3){1e7, 0, -3e6};
     stage.surfaces[0].origin = (dio_dvec3){1e7 + 2, 0, -3e6};
     add_balls(pit.ball)->origin = stage.camera.origin;
-    last_surface()->cull_instances = stage.scene.occlusion_culling = true;
+    last_surface()->cull_instances = true;
     for (size_t count = BALLS / 2; count <= BALLS; count += BALLS / 4) {
         stage.surfaces[0].transform_count = count;
         for (size_t i = 0; i < count; i++) pit.worlds[0][i] = somewhere();
@@ -206,7 +278,7 @@ static void a_steady_frame_makes_nothing(void **state) {
     for (int frame = 0; frame < 6; frame++) {
         if (frame == 3) allocations = allocations_made(), before = test_gpu_counters();
         pit.worlds[0][0].m[12] += 0.01F;
-        draw(pit.culled, true);
+        draw(pit.culled, true, true);
         assert_ok(dio_gpu_wait(stage.gpu));
     }
     assert_int_equal(allocations_made(), allocations);
@@ -216,7 +288,8 @@ static void a_steady_frame_makes_nothing(void **state) {
 
 #define PIT_TEST(function) cmocka_unit_test_setup_teardown(function, build_pit, clear_pit)
 STAGE_MAIN(PIT_TEST(mirrored_and_open_meshes_look_the_same_through_any_camera),
-           PIT_TEST(triangles_that_pass_the_eye_are_kept),
+           PIT_TEST(triangles_that_pass_the_eye_are_kept), PIT_TEST(only_what_is_drawn_hides_other_triangles),
+           PIT_TEST(the_inside_of_a_mirrored_mesh_hides_nothing), PIT_TEST(hidden_triangles_are_left_out),
            PIT_TEST(a_deferred_scene_far_from_the_origin_looks_the_same_as_it_moves),
            PIT_TEST(skinned_and_morphed_meshes_look_the_same), PIT_TEST(collections_keep_their_attributes_and_hooks),
            PIT_TEST(a_steady_frame_makes_nothing))

@@ -99,8 +99,16 @@ static dio_status cull_triangles(dio_job *job) {
         return DIO_OK;
     }
     const dio_target_info *target = &job->given.target_info;
+    bool depths_fit = sizeof(float) * (uint64_t)target->width * target->height <= dio_largest_storage(job->call.device);
     dio_triangle_context context = {
-        culling, &job->renderer->cull_kernels, &job->call, &job->inputs, target->width, target->height};
+        .culling = culling,
+        .kernels = &job->renderer->cull_kernels,
+        .call = &job->call,
+        .inputs = &job->inputs,
+        .width = target->width,
+        .height = target->height,
+        .tests_depth = job->given.scene.occlusion_culling && depths_fit,
+    };
     return dio_cull_triangles(&context, &job->state->list);
 }
 

@@ -5,9 +5,9 @@
 
 static dio_status make_kernel(dio_gpu gpu, dio_cull_step step, dio_compute *out) {
     static const char *const sources[DIO_CULL_STEPS][2] = {
-        {"boxes", "measureBoxes"},           {"pyramid", "buildPyramid"},    {"classify", "classify"},
-        {"compact", "findStarts"},           {"compact", "listSurvivors"},   {"triangles", "classifyTriangles"},
-        {"triangles", "findTriangleStarts"}, {"triangles", "listTriangles"},
+        {"boxes", "measureBoxes"},          {"pyramid", "buildPyramid"},         {"classify", "classify"},
+        {"compact", "findStarts"},          {"compact", "listSurvivors"},        {"triangles", "markNearest"},
+        {"triangles", "classifyTriangles"}, {"triangles", "findTriangleStarts"}, {"triangles", "listTriangles"},
     };
     dio_shader_options imports = dio_shader_defaults();
     imports.modules = &(dio_shader_module){"render_table", dio_render_table_module(true)};

@@ -10,11 +10,11 @@ enum {
     GRID_WIDTH = 1 << 10,
 };
 
-// As Run in triangles.wgsl.
+// As Run in triangle_cells.wgsl.
 typedef struct run_uniform {
     dio_mat4 view_projection;
     dio_vec2 size;
-    uint32_t first_block, end_block, end_group, padding[3];
+    uint32_t first_block, end_block, end_group, is_reversed, tests_depth, padding;
 } run_uniform;
 
 static dio_range indices_of(const dio_batch *batch) {
@@ -56,6 +56,7 @@ static dio_triangle_group group_of(const dio_triangle_context *context, const di
         .vertex_words = dio_layout_stride(shape->layout) / 4,
         .influence_word = dio_layout_offset(shape->layout, DIO_ATTRIBUTE_JOINTS0) / 4,
         .back = shape->material.double_sided ? 0 : back,
+        .is_solid = shape->material.alpha_mode == DIO_ALPHA_OPAQUE && !batch->is_mixed,
     };
 }
 
@@ -103,13 +104,15 @@ static dio_status run_groups(const dio_triangle_context *context, dio_cull_step 
         .first_block = culling->groups.items[first].first_block,
         .end_block = end < culling->groups.count ? culling->groups.items[end].first_block : culling->block_count,
         .end_group = end,
+        .is_reversed = context->inputs->view.is_reversed,
+        .tests_depth = context->tests_depth,
     };
     uint32_t blocks = run.end_block - run.first_block, rows = dio_count_of_parts(blocks, GRID_WIDTH);
     return dio_run_cull_step(
         context->kernels, context->call, step, dio_count_of_parts(blocks, rows), rows,
         DIO_VALUES(dio_bytes("run", &run, sizeof run), DIO_RESOURCE("groups", culling->group_buffer),
                    DIO_RESOURCE("blocks", culling->blocks), DIO_RESOURCE("corners", culling->corners),
-                   DIO_RESOURCE("vertices", surface->mesh->pool->vertices),
+                   DIO_RESOURCE("nearest", culling->nearest), DIO_RESOURCE("vertices", surface->mesh->pool->vertices),
                    DIO_RESOURCE("indices", surface->mesh->pool->indices),
                    DIO_RESOURCE("records", dio_records_of(surface)),
                    dio_resource("storeTable", context->inputs->resources.store_table),
@@ -127,6 +130,14 @@ static dio_status run_on_every_block(const dio_triangle_context *context, dio_cu
     return DIO_OK;
 }
 
+static dio_status mark_nearest(const dio_triangle_context *context) {
+    size_t pixels = context->tests_depth ? (size_t)context->width * context->height : 1;
+    DIO_TRY(dio_fit_storage(context->call, &context->culling->nearest, pixels * sizeof(uint32_t), 0));
+    if (!context->tests_depth) return DIO_OK;
+    DIO_TRY(dio_frame_clear_buffer(context->call->frame, context->culling->nearest, 0, pixels * sizeof(uint32_t)));
+    return run_on_every_block(context, DIO_MARK_NEAREST);
+}
+
 dio_status dio_cull_triangles(const dio_triangle_context *context, dio_draw_list *list) {
     dio_triangle_culling *culling = context->culling;
     const dio_render_call *call = context->call;
@@ -135,6 +146,7 @@ dio_status dio_cull_triangles(const dio_triangle_context *context, dio_draw_list
     DIO_TRY(fit_buffers(culling, call));
     DIO_TRY(dio_frame_write_buffer(call->frame, culling->group_buffer, 0, culling->groups.items,
                                    culling->groups.count * sizeof(dio_triangle_group)));
+    DIO_TRY(mark_nearest(context));
     DIO_TRY(run_on_every_block(context, DIO_CLASSIFY_TRIANGLES));
     DIO_TRY(dio_run_cull_step(context->kernels, call, DIO_FIND_TRIANGLE_STARTS, (uint32_t)culling->groups.count, 1,
                               DIO_VALUES(DIO_RESOURCE("groups", culling->group_buffer),
@@ -151,5 +163,6 @@ void dio_triangle_culling_free(dio_triangle_culling *culling) {
     dio_buffer_destroy(culling->group_buffer);
     dio_buffer_destroy(culling->blocks);
     dio_buffer_destroy(culling->corners);
+    dio_buffer_destroy(culling->nearest);
     *culling = (dio_triangle_culling){0};
 }
