@@ -6,7 +6,9 @@ import { applyMaps } from "./maps";
 import { readFactors } from "./material_row";
 import { directionToEye, unitOr, view } from "./view";
 import { MapSite } from "map_source";
-import { carriedInstance, hookMaterial, IS_BLENDED, IS_MASKED, IS_TRIANGLES, Varyings } from "variant";
+import {
+    carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_BLENDED, IS_MASKED, IS_TRIANGLES, Varyings,
+} from "variant";
 
 export struct Fragment {
     material: Material,
@@ -27,7 +29,8 @@ export fn readFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
     let face = unitOr(cross(stepX * scale, stepY * scale), toEye);
     let faceNormal = select(toEye, faceForward(face, -toEye, face), IS_TRIANGLES);
     let side = select(-1.0, 1.0, isFrontFacing || !IS_TRIANGLES);
-    let frontNormal = unitOr(in.normal, faceNormal * side);
+    // Where nothing else reads the position, it then need not be interpolated.
+    let frontNormal = unitOr(in.normal, select(faceNormal, -view.forward, HAS_SOUND_NORMALS) * side);
 
     var factors = readFactors(in.identity.x);
     factors.material.baseColor *= max(in.color, vec4f(0.0));

@@ -12,7 +12,7 @@ import { isInRange, lightsNear, lightTexel, readLight, shadowMapsOf } from "./cl
 import { matchingPixel, Openness, opennessOf, wideOpen } from "./openness";
 import { shadowAt } from "./shadows";
 import { distanceToEye, luminance, view } from "./view";
-import { HAS_ENVIRONMENT, HAS_OCCLUSION, HAS_SHADOWS, LAYERS } from "variant";
+import { HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_SHADOWS, LAYERS } from "variant";
 
 @group(0) @binding(3) var linearSampler: sampler;
 @group(0) @binding(4) var brdfTable: texture_2d<f32>;
@@ -162,5 +162,5 @@ export fn lightPoint(material: Material, at: LitPoint) -> vec4f {
 // Also keeps the result within half floats.
 export fn throughFog(color: vec4f, position: vec3f) -> vec4f {
     let fogged = applyFog(color.rgb, view.fogColor * color.a, view.fogDensity, distanceToEye(position));
-    return vec4f(clamp(fogged, vec3f(0.0), vec3f(65000.0)), color.a);
+    return vec4f(clamp(select(color.rgb, fogged, HAS_FOG), vec3f(0.0), vec3f(65000.0)), color.a);
 }

@@ -1,6 +1,7 @@
 #include "render/bloom.h"
 
 #include "base/error.h"
+#include "render/output.h"
 
 typedef struct blur_step {
     const char *entry;
@@ -17,7 +18,7 @@ static dio_status run(dio_job *job, const blur_step *step, dio_texture *out) {
     dio_target target;
     DIO_TRY(dio_job_target(job, step->role, spec, &target));
     *out = dio_target_color(target, 0);
-    DIO_TRY(dio_frame_begin_pass(job->call.frame, target, NULL));
+    DIO_TRY(dio_begin_covering_pass(job, target));
     dio_effect_spec effect = {"diorama/render/bloom", step->entry, DIO_BLEND_NONE, DIO_COMPARE_NONE};
     return dio_draw_effect(&job->renderer->effects, job->call.frame, &effect,
                            DIO_VALUES(DIO_RESOURCE("source", step->source), DIO_RESOURCE("finer", step->finer),

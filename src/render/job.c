@@ -135,6 +135,7 @@ static void describe_pass(dio_job *job) {
     dio_pass_inputs *inputs = &job->inputs;
     inputs->shape.view = (uint8_t)scene->view;
     inputs->shape.is_reversed = inputs->view.is_reversed;
+    inputs->shape.lacks_fog = scene->fog_density == 0;
 
     dio_view_uniform *uniform = &inputs->uniform;
     uniform->background = background_behind_glass(scene);

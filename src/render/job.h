@@ -51,6 +51,7 @@ typedef struct dio_renderer_state {
     dio_lines lines;
     dio_fixtures fixtures;
     dio_compute resolves[8]; // of the deferred method, by the three features of lighting
+    dio_compute eraser;
     dio_sky_cells sky;
     dio_cull_kernels cull_kernels;
     dio_table trace_kernels;

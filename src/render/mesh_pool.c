@@ -1,6 +1,7 @@
 #include "render/mesh_pool.h"
 
 #include "base/error.h"
+#include "base/vector.h"
 
 #include <diorama/bounds.h>
 
@@ -150,11 +151,20 @@ static uint32_t count_joints(const dio_mesh_data *data) {
     return count;
 }
 
+static bool has_sound_normals(const dio_mesh_data *data) {
+    bool are_sound = data->normals && count_morph_channels(data) == 1;
+    for (size_t i = 0; are_sound && i < data->vertex_count; i++) {
+        are_sound = dio_dot3(data->normals[i], data->normals[i]) > 0;
+    }
+    return are_sound;
+}
+
 static dio_status upload(dio_meshes *meshes, dio_texel_table *table, const dio_render_call *call,
                          const dio_mesh_data *data, dio_pooled_mesh *mesh) {
     if (dio_list_index_count(data) == 0) return DIO_OK;
     DIO_TRY(dio_mesh_get_bounds(mesh->source, &mesh->bounds));
     mesh->joints_needed = count_joints(data);
+    mesh->has_sound_normals = has_sound_normals(data);
     DIO_TRY(find_pool(meshes, call, data, &mesh->pool));
     DIO_TRY(upload_vertices_and_indices(mesh, data));
     return store_morph_targets(mesh, data, table, call);

@@ -30,6 +30,7 @@ typedef struct dio_pooled_mesh {
     dio_pooled_level levels[DIO_LEVELS]; // the first is the mesh itself
     dio_bounds bounds;
     uint32_t joints_needed;
+    bool has_sound_normals; // it has normals, and none is zero or can morph to it
     // In the store's table: for each target, for each vertex, `morph_channels` of position, normal and tangent.
     dio_range morph_texels;
     uint32_t morph_channels, morph_count;

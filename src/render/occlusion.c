@@ -46,11 +46,11 @@ static dio_status estimate_from_depth(dio_job *job, dio_target prepass, dio_targ
     dio_target estimates;
     DIO_TRY(dio_job_target(job, DIO_SCRATCH_OCCLUSION_SUMS, dio_job_spec(job, DIO_FORMAT_R8_UNORM, DIO_FORMAT_NONE),
                            &estimates));
-    DIO_TRY(dio_frame_begin_pass(job->call.frame, estimates, NULL));
+    DIO_TRY(dio_begin_covering_pass(job, estimates));
     DIO_TRY(dio_job_effect(
         job, &estimate, &job->inputs,
         DIO_VALUES(DIO_PREPASS_VALUES(prepass), DIO_FLOATS("radius", job->given.scene.occlusion_radius, 0, 0, 0))));
-    DIO_TRY(dio_frame_begin_pass(job->call.frame, openness, NULL));
+    DIO_TRY(dio_begin_covering_pass(job, openness));
     return dio_job_effect(job, &smooth, &job->inputs,
                           DIO_VALUES(DIO_PREPASS_VALUES(prepass), DIO_RESOURCE("estimates", estimates)));
 }
@@ -122,7 +122,7 @@ static dio_status measure_with_shadow_maps(sky_job *sky, dio_target openness) {
     DIO_TRY(dio_job_target(job, DIO_SCRATCH_SKY_SHADOWS, spec, &sky->atlas));
 
     for (size_t first = 0; first < cells->cells.count; first += MAPS_PER_ATLAS) DIO_TRY(accumulate_atlas(sky, first));
-    DIO_TRY(dio_frame_begin_pass(job->call.frame, openness, NULL));
+    DIO_TRY(dio_begin_covering_pass(job, openness));
     sky_uniform uniform = {.power_unit = sky->power_unit};
     return dio_job_effect(job, &ratios, &job->inputs,
                           DIO_VALUES(DIO_PREPASS_VALUES(sky->prepass),

@@ -24,25 +24,38 @@ static dio_texture callers_depth(const dio_job *job) {
     return dio_target_depth(job->given.target);
 }
 
-dio_status dio_begin_empty_pass(dio_job *job, dio_target target) {
+static dio_status begin_far_pass(dio_job *job, dio_target target, dio_load color_load) {
     static const dio_rgba nothing[4];
     dio_target_info info = dio_target_info_defaults();
     DIO_TRY(dio_target_get_info(target, &info));
     dio_pass_options pass = dio_pass_defaults();
+    pass.color_load = color_load;
     pass.clear_colors = nothing;
-    pass.clear_color_count = info.color_count;
+    pass.clear_color_count = color_load == DIO_LOAD_CLEAR ? info.color_count : 0;
     pass.clear_depth = job->inputs.view.is_reversed ? 0 : 1;
     return dio_frame_begin_pass(job->call.frame, target, &pass);
 }
 
-dio_status dio_begin_scene_pass(dio_job *job, dio_target target) {
-    DIO_TRY(dio_begin_empty_pass(job, target));
+dio_status dio_begin_empty_pass(dio_job *job, dio_target target) {
+    return begin_far_pass(job, target, DIO_LOAD_CLEAR);
+}
+
+dio_status dio_begin_scene_pass(dio_job *job, dio_target target, dio_load color_load) {
+    DIO_TRY(begin_far_pass(job, target, color_load));
     dio_texture depth = callers_depth(job);
     if (!depth.id) return DIO_OK;
     const char *entry = job->given.target_info.samples == 1 ? "copyDepth" : "copyFirstSample";
     dio_effect_spec spec = {"diorama/render/copy_depth", entry, DIO_BLEND_NONE, DIO_COMPARE_ALWAYS};
     return dio_draw_effect(&job->renderer->effects, job->call.frame, &spec,
                            DIO_VALUES(DIO_RESOURCE("depth", depth), DIO_RESOURCE("multisampledDepth", depth)));
+}
+
+dio_status dio_begin_covering_pass(dio_job *job, dio_target target) {
+    dio_target_info info = dio_target_info_defaults();
+    DIO_TRY(dio_target_get_info(target, &info));
+    dio_pass_options pass = dio_pass_defaults();
+    if (dio_avoids_clears(job) && info.color_count == 1) pass.color_load = DIO_LOAD_KEEP;
+    return dio_frame_begin_pass(job->call.frame, target, &pass);
 }
 
 dio_status dio_resume_pass(dio_job *job, dio_target target) {
@@ -96,7 +109,7 @@ static dio_status begin_final_pass(dio_job *job, const output_uniform *uniform, 
     if (has_depth && draws_over && !callers_depth(job).id) {
         spec->depth_compare = job->inputs.view.is_reversed ? DIO_COMPARE_GREATER_EQUAL : DIO_COMPARE_LESS_EQUAL;
     }
-    if (!draws_over) return dio_frame_begin_pass(job->call.frame, job->given.target, NULL);
+    if (!draws_over) return dio_begin_covering_pass(job, job->given.target);
     spec->blend = DIO_BLEND_PREMULTIPLIED;
     return dio_resume_pass(job, job->given.target);
 }
@@ -114,7 +127,7 @@ dio_status dio_output(dio_job *job, const dio_output_sample *sample) {
     dio_effect_spec spec = {"diorama/render/output", "accumulate", DIO_BLEND_NONE, DIO_COMPARE_NONE};
     if (sample->index + 1 < sample->count) {
         DIO_TRY(history_target(job, sample->index, &target));
-        DIO_TRY(dio_frame_begin_pass(frame, target, NULL));
+        DIO_TRY(dio_begin_covering_pass(job, target));
     } else {
         DIO_TRY(begin_final_pass(job, &uniform, &spec));
     }

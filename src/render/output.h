@@ -4,11 +4,19 @@
 
 #include "render/job.h"
 
-// Begins a pass that clears `target`, but to the caller's depth where the scene draws over the caller's picture.
-dio_status dio_begin_scene_pass(dio_job *job, dio_target target);
+// Begins a pass with the depth at the far plane, or at the caller's where the scene draws over the caller's picture.
+dio_status dio_begin_scene_pass(dio_job *job, dio_target target, dio_load color_load);
 
 // Begins a pass that clears `target` to nothing and to the far plane.
 dio_status dio_begin_empty_pass(dio_job *job, dio_target target);
+
+// A server's GPU clears a picture as slowly as it draws one. One that draws in tiles would rather clear than load.
+static inline bool dio_avoids_clears(const dio_job *job) {
+    return job->call.device->adapter.type == DIO_ADAPTER_DISCRETE || job->call.device->adapter.type == DIO_ADAPTER_CPU;
+}
+
+// Begins a pass in which every pixel of the first colour will be replaced.
+dio_status dio_begin_covering_pass(dio_job *job, dio_target target);
 
 // Goes on with `target` as it was left.
 dio_status dio_resume_pass(dio_job *job, dio_target target);

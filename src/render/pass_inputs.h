@@ -44,7 +44,7 @@ typedef struct dio_pass_shape {
     bool is_reversed;
     bool has_environment, has_shadows, has_occlusion;
     bool is_peeled, has_velocity;
-    bool has_table_buffer, reserved[7];
+    bool has_table_buffer, lacks_fog, reserved[6];
 } dio_pass_shape;
 
 // X(field, binding)

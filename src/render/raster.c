@@ -17,7 +17,7 @@ static dio_status draw_centre_depth(dio_job *job, dio_texture *out) {
                            &target));
     *out = dio_target_depth(target);
     dio_pass_inputs inputs = dio_unlit_inputs(&job->inputs, DIO_PASS_DEPTH);
-    DIO_TRY(dio_begin_scene_pass(job, target));
+    DIO_TRY(dio_begin_scene_pass(job, target, DIO_LOAD_CLEAR));
     return dio_draw_all_but_ground(job, &inputs, DIO_STAGE_TRANSMISSIVE);
 }
 
@@ -31,7 +31,7 @@ static dio_status draw_opaque(dio_job *job, const dio_pass_inputs *inputs, uint3
     dio_scratch_spec spec = dio_job_spec(job, job->renderer->radiance_format, DIO_FORMAT_DEPTH32_FLOAT);
     spec.samples = dio_uses_msaa(job) ? 4 : 1;
     DIO_TRY(dio_job_target(job, DIO_SCRATCH_RADIANCE, spec, out_radiance));
-    DIO_TRY(dio_begin_scene_pass(job, *out_radiance));
+    DIO_TRY(dio_begin_scene_pass(job, *out_radiance, DIO_LOAD_CLEAR));
     return dio_job_draw(job, inputs, DIO_STAGE_PLAIN, DIO_STAGE_OPAQUE);
 }
 

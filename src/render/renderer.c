@@ -115,6 +115,7 @@ static void release_renderer(void *object) {
     dio_cull_kernels_free(&renderer->cull_kernels);
     dio_lines_free(&renderer->lines);
     for (size_t i = 0; i < DIO_COUNT_OF(renderer->resolves); i++) dio_compute_destroy(renderer->resolves[i]);
+    dio_compute_destroy(renderer->eraser);
     dio_free(renderer->sky.cells.items);
     dio_texture_destroy(renderer->fixtures.blank);
     dio_texture_destroy(renderer->fixtures.blank_depth);

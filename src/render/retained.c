@@ -71,6 +71,7 @@ static void update_key(retention *r, dio_retained_surface *surface, dio_surface_
     shape.layout = mesh->pool ? mesh->pool->layout : (dio_vertex_layout){0};
     shape.is_skinned = surface->joint_count > 0;
     shape.is_morphed = surface->morph_count > 0;
+    shape.has_sound_normals = mesh->has_sound_normals;
     shape.is_ground = surface->given.shadows_only;
     shape.hook = surface->given.hook;
     if (shape.is_ground) shape.material.alpha_mode = DIO_ALPHA_BLEND;

@@ -24,7 +24,7 @@ typedef struct dio_surface_shape {
     dio_vertex_layout layout;
     bool is_skinned, is_morphed, is_ground;
     uint8_t survivor_source; // of a variant; a surface has none of its own
-    uint8_t reserved[2];
+    bool has_sound_normals, reserved;
     uint16_t id_field; // one more than the position of its id_attribute; 0 if it has none
     uint64_t schema;   // a hash of its collection's attributes; 0 if it has matrices
     dio_hook hook;

@@ -89,13 +89,15 @@ static void write_number(dio_text *out, const char *name, uint32_t value) {
     dio_text_print(out, "export const %s = %uu;\n", name, value);
 }
 
-static void write_constants(dio_text *out, const dio_variant_key *key) {
+static void write_constants(const writer *w, const dio_variant_key *key) {
+    dio_text *out = w->out;
     const dio_material_shape *material = &key->surface.material;
     dio_vertex_layout layout = key->surface.layout;
     bool is_triangles = layout.topology == DIO_TRIANGLE_LIST,
          has_normals = dio_layout_has(layout, DIO_ATTRIBUTE_NORMAL);
     write_flag(out, "IS_TRIANGLES", is_triangles);
     write_flag(out, "IS_BARE", !is_triangles && !has_normals);
+    write_flag(out, "HAS_SOUND_NORMALS", key->surface.has_sound_normals && !(w->hook && w->hook->vertex_function));
     write_flag(out, "HAS_TANGENTS", has_normals && dio_layout_has(layout, DIO_ATTRIBUTE_TANGENT));
     write_flag(out, "HAS_EIGHT_JOINTS", dio_layout_has(layout, DIO_ATTRIBUTE_JOINTS1));
     write_flag(out, "IS_SKINNED", key->surface.is_skinned);
@@ -111,6 +113,7 @@ static void write_constants(dio_text *out, const dio_variant_key *key) {
     write_flag(out, "HAS_ENVIRONMENT", key->pass.has_environment);
     write_flag(out, "HAS_SHADOWS", key->pass.has_shadows);
     write_flag(out, "HAS_OCCLUSION", key->pass.has_occlusion);
+    write_flag(out, "HAS_FOG", !key->pass.lacks_fog);
     write_flag(out, "HAS_VELOCITY", key->pass.has_velocity);
     write_flag(out, "IS_PEELED", key->pass.is_peeled);
 }
@@ -306,7 +309,7 @@ dio_status dio_write_variant(const dio_variant_key *key, dio_instances collectio
     writer w = {.out = variant, .surface = &key->surface, .hook = dio_hook_source_of(key->surface.hook)};
     DIO_TRY(find_attributes(&w, collection));
     write_imports(&w);
-    write_constants(variant, key);
+    write_constants(&w, key);
     write_vertex_input(&w);
     write_readers(&w);
     write_identity_reader(&w);

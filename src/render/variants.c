@@ -38,10 +38,13 @@ static dio_variant_key key_for(const dio_retained_surface *surface, dio_pass_sha
     }
     if (pass.kind == DIO_PASS_SHADOW) material->double_sided = true;
     if (!is_lit(pass) && pass.kind != DIO_PASS_SHADOW) material->layers = 0;
+    if (is_lit(pass)) key.surface.has_sound_normals = false;
     if (pass.kind != DIO_PASS_ID) key.surface.id_field = 0;
     if (surface->stage > DIO_STAGE_GROUND) key.pass.has_occlusion = false; // the map is of what lies behind it
     if (material->unlit && !key.surface.is_ground) {
         key.pass.has_environment = key.pass.has_shadows = key.pass.has_occlusion = false;
+    } else {
+        key.pass.lacks_fog = false; // fog needs the fragment's position, and so does lighting
     }
     return key;
 }

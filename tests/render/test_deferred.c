@@ -56,6 +56,34 @@ static void both_methods_give_the_same_picture(void **state) {
     assert_near(sqrt(squares / (3 * STAGE_SIZE * STAGE_SIZE)), 0, 0.01); // 40 dB
 }
 
+static void a_surface_that_moves_leaves_nothing_behind(void **state) {
+    stage.scene.method = DIO_METHOD_DEFERRED;
+    add_unlit(placed(-0.5F, 0, 0, 0.3F), RED);
+    render();
+    stage.worlds[0] = placed(0.5F, 0, 0, 0.3F);
+    render();
+    assert_color(at(0.5F, 0), 0, 1, 0, 0, 1);
+    assert_empty(at(-0.5F, 0));
+}
+
+static void normals_of_zero_give_way_to_the_faces_own(void **state) {
+    dio_mesh_data data = quad_data();
+    data.normals = (dio_vec3[4]){{0, 0, 0}};
+    dio_mat4 world;
+    dio_transform pose = {{-0.5F, 0, 0}, dio_quat_from_euler((dio_vec3){0, 1, 0}), {0.4F, 0.4F, 0.4F}};
+    for (int i = 0; i < 2; i++, pose.position.x++) {
+        assert_ok(dio_compose_matrix(&pose, &world));
+        add_matte(world, (dio_rgb){1, 1, 1})->specular = 1;
+    }
+    last_surface()->mesh = stage_mesh(&data);
+    add_light(DIO_LIGHT_DIRECTIONAL, 1);
+    stage.scene.method = DIO_METHOD_DEFERRED;
+    render();
+    dio_rgba sound = at(-0.5F, 0);
+    assert_near(sound.r, cosf(1) / PI, 0.01);
+    assert_color(at(0.5F, 0), 1e-3, sound.r, sound.g, sound.b, 1);
+}
+
 static dio_rgba texel_at(dio_gbuffer gbuffer, const char *name, float x, float y) {
     dio_texture texture;
     assert_ok(dio_gbuffer_get_texture(gbuffer, name, &texture));
@@ -123,5 +151,6 @@ static void extras_are_found_by_name_and_checked(void **state) {
     dio_gbuffer_destroy(gbuffer);
 }
 
-STAGE_MAIN(STAGE_TEST(both_methods_give_the_same_picture), STAGE_TEST(the_gbuffer_holds_the_surface_and_its_motion),
-           STAGE_TEST(extras_are_found_by_name_and_checked))
+STAGE_MAIN(STAGE_TEST(both_methods_give_the_same_picture), STAGE_TEST(a_surface_that_moves_leaves_nothing_behind),
+           STAGE_TEST(normals_of_zero_give_way_to_the_faces_own),
+           STAGE_TEST(the_gbuffer_holds_the_surface_and_its_motion), STAGE_TEST(extras_are_found_by_name_and_checked))

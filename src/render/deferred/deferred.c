@@ -52,6 +52,7 @@ static dio_status resolve_for(dio_renderer_state *renderer, dio_pass_shape pass,
     if (!resolve->id) {
         dio_shader shader;
         dio_variant_key key = {.pass = pass};
+        key.pass.lacks_fog = false;
         DIO_TRY(dio_compile_variant(renderer->gpu, "diorama/render/deferred", &key, (dio_instances){0}, &shader));
         dio_status status = dio_compute_create(shader, NULL, resolve);
         dio_shader_destroy(shader);
@@ -59,6 +60,11 @@ static dio_status resolve_for(dio_renderer_state *renderer, dio_pass_shape pass,
     }
     *out = *resolve;
     return DIO_OK;
+}
+
+static dio_status run_on_every_pixel(const dio_job *job, dio_compute kernel, const dio_gbuffer_parts *parts) {
+    return dio_frame_dispatch(job->call.frame, kernel, (parts->width - 1) / WORKGROUP_SIDE + 1,
+                              (parts->height - 1) / WORKGROUP_SIDE + 1, 1);
 }
 
 static dio_status light_gbuffer(dio_job *job, const dio_pass_inputs *inputs, const dio_gbuffer_parts *parts) {
@@ -74,8 +80,23 @@ static dio_status light_gbuffer(dio_job *job, const dio_pass_inputs *inputs, con
                                                 DIO_RESOURCE("emissiveOcclusion", dio_target_color(parts->surfaces, 2)),
                                                 DIO_RESOURCE("depth", dio_target_depth(parts->surfaces)),
                                                 DIO_RESOURCE("color", dio_target_color(parts->lit, 0)))));
-    return dio_frame_dispatch(job->call.frame, resolve, (parts->width - 1) / WORKGROUP_SIDE + 1,
-                              (parts->height - 1) / WORKGROUP_SIDE + 1, 1);
+    return run_on_every_pixel(job, resolve, parts);
+}
+
+// Lighting reads nothing more of a pixel whose first texel is zero. Only the application would see what the rest held.
+static dio_status begin_surface_pass(dio_job *job, const dio_gbuffer_parts *parts) {
+    bool is_own = job->given.scene.gbuffer.id == job->state->gbuffer.id;
+    if (!is_own || !dio_avoids_clears(job)) return dio_begin_scene_pass(job, parts->surfaces, DIO_LOAD_CLEAR);
+    dio_renderer_state *renderer = job->renderer;
+    if (!renderer->eraser.id) {
+        dio_shader shader;
+        DIO_TRY(dio_builtin_shader(&renderer->effects, renderer->gpu, "diorama/render/erase", &shader));
+        DIO_TRY(dio_compute_create(shader, NULL, &renderer->eraser));
+    }
+    DIO_TRY(
+        dio_compute_set(renderer->eraser, DIO_VALUES(DIO_RESOURCE("picture", dio_target_color(parts->surfaces, 0)))));
+    DIO_TRY(run_on_every_pixel(job, renderer->eraser, parts));
+    return dio_begin_scene_pass(job, parts->surfaces, DIO_LOAD_KEEP);
 }
 
 dio_status dio_draw_deferred(dio_job *job, const dio_pass_inputs *inputs, uint32_t sample, dio_target *out_radiance) {
@@ -88,7 +109,7 @@ dio_status dio_draw_deferred(dio_job *job, const dio_pass_inputs *inputs, uint32
     unlit.uniform.previous_view_projection =
         dio_jitter(before, sample, job->given.scene.samples, parts->width, parts->height).view_projection;
     unlit.uniform.previous_time = state->previous.serial ? state->previous.time : job->given.scene.time;
-    DIO_TRY(dio_begin_scene_pass(job, parts->surfaces));
+    DIO_TRY(begin_surface_pass(job, parts));
     DIO_TRY(dio_job_draw(job, &unlit, DIO_STAGE_PLAIN, DIO_STAGE_PLAIN));
     *out_radiance = parts->lit;
     return light_gbuffer(job, inputs, parts);

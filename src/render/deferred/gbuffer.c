@@ -49,7 +49,7 @@ static dio_status fill_storage(const gbuffer_state *state, storage *out) {
         dio_texture_options options = dio_texture_defaults();
         options.label = state->names[i];
         options.format = state->formats[i];
-        options.storage = i == COLOR;
+        options.storage = i == COLOR || i == FIRST_COLOR;
         DIO_TRY(dio_texture_create(out->parts.gpu, out->parts.width, out->parts.height, &options, &all[i].texture));
     }
     DIO_TRY(dio_target_from_textures(&all[FIRST_COLOR], state->count - FIRST_COLOR, &all[DEPTH], &out->everything));

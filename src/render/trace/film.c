@@ -103,7 +103,7 @@ dio_status dio_film_show(const dio_film *film, dio_job *job, bool denoises) {
     dio_target radiance;
     DIO_TRY(dio_scratch_target(&job->state->scratch, job->call.gpu, DIO_SCRATCH_RADIANCE, &spec, &radiance));
     DIO_TRY(dio_lines_send(&job->renderer->lines, job->call.frame, &job->given.scene));
-    DIO_TRY(dio_begin_scene_pass(job, radiance));
+    DIO_TRY(dio_begin_scene_pass(job, radiance, DIO_LOAD_CLEAR));
     DIO_TRY(resolve(film, job, sums, format));
     DIO_TRY(rasterise_the_rest(job));
     job->stats.trace.trace.node_count += 2;
