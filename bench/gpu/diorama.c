@@ -1,5 +1,5 @@
-// The workloads on Diorama's public interface: boxes with a shader of their own, and the rest on the deferred renderer.
-// The variables FORWARD and FULL_DETAIL make the subjects of those names.
+// The workloads on Diorama's public interface. The variables FORWARD, FULL_DETAIL and OWN_SHADER make the subjects of
+// those names.
 #include "subject.h"
 
 #include <diorama/diorama.h>
@@ -25,59 +25,13 @@ static dio_mesh make_mesh(size_t index, bool has_normals) {
     return made;
 }
 
-// ---- swarm and sparse ----
-
-static struct {
-    dio_instances instances;
-    dio_instance *ids; // by row
-    dio_bridge bridge;
-    dio_draw draw;
-} boxes;
-
-static void move_boxes(size_t first_row, size_t first_pose, size_t count) {
-    dio_transform_arrays poses = dio_transform_arrays_of(data.poses + first_pose);
-    check(dio_instances_set_transforms(boxes.instances, boxes.ids + first_row, count, &poses));
-}
-
-static void start_boxes(void) {
-    check(dio_instances_create(data.count, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, NULL}),
-                               &boxes.instances));
-    boxes.ids = allocate(data.count, sizeof *boxes.ids);
-    for (const bench_object *object = data.objects; object < data.objects + data.count; object++) {
-        dio_value tint = dio_floats("tint", &data.materials[object->material].r, 4);
-        check(dio_instances_add(boxes.instances, &tint, 1, &boxes.ids[object->row]));
-    }
-    move_boxes(0, 0, data.count);
-    dio_geometry box;
-    dio_shader shader;
-    dio_draw_options options = dio_draw_defaults();
-    options.cull = DIO_CULL_BACK;
-    check(dio_geometry_from_mesh(gpu, make_mesh(0, false), &box));
-    check(dio_bridge_create(gpu, boxes.instances, box, NULL, &boxes.bridge));
-    check(dio_shader_create(gpu, bench_shaders[0].source, NULL, &shader));
-    check(dio_draw_create(shader, dio_bridge_geometry(boxes.bridge), &options, &boxes.draw));
-}
-
-static void draw_boxes(uint32_t number) {
-    move_boxes(first_moved_row(number), first_moved_pose(number), data.moved);
-    uint32_t count = 0;
-    dio_mat4 camera = view_projection_at(number);
-    check(dio_bridge_publish(boxes.bridge, &count));
-    check(dio_draw_set(boxes.draw, DIO_VALUES(dio_matrix("camera.viewProjection", &camera))));
-    dio_frame frame;
-    check(dio_frame_begin(gpu, &frame));
-    dio_frame_begin_pass(frame, target, NULL);
-    dio_frame_draw(frame, boxes.draw, count);
-    check(dio_frame_submit(frame));
-}
-
-// ---- The lit workloads ----
+// ---- The renderer ----
 
 static dio_renderer renderer;
 static dio_scene scene;
 static dio_material *materials;
 
-static void start_lighting(void) {
+static void start_renderer(void) {
     static dio_light lights[2];
     lights[0] = lights[1] = dio_light_defaults();
     lights[0].direction = (dio_vec3){-0.5F, -0.7F, -0.5F};
@@ -100,6 +54,12 @@ static void start_lighting(void) {
     check(dio_renderer_create(gpu, NULL, &renderer));
 }
 
+static void cull_triangles(void) {
+    dio_gpu_info info = dio_gpu_info_defaults();
+    check(dio_gpu_get_info(gpu, &info));
+    scene.triangle_culling = scene.occlusion_culling = info.adapter.type != DIO_ADAPTER_CPU;
+}
+
 static void draw_scene(uint32_t number) {
     dio_camera camera = dio_camera_defaults();
     camera.depth_range = DIO_DEPTH_REVERSED;
@@ -111,6 +71,85 @@ static void draw_scene(uint32_t number) {
     dio_renderer_render(renderer, frame, target, &seen, NULL);
     check(dio_frame_submit(frame));
 }
+
+// ---- swarm and sparse ----
+
+static struct {
+    dio_instances instances;
+    dio_instance *ids; // by row
+    dio_bridge bridge;
+    dio_draw draw;
+} boxes;
+
+static void move_boxes(size_t first_row, size_t first_pose, size_t count) {
+    dio_transform_arrays poses = dio_transform_arrays_of(data.poses + first_pose);
+    check(dio_instances_set_transforms(boxes.instances, boxes.ids + first_row, count, &poses));
+}
+
+static void collect_boxes(void) {
+    check(dio_instances_create(data.count, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, NULL}),
+                               &boxes.instances));
+    boxes.ids = allocate(data.count, sizeof *boxes.ids);
+    for (const bench_object *object = data.objects; object < data.objects + data.count; object++) {
+        dio_value tint = dio_floats("tint", &data.materials[object->material].r, 4);
+        check(dio_instances_add(boxes.instances, &tint, 1, &boxes.ids[object->row]));
+    }
+    move_boxes(0, 0, data.count);
+}
+
+static const char tint_hook[] =
+    "import { Material } from \"diorama/pbr/material\";"
+    "import { SurfacePoint } from \"diorama/render/hook\";"
+    "import { Instance } from \"instance\";"
+    "export fn tint(material: Material, point: SurfacePoint, instance: Instance) -> Material {"
+    "    var tinted = material; tinted.baseColor = instance.tint; return tinted; }";
+
+static void start_boxes(void) {
+    static dio_surface surface;
+    collect_boxes();
+    materials[0].unlit = true;
+    surface = dio_surface_defaults();
+    surface.mesh = make_mesh(0, false);
+    surface.material = &materials[0];
+    surface.instances = boxes.instances;
+    check(dio_hook_create(tint_hook, NULL, "tint", &surface.hook));
+    scene.surfaces = &surface;
+    scene.surface_count = 1;
+    scene.method = DIO_METHOD_FORWARD;
+    cull_triangles();
+}
+
+static void draw_boxes(uint32_t number) {
+    move_boxes(first_moved_row(number), first_moved_pose(number), data.moved);
+    draw_scene(number);
+}
+
+static void start_own_boxes(void) {
+    collect_boxes();
+    dio_geometry box;
+    dio_shader shader;
+    dio_draw_options options = dio_draw_defaults();
+    options.cull = DIO_CULL_BACK;
+    check(dio_geometry_from_mesh(gpu, make_mesh(0, false), &box));
+    check(dio_bridge_create(gpu, boxes.instances, box, NULL, &boxes.bridge));
+    check(dio_shader_create(gpu, bench_shaders[0].source, NULL, &shader));
+    check(dio_draw_create(shader, dio_bridge_geometry(boxes.bridge), &options, &boxes.draw));
+}
+
+static void draw_own_boxes(uint32_t number) {
+    move_boxes(first_moved_row(number), first_moved_pose(number), data.moved);
+    uint32_t count = 0;
+    dio_mat4 camera = view_projection_at(number);
+    check(dio_bridge_publish(boxes.bridge, &count));
+    check(dio_draw_set(boxes.draw, DIO_VALUES(dio_matrix("camera.viewProjection", &camera))));
+    dio_frame frame;
+    check(dio_frame_begin(gpu, &frame));
+    dio_frame_begin_pass(frame, target, NULL);
+    dio_frame_draw(frame, boxes.draw, count);
+    check(dio_frame_submit(frame));
+}
+
+// ---- The lit workloads ----
 
 static dio_mat4 *worlds;
 
@@ -130,7 +169,7 @@ static void start_objects(void) {
     free(meshes);
     scene.surfaces = surfaces;
     scene.surface_count = data.count;
-    scene.triangle_culling = true;
+    cull_triangles();
 }
 
 static void draw_objects(uint32_t number) {
@@ -183,7 +222,7 @@ static void start_crowd(void) {
     check(dio_model_load(path_of("character.glb"), NULL, &model));
     check(dio_stage_create(model, NULL, &crowd.stage));
     check(dio_stage_set_placement_count(crowd.stage, (uint32_t)data.count));
-    scene.triangle_culling = true;
+    cull_triangles();
     crowd.starts = read_array("starts.f32", sizeof(float), NULL);
     crowd.playbacks = allocate(data.count, sizeof *crowd.playbacks);
     for (uint32_t i = 0; i < data.count; i++) {
@@ -237,31 +276,34 @@ static void read_picture(uint8_t *rgba) {
     check(dio_texture_read(dio_target_color(target, 0), NULL, rgba, (size_t)WIDTH * HEIGHT * 4));
 }
 
-static void open_device(bool is_lit) {
+static void open_device(bool uses_renderer) {
     dio_gpu_options options = dio_gpu_defaults();
     options.frames_in_flight = FRAMES_IN_FLIGHT;
     check(dio_gpu_create(&options, &gpu));
     dio_target_options picture = dio_target_defaults();
     picture.formats[0] = DIO_FORMAT_RGBA8_SRGB;
-    picture.depth_format = is_lit ? DIO_FORMAT_NONE : DIO_FORMAT_DEPTH24_PLUS;
+    picture.depth_format = uses_renderer ? DIO_FORMAT_NONE : DIO_FORMAT_DEPTH24_PLUS;
     check(dio_target_create(gpu, WIDTH, HEIGHT, &picture, &target));
-    if (is_lit) start_lighting();
+    if (uses_renderer) start_renderer();
 }
 
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*start)(void), (*draw)(uint32_t frame);
-    } workloads[] = {{"swarm", start_boxes, draw_boxes},
-                     {"sparse", start_boxes, draw_boxes},
-                     {"objects", start_objects, draw_objects},
-                     {"city", start_city, draw_scene},
-                     {"crowd", start_crowd, draw_crowd}};
+        bool has_own_shader;
+    } workloads[] = {
+        {"swarm", start_boxes, draw_boxes, false},       {"swarm", start_own_boxes, draw_own_boxes, true},
+        {"sparse", start_boxes, draw_boxes, false},      {"sparse", start_own_boxes, draw_own_boxes, true},
+        {"objects", start_objects, draw_objects, false}, {"city", start_city, draw_scene, false},
+        {"crowd", start_crowd, draw_crowd, false},
+    };
+    bool has_own_shader = getenv("OWN_SHADER") != NULL;
     check(dio_set_allocator(&(dio_allocator){allocate_counting, free_counting, NULL}));
     read_workload(argc, argv);
     for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++) {
-        if (strcmp(workloads[i].name, data.workload) != 0) continue;
-        open_device(workloads[i].start != start_boxes);
+        if (strcmp(workloads[i].name, data.workload) != 0 || workloads[i].has_own_shader != has_own_shader) continue;
+        open_device(!has_own_shader);
         workloads[i].start();
         return serve(&(subject){workloads[i].draw, wait_for_gpu, read_picture, memory});
     }

@@ -31,6 +31,7 @@ SMALL_CASES = [("swarm", 10_000), ("sparse", 10_000), ("objects", 500), ("city",
 ONLY_IN = {
     "floor": {"swarm", "sparse"},
     "vgpu": {"swarm", "sparse"},
+    "diorama-own-shader": {"swarm", "sparse"},
     "diorama-full-detail": {"city"},
     "diorama-forward": {"objects", "city", "crowd"},
 }
@@ -103,6 +104,7 @@ def time_in_turns(subjects: list[Subject], rounds: int, seconds: float) -> None:
 def commands(options: argparse.Namespace) -> dict[str, list[str]]:
     return {
         "diorama": [f"{options.bin}/bench-gpu-diorama"],
+        "diorama-own-shader": ["env", "OWN_SHADER=1", f"{options.bin}/bench-gpu-diorama"],
         "diorama-full-detail": ["env", "FULL_DETAIL=1", f"{options.bin}/bench-gpu-diorama"],
         "diorama-forward": ["env", "FORWARD=1", f"{options.bin}/bench-gpu-diorama"],
         "floor": [f"{options.bin}/bench-gpu-floor"],
