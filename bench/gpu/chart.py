@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-NAMES = {"diorama": "Diorama", "floor": "bare webgpu.h", "bevy": "Bevy", "three": "three.js", "vgpu": "vgpu"}
+NAMES = {"diorama": "Diorama", "diorama-own-shader": "Diorama, own shader", "floor": "bare webgpu.h"}
+NAMES |= {"bevy": "Bevy", "three": "three.js", "vgpu": "vgpu"}
 WORKLOADS = ["swarm", "sparse", "objects", "city", "crowd"]
 WIDTH, LEFT, DECADE, BAR, GAP = 760, 220, 150, 18, 12
 
@@ -29,7 +30,7 @@ def bars(workload: str, n: int, times: Times, top: int) -> Iterator[str]:
     yield f'<text x="12" y="{top + 13 + BAR}" fill="#666">{n:,}</text>'
     for index, subject in enumerate(sorted(times, key=times.__getitem__)):
         y, length = top + index * BAR, max(DECADE * math.log10(times[subject]), 1)
-        color = "#d9480f" if subject == "diorama" else "#adb5bd"
+        color = "#d9480f" if subject.startswith("diorama") else "#adb5bd"
         yield f'<text x="{LEFT - 8}" y="{y + 13}" text-anchor="end">{NAMES[subject]}</text>'
         yield f'<rect x="{LEFT}" y="{y + 2}" width="{length:.0f}" height="{BAR - 4}" fill="{color}"/>'
         yield f'<text x="{LEFT + length + 6:.0f}" y="{y + 13}">{times[subject]:,.1f}</text>'

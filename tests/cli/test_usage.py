@@ -100,6 +100,17 @@ class Usage(CommandTest):
         absent = next(name for name in ("metal", "d3d12") if all(row["backend"] != name for row in adapters))
         self.assert_refused(f"render a.glb -o b.png --backend {absent}", 1, absent)
 
+    def test_desktop_opengl_draws_or_is_refused(self):
+        if all(row["backend"] != "gl" for row in json.loads(self.run_diorama("adapters --json").stdout)):
+            self.skipTest("no OpenGL")
+        save(self.folder / "a.glb", square())
+        line = f"render a.glb {PLAIN} --backend gl -o"
+        old = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
+        self.assert_refused(f"{line} old.png", 1, "OpenGL 3.3", env=old)
+        self.run_diorama(f"{line} gl.png")
+        self.run_diorama(f"render a.glb {PLAIN} -o vulkan.png")
+        self.assertEqual((self.folder / "gl.png").read_bytes(), (self.folder / "vulkan.png").read_bytes())
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,6 +1,8 @@
 // Finding adapters, and opening a device on one.
 #include "gpu/backend/wgpu/driver.h"
 
+#include <string.h>
+
 enum { MAX_ADAPTERS = 64 };
 
 // The adapters of one instance, fastest first.
@@ -57,9 +59,6 @@ static void open_list(bool is_gl, adapter_list *list) {
     dio_gpu_prepare();
     WGPUInstanceBackend backends = is_gl ? WGPUInstanceBackend_GL : WGPUInstanceBackend_Primary;
     WGPUInstanceExtras extras = {.chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras}, .backends = backends};
-    // Any flag turns off the default check of indirect counts, whose shader NVIDIA's OpenGL 3.3 context cannot compile:
-    // with it, no device opens there.
-    if (is_gl) extras.flags = WGPUInstanceFlag_DiscardHalLabels;
     list->count = 0;
     list->instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
     if (!list->instance) return;
@@ -131,6 +130,18 @@ static dio_status find_adapter(const dio_gpu_options *options, dio_wgpu_device *
         close_list(&list);
     }
     return out->adapter ? DIO_OK : fail_to_find(options);
+}
+
+// wgpu takes the extension for compute to mean a GLSL that can number its bindings. On an older desktop OpenGL, every
+// draw would silently read the wrong ones. Such a driver's text starts with its version, and others' with "OpenGL ES".
+dio_status dio_wgpu_check_adapter(WGPUAdapter adapter) {
+    dio_adapter row = dio_wgpu_describe_adapter(adapter);
+    WGPULimits limits = {0};
+    wgpuAdapterGetLimits(adapter, &limits);
+    bool is_old_desktop_gl = row.backend == DIO_BACKEND_GL && strcmp(row.driver, "4.3") < 0;
+    if (!is_old_desktop_gl || !limits.maxComputeWorkgroupsPerDimension) return DIO_OK;
+    return dio_fail_with_fix(DIO_GPU_UNAVAILABLE, "gpu", "Use Vulkan.",
+                             "wgpu cannot draw on OpenGL %s; it needs 4.3 or OpenGL ES", row.driver);
 }
 
 // ---- Opening a device ----
@@ -227,6 +238,7 @@ dio_status dio_open_driver(const dio_gpu_options *options, const gpu_backend **o
     wgpu_driver *driver = NULL;
     DIO_TRY(dio_wgpu_allocate_driver(options, &driver));
     dio_status status = find_adapter(options, &driver->handles);
+    if (!status) status = dio_wgpu_check_adapter(driver->handles.adapter);
     if (!status) status = request_device(driver, options);
     if (status) {
         dio_wgpu_backend.close(driver);

@@ -86,6 +86,8 @@ void dio_wgpu_copy_text(char *out, size_t size, WGPUStringView text);
 // ---- adapter.c ----
 
 dio_adapter dio_wgpu_describe_adapter(WGPUAdapter adapter);
+// Fails for one that is known to draw wrongly.
+dio_status dio_wgpu_check_adapter(WGPUAdapter adapter);
 
 // ---- resources.c, pipelines.c ----
 

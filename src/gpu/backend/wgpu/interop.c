@@ -17,6 +17,7 @@ dio_status dio_gpu_from_wgpu(const dio_wgpu_device *device, const dio_gpu_option
     DIO_REQUIRE(out);
     dio_gpu_options options = dio_gpu_defaults();
     DIO_TRY(dio_read_options(&options, given, "options"));
+    DIO_TRY(dio_wgpu_check_adapter(device->adapter));
     wgpu_driver *driver = NULL;
     DIO_TRY(dio_wgpu_allocate_driver(&options, &driver));
     driver->handles = *device;
