@@ -30,6 +30,9 @@ static dio_status bound(const dio_retained_surface *surface, size_t first, size_
 }
 
 static void add_stretch(summary_part *part, const dio_retained_surface *surface, size_t first, size_t end) {
+    dio_bounds bounds = part->bounds;
+    part->has_failed |= bound(surface, first, end, &bounds) != DIO_OK;
+    part->bounds = dio_bounds_union(part->bounds, bounds);
     for (size_t i = first; i < end; i++) {
         const dio_mat4 *world = dio_world_of(surface, i);
         part->mirrored_count += dio_handedness(world) < 0;
@@ -39,9 +42,6 @@ static void add_stretch(summary_part *part, const dio_retained_surface *surface,
         part->position_sum.y += world->m[13];
         part->position_sum.z += world->m[14];
     }
-    dio_bounds bounds = part->bounds;
-    part->has_failed |= bound(surface, first, end, &bounds) != DIO_OK;
-    part->bounds = dio_bounds_union(part->bounds, bounds);
 }
 
 static void summarise_parts(size_t first_part, size_t end_part, void *context) {

@@ -6,14 +6,6 @@
 #include <diorama/camera.h>
 #include <diorama/transform.h>
 
-float dio_handedness(const dio_mat4 *matrix) {
-    const float *m = matrix->m; // in double, since the cube of a small scale underflows
-    double determinant = m[0] * ((double)m[5] * m[10] - (double)m[6] * m[9]) -
-                         m[4] * ((double)m[1] * m[10] - (double)m[2] * m[9]) +
-                         m[8] * ((double)m[1] * m[6] - (double)m[2] * m[5]);
-    return determinant < 0 ? -1 : 1;
-}
-
 // Keeps what rounding the eye left of the translation, so the picture is exactly that of the caller's matrix.
 static dio_mat4 view_from_eye(dio_mat4 view, dio_vec3 eye) {
     for (size_t row = 0; row < 3; row++) {

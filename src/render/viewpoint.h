@@ -50,7 +50,13 @@ void dio_view_rays(const dio_viewpoint *view, dio_vec4 rays[3]);
 dio_vec2 dio_depth_span(const dio_viewpoint *view, dio_bounds bounds);
 
 // Negative for a matrix that mirrors.
-float dio_handedness(const dio_mat4 *matrix);
+static inline float dio_handedness(const dio_mat4 *matrix) {
+    const float *m = matrix->m; // in double, since the cube of a small scale underflows
+    double determinant = m[0] * ((double)m[5] * m[10] - (double)m[6] * m[9]) -
+                         m[4] * ((double)m[1] * m[10] - (double)m[2] * m[9]) +
+                         m[8] * ((double)m[1] * m[6] - (double)m[2] * m[5]);
+    return determinant < 0 ? -1 : 1;
+}
 
 static inline float dio_largest_squared_scale(const dio_mat4 *matrix) {
     float largest = 0;

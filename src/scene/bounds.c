@@ -1,7 +1,7 @@
 // Axis-aligned boxes.
 #include "base/error.h"
 #include "scene/box.h"
-#include "scene/checks.h"
+#include "scene/kernels/kernels.h"
 
 dio_bounds dio_bounds_empty(void) {
     return (dio_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -55,12 +55,9 @@ dio_status dio_bounds_of_placements(dio_bounds local, const dio_mat4 *worlds, si
     if (dio_holds_nothing(&local)) count = 0;
     if (count) DIO_TRY(dio_check_finite(DIO_SCENE_VALUE, "local", &local, 6));
     dio_bounds bounds = dio_bounds_empty();
-    for (size_t i = 0; i < count; i++) {
-        dio_bounds placed = dio_bounds_transform(local, dio_item_at(worlds, stride, i));
-        if (!dio_all_finite((const float *)&placed, 6)) {
-            return dio_fail(DIO_SCENE_VALUE, DIO_PATH("worlds[%zu]", i), "does not place the box at finite numbers");
-        }
-        bounds = (dio_bounds){dio_min3(bounds.min, placed.min), dio_max3(bounds.max, placed.max)};
+    size_t bad = dio_kernels()->bound(&(dio_placed_boxes){local, worlds, stride}, 0, count, &bounds);
+    if (bad < count) {
+        return dio_fail(DIO_SCENE_VALUE, DIO_PATH("worlds[%zu]", bad), "does not place the box at finite numbers");
     }
     *out = bounds;
     return DIO_OK;

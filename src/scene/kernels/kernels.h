@@ -31,6 +31,12 @@ typedef struct dio_cull_arrays {
     uint8_t *visible;
 } dio_cull_arrays;
 
+typedef struct dio_placed_boxes {
+    dio_bounds local; // finite, and not empty
+    const dio_mat4 *worlds;
+    size_t stride;
+} dio_placed_boxes;
+
 // A transform is ordinary if composing it in float can neither overflow nor lose its quaternion: on each axis,
 // position^2 + scale^2 is below the larger of these, and the quaternion's squared length lies between the two.
 #define DIO_ORDINARY_LEAST 1e-30F
@@ -49,6 +55,8 @@ typedef struct dio_kernel_table {
     size_t (*find_flags)(const uint8_t *flags, size_t begin, size_t end, uint32_t *out_indices);
     // Returns how many are visible.
     size_t (*cull)(const dio_cull_arrays *arrays, size_t begin, size_t end);
+    // Widens `bounds` round each placement of the box. Returns the first that is not finite, or `end`.
+    size_t (*bound)(const dio_placed_boxes *boxes, size_t begin, size_t end, dio_bounds *bounds);
 } dio_kernel_table;
 
 extern const dio_kernel_table dio_scalar_kernels;

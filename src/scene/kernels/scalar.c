@@ -80,4 +80,14 @@ static size_t cull(const dio_cull_arrays *arrays, size_t begin, size_t end) {
     return count;
 }
 
-const dio_kernel_table dio_scalar_kernels = {are_ordinary, compose, are_affine, copy, run_steps, find_flags, cull};
+static size_t bound(const dio_placed_boxes *boxes, size_t begin, size_t end, dio_bounds *bounds) {
+    for (size_t i = begin; i < end; i++) {
+        dio_bounds placed = dio_bounds_transform(boxes->local, dio_item_at(boxes->worlds, boxes->stride, i));
+        if (!dio_all_finite((const float *)&placed, 6)) return i;
+        *bounds = (dio_bounds){dio_min3(bounds->min, placed.min), dio_max3(bounds->max, placed.max)};
+    }
+    return end;
+}
+
+const dio_kernel_table dio_scalar_kernels = {are_ordinary, compose,    are_affine, copy,
+                                             run_steps,    find_flags, cull,       bound};

@@ -234,4 +234,46 @@ static TARGET size_t cull(const dio_cull_arrays *arrays, size_t begin, size_t en
     return count + dio_scalar_kernels.cull(arrays, i, end);
 }
 
-const dio_kernel_table KERNEL_TABLE = {are_ordinary, compose, are_affine, copy, run_steps, find_flags, cull};
+// A dio_bounds in each lane.
+typedef struct extents {
+    wide min[3], max[3];
+} extents;
+
+INLINE extents place_extents(const dio_placed_boxes *in, size_t first) {
+    const float low[] = {in->local.min.x, in->local.min.y, in->local.min.z};
+    const float high[] = {in->local.max.x, in->local.max.y, in->local.max.z};
+    extents sum = {0};
+    UNROLLED for (size_t c = 0; c < 4; c++) {
+        wide4 column = load_components(&in->worlds->m[4 * c], in->stride, first);
+        UNROLLED for (size_t k = 0; k < 3; k++) {
+            sum.min[k] += c < 3 ? least(column.v[k] * low[c], column.v[k] * high[c]) : column.v[k];
+            sum.max[k] += c < 3 ? most(column.v[k] * low[c], column.v[k] * high[c]) : column.v[k];
+        }
+    }
+    return sum;
+}
+
+static TARGET size_t bound(const dio_placed_boxes *placed_boxes, size_t begin, size_t end, dio_bounds *bounds) {
+    const dio_placed_boxes in = *placed_boxes;
+    size_t i = begin;
+    wide zero = {0}, poison = zero;
+    extents all = {{zero + INFINITY, zero + INFINITY, zero + INFINITY},
+                   {zero - INFINITY, zero - INFINITY, zero - INFINITY}};
+    for (; i + LANES <= end; i += LANES) {
+        UNROLLED for (size_t k = 0; k < LANES; k++) prefetch_item(in.worlds, in.stride, i + k + STREAM_AHEAD);
+        extents placed = place_extents(&in, i);
+        UNROLLED for (size_t k = 0; k < 3; k++) {
+            poison += placed.min[k] * 0 + placed.max[k] * 0;
+            all.min[k] = least(all.min[k], placed.min[k]);
+            all.max[k] = most(all.max[k], placed.max[k]);
+        }
+    }
+    if (!all_hold(poison == 0)) return dio_scalar_kernels.bound(placed_boxes, begin, end, bounds);
+    for (size_t lane = 0; lane < LANES && i > begin; lane++) {
+        *bounds = dio_bounds_union(*bounds, (dio_bounds){{all.min[0][lane], all.min[1][lane], all.min[2][lane]},
+                                                         {all.max[0][lane], all.max[1][lane], all.max[2][lane]}});
+    }
+    return dio_scalar_kernels.bound(placed_boxes, i, end, bounds);
+}
+
+const dio_kernel_table KERNEL_TABLE = {are_ordinary, compose, are_affine, copy, run_steps, find_flags, cull, bound};

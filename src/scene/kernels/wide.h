@@ -62,6 +62,15 @@ INLINE quad quad_of(wide v, size_t index) {
     return index ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v);
 }
 
+// These give `b` where either is NaN.
+INLINE wide least(wide a, wide b) {
+    return _mm256_min_ps(a, b);
+}
+
+INLINE wide most(wide a, wide b) {
+    return _mm256_max_ps(a, b);
+}
+
 // A bit for each byte that is not zero.
 INLINE uint32_t nonzero_bytes(const uint8_t *bytes) {
     return ~(uint32_t)_mm256_movemask_epi8((__m256i)((wide_bytes)load(bytes) == 0));
@@ -81,6 +90,14 @@ INLINE wide repeat_quad(const float *floats) {
 INLINE quad quad_of(wide v, size_t index) {
     (void)index;
     return v;
+}
+
+INLINE wide least(wide a, wide b) {
+    return (wide)(((wide_mask)a & (a < b)) | ((wide_mask)b & ~(a < b)));
+}
+
+INLINE wide most(wide a, wide b) {
+    return (wide)(((wide_mask)a & (a > b)) | ((wide_mask)b & ~(a > b)));
 }
 
 // Each byte keeps its own bit, and the multiplication sums eight of them into the top byte.

@@ -165,6 +165,17 @@ static void compare_culling(const dio_kernel_table *vector, size_t count, size_t
     CHECK(memcmp(ours.visible, twins.visible, count) == 0);
 }
 
+static void compare_bounds(const dio_kernel_table *vector, size_t count, size_t variant) {
+    static const float poisons[] = {NAN, INFINITY, -INFINITY};
+    dio_placed_boxes boxes = {{{-1, 0, 0.5F}, {2, 3, 0.5F}}, random_floats(span(count, 80, sizeof(dio_mat4))), 80};
+    size_t bad = count && variant % 2 ? draw_below(count) : count;
+    if (bad < count)
+        ((float *)dio_item_at(boxes.worlds, 80, bad))[4 * draw_below(4) + draw_below(3)] = poisons[variant % 3];
+    dio_bounds ours = dio_bounds_empty(), twins = ours;
+    CHECK(vector->bound(&boxes, 0, count, &ours) == bad && dio_scalar_kernels.bound(&boxes, 0, count, &twins) == bad);
+    CHECK(dio_hash(0, &ours, sizeof ours) == dio_hash(0, &twins, sizeof twins));
+}
+
 static void compare_kernels(const char *name, const dio_kernel_table *vector) {
     static const size_t counts[] = {0, 1, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 64, 73, 74, 151};
     subject = name;
@@ -173,6 +184,7 @@ static void compare_kernels(const char *name, const dio_kernel_table *vector) {
         compare_writes(vector, count, variant);
         compare_steps_and_flags(vector, count);
         compare_culling(vector, count, variant);
+        compare_bounds(vector, count, variant);
         if (variant < 3 && count < 40) compare_transform_checks(vector, count, variant);
         if (variant == 3 && count < 40) compare_matrix_checks(vector, count);
         free_blocks();
