@@ -404,7 +404,39 @@ static void churn_keeps_memory_flat_and_repeats_add_no_state(void **state) {
     dio_gpu_destroy(gpu);
 }
 
+static size_t count_wgpu_buffers(dio_gpu gpu) {
+    dio_wgpu_device device = {0};
+    WGPUGlobalReport report;
+    assert_ok(dio_gpu_get_wgpu(gpu, &device));
+    wgpuGenerateReport(device.instance, &report);
+    return report.hub.buffers.numKeptFromUser;
+}
+
+enum { LARGE_UPLOAD = 5 << 20 };
+
+static void upload_in_submits(dio_gpu gpu, dio_buffer buffer, size_t size, int writes, int submits) {
+    static char zeros[LARGE_UPLOAD];
+    for (int i = 0; i < submits; i++) {
+        for (int k = 0; k < writes; k++) assert_ok(dio_buffer_write(buffer, 0, zeros, size));
+        assert_ok(dio_gpu_wait(gpu));
+    }
+}
+
+static void staging_that_a_late_frame_needed_is_kept_until_uploads_shrink(void **state) {
+    dio_gpu gpu = open_another();
+    dio_buffer buffer;
+    assert_ok(dio_buffer_create(gpu, DIO_BUFFER_VERTEX, NULL, LARGE_UPLOAD, &buffer));
+    size_t own = count_wgpu_buffers(gpu);
+    upload_in_submits(gpu, buffer, LARGE_UPLOAD, 2, 1);
+    upload_in_submits(gpu, buffer, LARGE_UPLOAD, 1, 70);
+    assert_int_equal(count_wgpu_buffers(gpu), own + 2);
+    upload_in_submits(gpu, buffer, 16, 1, 70);
+    assert_int_equal(count_wgpu_buffers(gpu), own + 1);
+    dio_gpu_destroy(gpu);
+}
+
 GPU_TEST_MAIN(TEST(adapters_are_listed_and_chosen_without_falling_back), TEST(a_lost_device_is_reported),
               TEST(the_application_encodes_into_a_frame), TEST(the_applications_device_and_texture_are_adopted),
               TEST(the_loop_waits_for_the_device_and_keeps_time), TEST(every_allocation_and_back_end_call_may_fail),
+              TEST(staging_that_a_late_frame_needed_is_kept_until_uploads_shrink),
               TEST(long_unused_bind_groups_are_let_go), TEST(churn_keeps_memory_flat_and_repeats_add_no_state))

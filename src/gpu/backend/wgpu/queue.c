@@ -6,6 +6,7 @@ enum {
     SMALLEST_CHUNK = 256 << 10,
     MOST_PENDING = 192 << 20, // bytes of uploads, past which they are sent without waiting for a frame
     IDLE_SUBMITS = 64,        // after which a chunk is released
+    MOST_EXCESS = 16,         // a chunk that many times too large is passed over, so that it comes to be released
 };
 
 // ---- The ring ----
@@ -14,11 +15,17 @@ static bool is_free(const wgpu_chunk *chunk) {
     return chunk->memory.state == WGPU_MAPPED && chunk->used == 0;
 }
 
-static wgpu_chunk *smallest_free_chunk(wgpu_driver *driver, size_t size) {
+// The smaller, but those of about one size take turns. Otherwise one that only a late frame needs would be released
+// and made again and again, and making a large one takes many frames' time.
+static bool is_better(const wgpu_chunk *chunk, const wgpu_chunk *other) {
+    if (chunk->memory.size <= other->memory.size / 2) return true;
+    return chunk->memory.size / 2 < other->memory.size && chunk->last_submit < other->last_submit;
+}
+
+static wgpu_chunk *best_free_chunk(wgpu_driver *driver, size_t size) {
     wgpu_chunk *best = NULL;
     for (wgpu_chunk *chunk = driver->chunks; chunk < driver->chunks + WGPU_MAX_CHUNKS; chunk++) {
-        if (is_free(chunk) && chunk->memory.size >= size && (!best || chunk->memory.size < best->memory.size))
-            best = chunk;
+        if (is_free(chunk) && chunk->memory.size >= size && (!best || is_better(chunk, best))) best = chunk;
     }
     return best;
 }
@@ -28,7 +35,7 @@ static wgpu_chunk *find_slot(wgpu_driver *driver) {
     for (wgpu_chunk *chunk = driver->chunks; chunk < driver->chunks + WGPU_MAX_CHUNKS; chunk++) {
         if (!chunk->memory.buffer) return chunk;
     }
-    return smallest_free_chunk(driver, 0);
+    return best_free_chunk(driver, 0);
 }
 
 // Each is as large as all before it in this submit, so a submit needs few, and an eighth over for the next one's sake.
@@ -50,8 +57,9 @@ dio_status dio_wgpu_stage(wgpu_driver *driver, size_t size, size_t alignment, wg
     if (!chunk || dio_round_up(chunk->used, alignment) + size > chunk->memory.size) {
         DIO_TRY(dio_wgpu_check_alive(driver));
         wgpuDevicePoll(driver->handles.device, false, NULL);
-        chunk = smallest_free_chunk(driver, size);
-        if (!chunk) DIO_TRY(add_chunk(driver, size, &chunk));
+        chunk = best_free_chunk(driver, size);
+        size_t usual = DIO_MAX(DIO_MAX(size, driver->staged), SMALLEST_CHUNK);
+        if (!chunk || chunk->memory.size / MOST_EXCESS > usual) DIO_TRY(add_chunk(driver, size, &chunk));
         driver->filling = chunk;
     }
     char *bytes = dio_wgpu_mapped_bytes(driver, &chunk->memory);
