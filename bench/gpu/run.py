@@ -98,6 +98,8 @@ def time_in_turns(subjects: list[Subject], rounds: int, seconds: float) -> None:
     counts = [min(max(round(1000 * seconds / subject.advance(2)), 3), CITY_FRAMES) for subject in subjects]
     for _ in range(rounds):
         for subject, count in zip(subjects, counts, strict=True):
+            if count >= 5:
+                subject.advance(count // 5)  # uncounted, while clocks and caches recover from the others' turns
             subject.milliseconds.append(subject.advance(count))
 
 
