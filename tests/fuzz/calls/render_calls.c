@@ -80,6 +80,7 @@ static void edit_scene(void) {
     memcpy((char *)scene + from, (char *)&usual + from, sizeof usual - from);
     scene->id = pick(2), scene->method = any_below(3), scene->transparency = any_below(3);
     scene->shadows = either(), scene->ambient_occlusion = either(), scene->occlusion_culling = either();
+    scene->triangle_culling = either();
     scene->count_culled = either(), scene->msaa = pick(4) == 3, scene->bloom = any_float(0);
     scene->shadow_size = 64, scene->occlusion_directions = 16 * rarely(), scene->samples = 1 + pick(2);
     SCRAMBLE(*scene, backdrop, time);
