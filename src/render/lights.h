@@ -1,7 +1,7 @@
 // A render's lights, as rows of its table.
 #pragma once
 
-#include "render/texel_table.h"
+#include "render/store/texel_table.h"
 #include "render/viewpoint.h"
 
 #include <diorama/renderer.h>

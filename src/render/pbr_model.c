@@ -1,9 +1,9 @@
 #include "base/error.h"
 #include "base/handle.h"
 #include "base/options.h"
+#include "render/core/owned.h"
 #include "render/hook.h"
 #include "render/job.h"
-#include "render/owned.h"
 
 #include <diorama/pbr_model.h>
 

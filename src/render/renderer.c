@@ -1,10 +1,10 @@
 #include "base/error.h"
 #include "base/handle.h"
 #include "base/options.h"
+#include "render/core/owned.h"
 #include "render/culling/culling.h"
 #include "render/deferred/deferred.h"
 #include "render/extra_outputs.h"
-#include "render/owned.h"
 #include "render/raster.h"
 #include "render/trace/trace.h"
 

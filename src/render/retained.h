@@ -3,7 +3,7 @@
 
 #include "base/macros.h"
 #include "render/culling/survivors.h"
-#include "render/materials.h"
+#include "render/store/materials.h"
 
 #include <diorama/bridge.h>
 #include <diorama/renderer.h>

@@ -1,7 +1,7 @@
 #include "render/culling/kernels.h"
 
 #include "base/error.h"
-#include "render/texel_table.h"
+#include "render/store/texel_table.h"
 
 static dio_status make_kernel(dio_gpu gpu, dio_cull_step step, dio_compute *out) {
     static const char *const sources[DIO_CULL_STEPS][2] = {

@@ -1,7 +1,7 @@
 // The compute shaders of shaders/render/culling/, and the buffers that they work in.
 #pragma once
 
-#include "render/call.h"
+#include "render/core/call.h"
 
 #include <diorama/compute.h>
 

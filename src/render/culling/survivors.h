@@ -1,7 +1,7 @@
 // Which of a surface's instances a render draws, and at which levels of detail.
 #pragma once
 
-#include "render/mesh_pool.h"
+#include "render/store/mesh_pool.h"
 
 typedef enum dio_survivor_source {
     DIO_SURVIVORS_ALL,          // at one level, from the surface's own instance stream

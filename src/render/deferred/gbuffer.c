@@ -4,7 +4,7 @@
 #include "base/handle.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "render/owned.h"
+#include "render/core/owned.h"
 
 #include <string.h>
 

@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "base/handle.h"
 #include "base/options.h"
+#include "render/core/owned.h"
 #include "render/environment/brdf_table.h"
 #include "render/environment/cpu_filter.h"
 #include "render/environment/gpu_filter.h"
-#include "render/owned.h"
 
 #include <math.h>
 

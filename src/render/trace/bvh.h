@@ -1,7 +1,7 @@
 // A four-wide tree of boxes: a mesh's triangles, or a scene's instances.
 #pragma once
 
-#include "render/texel_table.h"
+#include "render/store/texel_table.h"
 
 // As in shaders/trace/traverse.wgsl.
 #define DIO_BVH_LEAF 0x80000000U

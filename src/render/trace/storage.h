@@ -1,7 +1,7 @@
 // The tracer's storage buffers.
 #pragma once
 
-#include "render/texel_table.h"
+#include "render/store/texel_table.h"
 
 // An array of texels that grows. Writes are queue-ordered, so they outlive a cancelled frame. Starts zeroed.
 typedef struct dio_storage {

@@ -1,4 +1,4 @@
-#include "render/ranges.h"
+#include "render/store/ranges.h"
 
 #include "base/error.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/table.h"
-#include "render/texel_table.h"
-#include "render/vertex_layout.h"
+#include "render/store/texel_table.h"
+#include "render/store/vertex_layout.h"
 
 typedef struct dio_mesh_pool {
     struct dio_mesh_pool *next;

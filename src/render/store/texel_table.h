@@ -2,8 +2,8 @@
 // storage buffers, and of integers so that no driver touches the bits. A refilled one can be sent as a buffer instead.
 #pragma once
 
-#include "render/call.h"
-#include "render/ranges.h"
+#include "render/core/call.h"
+#include "render/store/ranges.h"
 
 typedef union dio_texel {
     float f[4];

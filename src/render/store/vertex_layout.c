@@ -1,4 +1,4 @@
-#include "render/vertex_layout.h"
+#include "render/store/vertex_layout.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "render/texel_table.h"
+#include "render/store/texel_table.h"
 
 #include "base/error.h"
 

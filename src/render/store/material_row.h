@@ -1,7 +1,7 @@
 // A material as shaders see it: the shape that picks a variant, and a row of numbers in the store's table.
 #pragma once
 
-#include "render/texel_table.h"
+#include "render/store/texel_table.h"
 
 #include <diorama/material.h>
 

@@ -1,8 +1,8 @@
 // A retained material: its row in the store's table, and the arrays and samplers that a draw of it binds.
 #pragma once
 
-#include "render/material_row.h"
-#include "render/store.h"
+#include "render/store/material_row.h"
+#include "render/store/store.h"
 
 // What is left of 16 textures; docs/architecture.md has the budget.
 enum { DIO_MAP_BINDINGS = 6 };

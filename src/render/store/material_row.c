@@ -1,4 +1,4 @@
-#include "render/material_row.h"
+#include "render/store/material_row.h"
 
 #include "base/error.h"
 #include "base/vector.h"

@@ -1,8 +1,8 @@
 // What a renderer keeps on the device for all of its scenes.
 #pragma once
 
-#include "render/map_arrays.h"
-#include "render/mesh_pool.h"
+#include "render/store/map_arrays.h"
+#include "render/store/mesh_pool.h"
 
 typedef struct dio_store {
     dio_texel_table table; // materials and morph targets

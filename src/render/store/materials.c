@@ -1,4 +1,4 @@
-#include "render/materials.h"
+#include "render/store/materials.h"
 
 #include "base/error.h"
 #include "base/options.h"

@@ -1,4 +1,4 @@
-#include "render/owned.h"
+#include "render/core/owned.h"
 
 #include "base/error.h"
 #include "base/memory.h"

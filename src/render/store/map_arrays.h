@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/table.h"
-#include "render/call.h"
+#include "render/core/call.h"
 
 #include <diorama/material.h>
 

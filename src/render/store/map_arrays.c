@@ -1,4 +1,4 @@
-#include "render/map_arrays.h"
+#include "render/store/map_arrays.h"
 
 #include "base/error.h"
 

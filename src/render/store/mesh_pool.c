@@ -1,4 +1,4 @@
-#include "render/mesh_pool.h"
+#include "render/store/mesh_pool.h"
 
 #include "base/error.h"
 #include "base/vector.h"
