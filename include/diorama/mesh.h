@@ -72,4 +72,22 @@ DIO_API uint64_t dio_mesh_version(dio_mesh mesh);
 // Geometries that were made from it keep working. A surface that still names it fails with DIO_HANDLE.
 DIO_API void dio_mesh_destroy(dio_mesh mesh);
 
+// ---- Morphing and skinning on the CPU ----
+
+// One pose of a mesh, with the meaning that dio_surface gives these fields. Zeroed, it is the mesh at rest. The layout
+// is frozen.
+typedef struct dio_deformation {
+    const dio_mat4 *joints; // a vertex that names a joint past the last follows the last
+    size_t joint_count;
+    const float
+        *morph_weights; // targets past the last weight have weight 0, and weights past the last target no effect
+    size_t morph_weight_count;
+} dio_deformation;
+
+// Morphs and then skins `count` vertices from `first` on, as the renderer does. `data` is trusted to be a mesh's, as
+// from dio_mesh_get_data. Each output has room for `count` items, or is NULL. Normals and tangents come out with unit
+// length, or as zeros if the mesh has none; a tangent's w changes sign where the joints mirror it. Allocates nothing.
+DIO_API dio_status dio_mesh_deform(const dio_mesh_data *data, const dio_deformation *pose, size_t first, size_t count,
+                                   dio_vec3 *out_positions, dio_vec3 *out_normals, dio_vec4 *out_tangents);
+
 #endif

@@ -24,7 +24,7 @@ static void measure_mesh(const gltf_mesh *mesh, mesh_plan *plan) {
         const gltf_geometry *geometry = mesh->primitives[i].geometry;
         dio_vec3 low = geometry->bounds.min, high = geometry->bounds.max;
         double corner[3] = {fmaxf(-low.x, high.x), fmaxf(-low.y, high.y), fmaxf(-low.z, high.z)};
-        plan->radius = fmax(plan->radius, length_of(corner));
+        plan->radius = fmax(plan->radius, dio_norm3(corner));
         plan->element_count += geometry->element_count;
     }
 }
@@ -70,36 +70,36 @@ static void open_batch(gltf_loader *loader, uint32_t mesh_index, part which, mes
 }
 
 // How much larger than the mesh itself the node shows it.
-static double scale_at_rest(const gltf_model *model, const gltf_affine *worlds, uint32_t index, bool is_skinned) {
+static double scale_at_rest(const gltf_model *model, const dio_affine *worlds, uint32_t index, bool is_skinned) {
     const gltf_node *node = &model->nodes[index];
     if (is_skinned) {
         const gltf_skin *skin = &model->skins[node->skin];
-        gltf_affine bind = skin->inverse_binds ? affine_of_matrix(skin->inverse_binds) : affine_identity;
-        gltf_affine joint = affine_multiply(&worlds[skin->joints.items[0]], &bind);
-        return affine_largest_scale(&joint);
+        dio_affine bind = skin->inverse_binds ? dio_affine_of_matrix(skin->inverse_binds) : dio_affine_identity;
+        dio_affine joint = dio_affine_multiply(&worlds[skin->joints.items[0]], &bind);
+        return dio_affine_largest_scale(&joint);
     }
     float largest = node->instances.scales ? 0 : 1;
     for (size_t i = 0; node->instances.scales && i < (size_t)node->instance_count * 3; i++) {
         largest = fmaxf(largest, fabsf(node->instances.scales[i]));
     }
-    return largest * affine_largest_scale(&worlds[index]);
+    return largest * dio_affine_largest_scale(&worlds[index]);
 }
 
-static void join_batch(gltf_model *model, const gltf_affine *worlds, uint32_t node, const mesh_plan *plan, part which) {
+static void join_batch(gltf_model *model, const dio_affine *worlds, uint32_t node, const mesh_plan *plan, part which) {
     if (!plan->batches[which]) return;
     gltf_batch *batch = &model->batches.items[plan->batches[which] - 1];
     batch->nodes.items[batch->nodes.count++] = node;
     batch->radius = fmax(batch->radius, plan->radius * scale_at_rest(model, worlds, node, batch->is_skinned));
 }
 
-static void compose_at_rest(gltf_loader *loader, gltf_affine *worlds) {
+static void compose_at_rest(gltf_loader *loader, dio_affine *worlds) {
     const gltf_model *model = loader->model;
     for (size_t i = 0; i < count_in(model, DIO_MODEL_NODES) && !loader->status; i++) {
         uint32_t index = model->order[i];
         const gltf_node *node = &model->nodes[index];
         worlds[index] =
-            node->parent == DIO_NO_INDEX ? node->local : affine_multiply(&worlds[node->parent], &node->local);
-        if (!affine_fits_float(&worlds[index])) {
+            node->parent == DIO_NO_INDEX ? node->local : dio_affine_multiply(&worlds[node->parent], &node->local);
+        if (!dio_affine_fits_float(&worlds[index])) {
             dio_gltf_reject(loader, json_of(loader, DIO_MODEL_NODES, index), NULL,
                             "the transform, with its ancestors', is too large for float");
         }
@@ -107,7 +107,7 @@ static void compose_at_rest(gltf_loader *loader, gltf_affine *worlds) {
 }
 
 // A node is far if it can stray out of reach of its nearest far ancestor, or of the model's origin.
-static void find_far_nodes(gltf_model *model, const gltf_affine *worlds, double *strays) {
+static void find_far_nodes(gltf_model *model, const dio_affine *worlds, double *strays) {
     double smallest = INFINITY;
     for (size_t i = 0; i < model->batches.count; i++) {
         if (model->batches.items[i].radius > 0) smallest = fmin(smallest, model->batches.items[i].radius);
@@ -116,9 +116,9 @@ static void find_far_nodes(gltf_model *model, const gltf_affine *worlds, double 
     for (size_t i = 0; i < count_in(model, DIO_MODEL_NODES); i++) {
         gltf_node *node = &model->nodes[model->order[i]];
         bool is_root = node->parent == DIO_NO_INDEX;
-        double scale = is_root ? 1 : affine_largest_scale(&worlds[node->parent]);
+        double scale = is_root ? 1 : dio_affine_largest_scale(&worlds[node->parent]);
         double stray =
-            (is_root ? 0 : strays[node->parent]) + scale * fmax(length_of(node->local.c[3]), node->farthest_key);
+            (is_root ? 0 : strays[node->parent]) + scale * fmax(dio_norm3(node->local.c[3]), node->farthest_key);
         node->reach = scale > 0 ? reach / scale : reach;
         node->is_far = stray > reach;
         strays[model->order[i]] = node->is_far ? 0 : stray;
@@ -129,7 +129,7 @@ void dio_gltf_make_batches(gltf_loader *loader) {
     gltf_model *model = loader->model;
     uint32_t mesh_count = count_in(model, DIO_MODEL_MESHES), node_count = count_in(model, DIO_MODEL_NODES);
     mesh_plan *plans = dio_gltf_borrow(loader, mesh_count, sizeof *plans);
-    gltf_affine *worlds = dio_gltf_borrow(loader, node_count, sizeof *worlds);
+    dio_affine *worlds = dio_gltf_borrow(loader, node_count, sizeof *worlds);
     double *strays = dio_gltf_borrow(loader, node_count, sizeof *strays), element_total = 0;
     if (!dio_gltf_afford(loader, NULL, (double)node_count * BYTES_PER_NODE_ON_STAGE)) return;
     compose_at_rest(loader, worlds);

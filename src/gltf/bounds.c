@@ -4,6 +4,8 @@
 
 #include <diorama/bounds.h>
 
+enum { VERTICES_AT_ONCE = 256 };
+
 typedef struct extent {
     double low[3], high[3];
     bool has_overflowed;
@@ -13,9 +15,8 @@ typedef struct extent {
 typedef struct posed {
     dio_mesh_data mesh; // as it is now, which need not be as the file had it
     dio_bounds rest_bounds;
-    const dio_mat4 *world, *joints;
-    const float *weights; // NULL if they are all 0
-    size_t joint_count, weight_count;
+    const dio_mat4 *world;
+    dio_deformation pose; // with no morph weights if they are all 0
     const double *origin;
 } posed;
 
@@ -44,31 +45,18 @@ static bool contains(const extent *whole, extent part) {
     return inside;
 }
 
-static dio_vec3 deform(const posed *instance, size_t vertex) {
-    const dio_mesh_data *mesh = &instance->mesh;
-    dio_vec3 position = mesh->positions[vertex];
-    for (size_t i = 0; instance->weights && i < instance->weight_count; i++) {
-        const dio_vec3 *deltas = mesh->morph_targets[i].positions;
-        if (deltas && instance->weights[i] != 0)
-            position = dio_add3(position, dio_scale3(deltas[vertex], instance->weights[i]));
-    }
-    if (!instance->joints) return position;
-    dio_vec3 skinned = {0, 0, 0};
-    for (size_t i = vertex * mesh->influences; i < (vertex + 1) * mesh->influences; i++) {
-        if (mesh->weights[i] == 0) continue;
-        const dio_mat4 *joint = &instance->joints[DIO_MIN(mesh->joints[i], instance->joint_count - 1)];
-        skinned = dio_add3(skinned, dio_scale3(dio_apply_affine(joint, position), mesh->weights[i]));
-    }
-    return skinned;
-}
-
 static extent measure_vertices(const posed *instance, size_t count) {
     dio_bounds box = dio_bounds_empty();
     float poison = 0; // the comparisons would skip a NaN
-    for (size_t vertex = 0; vertex < count; vertex++) {
-        dio_vec3 point = dio_apply_linear(instance->world, deform(instance, vertex));
-        box = (dio_bounds){dio_min3(box.min, point), dio_max3(box.max, point)};
-        poison += point.x * 0 + point.y * 0 + point.z * 0;
+    dio_vec3 points[VERTICES_AT_ONCE];
+    for (size_t first = 0; first < count; first += VERTICES_AT_ONCE) {
+        size_t run = DIO_MIN(count - first, VERTICES_AT_ONCE);
+        if (dio_mesh_deform(&instance->mesh, &instance->pose, first, run, points, NULL, NULL)) break;
+        for (size_t i = 0; i < run; i++) {
+            dio_vec3 point = dio_apply_linear(instance->world, points[i]);
+            box = (dio_bounds){dio_min3(box.min, point), dio_max3(box.max, point)};
+            poison += point.x * 0 + point.y * 0 + point.z * 0;
+        }
     }
     box.min.x += poison;
     return extent_of(instance, box);
@@ -83,7 +71,7 @@ static bool keeps_axes(const dio_mat4 *world) {
 }
 
 static void measure(const posed *instance, extent *whole) {
-    if (!instance->joints && !instance->weights) {
+    if (!instance->pose.joint_count && !instance->pose.morph_weight_count) {
         dio_mat4 linear = *instance->world;
         linear.m[12] = linear.m[13] = linear.m[14] = 0;
         extent loose = extent_of(instance, dio_bounds_transform(instance->rest_bounds, &linear));
@@ -98,6 +86,17 @@ static void sample(const posed *instance, extent *whole) {
     include(whole, measure_vertices(instance, 1));
 }
 
+static dio_deformation pose_of(const dio_surface *surface, size_t instance) {
+    dio_deformation pose = {.joint_count = surface->joint_count};
+    if (pose.joint_count) pose.joints = surface->joints + instance * pose.joint_count;
+    if (surface->morph_weight_count)
+        pose.morph_weights = surface->morph_weights + instance * surface->morph_weight_count;
+    for (size_t i = 0; i < surface->morph_weight_count; i++) {
+        if (pose.morph_weights[i] != 0) pose.morph_weight_count = i + 1;
+    }
+    return pose;
+}
+
 static dio_status visit_surface(const gltf_stage *stage, size_t index, uint32_t placement,
                                 void (*visit)(const posed *, extent *), extent *whole) {
     const dio_surface *surface = &stage->surfaces.items[index];
@@ -105,17 +104,10 @@ static dio_status visit_surface(const gltf_stage *stage, size_t index, uint32_t 
     posed instance = {.mesh = dio_mesh_data_defaults(), .origin = cluster->origin};
     DIO_TRY(dio_mesh_get_data(surface->mesh, &instance.mesh));
     DIO_TRY(dio_mesh_get_bounds(surface->mesh, &instance.rest_bounds));
-    instance.joint_count = instance.mesh.influences ? surface->joint_count : 0;
-    instance.weight_count = DIO_MIN(surface->morph_weight_count, instance.mesh.morph_target_count);
     for (size_t i = 0; instance.mesh.vertex_count && i < cluster->members.count; i++) {
         if (placement != DIO_NO_INDEX && cluster->members.items[i].placement != placement) continue;
         instance.world = &cluster->worlds.items[i];
-        instance.joints = instance.joint_count ? surface->joints + i * surface->joint_count : NULL;
-        instance.weights = NULL;
-        for (size_t k = 0; k < instance.weight_count; k++) {
-            const float *weights = surface->morph_weights + i * surface->morph_weight_count;
-            if (weights[k] != 0) instance.weights = weights;
-        }
+        instance.pose = pose_of(surface, i);
         visit(&instance, whole);
     }
     return DIO_OK;
@@ -138,7 +130,7 @@ dio_status dio_stage_get_bounds(dio_stage stage, uint32_t placement, dio_dvec3 *
         center[i] = (whole.low[i] + whole.high[i]) / 2;
         half[i] = (whole.high[i] - whole.low[i]) / 2;
     }
-    *out_center = point_of(center);
-    *out_box = is_empty ? dio_bounds_empty() : (dio_bounds){dio_scale3(vector_of(half), -1), vector_of(half)};
+    *out_center = dio_dvec3_of(center);
+    *out_box = is_empty ? dio_bounds_empty() : (dio_bounds){dio_scale3(dio_saturate3(half), -1), dio_saturate3(half)};
     return DIO_OK;
 }

@@ -50,7 +50,7 @@ static dio_status open_cluster(sorter *self, const double *position, gltf_cluste
     }
     gltf_cluster *cluster = *out = &clusters->all.items[clusters->used++];
     const double *origin = is_within(position, cluster->origin, self->reach / 2) ? cluster->origin : position;
-    memmove(cluster->origin, is_within(position, no_offset, self->reach / 2) ? no_offset : origin,
+    memmove(cluster->origin, is_within(position, dio_zero3, self->reach / 2) ? dio_zero3 : origin,
             sizeof cluster->origin);
     cluster->members.count = cluster->worlds.count = 0;
     return DIO_OK;
@@ -73,38 +73,38 @@ static dio_status find_cluster(sorter *self, const double *position, gltf_cluste
     return open_cluster(self, position, out);
 }
 
-static dio_status add_instance(sorter *self, gltf_member member, const gltf_affine *world) {
-    if (!affine_fits_float(world)) return fail_overflow();
+static dio_status add_instance(sorter *self, gltf_member member, const dio_affine *world) {
+    if (!dio_affine_fits_float(world)) return fail_overflow();
     gltf_cluster *cluster = NULL;
     DIO_TRY(find_cluster(self, world->c[3], &cluster));
     if (!cluster) return DIO_OK;
     DIO_TRY(dio_array_push(&cluster->members, member));
-    return dio_array_push(&cluster->worlds, affine_to_matrix(world, cluster->origin));
+    return dio_array_push(&cluster->worlds, dio_affine_to_matrix(world, cluster->origin));
 }
 
 static bool is_mirrored(const gltf_stage *stage, size_t placement, uint32_t node) {
-    gltf_affine in_model = affine_of_matrix(&stage->rows.worlds[row_of(stage, placement, node)]);
-    return affine_determinant(&in_model) < 0;
+    dio_affine in_model = dio_affine_of_matrix(&stage->rows.worlds[row_of(stage, placement, node)]);
+    return dio_affine_determinant(&in_model) < 0;
 }
 
 // Joints alone move a skinned mesh. So its matrix only takes it to its first joint's anchor, and mirrors it if the node
 // is mirrored, since that decides which side is the front (glTF 2.0, section 3.7.2.1); the joints undo the mirror.
-static gltf_affine skinned_world(const gltf_stage *stage, size_t placement, uint32_t node) {
+static dio_affine skinned_world(const gltf_stage *stage, size_t placement, uint32_t node) {
     const gltf_skin *skin = &stage->model->skins[stage->model->nodes[node].skin];
-    gltf_affine frame = affine_identity;
+    dio_affine frame = dio_affine_identity;
     if (is_mirrored(stage, placement, node)) frame.c[0][0] = -1;
     memcpy(frame.c[3], anchor_position(stage, placement, skin->joints.items[0]), sizeof frame.c[3]);
-    return affine_multiply(&stage->rows.placements[placement].world, &frame);
+    return dio_affine_multiply(&stage->rows.placements[placement].world, &frame);
 }
 
 static dio_status add_node(sorter *self, uint32_t placement, uint32_t index) {
     const gltf_stage *stage = self->stage;
     const gltf_node *node = &stage->model->nodes[index];
-    gltf_affine world =
+    dio_affine world =
         self->batch->is_skinned ? skinned_world(stage, placement, index) : dio_gltf_node_world(stage, placement, index);
     if (!node->is_instanced) return add_instance(self, (gltf_member){placement, index, 0}, &world);
     for (uint32_t i = 0; i < node->instance_count && !self->is_crowded; i++) {
-        gltf_affine local = dio_gltf_instance_transform(node, i), instance = affine_multiply(&world, &local);
+        dio_affine local = dio_gltf_instance_transform(node, i), instance = dio_affine_multiply(&world, &local);
         DIO_TRY(add_instance(self, (gltf_member){placement, index, i}, &instance));
     }
     return DIO_OK;
@@ -254,7 +254,7 @@ static dio_status fill_batch(gltf_stage *stage, size_t index, double placement_s
 dio_status dio_gltf_fill_clusters(gltf_stage *stage) {
     double placement_scale = 0;
     for (size_t i = 0; i < stage->rows.placement_count; i++) {
-        placement_scale = fmax(placement_scale, affine_largest_scale(&stage->rows.placements[i].world));
+        placement_scale = fmax(placement_scale, dio_affine_largest_scale(&stage->rows.placements[i].world));
     }
     for (size_t i = 0; i < stage->batch_count; i++) DIO_TRY(fill_batch(stage, i, placement_scale));
     return DIO_OK;

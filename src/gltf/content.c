@@ -35,7 +35,7 @@ static dio_status add_surface(gltf_stage *stage, uint32_t batch_index, const glt
     surface.mesh = primitive->geometry->mesh;
     surface.material = material_on_stage(stage, source.material);
     surface.instances = cluster->instances;
-    surface.origin = point_of(cluster->origin);
+    surface.origin = dio_dvec3_of(cluster->origin);
     if (batch->is_skinned) surface.joints = cluster->joints.items, surface.joint_count = mesh->joint_count;
     if (primitive->geometry->has_morph_targets) {
         surface.morph_weights = cluster->weights.items, surface.morph_weight_count = mesh->weight_count;
@@ -68,18 +68,18 @@ static float clamp(float value, float low, float high) {
 }
 
 static dio_vec3 unit_or(const double *v, double sign, dio_vec3 fallback) {
-    double length = length_of(v) * sign;
-    return length != 0 ? vector_of((double[]){v[0] / length, v[1] / length, v[2] / length}) : fallback;
+    double length = dio_norm3(v) * sign;
+    return length != 0 ? dio_saturate3((double[]){v[0] / length, v[1] / length, v[2] / length}) : fallback;
 }
 
-static dio_status world_of(const gltf_stage *stage, size_t placement, uint32_t node, gltf_affine *out) {
+static dio_status world_of(const gltf_stage *stage, size_t placement, uint32_t node, dio_affine *out) {
     *out = node == DIO_NO_INDEX ? stage->rows.placements[placement].world : dio_gltf_node_world(stage, placement, node);
-    return affine_fits_float(out) ? DIO_OK : fail_overflow();
+    return dio_affine_fits_float(out) ? DIO_OK : fail_overflow();
 }
 
 // Files and the overshoot of splines both bring values that no light can have.
-static dio_light place_light(dio_light light, const gltf_affine *world) {
-    light.origin = point_of(world->c[3]);
+static dio_light place_light(dio_light light, const dio_affine *world) {
+    light.origin = dio_dvec3_of(world->c[3]);
     light.direction = unit_or(world->c[2], -1, light.direction);
     light.color = (dio_rgb){fmaxf(light.color.r, 0), fmaxf(light.color.g, 0), fmaxf(light.color.b, 0)};
     light.intensity = fmaxf(light.intensity, 0);
@@ -96,7 +96,7 @@ static dio_status list_lights(gltf_stage *stage) {
         size_t placement = i / lit->count;
         uint32_t node = lit->items[i % lit->count];
         if (!(stage->rows.flags[row_of(stage, placement, node)] & ROW_SHOWN)) continue;
-        gltf_affine world;
+        dio_affine world;
         DIO_TRY(world_of(stage, placement, node, &world));
         stage->rows.lights[stage->content.light_count++] =
             place_light(stage->lights[stage->model->nodes[node].light], &world);
@@ -115,12 +115,12 @@ static uint32_t node_with_camera(const gltf_stage *stage, uint32_t camera) {
 }
 
 // A camera ignores its node's scale.
-static void aim_camera(dio_stage_camera *camera, const gltf_affine *world) {
+static void aim_camera(dio_stage_camera *camera, const dio_affine *world) {
     dio_vec3 forward = unit_or(world->c[2], -1, (dio_vec3){0, 0, -1});
     dio_vec3 right = dio_cross3(forward, unit_or(world->c[1], 1, (dio_vec3){0, 1, 0}));
     if (dio_length3(right) < 1e-4f)
         right = dio_cross3(forward, fabsf(forward.y) < 0.9f ? (dio_vec3){0, 1, 0} : (dio_vec3){0, 0, 1});
-    camera->position = point_of(world->c[3]);
+    camera->position = dio_dvec3_of(world->c[3]);
     camera->forward = forward;
     camera->up = dio_normalize3(dio_cross3(right, forward));
 }
@@ -128,7 +128,7 @@ static void aim_camera(dio_stage_camera *camera, const gltf_affine *world) {
 static void fit_lens(dio_stage_camera *camera, const gltf_lens *lens) {
     if (lens->is_orthographic) {
         camera->height = clamp(2 * fabsf(lens->half_height), 1e-30f, FLT_MAX);
-        camera->aspect = saturate(2 * fabs((double)lens->half_width) / camera->height);
+        camera->aspect = dio_saturate(2 * fabs((double)lens->half_width) / camera->height);
         camera->near_plane = fmaxf(lens->near_plane, 0);
     } else {
         camera->fov = (float)(clamp(lens->fov_y, 1e-6f, 3.14f) * 180.0 / DIO_PI);
@@ -167,19 +167,19 @@ dio_status dio_stage_get_node_world(dio_stage stage, uint32_t placement, uint32_
     DIO_REQUIRE(out_position);
     DIO_REQUIRE(out_matrix);
     gltf_stage *self = NULL;
-    gltf_affine world;
+    dio_affine world;
     DIO_TRY(dio_gltf_open_updated(stage, &self));
     DIO_TRY(dio_gltf_check_placement(self, placement));
     DIO_TRY(dio_gltf_check_entry(self->model, DIO_MODEL_NODES, node, "node"));
     DIO_TRY(world_of(self, placement, node, &world));
-    *out_position = point_of(world.c[3]);
-    *out_matrix = affine_to_matrix(&world, world.c[3]);
+    *out_position = dio_dvec3_of(world.c[3]);
+    *out_matrix = dio_affine_to_matrix(&world, world.c[3]);
     return DIO_OK;
 }
 
 dio_status dio_stage_get_camera(dio_stage stage, uint32_t placement, uint32_t camera, dio_stage_camera *out) {
     gltf_stage *self = NULL;
-    gltf_affine world;
+    dio_affine world;
     DIO_TRY(dio_gltf_open_updated(stage, &self));
     DIO_TRY(dio_gltf_check_placement(self, placement));
     DIO_TRY(dio_gltf_check_entry(self->model, DIO_MODEL_CAMERAS, camera, "camera"));

@@ -162,6 +162,6 @@ bool dio_json_doubles(gltf_loader *loader, const json_t *object, const char *key
 
 bool dio_json_floats(gltf_loader *loader, const json_t *object, const char *key, float *out, size_t count) {
     const json_t *numbers = numbers_member(loader, object, key, count);
-    for (size_t i = 0; numbers && i < count; i++) out[i] = saturate(number_at(numbers, i));
+    for (size_t i = 0; numbers && i < count; i++) out[i] = dio_saturate(number_at(numbers, i));
     return numbers;
 }

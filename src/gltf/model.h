@@ -3,7 +3,9 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
-#include "gltf/affine.h"
+#include "base/precise.h"
+
+#include <diorama/gltf.h>
 
 enum {
     GLTF_LISTS = DIO_MODEL_WARNINGS + 1,
@@ -79,13 +81,19 @@ typedef struct gltf_mesh {
 
 // ---- Nodes ----
 
+static inline dio_affine affine_of_pose(const dio_dtransform *pose) {
+    dio_quat q = pose->quaternion;
+    return dio_affine_compose((double[]){pose->position.x, pose->position.y, pose->position.z},
+                              (double[]){q.x, q.y, q.z, q.w}, (double[]){pose->scale.x, pose->scale.y, pose->scale.z});
+}
+
 // The attributes of EXT_mesh_gpu_instancing; any may be NULL.
 typedef struct gltf_instances {
     const float *translations, *rotations, *scales;
 } gltf_instances;
 
 typedef struct gltf_node {
-    gltf_affine local;
+    dio_affine local;
     dio_dtransform pose;
     gltf_instances instances;
     // In the parent's units, the offset past which float would blur the smallest mesh.
@@ -100,7 +108,7 @@ typedef struct gltf_node {
 } gltf_node;
 
 // Where one of a node's GPU instances is, relative to the node.
-gltf_affine dio_gltf_instance_transform(const gltf_node *node, size_t instance);
+dio_affine dio_gltf_instance_transform(const gltf_node *node, size_t instance);
 
 typedef struct gltf_indices {
     uint32_t *items;

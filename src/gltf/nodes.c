@@ -14,14 +14,14 @@ static void read_matrix(gltf_loader *loader, const json_t *json, const double *m
     }
     for (size_t column = 0; column < 4; column++)
         memcpy(node->local.c[column], matrix + column * 4, 3 * sizeof *matrix);
-    dio_mat4 linear = affine_to_matrix(&node->local, node->local.c[3]);
+    dio_mat4 linear = dio_affine_to_matrix(&node->local, node->local.c[3]);
     dio_transform parts = DIO_TRANSFORM_IDENTITY;
     if (dio_decompose_matrix(&linear, &parts)) { // a flat matrix has no one rotation
-        const gltf_affine *m = &node->local;
-        parts.scale =
-            (dio_vec3){saturate(length_of(m->c[0])), saturate(length_of(m->c[1])), saturate(length_of(m->c[2]))};
+        const dio_affine *m = &node->local;
+        parts.scale = (dio_vec3){dio_saturate(dio_norm3(m->c[0])), dio_saturate(dio_norm3(m->c[1])),
+                                 dio_saturate(dio_norm3(m->c[2]))};
     }
-    node->pose = (dio_dtransform){point_of(node->local.c[3]), parts.quaternion, parts.scale, 0};
+    node->pose = (dio_dtransform){dio_dvec3_of(node->local.c[3]), parts.quaternion, parts.scale, 0};
 }
 
 static void read_transform(gltf_loader *loader, const json_t *json, gltf_node *node) {
@@ -32,10 +32,11 @@ static void read_transform(gltf_loader *loader, const json_t *json, gltf_node *n
         dio_json_doubles(loader, json, "translation", position, 3);
         dio_json_doubles(loader, json, "rotation", q, 4);
         dio_json_doubles(loader, json, "scale", scale, 3);
-        node->local = affine_compose(position, q, scale);
-        node->pose = (dio_dtransform){point_of(position), unit_quaternion(q), vector_of(scale), 0};
+        node->local = dio_affine_compose(position, q, scale);
+        node->pose = (dio_dtransform){dio_dvec3_of(position), dio_quaternion_of(q), dio_saturate3(scale), 0};
     }
-    if (!affine_fits_float(&node->local)) dio_gltf_reject(loader, json, NULL, "the transform is too large for float");
+    if (!dio_affine_fits_float(&node->local))
+        dio_gltf_reject(loader, json, NULL, "the transform is too large for float");
 }
 
 // ---- Nodes ----
@@ -152,13 +153,13 @@ void dio_gltf_read_scenes(gltf_loader *loader) {
 
 // ---- GPU instances ----
 
-gltf_affine dio_gltf_instance_transform(const gltf_node *node, size_t instance) {
+dio_affine dio_gltf_instance_transform(const gltf_node *node, size_t instance) {
     const gltf_instances *from = &node->instances;
     double position[3] = {0, 0, 0}, quaternion[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
     for (size_t i = 0; from->translations && i < 3; i++) position[i] = from->translations[instance * 3 + i];
     for (size_t i = 0; from->rotations && i < 4; i++) quaternion[i] = from->rotations[instance * 4 + i];
     for (size_t i = 0; from->scales && i < 3; i++) scale[i] = from->scales[instance * 3 + i];
-    return affine_compose(position, quaternion, scale);
+    return dio_affine_compose(position, quaternion, scale);
 }
 
 static void read_node_instances(gltf_loader *loader, const json_t *attributes, gltf_node *node) {

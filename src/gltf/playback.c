@@ -23,7 +23,7 @@ gltf_player dio_gltf_start_player(const gltf_model *model, const dio_playback *p
 // Finds the last key that is not after the time. Times are compared as floats, so that 0.1 is at the key for 0.1.
 static void seek(gltf_playhead *head, const gltf_channel *channel) {
     const float *times = head->times = channel->times;
-    float now = saturate(head->time);
+    float now = dio_saturate(head->time);
     uint32_t key = 0;
     for (uint32_t count = channel->key_count; count > 1; count -= count / 2) {
         if (times[key + count / 2] <= now) key += count / 2;
@@ -62,7 +62,7 @@ static void sample_spline(const gltf_playhead *head, const gltf_channel *channel
                  (3 * t2 - 2 * t3) * value[3 * stride + i] + head->span * (t3 - t2) * value[2 * stride + i];
     }
     if (target->kind != TARGET_ROTATION) return;
-    dio_quat unit = unit_quaternion(out);
+    dio_quat unit = dio_quaternion_of(out);
     out[0] = unit.x, out[1] = unit.y, out[2] = unit.z, out[3] = unit.w;
 }
 

@@ -17,8 +17,9 @@ static bool replace(void *old, const void *new, size_t size) {
 
 static bool set_pose_part(dio_dtransform *pose, gltf_target_kind kind, const double *value) {
     if (kind == TARGET_TRANSLATION) return replace(&pose->position, value, sizeof pose->position);
-    if (kind == TARGET_SCALE) return replace(&pose->scale, (dio_vec3[]){vector_of(value)}, sizeof pose->scale);
-    dio_quat rotation = {saturate(value[0]), saturate(value[1]), saturate(value[2]), saturate(value[3])};
+    if (kind == TARGET_SCALE) return replace(&pose->scale, (dio_vec3[]){dio_saturate3(value)}, sizeof pose->scale);
+    dio_quat rotation = {dio_saturate(value[0]), dio_saturate(value[1]), dio_saturate(value[2]),
+                         dio_saturate(value[3])};
     return replace(&pose->quaternion, &rotation, sizeof rotation);
 }
 
@@ -30,7 +31,8 @@ static void set_node_target(gltf_stage *stage, size_t placement, const gltf_targ
         rows->flags[row] = with_flag(flags, ROW_VISIBLE, value[0] >= 0.5);
         rows->placements[placement].needs_showing |= rows->flags[row] != flags;
     } else if (target->kind == TARGET_WEIGHT) {
-        if (!(flags & ROW_WEIGHTED)) weights_of(stage, placement, target->object)[target->offset] = saturate(value[0]);
+        if (!(flags & ROW_WEIGHTED))
+            weights_of(stage, placement, target->object)[target->offset] = dio_saturate(value[0]);
     } else if (!(flags & ROW_MOVED) && set_pose_part(&rows->poses[row], target->kind, value)) {
         rows->changed[row] = rows->placements[placement].needs_composing = true;
     }
@@ -43,7 +45,7 @@ static void set_shared_target(gltf_stage *stage, const gltf_target *target, cons
     case TARGET_LENS: object = (char *)&stage->lenses[target->object]; break;
     default: object = (char *)&stage->materials[stage->model->materials[target->object].animated_index];
     }
-    for (size_t i = 0; i < target->width; i++) ((float *)(object + target->offset))[i] = saturate(value[i]);
+    for (size_t i = 0; i < target->width; i++) ((float *)(object + target->offset))[i] = dio_saturate(value[i]);
 }
 
 static void play(gltf_stage *stage, size_t placement) {
@@ -65,7 +67,7 @@ static void play(gltf_stage *stage, size_t placement) {
 
 // ---- Transforms ----
 
-static inline gltf_affine local_of(const gltf_stage *stage, size_t row, const gltf_node *node) {
+static inline dio_affine local_of(const gltf_stage *stage, size_t row, const gltf_node *node) {
     bool follows_pose = node->is_animated || stage->rows.flags[row] & ROW_MOVED;
     return follows_pose ? affine_of_pose(&stage->rows.poses[row]) : node->local;
 }
@@ -76,25 +78,25 @@ static void compose(gltf_stage *stage, size_t placement) {
     size_t first_row = row_of(stage, placement, 0);
     for (uint32_t node = 0; node < rows->node_count; node++) {
         if (!rows->changed[first_row + node] || is_anchor(rows, node)) continue;
-        gltf_affine local = local_of(stage, first_row + node, &nodes[node]);
-        rows->locals[first_row + node] = affine_to_matrix(&local, no_offset);
+        dio_affine local = local_of(stage, first_row + node, &nodes[node]);
+        rows->locals[first_row + node] = dio_affine_to_matrix(&local, dio_zero3);
     }
-    gltf_affine *anchors = rows->anchors + placement * rows->anchor_nodes.count;
+    dio_affine *anchors = rows->anchors + placement * rows->anchor_nodes.count;
     for (size_t i = 0; i < rows->anchor_nodes.count; i++) {
         uint32_t node = rows->anchor_nodes.items[i], parent = nodes[node].parent;
         if (parent != DIO_NO_INDEX) rows->changed[first_row + node] |= rows->changed[first_row + parent];
         if (!rows->changed[first_row + node]) continue;
-        gltf_affine local = local_of(stage, first_row + node, &nodes[node]);
-        anchors[i] = parent == DIO_NO_INDEX ? local : affine_multiply(&anchors[rows->anchor_of[parent]], &local);
-        rows->locals[first_row + node] = affine_to_matrix(&anchors[i], anchors[i].c[3]);
+        dio_affine local = local_of(stage, first_row + node, &nodes[node]);
+        anchors[i] = parent == DIO_NO_INDEX ? local : dio_affine_multiply(&anchors[rows->anchor_of[parent]], &local);
+        rows->locals[first_row + node] = dio_affine_to_matrix(&anchors[i], anchors[i].c[3]);
     }
 }
 
-gltf_affine dio_gltf_node_world(const gltf_stage *stage, size_t placement, uint32_t node) {
-    gltf_affine in_model = affine_of_matrix(&stage->rows.worlds[row_of(stage, placement, node)]);
+dio_affine dio_gltf_node_world(const gltf_stage *stage, size_t placement, uint32_t node) {
+    dio_affine in_model = dio_affine_of_matrix(&stage->rows.worlds[row_of(stage, placement, node)]);
     const double *anchor = anchor_position(stage, placement, node);
     for (size_t i = 0; i < 3; i++) in_model.c[3][i] += anchor[i];
-    return affine_multiply(&stage->rows.placements[placement].world, &in_model);
+    return dio_affine_multiply(&stage->rows.placements[placement].world, &in_model);
 }
 
 // ---- Visibility ----

@@ -61,8 +61,8 @@ static void start_placement(const gltf_stage *stage, gltf_rows *rows, size_t ind
     const gltf_model *model = stage->model;
     const gltf_rows *old = index < stage->rows.placement_count ? &stage->rows : NULL;
     gltf_placement *placement = &rows->placements[index];
-    *placement =
-        old ? old->placements[index] : (gltf_placement){.world = affine_identity, .playback = dio_playback_defaults()};
+    *placement = old ? old->placements[index]
+                     : (gltf_placement){.world = dio_affine_identity, .playback = dio_playback_defaults()};
     placement->needs_playing = placement->needs_composing = placement->needs_showing = true;
     size_t first_weight = index * model->weight_count, first_row = index * rows->node_count;
     memcpy(rows->weights + first_weight, old ? old->weights + first_weight : model->weights,

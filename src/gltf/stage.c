@@ -154,8 +154,8 @@ static dio_status check_stride(size_t stride, size_t item_size, size_t count) {
 
 static bool is_sound(const dio_dtransform *pose) {
     dio_quat q = pose->quaternion;
-    gltf_affine matrix = affine_of_pose(pose);
-    return (q.x != 0 || q.y != 0 || q.z != 0 || q.w != 0) && affine_fits_float(&matrix);
+    dio_affine matrix = affine_of_pose(pose);
+    return (q.x != 0 || q.y != 0 || q.z != 0 || q.w != 0) && dio_affine_fits_float(&matrix);
 }
 
 static dio_status fail_pose(const char *path) {
@@ -226,7 +226,7 @@ static void take_over(gltf_stage *stage, uint32_t placement, uint32_t node, uint
 }
 
 static dio_status anchor_if_far(gltf_stage *stage, uint32_t node, dio_dvec3 position) {
-    double distance = length_of((double[]){position.x, position.y, position.z});
+    double distance = dio_norm3((double[]){position.x, position.y, position.z});
     if (distance <= stage->model->nodes[node].reach || is_anchor(&stage->rows, node)) return DIO_OK;
     stage->is_far[node] = true;
     return dio_gltf_rebuild_rows(stage, stage->rows.placement_count);

@@ -11,7 +11,7 @@
 #include <diorama/hierarchy.h>
 
 typedef struct gltf_placement {
-    gltf_affine world;
+    dio_affine world;
     dio_playback playback;
     bool is_hidden;
     bool needs_playing, needs_composing, needs_showing;
@@ -49,7 +49,7 @@ typedef struct gltf_rows {
 
     gltf_indices anchor_nodes; // parents first
     uint32_t *anchor_of;       // by node: its own or its nearest ancestor's place in anchor_nodes, or DIO_NO_INDEX
-    gltf_affine *anchors;      // anchor_nodes.count for each placement, in the model's space
+    dio_affine *anchors;       // anchor_nodes.count for each placement, in the model's space
 } gltf_rows;
 
 typedef struct gltf_member {
@@ -118,7 +118,7 @@ static inline bool is_anchor(const gltf_rows *rows, uint32_t node) {
 static inline const double *anchor_position(const gltf_stage *stage, size_t placement, uint32_t node) {
     const gltf_rows *rows = &stage->rows;
     uint32_t anchor = rows->anchor_of[node];
-    return anchor == DIO_NO_INDEX ? no_offset : rows->anchors[placement * rows->anchor_nodes.count + anchor].c[3];
+    return anchor == DIO_NO_INDEX ? dio_zero3 : rows->anchors[placement * rows->anchor_nodes.count + anchor].c[3];
 }
 
 // ---- stage.c ----
@@ -136,7 +136,7 @@ void dio_gltf_free_rows(gltf_rows *rows);
 
 // Plays animations, and brings world matrices and visibility up to date.
 dio_status dio_gltf_pose(gltf_stage *stage);
-gltf_affine dio_gltf_node_world(const gltf_stage *stage, size_t placement, uint32_t node);
+dio_affine dio_gltf_node_world(const gltf_stage *stage, size_t placement, uint32_t node);
 
 // ---- clusters.c ----
 

@@ -1,10 +1,10 @@
 // Frustum culling.
+#include "base/precise.h"
 #include "base/tasks.h"
 #include "scene/box.h"
 #include "scene/camera_checks.h"
 #include "scene/checks.h"
 #include "scene/kernels/kernels.h"
-#include "scene/precise.h"
 
 #include <stdatomic.h>
 

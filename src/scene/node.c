@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/precise.h"
 #include "scene/checks.h"
-#include "scene/precise.h"
 
 const dio_kind dio_node_kind = {"node"};
 

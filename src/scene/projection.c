@@ -1,7 +1,7 @@
 // View and projection matrices.
+#include "base/precise.h"
 #include "scene/camera_checks.h"
 #include "scene/checks.h"
-#include "scene/precise.h"
 
 // The inverse of a rotation followed by a translation.
 static dio_dmat4 view_of(const dio_axes *axes, dio_dvec3 eye) {

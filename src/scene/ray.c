@@ -1,8 +1,8 @@
 // Rays for picking.
+#include "base/precise.h"
 #include "scene/box.h"
 #include "scene/camera_checks.h"
 #include "scene/checks.h"
-#include "scene/precise.h"
 
 static dio_dvec3 unproject(const dio_dmat4 *inverse, dio_dvec3 clip) {
     const double *m = inverse->m;

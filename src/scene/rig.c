@@ -1,8 +1,8 @@
 // The orbit rig, and zooming.
 #include "base/options.h"
+#include "base/precise.h"
 #include "scene/camera_checks.h"
 #include "scene/checks.h"
-#include "scene/precise.h"
 
 #include <diorama/bounds.h>
 

@@ -2,8 +2,8 @@
 #include <diorama/transform.h>
 
 #include "base/error.h"
+#include "base/precise.h"
 #include "scene/checks.h"
-#include "scene/precise.h"
 
 dio_quat dio_quat_from_euler(dio_vec3 rotation) {
     dio_dvec3 half = dio_dscale(dio_widen3(rotation), 0.5);

@@ -1,9 +1,9 @@
 #include "scene/transform_batch.h"
 
 #include "base/error.h"
+#include "base/precise.h"
 #include "base/tasks.h"
 #include "base/vector.h"
-#include "scene/precise.h"
 
 #include <stdatomic.h>
 #include <string.h>

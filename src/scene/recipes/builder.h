@@ -1,7 +1,7 @@
 // What the recipes share: checks on their options, and arrays of a known size to fill.
 #pragma once
 
-#include "scene/precise.h"
+#include "base/precise.h"
 
 #include <diorama/recipes.h>
 

@@ -1,4 +1,4 @@
-#include "scene/precise.h"
+#include "base/precise.h"
 
 #include "base/error.h"
 
