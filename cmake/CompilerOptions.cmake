@@ -19,6 +19,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_definitions(_XOPEN_SOURCE=700)
+if(WIN32) # for DIO_API. The shared library is linked from the static ones' objects.
+  add_compile_definitions($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,STATIC_LIBRARY>:DIO_BUILDING_LIBRARY>)
+endif()
 # Contraction is off so that a result does not depend on which multiplications a compiler chose to fuse.
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wvla -ffp-contract=off -fno-math-errno
                     $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes> $<$<BOOL:${DIORAMA_WERROR}>:-Werror>)

@@ -35,7 +35,9 @@
 #else
 #define DIO_LINKAGE extern
 #endif
-#ifdef __GNUC__
+#if defined(_WIN32) && defined(DIO_BUILDING_LIBRARY)
+#define DIO_API DIO_LINKAGE __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define DIO_API DIO_LINKAGE __attribute__((visibility("default")))
 #else
 #define DIO_API DIO_LINKAGE

@@ -28,7 +28,7 @@ static block *add_block(dio_arena *arena, size_t needed) {
 
 void *dio_arena_allocate(dio_arena *arena, size_t count, size_t item_size) {
     size_t size = 0;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX) size = PTRDIFF_MAX; // add_block refuses
+    if (dio_multiply_overflows(count, item_size, &size) || size > PTRDIFF_MAX) size = PTRDIFF_MAX; // add_block refuses
     size = dio_round_up(size, ALIGNMENT);
     block *home = arena->newest;
     if (!home || size > home->size - home->used) home = add_block(arena, size);

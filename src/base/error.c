@@ -1,6 +1,7 @@
 #include "base/error.h"
 
-#include <pthread.h>
+#include "base/platform/thread.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static _Thread_local dio_saved_error thread_error;
 static _Thread_local dio_error thread_error_view;
 static _Thread_local unsigned mute_depth;
 
-static pthread_mutex_t listener_lock = PTHREAD_MUTEX_INITIALIZER;
+static dio_mutex listener_lock = DIO_MUTEX_INIT;
 static dio_message_fn listener;
 static void *listener_user;
 
@@ -70,10 +71,10 @@ static dio_error view_of(const dio_saved_error *error) {
 }
 
 static void tell_listener(dio_severity severity, const dio_saved_error *error) {
-    pthread_mutex_lock(&listener_lock);
+    dio_mutex_lock(&listener_lock);
     dio_message_fn callback = listener;
     void *user = listener_user;
-    pthread_mutex_unlock(&listener_lock);
+    dio_mutex_unlock(&listener_lock);
     dio_error view = view_of(error);
     if (callback) callback(severity, &view, user);
 }
@@ -134,8 +135,8 @@ const char *dio_status_code(dio_status status) {
 }
 
 void dio_set_message_callback(dio_message_fn callback, void *user) {
-    pthread_mutex_lock(&listener_lock);
+    dio_mutex_lock(&listener_lock);
     listener = callback;
     listener_user = user;
-    pthread_mutex_unlock(&listener_lock);
+    dio_mutex_unlock(&listener_lock);
 }

@@ -25,8 +25,7 @@
     } while (0)
 
 // The arguments may point into the thread's current error, to say it again with more context.
-__attribute__((cold)) void dio_raise(dio_status status, const char *path, const char *fix, const char *format, ...)
-    DIO_PRINTF(4);
+DIO_COLD void dio_raise(dio_status status, const char *path, const char *fix, const char *format, ...) DIO_PRINTF(4);
 
 // Tells the callback, and leaves the thread's error alone.
 void dio_warn(dio_status status, const char *path, const char *format, ...) DIO_PRINTF(3);
@@ -36,7 +35,7 @@ void dio_warn(dio_status status, const char *path, const char *format, ...) DIO_
 typedef struct dio_path_text {
     char text[512];
 } dio_path_text;
-__attribute__((cold)) dio_path_text dio_format_path(const char *format, ...) DIO_PRINTF(1);
+DIO_COLD dio_path_text dio_format_path(const char *format, ...) DIO_PRINTF(1);
 
 // An error kept for later, or carried from one thread to another.
 typedef struct dio_saved_error {

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/platform/thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 // An id is a slot's generation in the high half and its index in the low half. Generations start at 1, so no id is 0.
@@ -21,7 +21,7 @@ typedef struct slot {
 static slot first_page[PAGE_SLOTS];
 static _Atomic(slot *) later_pages[MAX_PAGES];
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static dio_mutex table_lock = DIO_MUTEX_INIT;
 static uint32_t slots_used;
 static int32_t first_free = NO_SLOT;
 
@@ -51,7 +51,7 @@ static dio_status take_slot(uint32_t *out_index) {
 }
 
 dio_status dio_handle_create(const dio_kind *kind, void *object, uint64_t *out_id) {
-    pthread_mutex_lock(&table_lock);
+    dio_mutex_lock(&table_lock);
     uint32_t index = 0;
     dio_status status = take_slot(&index);
     if (status == DIO_OK) {
@@ -61,7 +61,7 @@ dio_status dio_handle_create(const dio_kind *kind, void *object, uint64_t *out_i
         atomic_store_explicit(&taken->object, object, memory_order_release);
         atomic_store_explicit(&taken->live_id, *out_id, memory_order_release);
     }
-    pthread_mutex_unlock(&table_lock);
+    dio_mutex_unlock(&table_lock);
     return status;
 }
 
@@ -79,11 +79,11 @@ static bool was_issued_by(const slot *found, uint64_t id) {
 }
 
 static void explain_bad_id(const dio_kind *kind, uint64_t id, const char *path) {
-    pthread_mutex_lock(&table_lock);
+    dio_mutex_lock(&table_lock);
     slot *found = slot_at((uint32_t)id);
     bool was_issued = was_issued_by(found, id);
     const dio_kind *live_kind = was_issued && atomic_load(&found->live_id) == id ? atomic_load(&found->kind) : NULL;
-    pthread_mutex_unlock(&table_lock);
+    dio_mutex_unlock(&table_lock);
 
     if (live_kind) {
         dio_raise(DIO_HANDLE, path, NULL, "the %s handle belongs to another kind of object: %s", kind->name,
@@ -101,15 +101,15 @@ void *dio_handle_get(const dio_kind *kind, uint64_t id, const char *path) {
 }
 
 bool dio_handle_is_dead(uint64_t id) {
-    pthread_mutex_lock(&table_lock);
+    dio_mutex_lock(&table_lock);
     const slot *found = slot_at((uint32_t)id);
     bool is_dead = was_issued_by(found, id) && atomic_load(&found->live_id) != id;
-    pthread_mutex_unlock(&table_lock);
+    dio_mutex_unlock(&table_lock);
     return is_dead;
 }
 
 void *dio_handle_destroy(const dio_kind *kind, uint64_t id) {
-    pthread_mutex_lock(&table_lock);
+    dio_mutex_lock(&table_lock);
     void *object = dio_handle_find(kind, id);
     if (object) {
         slot *freed = slot_at((uint32_t)id);
@@ -120,12 +120,12 @@ void *dio_handle_destroy(const dio_kind *kind, uint64_t id) {
             first_free = (int32_t)(uint32_t)id;
         }
     }
-    pthread_mutex_unlock(&table_lock);
+    dio_mutex_unlock(&table_lock);
     return object;
 }
 
 void dio_handle_age_next_slot(uint32_t uses) {
-    pthread_mutex_lock(&table_lock);
+    dio_mutex_lock(&table_lock);
     if (first_free != NO_SLOT) slot_at((uint32_t)first_free)->generation = UINT32_MAX - uses;
-    pthread_mutex_unlock(&table_lock);
+    dio_mutex_unlock(&table_lock);
 }

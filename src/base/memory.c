@@ -1,30 +1,19 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise
 #include "base/memory.h"
 
 #include "base/error.h"
+#include "base/platform/pages.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 static void *system_allocate(size_t size, size_t alignment, void *user) {
     (void)user;
-#ifdef MADV_HUGEPAGE
-    // Scattered writes to a large block otherwise spend much of their time translating addresses.
-    enum { HUGE_PAGE = 2 << 20 };
-    void *memory = NULL;
-    if (size >= 2 * (size_t)HUGE_PAGE && posix_memalign(&memory, HUGE_PAGE, size) == 0) {
-        madvise(memory, size, MADV_HUGEPAGE);
-        return memory;
-    }
-#endif
-    return aligned_alloc(alignment, dio_round_up(size, alignment));
+    return dio_system_allocate(size, alignment);
 }
 
 static void system_release(void *memory, void *user) {
     (void)user;
-    free(memory);
+    dio_system_release(memory);
 }
 
 static dio_allocator current = {system_allocate, system_release, NULL};
@@ -50,7 +39,7 @@ size_t dio_live_allocations(void) {
 void *dio_allocate_raw(size_t count, size_t item_size) {
     size_t size = 0;
     void *memory = NULL;
-    if (!__builtin_mul_overflow(count, item_size, &size) && size <= PTRDIFF_MAX) {
+    if (!dio_multiply_overflows(count, item_size, &size) && size <= PTRDIFF_MAX) {
         memory = current.allocate(size ? size : 1, size >= 256 ? 64 : 16, current.user);
     }
     if (!memory) {

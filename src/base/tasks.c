@@ -1,14 +1,13 @@
 #include "base/tasks.h"
 
 #include "base/error.h"
+#include "base/platform/thread.h"
 #include "base/thread_pool.h"
-
-#include <pthread.h>
 
 // More tasks than threads, so that a slow or late thread does not hold up the rest.
 enum { TASKS_PER_THREAD = 4 };
 
-static pthread_mutex_t system_lock = PTHREAD_MUTEX_INITIALIZER;
+static dio_mutex system_lock = DIO_MUTEX_INIT;
 static dio_task_system application_system;
 static _Thread_local bool inside_task;
 
@@ -19,9 +18,9 @@ typedef struct batch {
 } batch;
 
 static dio_task_system current_system(void) {
-    pthread_mutex_lock(&system_lock);
+    dio_mutex_lock(&system_lock);
     dio_task_system system = application_system;
-    pthread_mutex_unlock(&system_lock);
+    dio_mutex_unlock(&system_lock);
     return system.run ? system : dio_thread_pool();
 }
 
@@ -55,8 +54,8 @@ dio_status dio_set_task_system(const dio_task_system *system) {
     if (system && !(system->run && system->thread_count)) {
         return dio_fail(DIO_ARGUMENT, "system", "needs a run function and a thread_count above 0");
     }
-    pthread_mutex_lock(&system_lock);
+    dio_mutex_lock(&system_lock);
     application_system = system ? *system : (dio_task_system){0};
-    pthread_mutex_unlock(&system_lock);
+    dio_mutex_unlock(&system_lock);
     return DIO_OK;
 }

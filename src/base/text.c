@@ -32,3 +32,14 @@ void dio_text_print(dio_text *text, const char *format, ...) {
     vsnprintf(end, (size_t)length + 1, format, arguments);
     va_end(arguments);
 }
+
+static int ascii_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool dio_same_ignoring_case(const char *a, const char *b, size_t length) {
+    for (size_t i = 0; i < length && (a[i] || b[i]); i++) {
+        if (ascii_lower(a[i]) != ascii_lower(b[i])) return false;
+    }
+    return true;
+}

@@ -15,3 +15,7 @@ typedef struct dio_text {
 
 void dio_text_append(dio_text *text, const void *bytes, size_t length);
 void dio_text_print(dio_text *text, const char *format, ...) DIO_PRINTF(2);
+
+// Whether the first `length` bytes of two strings are the same but for the case of ASCII letters, in any locale. A
+// length of SIZE_MAX compares them whole.
+bool dio_same_ignoring_case(const char *a, const char *b, size_t length);

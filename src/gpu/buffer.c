@@ -61,7 +61,7 @@ gpu_buffer *dio_buffer_get(const gpu_device *device, dio_buffer handle, uint32_t
     gpu_buffer *buffer = dio_child_get(device, &dio_buffer_child, handle.id, path);
     if (!buffer || (buffer->usage & usage) == usage) return buffer;
     dio_raise(status, path, "Create the buffer with that usage.", "the buffer lacks the usage DIO_BUFFER_%s",
-              names[__builtin_ctz(usage)]);
+              names[dio_lowest_bit(usage)]);
     return NULL;
 }
 

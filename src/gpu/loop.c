@@ -1,7 +1,7 @@
 #include <diorama/loop.h>
 
-#include "base/clock.h"
 #include "base/options.h"
+#include "base/platform/clock.h"
 #include "gpu/device.h"
 
 #ifdef __EMSCRIPTEN__
@@ -9,7 +9,6 @@
 #endif
 
 #include <math.h>
-#include <time.h>
 
 DIO_DEFINE_DEFAULTS(dio_loop_options, dio_loop, frame_limit, .frame_limit = UINT64_MAX);
 
@@ -32,11 +31,7 @@ static dio_status dio_await_device(dio_gpu gpu) {
 }
 
 static void dio_await_frame(double moment) {
-    double left = moment - dio_now();
-    while (left > 0) {
-        nanosleep(&(struct timespec){.tv_nsec = (long)(fmin(left, 0.5) * 1e9)}, NULL);
-        left = moment - dio_now();
-    }
+    dio_sleep_until(moment);
 }
 #endif
 

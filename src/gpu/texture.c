@@ -72,7 +72,7 @@ static dio_status choose_shape(const gpu_device *device, const dio_texture_optio
     if (options->kind == DIO_TEXTURE_CUBE && desc->width != desc->height) {
         return dio_fail(DIO_ARGUMENT, "size", "a cube's faces are square, not %ux%u", desc->width, desc->height);
     }
-    uint32_t chain = 32 - (uint32_t)__builtin_clz(desc->width | desc->height);
+    uint32_t chain = 1 + dio_highest_bit(desc->width | desc->height);
     desc->mips = options->mips == DIO_ALL ? chain : options->mips;
     if (desc->mips == 0 || desc->mips > chain) {
         return dio_fail(DIO_ARGUMENT, "options.mips", "%u is not from 1 to %u", desc->mips, chain);
@@ -139,7 +139,7 @@ dio_status dio_check_texture_usage(const gpu_texture *texture, uint32_t usage, c
     if (!missing) return DIO_OK;
     return dio_fail(DIO_UNSUPPORTED, path, "%s (%s%s) cannot be %s", texture->label,
                     dio_format_name(texture->desc.format), texture->desc.samples > 1 ? ", multisampled" : "",
-                    verbs[__builtin_ctz(missing)]);
+                    verbs[dio_lowest_bit(missing)]);
 }
 
 dio_status dio_box_get(const gpu_device *device, dio_texture handle, const dio_region *region, uint32_t usage,

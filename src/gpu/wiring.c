@@ -187,7 +187,7 @@ static dio_status check_is_set(const gpu_binding *binding) {
         return dio_fail(DIO_R1_BINDING_NEVER_SET, declared->name, "'%s' at @group(%u) @binding(%u) was never set",
                         declared->name, declared->group, declared->binding);
     }
-    uint32_t first_unset = ~binding->members_set ? (uint32_t)__builtin_ctzll(~binding->members_set) : UINT32_MAX;
+    uint32_t first_unset = ~binding->members_set ? dio_lowest_bit(~binding->members_set) : UINT32_MAX;
     if (declared->type->shape != DIO_WGSL_STRUCT || first_unset >= declared->type->count) return DIO_OK;
     const char *member = declared->type->members[first_unset].name;
     return dio_fail(DIO_R1_BINDING_NEVER_SET, DIO_PATH("%s.%s", declared->name, member),

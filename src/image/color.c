@@ -1,7 +1,8 @@
 #include "image/color.h"
 
+#include "base/platform/thread.h"
+
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
 // Codes lie at least 1 / (255 * 12.92) apart in linear light, so at most one boundary falls inside a bucket.
@@ -42,8 +43,8 @@ static void tabulate_curves(void) {
 }
 
 static const curve *get_curve(bool srgb) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, tabulate_curves);
+    static dio_once once = DIO_ONCE_INIT;
+    dio_call_once(&once, tabulate_curves);
     return srgb ? &srgb_curve : &plain_curve;
 }
 

@@ -1,8 +1,8 @@
 // The list of formats, and their names.
+#include "base/text.h"
 #include "image/codec.h"
 
 #include <string.h>
-#include <strings.h>
 
 const dio_codec *dio_find_codec(dio_image_format format) {
     static const dio_codec *const codecs[] = {
@@ -31,7 +31,7 @@ dio_status dio_image_format_from_path(const char *path, dio_image_format *out) {
     DIO_REQUIRE(out);
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < DIO_COUNT_OF(endings); i++) {
-        if (strcasecmp(dot, endings[i].ending) != 0) continue;
+        if (!dio_same_ignoring_case(dot, endings[i].ending, SIZE_MAX)) continue;
         *out = endings[i].format;
         return DIO_OK;
     }

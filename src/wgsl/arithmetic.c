@@ -132,11 +132,11 @@ static bool integer_unary(const char *operation, int64_t x, int64_t *out) {
         {"!", !x},
         {"abs", x < 0 ? negated : x},
         {"sign", (x > 0) - (x < 0)},
-        {"countOneBits", __builtin_popcount(bits)},
-        {"countLeadingZeros", bits ? __builtin_clz(bits) : 32},
-        {"countTrailingZeros", bits ? __builtin_ctz(bits) : 32},
-        {"firstLeadingBit", x > 0 && bits ? 31 - __builtin_clz(bits) : -1},
-        {"firstTrailingBit", bits ? __builtin_ctz(bits) : -1},
+        {"countOneBits", dio_count_bits(bits)},
+        {"countLeadingZeros", bits ? 31 - dio_highest_bit(bits) : 32},
+        {"countTrailingZeros", bits ? dio_lowest_bit(bits) : 32},
+        {"firstLeadingBit", x > 0 && bits ? (int)dio_highest_bit(bits) : -1},
+        {"firstTrailingBit", bits ? (int)dio_lowest_bit(bits) : -1},
     };
     for (size_t i = 0; i < DIO_COUNT_OF(results); i++) {
         *out = results[i].value;

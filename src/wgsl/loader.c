@@ -116,7 +116,7 @@ static dio_status find_import(dio_wgsl_loader *loader, const dio_wgsl_loaded *im
 }
 
 // Not inlined, so that its buffer is not on the stack once for each level of imports.
-__attribute__((noinline)) static char *identify(dio_arena *arena, const origin *module) {
+DIO_NEVER_INLINE static char *identify(dio_arena *arena, const origin *module) {
     char real[PATH_MAX];
     const char *path = !module->text && realpath(module->name, real) ? real : module->name;
     size_t size = strlen(path) + 2;

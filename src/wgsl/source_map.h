@@ -15,8 +15,8 @@ typedef struct dio_wgsl_text {
 // Like dio_fail, with the place of a byte of the text as the path.
 #define dio_wgsl_fail(status, text, offset, ...) \
     (dio_wgsl_raise(status, text, offset, __VA_ARGS__), (dio_status)(status))
-__attribute__((cold)) void dio_wgsl_raise(dio_status status, const dio_wgsl_text *text, size_t offset,
-                                          const char *format, ...) DIO_PRINTF(4);
+DIO_COLD void dio_wgsl_raise(dio_status status, const dio_wgsl_text *text, size_t offset, const char *format, ...)
+    DIO_PRINTF(4);
 
 // 3 if the text starts with a byte-order mark, else 0.
 size_t dio_wgsl_mark_length(const char *chars);

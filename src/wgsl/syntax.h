@@ -59,5 +59,4 @@ dio_status dio_wgsl_mark_globals(dio_wgsl_outline *module, const dio_wgsl_declar
 
 // Fails with "expected ..., found ...".
 #define dio_wgsl_expected(module, token, what) (dio_wgsl_raise_expected(module, token, what), DIO_WGSL_SYNTAX)
-__attribute__((cold)) void dio_wgsl_raise_expected(const dio_wgsl_outline *module, const dio_wgsl_token *found,
-                                                   const char *what);
+DIO_COLD void dio_wgsl_raise_expected(const dio_wgsl_outline *module, const dio_wgsl_token *found, const char *what);

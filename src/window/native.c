@@ -1,4 +1,5 @@
 // From a GLFW window to the handles that a swapchain needs. The macOS and Windows parts are untested.
+#include "base/compiler.h"
 #include "base/error.h"
 #include "window/glfw.h"
 
@@ -41,10 +42,10 @@ dio_status dio_window_describe(GLFWwindow *window, dio_swapchain_options *out) {
 #else
 
 // Declared here because glfw3native.h needs each system's own headers, and weak because GLFW may be built for only one.
-__attribute__((weak)) void *glfwGetX11Display(void);
-__attribute__((weak)) unsigned long glfwGetX11Window(GLFWwindow *window);
-__attribute__((weak)) void *glfwGetWaylandDisplay(void);
-__attribute__((weak)) void *glfwGetWaylandWindow(GLFWwindow *window);
+DIO_WEAK void *glfwGetX11Display(void);
+DIO_WEAK unsigned long glfwGetX11Window(GLFWwindow *window);
+DIO_WEAK void *glfwGetWaylandDisplay(void);
+DIO_WEAK void *glfwGetWaylandWindow(GLFWwindow *window);
 
 dio_status dio_window_describe(GLFWwindow *window, dio_swapchain_options *out) {
     if (glfwGetPlatform() == GLFW_PLATFORM_X11) {

@@ -1,7 +1,7 @@
 // Child processes, and a private X server whose screen a test can read.
 #pragma once
 
-#include "base/clock.h"
+#include "base/platform/clock.h"
 #include "support/test.h"
 
 #include <sys/types.h>

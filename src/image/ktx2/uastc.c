@@ -1,11 +1,10 @@
 // Khronos Data Format Specification 1.4, "Universal ASTC Compressed Texture Images".
 #include "image/ktx2/uastc.h"
 
+#include "base/platform/thread.h"
 #include "base/tasks.h"
 #include "image/bytes.h"
 #include "image/ktx2/block.h"
-
-#include <pthread.h>
 
 // ---- The specification's tables ----
 
@@ -249,7 +248,7 @@ static void decode_rows(size_t begin, size_t end, void *context) {
 }
 
 void dio_decode_uastc(const uint8_t *blocks, const dio_image_info *info, uint8_t *pixels) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, derive_tables);
+    static dio_once once = DIO_ONCE_INIT;
+    dio_call_once(&once, derive_tables);
     dio_parallel_for(dio_blocks_along(info->height), 16, decode_rows, &(uastc_picture){blocks, info, pixels});
 }

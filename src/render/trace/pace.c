@@ -1,7 +1,7 @@
 #include "render/trace/pace.h"
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "base/platform/clock.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "render/trace/shapes.h"
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "base/platform/clock.h"
 #include "base/tasks.h"
 #include "render/trace/box.h"
 

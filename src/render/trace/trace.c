@@ -1,7 +1,7 @@
 #include "render/trace/trace.h"
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "base/platform/clock.h"
 #include "render/trace/kernels.h"
 #include "render/trace/tracer.h"
 

@@ -1,7 +1,7 @@
 #include "render/trace/world.h"
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "base/platform/clock.h"
 #include "render/trace/box.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "gpu/backend/browser/browser.h"
 
-#include "base/clock.h"
+#include "base/platform/clock.h"
 #include "gpu/backend/browser/pacing.h"
 
 #include <stdio.h>

@@ -160,7 +160,7 @@ static void point_at(const gpu_input_desc *input, GLsizei stride, size_t offset)
 
 static void enable_inputs(gles_draws *draws, uint32_t bits) {
     for (uint32_t changed = bits ^ draws->enabled_inputs; changed; changed &= changed - 1) {
-        GLuint location = (GLuint)__builtin_ctz(changed);
+        GLuint location = dio_lowest_bit(changed);
         (bits >> location & 1 ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
     }
     draws->enabled_inputs = bits;

@@ -57,7 +57,7 @@ uint32_t dio_wgpu_usage_from(WGPUTextureUsage usage) {
 
 static WGPUFlags translate_flags(uint32_t flags, const WGPUFlags *theirs) {
     WGPUFlags translated = 0;
-    for (; flags; flags &= flags - 1) translated |= theirs[__builtin_ctz(flags)];
+    for (; flags; flags &= flags - 1) translated |= theirs[dio_lowest_bit(flags)];
     return translated;
 }
 
