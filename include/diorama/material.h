@@ -32,6 +32,11 @@ typedef enum dio_map_slot {
     DIO_MAP_SLOTS = 32,                 // the length of dio_material.maps; the rest are reserved
 } dio_map_slot;
 
+typedef enum dio_mip_filter {
+    DIO_MIP_FILTER_LINEAR,  // blends the two mips that are nearest to the size on screen
+    DIO_MIP_FILTER_NEAREST, // takes the nearest one, as glTF's *_MIPMAP_NEAREST do
+} dio_mip_filter;
+
 // A slot is in use when it has an image or a texture, not both. The renderer keeps a copy with mips of its own, and
 // copies a texture again after it changes. Change the fields of a material's own slot, which has the defaults:
 // material.maps[DIO_MAP_NORMAL].image = image. The layout is frozen.
@@ -44,7 +49,8 @@ typedef struct dio_map {
     dio_wrap wrap_u, wrap_v;           // REPEAT
     dio_filter mag_filter, min_filter; // LINEAR
     bool no_mips;                      // false: true always samples the full-size picture
-    bool reserved[3];
+    uint8_t mip_filter;                // a dio_mip_filter: LINEAR. The path tracer reads no mips.
+    bool reserved[2];
 } dio_map;
 
 typedef enum dio_alpha_mode {

@@ -118,6 +118,24 @@ static void each_map_has_its_own_set_transform_and_wrap(void **state) {
     }
 }
 
+// Stripes one texel wide are black and white in the first mip, and grey in the second. At 2^0.3 texels to a pixel,
+// the nearest mip is the first.
+static void the_nearest_mip_is_not_blended_with_the_next(void **state) {
+    uint8_t stripes[32 * 32][4];
+    for (size_t i = 0; i < 32 * 32; i++) memset(stripes[i], i % 2 ? 255 : 0, 4);
+    dio_map *map = &add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR];
+    map->image = stage_image(32, 32, stripes[0]);
+    map->min_filter = DIO_FILTER_NEAREST;
+    map->transform[0] = map->transform[3] = exp2f(0.3F);
+    render();
+    assert_near(fabs(at(0, 0).r - 0.5), 0.5 * (1 - 0.3), 0.06);
+    map->mip_filter = DIO_MIP_FILTER_NEAREST;
+    render();
+    assert_near(fabs(at(0, 0).r - 0.5), 0.5, 0.002);
+    map->mip_filter = 2;
+    assert_fails(try_render(), DIO_RENDER_VALUE, "maps[0]");
+}
+
 static void vertex_colours_multiply_and_masks_cut_out(void **state) {
     dio_mesh_data data = quad_data();
     data.colors = (dio_rgba[]){{1, 0.5F, 0, 0}, {1, 0.5F, 0, 1}, {1, 0.5F, 0, 1}, {1, 0.5F, 0, 0}};
@@ -166,6 +184,7 @@ static void maps_keep_their_pictures_as_their_array_grows(void **state) {
 STAGE_MAIN(STAGE_TEST(a_material_with_every_map_equals_one_with_their_products),
            STAGE_TEST(occlusion_dims_only_ambient_light), STAGE_TEST(a_bump_map_tilts_the_normal_by_its_slope),
            STAGE_TEST(each_map_has_its_own_set_transform_and_wrap),
+           STAGE_TEST(the_nearest_mip_is_not_blended_with_the_next),
            STAGE_TEST(vertex_colours_multiply_and_masks_cut_out),
            STAGE_TEST(a_borrowed_texture_is_copied_again_when_it_changes),
            STAGE_TEST(maps_keep_their_pictures_as_their_array_grows))

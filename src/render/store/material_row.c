@@ -51,7 +51,7 @@ static const char *fault_in_map(const dio_map *map, size_t slot) {
     if ((unsigned)map->wrap_u > DIO_WRAP_MIRROR || (unsigned)map->wrap_v > DIO_WRAP_MIRROR)
         return "has an unknown wrap";
     bool has_filters = (unsigned)map->mag_filter <= DIO_FILTER_LINEAR && (unsigned)map->min_filter <= DIO_FILTER_LINEAR;
-    return has_filters ? NULL : "has an unknown filter";
+    return has_filters && map->mip_filter <= DIO_MIP_FILTER_NEAREST ? NULL : "has an unknown filter";
 }
 
 dio_status dio_check_material(const dio_material *material, const char *path) {

@@ -29,6 +29,8 @@ static dio_status sampler_for(const dio_map *map, const dio_store *store, dio_gp
         // Not 0, which would make every sample a magnification.
         options.max_lod = 0.25F;
         options.mip_filter = DIO_FILTER_NEAREST;
+    } else if (map->mip_filter == DIO_MIP_FILTER_NEAREST) {
+        options.mip_filter = DIO_FILTER_NEAREST;
     } else if (map->mag_filter == DIO_FILTER_LINEAR && map->min_filter == DIO_FILTER_LINEAR) {
         options.anisotropy = store->max_anisotropy;
     }
