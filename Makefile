@@ -34,6 +34,12 @@ test: all
 test-full: all
 	DIORAMA_TEST_FULL=1 $(CTEST) --test-dir build
 
+# Stores the pictures of tests/references anew. ONLY='glass*' chooses some. Look at them before you commit them.
+.PHONY: references
+references: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target references_pictures
+	DIORAMA_REFERENCES=record build/tests/bin/references_pictures '$(or $(ONLY),*)'
+
 lint: all
 	@scripts/setup.sh environment-lint.yml .deps/lint
 	JOBS=$(JOBS) scripts/lint.sh

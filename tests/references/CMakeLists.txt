@@ -1,0 +1,2 @@
+dio_add_cmocka_tests(ALSO_ON_GLES LIBRARIES test_gpu_support)
+target_compile_definitions(references_pictures PRIVATE REFERENCES_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
