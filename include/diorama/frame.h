@@ -107,6 +107,35 @@ DIO_API dio_status dio_frame_blit(dio_frame frame, dio_texture from, const dio_r
 // Blits each mip from the one before, in some layers; `layers` may be DIO_ALL.
 DIO_API dio_status dio_frame_generate_mips(dio_frame frame, dio_texture texture, uint32_t first_layer, uint32_t layers);
 
+// ---- Labels ----
+
+#define DIO_LABEL_SIZE 64 // bytes, the terminator included
+
+// Names everything that is encoded from here to the next label, for a graphics debugger and for dio_gpu_time_labels.
+// NULL or "" leaves what follows unnamed, as it is when a frame begins. A name may come many times, and a long one is
+// cut short. An open pass stays open.
+DIO_API dio_status dio_frame_label(dio_frame frame, const char *name);
+
+// Turns timing on or off, and sets the totals to nothing. While it is on, the GPU's time under each label is added up
+// over all frames, and a label inside a pass costs as much as beginning another. Fails with DIO_UNSUPPORTED on a device
+// without has_timers.
+DIO_API dio_status dio_gpu_time_labels(dio_gpu gpu, bool on);
+
+// Its layout is frozen.
+typedef struct dio_label_time {
+    char name[DIO_LABEL_SIZE];
+    double seconds;
+    uint64_t sections; // how many times a frame changed to this name
+} dio_label_time;
+
+// Writes the first `capacity` totals, in the order in which their names first came, and how many there are. It does not
+// block, so `out_complete`, which may be NULL, says whether they include every frame that was submitted.
+DIO_API dio_status dio_gpu_get_label_times(dio_gpu gpu, dio_label_time *times, size_t capacity, size_t *out_count,
+                                           bool *out_complete);
+
+// The same after dio_gpu_wait, so the totals are complete.
+DIO_API dio_status dio_gpu_wait_label_times(dio_gpu gpu, dio_label_time *times, size_t capacity, size_t *out_count);
+
 // ---- Timers. They need has_timers. ----
 
 DIO_HANDLE_TYPE(dio_timer);

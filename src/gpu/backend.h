@@ -157,7 +157,8 @@ typedef struct gpu_backend {
     // Lets go of the window at once. Frames that still draw to the swapchain run unshown. NULL where the
     // window cannot go away.
     void (*leave_window)(gpu_driver *driver, void *swapchain);
-    dio_status (*create_timer)(gpu_driver *driver, void **out);
+    // With room for one timestamp more than `intervals`.
+    dio_status (*create_timer)(gpu_driver *driver, uint32_t intervals, void **out);
     // Work that was submitted, and uploads that are pending, still complete.
     void (*release)(gpu_driver *driver, gpu_object_kind kind, void *object);
 
@@ -172,9 +173,10 @@ typedef struct gpu_backend {
     // Each makes a GPU_READBACK, after the pending uploads.
     dio_status (*read_buffer)(gpu_driver *driver, void *buffer, size_t offset, size_t size, void **out);
     dio_status (*read_texture)(gpu_driver *driver, const gpu_texels *from, uint32_t row_pitch, void **out);
-    // As of the last poll or wait: NULL bytes, or -1 seconds, while there is no result.
+    // As of the last poll or wait: NULL while there is no result.
     dio_status (*readback_bytes)(gpu_driver *driver, void *readback, const void **out_bytes);
-    double (*timer_seconds)(gpu_driver *driver, void *timer);
+    // The seconds from each timestamp to the next. While one result is on its way, later lists are not measured.
+    const double *(*timer_intervals)(gpu_driver *driver, void *timer);
 } gpu_backend;
 
 // The back end of this build defines this, dio_list_adapters and dio_gpu_prepare.

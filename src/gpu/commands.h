@@ -40,9 +40,11 @@ typedef enum gpu_command_kind {
     GPU_CLEAR_BUFFER,
     GPU_WRITE_TEXTURE,
     GPU_COPY_TEXTURE,
-    GPU_START_TIMER,
-    GPU_STOP_TIMER,
-    GPU_CALL_OUT, // to the application, inside a pass or not
+    GPU_TIMESTAMP,
+
+    // Inside a pass or not.
+    GPU_LABEL,
+    GPU_CALL_OUT, // to the application
 } gpu_command_kind;
 
 typedef struct gpu_pass_color {
@@ -100,6 +102,13 @@ typedef struct gpu_texture_copy {
     gpu_texels from, to;
 } gpu_texture_copy;
 
+// A list writes a timer's timestamps in order from 0, and the last one sends them back.
+typedef struct gpu_timestamp {
+    void *timer;
+    uint32_t index;
+    bool is_last;
+} gpu_timestamp;
+
 typedef struct gpu_call_out {
     void (*callback)(void); // of the type that the back end's interop functions take
     void *user;
@@ -115,13 +124,15 @@ typedef struct gpu_command {
         float viewport[6];
         uint32_t numbers[4]; // a scissor, a stencil reference or workgroup counts
         dio_rgba color;
-        void *object; // a pipeline, bundle or timer
+        void *object; // a pipeline or bundle
         gpu_group_binding group;
         gpu_buffer_binding buffer;
         gpu_counts counts;
         gpu_buffer_copy buffer_copy;
         gpu_texture_write texture_write;
         gpu_texture_copy texture_copy;
+        gpu_timestamp timestamp;
+        char label[DIO_LABEL_SIZE];
         gpu_call_out call_out;
     };
 } gpu_command;

@@ -175,6 +175,7 @@ void dio_gpu_destroy(dio_gpu gpu) {
     gpu_device *device = dio_handle_destroy(&device_kind, gpu.id);
     if (!device) return;
     dio_free_frames(device);
+    dio_clear_label_times(&device->label_times);
     while (device->newest_child) dio_child_destroy(device->newest_child->kind, device->newest_child->id);
     dio_release_all(&device->groups);
     dio_release_all(&device->group_layouts);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/table.h"
 #include "gpu/backend.h"
+#include "gpu/labels.h"
 
 enum { GPU_FORMAT_COUNT = DIO_FORMAT_DEPTH32_FLOAT + 1, GPU_LABEL_SIZE = 48 };
 
@@ -59,6 +60,7 @@ struct gpu_device {
     dio_compute scatter;
     dio_buffer packed_records;
     gpu_loop_state loop;
+    gpu_label_times label_times;
 };
 
 // The device, ready or not; NULL after raising an error.

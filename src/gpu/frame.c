@@ -3,6 +3,8 @@
 #include "gpu/buffer.h"
 #include "gpu/groups.h"
 
+#include <string.h>
+
 static const dio_kind frame_kind = {"frame"};
 
 // ---- While it is open ----
@@ -30,16 +32,38 @@ dio_gpu dio_frame_gpu(dio_frame handle) {
     return frame ? frame->recorder.device->handle : (dio_gpu){0};
 }
 
-dio_status dio_between_passes(gpu_frame *frame) {
+dio_status dio_suspend_pass(gpu_frame *frame) {
     DIO_TRY(dio_recorder_prepare(&frame->recorder));
-    if (frame->open == GPU_NO_PASS) return DIO_OK;
-    dio_emit_sized(&frame->recorder, frame->open == GPU_RENDER_PASS ? GPU_END_PASS : GPU_END_COMPUTE, 0);
-    frame->open = GPU_NO_PASS;
+    if (frame->open == GPU_NO_PASS || frame->open == GPU_SUSPENDED_PASS) return DIO_OK;
+    bool is_render = frame->open == GPU_RENDER_PASS;
+    dio_emit_sized(&frame->recorder, is_render ? GPU_END_PASS : GPU_END_COMPUTE, 0);
+    frame->open = is_render ? GPU_SUSPENDED_PASS : GPU_NO_PASS;
     frame->recorder.bound = (gpu_bound_state){0};
     return DIO_OK;
 }
 
+dio_status dio_between_passes(gpu_frame *frame) {
+    DIO_TRY(dio_suspend_pass(frame));
+    frame->open = GPU_NO_PASS;
+    return DIO_OK;
+}
+
+static dio_status resume_pass(gpu_frame *frame) {
+    gpu_recorder *recorder = &frame->recorder;
+    gpu_render_pass *pass = &frame->pass;
+    DIO_TRY(dio_recorder_prepare(recorder));
+    pass->begun.keeps_color = pass->begun.keeps_depth = true;
+    DIO_EMIT(recorder, GPU_BEGIN_PASS, pass) = pass->begun;
+    memcpy(DIO_EMIT(recorder, GPU_SET_VIEWPORT, viewport), pass->viewport, sizeof pass->viewport);
+    memcpy(DIO_EMIT(recorder, GPU_SET_SCISSOR, numbers), pass->scissor, sizeof pass->scissor);
+    DIO_EMIT(recorder, GPU_SET_STENCIL_REFERENCE, numbers)[0] = pass->stencil_reference;
+    pass->has_blend_constant = false;
+    frame->open = GPU_RENDER_PASS;
+    return DIO_OK;
+}
+
 dio_status dio_within_pass(gpu_frame *frame) {
+    if (DIO_UNLIKELY(frame->open == GPU_SUSPENDED_PASS)) DIO_TRY(resume_pass(frame));
     if (DIO_UNLIKELY(frame->open != GPU_RENDER_PASS)) {
         return dio_fail_with_fix(DIO_STATE, "frame",
                                  "Call dio_frame_begin_pass first, and again after a copy or dispatch.",
@@ -80,7 +104,6 @@ dio_status dio_frame_begin(dio_gpu gpu, dio_frame *out) {
 }
 
 static void add_counts(dio_gpu_counters *total, const dio_gpu_counters *counts) {
-
     total->passes += counts->passes;
     total->draws += counts->draws;
     total->dispatches += counts->dispatches;
@@ -98,6 +121,7 @@ static void close_frame(gpu_frame *frame, bool has_run) {
     }
     dio_handle_destroy(&frame_kind, frame->id);
     frame->id = 0;
+    dio_close_labels(frame, has_run);
     dio_recorder_clear(&frame->recorder);
     dio_sweep_groups(device);
 }
@@ -106,6 +130,7 @@ static dio_status run(gpu_frame *frame, bool may_wait) {
     if (frame->error.status) return dio_restore_error(&frame->error);
     if (frame->running_timers) return dio_fail(DIO_STATE, "frame", "a timer was started and not stopped");
     DIO_TRY(dio_between_passes(frame));
+    DIO_TRY(dio_end_labels(frame));
     const gpu_recorder *recorder = &frame->recorder;
     for (size_t i = 0; i < recorder->held.count; i++) DIO_TRY(dio_check_borrowed(recorder->held.items[i]));
     for (size_t i = 0; i < recorder->uniform_buffers.count && recorder->uniforms.count; i++) {
@@ -143,6 +168,7 @@ void dio_free_frames(gpu_device *device) {
     for (size_t i = 0; i < device->frames.count; i++) {
         gpu_frame *frame = device->frames.items[i];
         dio_handle_destroy(&frame_kind, frame->id);
+        dio_close_labels(frame, false);
         dio_recorder_free(&frame->recorder);
         dio_free(frame);
     }

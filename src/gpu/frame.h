@@ -4,7 +4,12 @@
 #include "gpu/recorder.h"
 #include "gpu/target.h"
 
-typedef enum gpu_open_pass { GPU_NO_PASS, GPU_RENDER_PASS, GPU_COMPUTE_PASS } gpu_open_pass;
+typedef enum gpu_open_pass {
+    GPU_NO_PASS,
+    GPU_RENDER_PASS,
+    GPU_SUSPENDED_PASS, // a render pass that is open for the caller, but has ended for the back end
+    GPU_COMPUTE_PASS,
+} gpu_open_pass;
 
 typedef struct gpu_render_pass {
     uint64_t serial;
@@ -15,6 +20,10 @@ typedef struct gpu_render_pass {
     dio_rgba blend_constant;
     bool has_blend_constant;
     uint32_t stencil_reference;
+    // For resuming it.
+    gpu_pass begun;
+    float viewport[6];
+    uint32_t scissor[4];
 } gpu_render_pass;
 
 // A device keeps its frames, with their memory, for use again.
@@ -24,6 +33,7 @@ typedef struct gpu_frame {
     gpu_open_pass open;
     gpu_render_pass pass;
     uint32_t running_timers;
+    gpu_frame_labels labels;
     dio_saved_error error;
 } gpu_frame;
 
@@ -41,6 +51,9 @@ dio_status dio_frame_stick(gpu_frame *frame, dio_status status);
 
 // Ends any open pass, and makes room for a command.
 dio_status dio_between_passes(gpu_frame *frame);
+// The same, but a render pass stays open for the caller. Its next command resumes it, in a new pass of the back end's
+// that keeps what the attachments hold.
+dio_status dio_suspend_pass(gpu_frame *frame);
 // Fails unless a render pass is open, and makes room for a command.
 dio_status dio_within_pass(gpu_frame *frame);
 

@@ -36,7 +36,9 @@ dio_status dio_describe_pass(gpu_frame *frame, const gpu_framebuffer *framebuffe
     frame->pass = (gpu_render_pass){.serial = ++frame->recorder.device->serial,
                                     .signature = dio_key_signature(signature),
                                     .width = framebuffer->width,
-                                    .height = framebuffer->height};
+                                    .height = framebuffer->height,
+                                    .viewport = {0, 0, (float)framebuffer->width, (float)framebuffer->height, 0, 1},
+                                    .scissor = {0, 0, framebuffer->width, framebuffer->height}};
     *out = (gpu_pass){.swapchain = framebuffer->swapchain ? dio_hold(&frame->recorder, framebuffer->swapchain) : NULL,
                       .color_count = signature.color_count,
                       .width = framebuffer->width,
@@ -83,7 +85,7 @@ dio_status dio_begin_pass(gpu_frame *frame, const gpu_framebuffer *framebuffer, 
     pass.keeps_depth = options->depth_load == DIO_LOAD_KEEP;
     pass.clear_depth = options->clear_depth;
     pass.clear_stencil = options->clear_stencil & 255;
-    DIO_EMIT(&frame->recorder, GPU_BEGIN_PASS, pass) = pass;
+    DIO_EMIT(&frame->recorder, GPU_BEGIN_PASS, pass) = frame->pass.begun = pass;
     frame->open = GPU_RENDER_PASS;
     frame->recorder.counts.passes++;
     return DIO_OK;
@@ -124,6 +126,7 @@ static dio_status set_viewport(gpu_frame *frame, const float box[6]) {
     if (!(box[4] >= 0 && box[4] <= box[5] && box[5] <= 1)) {
         return dio_fail(DIO_ARGUMENT, "viewport", "depths from %g to %g do not rise within 0 to 1", box[4], box[5]);
     }
+    memcpy(frame->pass.viewport, box, sizeof frame->pass.viewport);
     memcpy(DIO_EMIT(&frame->recorder, GPU_SET_VIEWPORT, viewport), box, 6 * sizeof *box);
     return DIO_OK;
 }
@@ -140,6 +143,7 @@ static dio_status set_scissor(gpu_frame *frame, const uint32_t box[4]) {
         return dio_fail(DIO_ARGUMENT, "scissor", "%ux%u at %u, %u is not within the target's %ux%u", box[2], box[3],
                         box[0], box[1], frame->pass.width, frame->pass.height);
     }
+    memcpy(frame->pass.scissor, box, sizeof frame->pass.scissor);
     memcpy(DIO_EMIT(&frame->recorder, GPU_SET_SCISSOR, numbers), box, 4 * sizeof *box);
     return DIO_OK;
 }

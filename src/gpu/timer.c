@@ -16,7 +16,7 @@ static const gpu_kind timer_child = {{"timer"}, release_timer};
 static dio_status build(gpu_timer *timer) {
     gpu_device *device = timer->child.device;
     void *native = NULL;
-    DIO_TRY(device->backend->create_timer(device->driver, &native));
+    DIO_TRY(device->backend->create_timer(device->driver, 1, &native));
     return dio_object_create(device, GPU_TIMER, native, NULL, 0, &timer->object);
 }
 
@@ -38,7 +38,7 @@ static dio_status mark(gpu_frame *frame, dio_timer handle, bool starts) {
         return dio_fail(DIO_STATE, "timer", "it %s in this frame", starts ? "was already started" : "is not running");
     }
     DIO_TRY(dio_between_passes(frame));
-    DIO_EMIT(recorder, starts ? GPU_START_TIMER : GPU_STOP_TIMER, object) = dio_hold(recorder, timer->object);
+    DIO_EMIT(recorder, GPU_TIMESTAMP, timestamp) = (gpu_timestamp){dio_hold(recorder, timer->object), !starts, !starts};
     timer->started_in = recorder->serial;
     timer->is_running = starts;
     frame->running_timers = starts ? frame->running_timers + 1 : frame->running_timers - 1;
@@ -59,7 +59,8 @@ dio_status dio_timer_read(dio_timer handle, double *out_seconds) {
     if (!timer) return dio_last_status();
     gpu_device *device = timer->child.device;
     DIO_TRY(dio_gpu_poll(device->handle, NULL));
-    *out_seconds = device->backend->timer_seconds(device->driver, timer->object->native);
+    const double *seconds = device->backend->timer_intervals(device->driver, timer->object->native);
+    *out_seconds = seconds ? *seconds : -1;
     return DIO_OK;
 }
 

@@ -109,6 +109,7 @@ static dio_status run_command(replay *run, const gpu_command *command, const cha
     switch (command->kind) {
     case GPU_BEGIN_PASS: begin_pass(run, &command->pass); return DIO_OK;
     case GPU_END_PASS: end_pass(run); return DIO_OK;
+    case GPU_LABEL: return DIO_OK; // WebGL2 has no debug groups
     case GPU_RUN_BUNDLE: return run_bundle(run, command->object);
     case GPU_WRITE_BUFFER:
         dio_gles_write_buffer(copy->to, (size_t)copy->to_offset, data + copy->from_offset, (size_t)copy->size);

@@ -5,11 +5,17 @@
 
 #include <string.h>
 
-// Every object is one of these. Only buffers, readbacks and bundles have bytes.
+// Every object is one of these. Only buffers, readbacks, bundles and timers have bytes.
 typedef struct recorded_object {
     size_t size;
     _Alignas(gpu_command) char bytes[];
 } recorded_object;
+
+typedef struct recorded_timer {
+    bool has_result;
+    uint64_t draws; // the device's, at the latest timestamp
+    double intervals[];
+} recorded_timer;
 
 typedef struct recording_driver {
     dio_recording *log;
@@ -130,6 +136,10 @@ static dio_status create_swapchain(gpu_driver *driver, const dio_swapchain_optio
     return create_empty(driver, out);
 }
 
+static dio_status create_timer(gpu_driver *driver, uint32_t intervals, void **out) {
+    return create_with(driver, NULL, sizeof(recorded_timer) + intervals * sizeof(double), out);
+}
+
 static void leave_window(gpu_driver *driver, void *swapchain) {
     (void)driver, (void)swapchain;
 }
@@ -169,10 +179,23 @@ static dio_status copy_buffer(gpu_driver *driver, const gpu_buffer_copy *copy) {
     return DIO_OK;
 }
 
+static void note_label(dio_recording *log, const char *name) {
+    if (!name[0]) return;
+    if (log->label_count < DIO_RECORDED_LABELS) memcpy(log->labels[log->label_count], name, DIO_LABEL_SIZE);
+    log->label_count++;
+}
+
+static void write_timestamp(const dio_recording *log, const gpu_timestamp *stamp) {
+    recorded_timer *timer = (recorded_timer *)bytes_of(stamp->timer);
+    if (stamp->index) timer->intervals[stamp->index - 1] = (double)(log->draws - timer->draws) * 1e-3;
+    timer->draws = log->draws;
+    timer->has_result = stamp->is_last;
+}
+
 static void run(dio_recording *log, const gpu_command_list *list) {
     for (const gpu_command *command = NULL; (command = dio_next_command(list, command));) {
         const gpu_buffer_copy *copy = &command->buffer_copy;
-        log->commands++;
+        log->commands += command->kind != GPU_LABEL;
         log->draws += command->kind >= GPU_DRAW && command->kind <= GPU_DRAW_INDEXED_INDIRECT;
         switch (command->kind) {
         case GPU_DRAW:
@@ -180,6 +203,8 @@ static void run(dio_recording *log, const gpu_command_list *list) {
         case GPU_WRITE_BUFFER: copy_bytes(copy, list->data); break;
         case GPU_COPY_BUFFER: copy_bytes(copy, bytes_of(copy->from)); break;
         case GPU_CLEAR_BUFFER: memset(bytes_of(copy->to) + copy->to_offset, 0, copy->size); break;
+        case GPU_LABEL: note_label(log, command->label); break;
+        case GPU_TIMESTAMP: write_timestamp(log, &command->timestamp); break;
         case GPU_RUN_BUNDLE: {
             const recorded_object *bundle = command->object;
             run(log, &(gpu_command_list){.commands = bundle->bytes, .data = "", .size = bundle->size});
@@ -209,9 +234,10 @@ static dio_status readback_bytes(gpu_driver *driver, void *readback, const void 
     return attempt(driver);
 }
 
-static double timer_seconds(gpu_driver *driver, void *timer) {
-    (void)driver, (void)timer;
-    return -1;
+static const double *timer_intervals(gpu_driver *driver, void *object) {
+    (void)driver;
+    const recorded_timer *timer = (const recorded_timer *)bytes_of(object);
+    return timer->has_result ? timer->intervals : NULL;
 }
 
 static const gpu_backend recording_backend = {
@@ -231,7 +257,7 @@ static const gpu_backend recording_backend = {
     .create_bundle = create_bundle,
     .create_swapchain = create_swapchain,
     .leave_window = leave_window,
-    .create_timer = create_empty,
+    .create_timer = create_timer,
     .release = release,
     .upload_buffer = upload_buffer,
     .upload_texture = upload_texture,
@@ -240,7 +266,7 @@ static const gpu_backend recording_backend = {
     .read_buffer = read_buffer,
     .read_texture = read_texture,
     .readback_bytes = readback_bytes,
-    .timer_seconds = timer_seconds,
+    .timer_intervals = timer_intervals,
 };
 
 dio_recording dio_recording_defaults(void) {

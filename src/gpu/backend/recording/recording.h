@@ -1,10 +1,10 @@
 // A back end with no GPU, for tests. It keeps buffers in memory, draws nothing, notes what it is asked, and fails where
-// it is told to.
+// it is told to. Its timers count a millisecond for each draw.
 #pragma once
 
-#include <diorama/gpu.h>
+#include <diorama/frame.h>
 
-enum { DIO_RECORDED_WRITES = 64 };
+enum { DIO_RECORDED_WRITES = 64, DIO_RECORDED_LABELS = 256 };
 
 typedef struct dio_recorded_write {
     size_t offset, size;
@@ -21,9 +21,11 @@ typedef struct dio_recording {
     bool is_lost; // every such call fails with DIO_GPU_LOST
 
     size_t live_objects, buffers_created;
-    uint64_t commands, draws, instances;            // of submitted frames, bundles included
-    size_t write_count;                             // of queue-ordered writes to buffers
-    dio_recorded_write writes[DIO_RECORDED_WRITES]; // the first of them
+    uint64_t commands, draws, instances;              // of submitted frames, bundles included
+    size_t write_count;                               // of queue-ordered writes to buffers
+    dio_recorded_write writes[DIO_RECORDED_WRITES];   // the first of them
+    size_t label_count;                               // of changes to a name that is not empty, in submitted frames
+    char labels[DIO_RECORDED_LABELS][DIO_LABEL_SIZE]; // the first of them
 } dio_recording;
 
 // A device with WebGPU's default limits and every feature, where nothing fails.

@@ -131,7 +131,7 @@ static const gpu_backend backend = {
     .read_buffer = dio_webgpu_read_buffer,
     .read_texture = dio_webgpu_read_texture,
     .readback_bytes = dio_webgpu_readback_bytes,
-    .timer_seconds = dio_webgpu_timer_seconds,
+    .timer_intervals = dio_webgpu_timer_intervals,
 };
 
 dio_status dio_open_webgpu(const dio_gpu_options *options, const gpu_backend **out_backend, gpu_driver **out_driver) {

@@ -60,9 +60,10 @@ typedef struct webgpu_readback {
 
 typedef struct webgpu_timer {
     js_ref queries, resolved;
-    webgpu_readback reading;
-    uint64_t nanoseconds[2];
-    double seconds;
+    webgpu_readback reading; // its bytes follow the intervals
+    bool has_result;
+    uint32_t interval_count; // of the latest measurement
+    double intervals[];
 } webgpu_timer;
 
 static inline js_ref dio_ref(const void *object) {
@@ -125,10 +126,10 @@ dio_status dio_webgpu_read_texture(gpu_driver *driver, const gpu_texels *from, u
 dio_status dio_webgpu_readback_bytes(gpu_driver *driver, void *readback, const void **out_bytes);
 void dio_webgpu_end_readback(webgpu_readback *readback);
 
-dio_status dio_webgpu_create_timer(gpu_driver *driver, void **out);
-// After the submit that stopped it.
-void dio_webgpu_read_timer(webgpu_driver *driver, webgpu_timer *timer);
-double dio_webgpu_timer_seconds(gpu_driver *driver, void *timer);
+dio_status dio_webgpu_create_timer(gpu_driver *driver, uint32_t intervals, void **out);
+// After the submit that wrote a timer's last timestamp.
+void dio_webgpu_read_timer(webgpu_driver *driver, const gpu_timestamp *last);
+const double *dio_webgpu_timer_intervals(gpu_driver *driver, void *timer);
 void dio_webgpu_free_timer(webgpu_timer *timer);
 
 // ---- Commands (replay.c) ----

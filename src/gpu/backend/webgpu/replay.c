@@ -1,11 +1,14 @@
 // Turns a command list into calls on WebGPU's encoders.
 #include "gpu/backend/webgpu/driver.h"
 
+#include <string.h>
+
 typedef struct replay {
     webgpu_driver *driver;
     js_ref encoder;
     js_ref pass;                            // a render pass, a compute pass or a bundle's encoder
     const webgpu_swapchain *resolved_aside; // by the open pass; or NULL
+    char label[DIO_LABEL_SIZE];
 } replay;
 
 // ---- Passes ----
@@ -71,7 +74,7 @@ static void begin_pass(replay *run, const gpu_pass *pass) {
     const webgpu_swapchain *swapchain = pass->swapchain;
     bool is_aside = swapchain && swapchain->resolves_aside && pass->colors[0].view;
     js_ref canvas = is_aside ? view_stand_in(run, pass) : swapchain ? view_canvas(driver, pass) : 0;
-    dio_say(driver, "{'colorAttachments':[");
+    dio_say(driver, "{'label':'%s','colorAttachments':[", run->label);
     for (uint32_t i = 0; i < pass->color_count; i++) say_color(driver, pass, i, i ? 0 : canvas);
     dio_say(driver, "]");
     if (pass->depth) say_depth(driver, pass);
@@ -88,12 +91,24 @@ static void end_pass(replay *run) {
 }
 
 // A browser takes timestamps only at the ends of a pass, so each mark is an empty one.
-static void mark_time(replay *run, const webgpu_timer *timer, bool stops) {
-    run->pass = dio_call(run->driver, run->encoder, "beginComputePass", "{'timestampWrites':{'querySet':'#%d',%s}}",
-                         timer->queries, stops ? "'endOfPassWriteIndex':1" : "'beginningOfPassWriteIndex':0");
+static void write_timestamp(replay *run, const gpu_timestamp *stamp) {
+    const webgpu_timer *timer = stamp->timer;
+    run->pass =
+        dio_call(run->driver, run->encoder, "beginComputePass",
+                 "{'timestampWrites':{'querySet':'#%d','endOfPassWriteIndex':%u}}", timer->queries, stamp->index);
     end_pass(run);
-    if (stops)
-        dio_call(run->driver, run->encoder, "resolveQuerySet", "'#%d',0,2,'#%d',0", timer->queries, timer->resolved);
+    if (!stamp->is_last) return;
+    dio_call(run->driver, run->encoder, "resolveQuerySet", "'#%d',0,%u,'#%d',0", timer->queries, stamp->index + 1,
+             timer->resolved);
+}
+
+// The name goes into the JSON of a call, so whatever means something there is replaced.
+static void set_label(replay *run, const char *name) {
+    for (size_t i = 0; i < DIO_LABEL_SIZE; i++) {
+        bool is_special = name[i] && ((unsigned char)name[i] < ' ' || strchr("'\"\\#", name[i]));
+        run->label[i] = (char)(is_special ? '_' : name[i]);
+    }
+    if (run->pass) dio_call(run->driver, run->pass, "insertDebugMarker", "'%s'", run->label);
 }
 
 // ---- Commands ----
@@ -143,6 +158,7 @@ static void encode_in_pass(replay *run, const gpu_command *command) {
         break;
     case GPU_SET_STENCIL_REFERENCE: dio_call(driver, pass, "setStencilReference", "%u", numbers[0]); break;
     case GPU_RUN_BUNDLE: dio_call(driver, pass, "executeBundles", "['#%d']", dio_ref(command->object)); break;
+    case GPU_LABEL: set_label(run, command->label); break;
     case GPU_END_PASS:
     case GPU_END_COMPUTE: end_pass(run); break;
     default: break;
@@ -163,7 +179,9 @@ static void encode_between_passes(replay *run, const gpu_command *command) {
     const gpu_buffer_copy *copy = &command->buffer_copy;
     switch (command->kind) {
     case GPU_BEGIN_PASS: begin_pass(run, &command->pass); break;
-    case GPU_BEGIN_COMPUTE: run->pass = dio_call_as_said(driver, run->encoder, "beginComputePass"); break;
+    case GPU_BEGIN_COMPUTE:
+        run->pass = dio_call(driver, run->encoder, "beginComputePass", "{'label':'%s'}", run->label);
+        break;
     case GPU_WRITE_BUFFER: dio_webgpu_encode_copy(driver, run->encoder, driver->frame_data, copy); break;
     case GPU_COPY_BUFFER: dio_webgpu_encode_copy(driver, run->encoder, dio_ref(copy->from), copy); break;
     case GPU_CLEAR_BUFFER:
@@ -177,8 +195,8 @@ static void encode_between_passes(replay *run, const gpu_command *command) {
         dio_say_extent(driver, &command->texture_copy.from);
         dio_call_as_said(driver, run->encoder, "copyTextureToTexture");
         break;
-    case GPU_START_TIMER:
-    case GPU_STOP_TIMER: mark_time(run, command->object, command->kind == GPU_STOP_TIMER); break;
+    case GPU_TIMESTAMP: write_timestamp(run, &command->timestamp); break;
+    case GPU_LABEL: set_label(run, command->label); break;
     default: break;
     }
 }
@@ -223,7 +241,9 @@ dio_status dio_webgpu_replay(webgpu_driver *driver, const gpu_command_list *list
     dio_js_drop(run.pass); // if it failed inside one
     dio_webgpu_run(driver, run.encoder);
     for (const gpu_command *command = NULL; !driver->status && (command = dio_next_command(list, command));) {
-        if (command->kind == GPU_STOP_TIMER) dio_webgpu_read_timer(driver, command->object);
+        if (command->kind == GPU_TIMESTAMP && command->timestamp.is_last) {
+            dio_webgpu_read_timer(driver, &command->timestamp);
+        }
     }
     return dio_calls_end(driver);
 }

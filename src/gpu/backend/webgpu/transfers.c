@@ -149,32 +149,39 @@ void dio_webgpu_free_timer(webgpu_timer *timer) {
     dio_free(timer);
 }
 
-dio_status dio_webgpu_create_timer(gpu_driver *self, void **out) {
+dio_status dio_webgpu_create_timer(gpu_driver *self, uint32_t intervals, void **out) {
     webgpu_driver *driver = self;
-    webgpu_timer *timer = dio_allocate(1, sizeof *timer);
+    size_t size = (intervals + 1) * sizeof(uint64_t);
+    webgpu_timer *timer = dio_allocate(1, sizeof *timer + intervals * sizeof(double) + size);
     if (!timer) return DIO_OUT_OF_MEMORY;
-    timer->seconds = -1;
-    timer->reading.bytes = timer->nanoseconds;
-    timer->queries = dio_call(driver, driver->device, "createQuerySet", "{'type':'timestamp','count':2}");
-    timer->resolved = dio_webgpu_new_buffer(driver, WEBGPU_QUERY_RESOLVE | WEBGPU_COPY_SRC, sizeof timer->nanoseconds);
+    timer->reading.bytes = timer->intervals + intervals;
+    timer->queries =
+        dio_call(driver, driver->device, "createQuerySet", "{'type':'timestamp','count':%u}", intervals + 1);
+    timer->resolved = dio_webgpu_new_buffer(driver, WEBGPU_QUERY_RESOLVE | WEBGPU_COPY_SRC, size);
     dio_status status = dio_calls_end(driver);
     if (status) dio_webgpu_free_timer(timer);
     *out = status ? NULL : timer;
     return status;
 }
 
-double dio_webgpu_timer_seconds(gpu_driver *driver, void *object) {
+const double *dio_webgpu_timer_intervals(gpu_driver *driver, void *object) {
     (void)driver;
     webgpu_timer *timer = object;
     if (timer->reading.mapping && collect(&timer->reading) == JS_FULFILLED) {
-        const uint64_t *moments = timer->nanoseconds;
-        timer->seconds = moments[1] > moments[0] ? (double)(moments[1] - moments[0]) * 1e-9 : 0;
+        const uint64_t *moments = timer->reading.bytes; // in nanoseconds
+        for (uint32_t i = 0; i < timer->interval_count; i++) {
+            timer->intervals[i] = moments[i + 1] > moments[i] ? (double)(moments[i + 1] - moments[i]) * 1e-9 : 0;
+        }
+        timer->has_result = true;
     }
-    return timer->seconds;
+    return timer->has_result ? timer->intervals : NULL;
 }
 
 // While one reading is on its way, later frames go unmeasured.
-void dio_webgpu_read_timer(webgpu_driver *driver, webgpu_timer *timer) {
-    dio_webgpu_timer_seconds(driver, timer);
-    if (!timer->reading.buffer) read_range(driver, &timer->reading, timer->resolved, 0, sizeof timer->nanoseconds);
+void dio_webgpu_read_timer(webgpu_driver *driver, const gpu_timestamp *last) {
+    webgpu_timer *timer = last->timer;
+    dio_webgpu_timer_intervals(driver, timer);
+    if (timer->reading.buffer) return;
+    timer->interval_count = last->index;
+    read_range(driver, &timer->reading, timer->resolved, 0, (last->index + 1) * sizeof(uint64_t));
 }

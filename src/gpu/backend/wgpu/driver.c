@@ -219,5 +219,5 @@ const gpu_backend dio_wgpu_backend = {
     .read_buffer = dio_wgpu_read_buffer,
     .read_texture = dio_wgpu_read_texture,
     .readback_bytes = dio_wgpu_readback_bytes,
-    .timer_seconds = dio_wgpu_timer_seconds,
+    .timer_intervals = dio_wgpu_timer_intervals,
 };

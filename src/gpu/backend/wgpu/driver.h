@@ -134,7 +134,7 @@ void dio_wgpu_encode_texture_write(WGPUCommandEncoder encoder, const gpu_texels 
 WGPUTexelCopyTextureInfo dio_wgpu_corner(const gpu_texels *texels);
 WGPUExtent3D dio_wgpu_extent(const gpu_texels *texels);
 
-// ---- mapping.c: buffers that the CPU maps, readbacks and timers ----
+// ---- mapping.c: buffers that the CPU maps, and readbacks ----
 
 // One for writing starts mapped.
 dio_status dio_wgpu_create_mappable(wgpu_driver *driver, WGPUMapMode mode, size_t size, wgpu_mappable *out);
@@ -149,17 +149,15 @@ dio_status dio_wgpu_read_texture(gpu_driver *context, const gpu_texels *from, ui
 dio_status dio_wgpu_readback_bytes(gpu_driver *context, void *readback, const void **out_bytes);
 void dio_wgpu_free_readback(wgpu_driver *driver, wgpu_mappable *readback);
 
-typedef struct wgpu_timer {
-    WGPUQuerySet queries;
-    WGPUBuffer resolved;
-    wgpu_mappable result;
-    double seconds;
-    bool is_measuring; // in the list that is being replayed
-} wgpu_timer;
+// ---- timers.c ----
 
-dio_status dio_wgpu_create_timer(gpu_driver *context, void **out);
-void dio_wgpu_encode_timer(wgpu_driver *driver, WGPUCommandEncoder encoder, wgpu_timer *timer, bool starts);
-double dio_wgpu_timer_seconds(gpu_driver *context, void *object);
+typedef struct wgpu_timer wgpu_timer;
+
+dio_status dio_wgpu_create_timer(gpu_driver *context, uint32_t intervals, void **out);
+void dio_wgpu_encode_timestamp(wgpu_driver *driver, WGPUCommandEncoder encoder, const gpu_timestamp *stamp);
+// After the submit that wrote its last timestamp.
+void dio_wgpu_read_timer(wgpu_driver *driver, wgpu_timer *timer);
+const double *dio_wgpu_timer_intervals(gpu_driver *context, void *object);
 void dio_wgpu_free_timer(wgpu_driver *driver, wgpu_timer *timer);
 
 // ---- replay.c, bundles.c ----

@@ -1,7 +1,5 @@
-// Buffers that the CPU maps, and the two things that come back through them: readbacks and timers.
+// Buffers that the CPU maps, and readbacks.
 #include "gpu/backend/wgpu/driver.h"
-
-#include <string.h>
 
 dio_status dio_wgpu_create_mappable(wgpu_driver *driver, WGPUMapMode mode, size_t size, wgpu_mappable *out) {
     bool is_written = mode == WGPUMapMode_Write;
@@ -129,66 +127,4 @@ dio_status dio_wgpu_readback_bytes(gpu_driver *context, void *readback, const vo
         return dio_fail(DIO_GPU_LOST, "readback", "the driver could not map the result");
     *out_bytes = dio_wgpu_mapped_bytes(context, memory);
     return DIO_OK;
-}
-
-// ---- Timers ----
-
-enum { TIMESTAMPS_SIZE = 2 * sizeof(uint64_t) };
-
-dio_status dio_wgpu_create_timer(gpu_driver *context, void **out) {
-    wgpu_driver *driver = context;
-    wgpu_timer *timer = dio_allocate(1, sizeof *timer);
-    if (!timer) return DIO_OUT_OF_MEMORY;
-    timer->seconds = -1;
-    dio_status status = dio_wgpu_create_mappable(driver, WGPUMapMode_Read, TIMESTAMPS_SIZE, &timer->result);
-    if (status) {
-        dio_free(timer);
-        return status;
-    }
-    WGPUBufferDescriptor resolved = {.usage = WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc,
-                                     .size = TIMESTAMPS_SIZE};
-    WGPUQuerySetDescriptor queries = {.type = WGPUQueryType_Timestamp, .count = 2};
-    dio_wgpu_guard(driver);
-    timer->resolved = wgpuDeviceCreateBuffer(driver->handles.device, &resolved);
-    timer->queries = wgpuDeviceCreateQuerySet(driver->handles.device, &queries);
-    return dio_wgpu_created(driver, GPU_TIMER, timer, "timer", out);
-}
-
-double dio_wgpu_timer_seconds(gpu_driver *context, void *object) {
-    wgpu_driver *driver = context;
-    wgpu_timer *timer = object;
-    const char *bytes = dio_wgpu_mapped_bytes(driver, &timer->result);
-    if (bytes) {
-        uint64_t ticks[2];
-        memcpy(ticks, bytes, sizeof ticks);
-        double nanoseconds_a_tick = wgpuQueueGetTimestampPeriod(driver->handles.queue);
-        timer->seconds = ticks[1] > ticks[0] ? (double)(ticks[1] - ticks[0]) * nanoseconds_a_tick * 1e-9 : 0;
-    }
-    if (timer->result.state != WGPU_MAPPING) dio_wgpu_unmap(driver, &timer->result);
-    return timer->seconds;
-}
-
-// WebGPU writes timestamps only at the ends of passes, so each mark is an empty pass.
-void dio_wgpu_encode_timer(wgpu_driver *driver, WGPUCommandEncoder encoder, wgpu_timer *timer, bool starts) {
-    if (starts) {
-        dio_wgpu_timer_seconds(driver, timer);
-        timer->is_measuring = timer->result.state == WGPU_UNMAPPED;
-    }
-    if (!timer->is_measuring) return;
-    WGPUComputePassTimestampWrites writes = {timer->queries, starts ? 0 : WGPU_QUERY_SET_INDEX_UNDEFINED,
-                                             starts ? WGPU_QUERY_SET_INDEX_UNDEFINED : 1};
-    WGPUComputePassEncoder pass =
-        wgpuCommandEncoderBeginComputePass(encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
-    wgpuComputePassEncoderEnd(pass);
-    wgpuComputePassEncoderRelease(pass);
-    if (starts) return;
-    wgpuCommandEncoderResolveQuerySet(encoder, timer->queries, 0, 2, timer->resolved, 0);
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, timer->resolved, 0, timer->result.buffer, 0, TIMESTAMPS_SIZE);
-}
-
-void dio_wgpu_free_timer(wgpu_driver *driver, wgpu_timer *timer) {
-    dio_wgpu_free_mappable(driver, &timer->result);
-    wgpuBufferRelease(timer->resolved);
-    wgpuQuerySetRelease(timer->queries);
-    dio_free(timer);
 }

@@ -8,6 +8,7 @@ typedef struct replay {
     const gpu_command_list *list;
     WGPUCommandEncoder encoder;
     wgpu_staged data;
+    WGPUStringView label; // wgpu makes a debug group of each pass that has one
     bool needs_follow_up; // it has a window, a timer or a bundle on trial
 } replay;
 
@@ -54,7 +55,8 @@ static WGPURenderPassEncoder begin_pass(replay *job, const gpu_pass *pass) {
                                                     .clearValue = color_of(color.clear)};
     }
     WGPURenderPassDepthStencilAttachment depth = depth_of(pass);
-    WGPURenderPassDescriptor descriptor = {.colorAttachmentCount = pass->color_count,
+    WGPURenderPassDescriptor descriptor = {.label = job->label,
+                                           .colorAttachmentCount = pass->color_count,
                                            .colorAttachments = colors,
                                            .depthStencilAttachment = pass->depth ? &depth : NULL};
     return wgpuCommandEncoderBeginRenderPass(job->encoder, &descriptor);
@@ -80,6 +82,7 @@ static void encode_in_pass(replay *job, WGPURenderPassEncoder pass, const gpu_co
     case GPU_SET_BLEND_CONSTANT:
         wgpuRenderPassEncoderSetBlendConstant(pass, (WGPUColor[]){color_of(command->color)});
         break;
+    case GPU_LABEL: wgpuRenderPassEncoderInsertDebugMarker(pass, job->label = dio_wgpu_string(command->label)); break;
     case GPU_CALL_OUT: call_out(job, pass, &command->call_out); break;
     case GPU_RUN_BUNDLE:
         job->needs_follow_up |= !((const wgpu_bundle *)command->object)->is_proven;
@@ -121,7 +124,8 @@ static const gpu_command *encode_render_pass(replay *job, const gpu_command *com
 }
 
 static const gpu_command *encode_compute_pass(replay *job, const gpu_command *command) {
-    WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(job->encoder, NULL);
+    WGPUComputePassEncoder pass =
+        wgpuCommandEncoderBeginComputePass(job->encoder, &(WGPUComputePassDescriptor){.label = job->label});
     while ((command = dio_next_command(job->list, command)) && command->kind != GPU_END_COMPUTE) {
         const gpu_group_binding *group = &command->group;
         const uint32_t *counts = command->numbers;
@@ -129,6 +133,9 @@ static const gpu_command *encode_compute_pass(replay *job, const gpu_command *co
         case GPU_SET_PIPELINE: wgpuComputePassEncoderSetPipeline(pass, command->object); break;
         case GPU_SET_GROUP:
             wgpuComputePassEncoderSetBindGroup(pass, group->index, group->group, group->offset_count, group->offsets);
+            break;
+        case GPU_LABEL:
+            wgpuComputePassEncoderInsertDebugMarker(pass, job->label = dio_wgpu_string(command->label));
             break;
         case GPU_DISPATCH: wgpuComputePassEncoderDispatchWorkgroups(pass, counts[0], counts[1], counts[2]); break;
         default: wgpuComputePassEncoderDispatchWorkgroupsIndirect(pass, command->buffer.buffer, command->buffer.offset);
@@ -166,10 +173,9 @@ static void encode_transfer(replay *job, const gpu_command *command) {
                                       write->row_pitch);
         break;
     case GPU_COPY_TEXTURE: copy_texture(encoder, &command->texture_copy); break;
+    case GPU_LABEL: job->label = dio_wgpu_string(command->label); break;
     case GPU_CALL_OUT: call_out(job, NULL, &command->call_out); break;
-    default:
-        job->needs_follow_up = true;
-        dio_wgpu_encode_timer(job->driver, encoder, command->object, command->kind == GPU_START_TIMER);
+    default: job->needs_follow_up = true; dio_wgpu_encode_timestamp(job->driver, encoder, &command->timestamp);
     }
 }
 
@@ -181,9 +187,8 @@ static void follow_up(wgpu_driver *driver, const gpu_command *command, bool has_
         if (pass->swapchain) dio_wgpu_end_picture(pass->swapchain, has_run);
     } else if (has_run && command->kind == GPU_RUN_BUNDLE) {
         ((wgpu_bundle *)command->object)->is_proven = true;
-    } else if (has_run && command->kind == GPU_STOP_TIMER) {
-        wgpu_timer *timer = command->object;
-        if (timer->is_measuring) dio_wgpu_begin_mapping(driver, &timer->result, WGPUMapMode_Read);
+    } else if (has_run && command->kind == GPU_TIMESTAMP && command->timestamp.is_last) {
+        dio_wgpu_read_timer(driver, command->timestamp.timer);
     }
 }
 
