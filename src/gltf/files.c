@@ -1,6 +1,6 @@
 #include "gltf/files.h"
 
-#include "base/file.h"
+#include <diorama/platform.h>
 
 #include <errno.h>
 #include <stdio.h>

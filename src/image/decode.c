@@ -1,8 +1,9 @@
 // Tells a file's format, checks the limits, and has its codec fill an image.
-#include "base/file.h"
 #include "base/options.h"
 #include "image/codec.h"
 #include "image/image.h"
+
+#include <diorama/platform.h>
 
 #include <inttypes.h>
 

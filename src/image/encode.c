@@ -1,5 +1,4 @@
 // Converts pixels to what a format holds, and has its codec write them.
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/tasks.h"
@@ -7,6 +6,8 @@
 #include "image/codec.h"
 #include "image/color.h"
 #include "image/image.h"
+
+#include <diorama/platform.h>
 
 DIO_DEFINE_DEFAULTS(dio_image_encode_options, dio_image_encode, reserved, .quality = 92, .background = {-1, -1, -1},
                     .srgb = true);

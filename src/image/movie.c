@@ -1,15 +1,19 @@
 // Animated WebP. Each frame is a still WebP that replaces the whole canvas, so transparent frames leave no trail.
 #include "base/error.h"
-#include "base/file.h"
 #include "base/handle.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "image/image.h"
 
+#include <diorama/platform.h>
+
 #include <math.h>
 #include <webp/mux.h>
 
 DIO_DEFINE_DEFAULTS(dio_movie_options, dio_movie, srgb, .quality = 92, .srgb = true);
+
+// Browsers show a frame of 10 ms or less for 100 ms, a rule that they took over from GIF.
+enum { SHORTEST_MILLISECONDS = 11 };
 
 typedef struct frame {
     void *bytes;
@@ -47,6 +51,20 @@ dio_status dio_movie_create(const dio_movie_options *options, dio_movie *out) {
     return status;
 }
 
+// Short frames in a row become one, which shows the first of them.
+static dio_status append_frame(movie_state *state, const dio_pixels *pixels, int milliseconds) {
+    frame *last = state->frames.count ? &state->frames.items[state->frames.count - 1] : NULL;
+    if (last && last->milliseconds < SHORTEST_MILLISECONDS && milliseconds < SHORTEST_MILLISECONDS) {
+        last->milliseconds += milliseconds;
+        return DIO_OK;
+    }
+    frame added = {.milliseconds = milliseconds};
+    DIO_TRY(dio_array_reserve(&state->frames, state->frames.count + 1));
+    DIO_TRY(dio_pixels_encode(pixels, &state->encoding, &added.bytes, &added.size));
+    state->frames.items[state->frames.count++] = added;
+    return DIO_OK;
+}
+
 dio_status dio_movie_add_frame(dio_movie movie, const dio_pixels *pixels, double seconds) {
     movie_state *state = dio_handle_get(&movie_kind, movie.id, "movie");
     if (!state) return DIO_HANDLE;
@@ -59,14 +77,26 @@ dio_status dio_movie_add_frame(dio_movie movie, const dio_pixels *pixels, double
                         pixels->height, state->width, state->height);
     }
     double wanted = seconds * 1000 + state->milliseconds_owed;
-    frame added = {.milliseconds = (int)lround(wanted)};
-    DIO_TRY(dio_array_reserve(&state->frames, state->frames.count + 1));
-    DIO_TRY(dio_pixels_encode(pixels, &state->encoding, &added.bytes, &added.size));
-    state->frames.items[state->frames.count++] = added;
-    state->milliseconds_owed = wanted - added.milliseconds;
+    int milliseconds = (int)lround(wanted);
+    DIO_TRY(append_frame(state, pixels, milliseconds));
+    state->milliseconds_owed = wanted - milliseconds;
     state->width = pixels->width;
     state->height = pixels->height;
     return DIO_OK;
+}
+
+static bool is_too_short(const movie_state *state, size_t index) {
+    return index < state->frames.count && state->frames.items[index].milliseconds < SHORTEST_MILLISECONDS;
+}
+
+// A frame that is still too short is left out. Its time goes to the frame before it or, at the start, the one after.
+static int shown_milliseconds(const movie_state *state, size_t index) {
+    const frame *frames = state->frames.items;
+    if (state->frames.count == 1) return DIO_MAX(frames[0].milliseconds, SHORTEST_MILLISECONDS);
+    if (is_too_short(state, index)) return 0;
+    int milliseconds = frames[index].milliseconds;
+    if (index == 1 && is_too_short(state, 0)) milliseconds += frames[0].milliseconds;
+    return milliseconds + (is_too_short(state, index + 1) ? frames[index + 1].milliseconds : 0);
 }
 
 static WebPMuxError assemble(const movie_state *state, WebPData *out) {
@@ -76,11 +106,11 @@ static WebPMuxError assemble(const movie_state *state, WebPData *out) {
     for (size_t i = 0; i < state->frames.count && result == WEBP_MUX_OK; i++) {
         const frame *next = &state->frames.items[i];
         WebPMuxFrameInfo info = {.bitstream = {next->bytes, next->size},
-                                 .duration = next->milliseconds,
+                                 .duration = shown_milliseconds(state, i),
                                  .id = WEBP_CHUNK_ANMF,
                                  .dispose_method = WEBP_MUX_DISPOSE_BACKGROUND, // for readers that blend regardless
                                  .blend_method = WEBP_MUX_NO_BLEND};
-        result = WebPMuxPushFrame(mux, &info, 0);
+        if (info.duration) result = WebPMuxPushFrame(mux, &info, 0);
     }
     if (result == WEBP_MUX_OK) result = WebPMuxAssemble(mux, out);
     WebPMuxDelete(mux);

@@ -1,7 +1,8 @@
 #include "wgsl/loader.h"
 
-#include "base/file.h"
 #include "wgsl/embedded.h"
+
+#include <diorama/platform.h>
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 // The standard modules, the linker and reflection, checked against the GPU's own compiler.
 #include "pixels.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "base/vector.h"
 
 #include <diorama/bridge.h>
+#include <diorama/platform.h>
 
 #include <math.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 // Runs each example as a user would, and looks at its picture.
 #include "window/display.h"
 
-#include "base/file.h"
 #include "base/macros.h"
 
 #include <diorama/image.h>
+#include <diorama/platform.h>
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // A file with every feature, loaded while each allocation fails in turn.
-#include "base/file.h"
 #include "gltf/sketch.h"
+
+#include <diorama/platform.h>
 
 #include <meshoptimizer.h>
 

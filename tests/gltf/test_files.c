@@ -1,6 +1,7 @@
 // Containers and URIs: files as exporters write them, and the folder that a model may not leave.
-#include "base/file.h"
 #include "gltf/sketch.h"
+
+#include <diorama/platform.h>
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Compute, indirect counts and timers; and shaders that change while they run.
 #include "fixtures.h"
 
-#include "base/file.h"
+#include <diorama/platform.h>
 
 #include <string.h>
 

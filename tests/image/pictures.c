@@ -1,7 +1,8 @@
 #include "pictures.h"
 
 #include "base/error.h"
-#include "base/file.h"
+
+#include <diorama/platform.h>
 
 #include <stdio.h>
 #include <stdlib.h>

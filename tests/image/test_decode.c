@@ -1,8 +1,9 @@
 // What every format shares, and the files that other programs wrote.
 #include "pictures.h"
 
-#include "base/file.h"
 #include "base/tasks.h"
+
+#include <diorama/platform.h>
 
 static void check_fixture(const fixture *each) {
     check_and_destroy(decode_ok(CONTENT(each->file)), &each->expected, each->tolerance, each->name);

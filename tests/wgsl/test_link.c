@@ -1,6 +1,6 @@
 #include "shader.h"
 
-#include "base/file.h"
+#include <diorama/platform.h>
 
 #include <string.h>
 #include <sys/stat.h>

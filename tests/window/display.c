@@ -1,6 +1,6 @@
 #include "display.h"
 
-#include "base/file.h"
+#include <diorama/platform.h>
 
 #include <arpa/inet.h>
 #include <fcntl.h>

@@ -1,0 +1,54 @@
+// Reading files, and asking about them.
+#include "base/platform/posix/descriptor.h"
+
+#include <diorama/platform.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static dio_file_kind kind_of(mode_t mode) {
+    return S_ISREG(mode) ? DIO_FILE_REGULAR : S_ISDIR(mode) ? DIO_FILE_FOLDER : DIO_FILE_SPECIAL;
+}
+
+dio_status dio_get_file_info(const char *path, dio_file_info *out) {
+    DIO_REQUIRE(path);
+    DIO_REQUIRE(out);
+    struct stat about;
+    if (stat(path, &about) != 0) {
+        bool is_absent = errno == ENOENT || errno == ENOTDIR || errno == ELOOP;
+        if (!is_absent) return dio_system_failure(path, "look at the file", errno);
+        *out = (dio_file_info){.kind = DIO_FILE_NONE};
+        return DIO_OK;
+    }
+    *out = (dio_file_info){.kind = kind_of(about.st_mode),
+                           .volume = (uint64_t)about.st_dev,
+                           .number = (uint64_t)about.st_ino,
+                           .size = (uint64_t)about.st_size,
+                           .modified = {about.st_mtim.tv_sec, about.st_mtim.tv_nsec},
+                           .touched = {about.st_ctim.tv_sec, about.st_ctim.tv_nsec}};
+    return DIO_OK;
+}
+
+dio_file_time dio_file_time_now(void) {
+    struct timespec now = {0};
+#if defined CLOCK_REALTIME_COARSE && defined __linux__
+    clock_gettime(CLOCK_REALTIME_COARSE, &now); // Linux dates files by this clock, which lags by up to a tick
+#else
+    clock_gettime(CLOCK_REALTIME, &now);
+#endif
+    return (dio_file_time){now.tv_sec, now.tv_nsec};
+}
+
+dio_status dio_read_file(const char *path, size_t max_size, char **out_bytes, size_t *out_size) {
+    DIO_REQUIRE(path);
+    DIO_REQUIRE(out_bytes);
+    DIO_REQUIRE(out_size);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) return dio_system_failure(path, "open the file", errno);
+    dio_status status = dio_read_descriptor(file, path, max_size, out_bytes, out_size);
+    close(file);
+    return status;
+}
