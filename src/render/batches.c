@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "render/effects.h"
+#include "render/store/map_bindings.h"
 
 #include <string.h>
 
@@ -13,16 +14,6 @@ static dio_status set_pass_inputs(dio_variant_draw *variant, const dio_pass_inpu
     variant->resources = (dio_pass_resources){0};
     DIO_TRY(dio_set_used(variant->draw, values.values, has_resources ? 1 : DIO_COUNT_OF(values.values)));
     variant->resources = inputs->resources;
-    return DIO_OK;
-}
-
-static dio_status set_maps(dio_draw draw, const dio_retained_material *material) {
-    for (size_t i = 0; i < DIO_MAP_BINDINGS && material->bindings[i].array; i++) {
-        char array_name[] = "maps0", sampler_name[] = "mapSampler0";
-        array_name[sizeof array_name - 2] = sampler_name[sizeof sampler_name - 2] = (char)('0' + i);
-        DIO_TRY(dio_set_used(draw, DIO_VALUES(DIO_RESOURCE(array_name, material->bindings[i].array->texture),
-                                              DIO_RESOURCE(sampler_name, material->bindings[i].sampler))));
-    }
     return DIO_OK;
 }
 
@@ -71,7 +62,7 @@ static dio_status ready_draw(dio_variants *variants, const dio_render_call *call
     bool is_first_use = variant->inputs_serial != variants->inputs_serial;
     if (is_first_use) DIO_TRY(set_pass_inputs(variant, inputs));
     if (is_first_use || variant->binding_hash != surface->key.binding_hash) {
-        DIO_TRY(set_maps(variant->draw, surface->material));
+        DIO_TRY(dio_set_map_bindings(variant->draw, surface->material));
     }
     variant->inputs_serial = variants->inputs_serial;
     variant->binding_hash = surface->key.binding_hash;

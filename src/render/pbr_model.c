@@ -59,7 +59,7 @@ dio_status dio_pbr_features_of(dio_mesh mesh, const dio_material *material, dio_
     dio_mesh_data data = dio_mesh_data_defaults();
     DIO_TRY(read_material(material, &checked));
     DIO_TRY(dio_mesh_get_data(mesh, &data));
-    dio_material_shape shape = dio_shape_of(&checked);
+    dio_material_key shape = dio_material_key_of(&checked);
     *out = (dio_pbr_features){.maps = shape.maps,
                               .layers = shape.layers,
                               .influences = data.influences,

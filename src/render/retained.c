@@ -58,7 +58,7 @@ static bool fits_gbuffer(const dio_retained_surface *surface) {
 }
 
 static dio_draw_stage stage_of(const dio_retained_surface *surface) {
-    const dio_material_shape *material = &surface->shape.material;
+    const dio_material_key *material = &surface->shape.material;
     if (surface->shape.is_ground) return DIO_STAGE_GROUND;
     if (material->alpha_mode == DIO_ALPHA_BLEND) return DIO_STAGE_BLENDED;
     if (material->layers & DIO_LAYER_TRANSMISSION) return DIO_STAGE_TRANSMISSIVE;
@@ -67,7 +67,7 @@ static dio_draw_stage stage_of(const dio_retained_surface *surface) {
 
 static void update_key(retention *r, dio_retained_surface *surface, dio_surface_shape shape) {
     const dio_pooled_mesh *mesh = surface->mesh;
-    shape.material = surface->material->shape;
+    shape.material = surface->material->key;
     shape.layout = mesh->pool ? mesh->pool->layout : (dio_vertex_layout){0};
     shape.is_skinned = surface->joint_count > 0;
     shape.is_morphed = surface->morph_count > 0;

@@ -20,7 +20,7 @@ typedef enum dio_draw_stage {
 
 // All that a surface contributes to the choice of a shader. It has no padding, since it is hashed.
 typedef struct dio_surface_shape {
-    dio_material_shape material;
+    dio_material_key material;
     dio_vertex_layout layout;
     bool is_skinned, is_morphed, is_ground;
     uint8_t survivor_source; // of a variant; a surface has none of its own

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "render/hook.h"
+#include "render/store/map_bindings.h"
 
 #include <string.h>
 
@@ -91,7 +92,7 @@ static void write_number(dio_text *out, const char *name, uint32_t value) {
 
 static void write_constants(const writer *w, const dio_variant_key *key) {
     dio_text *out = w->out;
-    const dio_material_shape *material = &key->surface.material;
+    const dio_material_key *material = &key->surface.material;
     dio_vertex_layout layout = key->surface.layout;
     bool is_triangles = layout.topology == DIO_TRIANGLE_LIST,
          has_normals = dio_layout_has(layout, DIO_ATTRIBUTE_NORMAL);
@@ -277,25 +278,6 @@ static void write_hook_call(dio_text *out, const char *signature, const char *fu
     }
 }
 
-static void write_maps(dio_text *out, const dio_material_shape *material) {
-    uint32_t slots_of[DIO_MAP_BINDINGS] = {0};
-    for (size_t slot = 0; slot < DIO_USED_MAP_SLOTS; slot++) {
-        slots_of[material->binding_of[slot]] |= material->maps & 1U << slot;
-    }
-    for (int i = 0; i < DIO_MAP_BINDINGS && slots_of[i]; i++) {
-        dio_text_print(out, "@group(2) @binding(%d) var maps%d: texture_2d_array<f32>;\n", 2 * i, i);
-        dio_text_print(out, "@group(2) @binding(%d) var mapSampler%d: sampler;\n", 2 * i + 1, i);
-    }
-    dio_text_print(out, "export fn sampleMap(slot: u32, uv: vec2f, layer: i32, bias: f32) -> vec4f {\n");
-    for (int i = 0; i < DIO_MAP_BINDINGS && slots_of[i]; i++) {
-        dio_text_print(out,
-                       "    if ((%uu >> slot) & 1u) != 0u {\n"
-                       "        return textureSampleBias(maps%d, mapSampler%d, uv, layer, bias);\n    }\n",
-                       slots_of[i], i, i);
-    }
-    dio_text_print(out, "    return vec4f(1.0);\n}\n");
-}
-
 static void write_instance_module(const writer *w, dio_text *out) {
     dio_text_print(out, "export struct Instance {\n%s", w->attribute_count ? "" : "    dio_nothing: u32,\n");
     for (size_t i = 0; i < w->attribute_count; i++) {
@@ -319,7 +301,7 @@ dio_status dio_write_variant(const dio_variant_key *key, dio_instances collectio
                     w.hook ? w.hook->vertex_function : NULL, "value, instance");
     write_hook_call(variant, "hookMaterial(value: Material, point: SurfacePoint, instance: Instance) -> Material",
                     w.hook ? w.hook->material_function : NULL, "value, point, instance");
-    write_maps(variant, &key->surface.material);
+    dio_write_map_bindings(variant, &key->surface.material);
     write_instance_module(&w, instance);
     return variant->status ? variant->status : instance->status;
 }

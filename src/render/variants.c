@@ -22,7 +22,7 @@ static bool is_lit(dio_pass_shape pass) {
 }
 
 static bool needs_fragment_stage(const dio_variant_key *key) {
-    const dio_material_shape *material = &key->surface.material;
+    const dio_material_key *material = &key->surface.material;
     if (material->alpha_mode != DIO_ALPHA_OPAQUE) return true;
     if (key->pass.kind == DIO_PASS_SHADOW) return material->layers & DIO_LAYER_TRANSMISSION;
     return key->pass.kind != DIO_PASS_DEPTH;
@@ -31,10 +31,10 @@ static bool needs_fragment_stage(const dio_variant_key *key) {
 // Drops what makes no difference, so that more surfaces and passes share a variant.
 static dio_variant_key key_for(const dio_retained_surface *surface, dio_pass_shape pass) {
     dio_variant_key key = {surface->shape, pass};
-    dio_material_shape *material = &key.surface.material;
+    dio_material_key *material = &key.surface.material;
     bool is_solid = material->alpha_mode == DIO_ALPHA_OPAQUE;
     if (!needs_fragment_stage(&key) || (is_solid && (pass.kind == DIO_PASS_PEEL || pass.kind == DIO_PASS_ID))) {
-        *material = (dio_material_shape){.alpha_mode = DIO_ALPHA_OPAQUE, .double_sided = material->double_sided};
+        *material = (dio_material_key){.alpha_mode = DIO_ALPHA_OPAQUE, .double_sided = material->double_sided};
     }
     if (pass.kind == DIO_PASS_SHADOW) material->double_sided = true;
     if (!is_lit(pass) && pass.kind != DIO_PASS_SHADOW) material->layers = 0;
@@ -82,7 +82,7 @@ static dio_draw_options state_of(const dio_variant_key *key, bool is_clockwise) 
         [DIO_PASS_SHADOW] = "shadow",     [DIO_PASS_PEEL] = "peel",       [DIO_PASS_NORMALS] = "normals",
         [DIO_PASS_OUTPUT] = "output",     [DIO_PASS_ID] = "id",           [DIO_PASS_GBUFFER] = "gbuffer",
     };
-    const dio_material_shape *material = &key->surface.material;
+    const dio_material_key *material = &key->surface.material;
     bool is_blended = material->alpha_mode == DIO_ALPHA_BLEND && is_lit(key->pass);
     dio_draw_options options = dio_draw_defaults();
     options.label = "renderer surface";

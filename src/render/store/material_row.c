@@ -83,7 +83,7 @@ static unsigned layers_of(const dio_material *m) {
     return layers;
 }
 
-static bool slot_matters(size_t slot, const dio_material_shape *shape) {
+static bool slot_matters(size_t slot, const dio_material_key *shape) {
     static const uint8_t needs_one_of[DIO_USED_MAP_SLOTS] = {
         [DIO_MAP_TRANSMISSION] = DIO_LAYER_TRANSMISSION,
         [DIO_MAP_THICKNESS] = DIO_LAYER_TRANSMISSION | DIO_LAYER_DIFFUSE_TRANSMISSION,
@@ -102,8 +102,8 @@ static bool slot_matters(size_t slot, const dio_material_shape *shape) {
     return needs_one_of[slot] == 0 || (needs_one_of[slot] & shape->layers) != 0;
 }
 
-dio_material_shape dio_shape_of(const dio_material *material) {
-    dio_material_shape shape = {
+dio_material_key dio_material_key_of(const dio_material *material) {
+    dio_material_key shape = {
         .layers = (uint8_t)layers_of(material),
         .alpha_mode = (uint8_t)dio_material_alpha_mode(material),
         .double_sided = material->double_sided,

@@ -24,20 +24,20 @@ typedef enum dio_material_layer {
 } dio_material_layer;
 
 // It has no padding, since it is hashed.
-typedef struct dio_material_shape {
+typedef struct dio_material_key {
     uint32_t maps;          // a bit for each slot that matters to the picture
     uint32_t wrapping_maps; // those that the shader must wrap, because their sampler is shared
     uint8_t layers;
     uint8_t alpha_mode;
     bool double_sided, unlit;
     uint8_t binding_of[24]; // for each slot, which of the draw's arrays holds it
-} dio_material_shape;
+} dio_material_key;
 
 // Names the field at fault, after `path`.
 dio_status dio_check_material(const dio_material *material, const char *path);
 
 // All but the bindings.
-dio_material_shape dio_shape_of(const dio_material *material);
+dio_material_key dio_material_key_of(const dio_material *material);
 
 bool dio_slot_is_srgb(dio_map_slot slot);
 

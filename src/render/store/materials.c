@@ -16,7 +16,7 @@ static void drop_maps(dio_retained_material *material) {
         material->layers[slot] = NULL;
     }
     memset(material->bindings, 0, sizeof material->bindings);
-    material->shape.wrapping_maps = 0;
+    material->key.wrapping_maps = 0;
 }
 
 static dio_status sampler_for(const dio_map *map, const dio_store *store, dio_gpu gpu, dio_sampler *out) {
@@ -43,7 +43,7 @@ static bool bind_slot(dio_retained_material *material, dio_map_slot slot, dio_ma
         dio_map_binding *binding = &material->bindings[i];
         if (binding->array && (binding->array != wanted.array || binding->sampler.id != wanted.sampler.id)) continue;
         *binding = wanted;
-        material->shape.binding_of[slot] = (uint8_t)i;
+        material->key.binding_of[slot] = (uint8_t)i;
         return true;
     }
     return false;
@@ -95,10 +95,10 @@ static dio_status bind_maps(dio_retained_material *material, dio_store *store, c
     for (size_t own_bindings = DIO_MAP_BINDINGS + 1; own_bindings-- > 0;) {
         drop_maps(material);
         uint32_t left = 0;
-        DIO_TRY(bind_slots(material, store, call, material->shape.maps, NULL, own_bindings, &left));
+        DIO_TRY(bind_slots(material, store, call, material->key.maps, NULL, own_bindings, &left));
         if (left && own_bindings < DIO_MAP_BINDINGS) {
             dio_map_form shared = shared_form(material, left, call->gpu);
-            material->shape.wrapping_maps = left;
+            material->key.wrapping_maps = left;
             DIO_TRY(bind_slots(material, store, call, left, &shared, DIO_MAP_BINDINGS, &left));
         }
         if (!left) return DIO_OK;
@@ -110,7 +110,7 @@ static dio_status write_row(dio_retained_material *material, dio_store *store, c
     if (!material->row.count) DIO_TRY(dio_texels_take(&store->table, call, DIO_MATERIAL_TEXELS, &material->row));
     dio_texel *row = dio_texels_edit(&store->table, material->row);
     dio_pack_factors(&material->source, row);
-    FOR_EACH_SLOT(slot, material->shape.maps) {
+    FOR_EACH_SLOT(slot, material->key.maps) {
         dio_map_form form = material->natural_forms[slot];
         dio_pack_map(&material->source.maps[slot], slot, material->layers[slot]->index, form.width, form.height, row);
     }
@@ -121,8 +121,8 @@ static dio_status rebuild(dio_retained_material *material, dio_store *store, con
                           size_t index) {
     material->built = call->serial;
     DIO_TRY(dio_check_material(&material->source, MATERIAL_PATH(index)));
-    material->shape = dio_shape_of(&material->source);
-    FOR_EACH_SLOT(slot, material->shape.maps) {
+    material->key = dio_material_key_of(&material->source);
+    FOR_EACH_SLOT(slot, material->key.maps) {
         DIO_TRY(dio_map_natural_form(&material->source.maps[slot], dio_slot_is_srgb(slot), call,
                                      DIO_PATH("surfaces[%zu].material.maps[%d]", index, (int)slot),
                                      &material->natural_forms[slot]));
@@ -136,7 +136,7 @@ static dio_status rebuild(dio_retained_material *material, dio_store *store, con
 
 // A map may have been destroyed, or a borrowed texture resized, though the material's bytes are the same.
 static bool maps_are_unchanged(const dio_retained_material *material) {
-    FOR_EACH_SLOT(slot, material->shape.maps) {
+    FOR_EACH_SLOT(slot, material->key.maps) {
         const dio_map_layer *layer = material->layers[slot];
         if (layer->image.id) {
             if (!dio_image_is_live(layer->image)) return false;
@@ -176,7 +176,7 @@ dio_status dio_material_retain(dio_retained_material *material, dio_store *store
 }
 
 dio_status dio_material_fill_maps(const dio_retained_material *material, const dio_render_call *call) {
-    FOR_EACH_SLOT(slot, material->shape.maps) {
+    FOR_EACH_SLOT(slot, material->key.maps) {
         DIO_TRY(dio_map_fill(material->layers[slot], call));
     }
     return DIO_OK;

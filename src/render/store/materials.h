@@ -5,7 +5,7 @@
 #include "render/store/store.h"
 
 // What is left of 16 textures; docs/architecture.md has the budget.
-enum { DIO_MAP_BINDINGS = 6 };
+enum { DIO_MAP_BINDINGS = 6, DIO_MAX_MAP_BINDINGS = DIO_USED_MAP_SLOTS };
 
 typedef struct dio_map_binding {
     const dio_map_array *array; // NULL past the last
@@ -19,9 +19,9 @@ typedef struct dio_retained_material {
     uint64_t seen;         // the serial of the last render that named it
     const void *seen_at;   // where that render found it, so that a second mention costs no comparison
     uint64_t binding_hash; // equal for materials that can share a draw
-    dio_material_shape shape;
+    dio_material_key key;
     dio_range row;
-    dio_map_binding bindings[DIO_MAP_BINDINGS];
+    dio_map_binding bindings[DIO_MAX_MAP_BINDINGS];
     dio_map_layer *layers[DIO_USED_MAP_SLOTS];
     dio_map_form natural_forms[DIO_USED_MAP_SLOTS];
 } dio_retained_material;

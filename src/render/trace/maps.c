@@ -11,7 +11,7 @@ static const dio_format atlas_formats[DIO_ATLAS_FORMATS] = {DIO_FORMAT_RGBA8_SRG
                                                             DIO_FORMAT_RGBA16_FLOAT};
 
 uint64_t dio_hash_maps(uint64_t seed, const dio_retained_material *material) {
-    for (uint32_t left = material->shape.maps; left; left &= left - 1) {
+    for (uint32_t left = material->key.maps; left; left &= left - 1) {
         const dio_map_layer *layer = material->layers[__builtin_ctz(left)];
         uint64_t facts[] = {(uintptr_t)layer,
                             layer->image.id,
@@ -52,7 +52,7 @@ static dio_status list_places(dio_trace_maps *maps, const dio_retained_surface *
     maps->places.count = 0;
     for (size_t i = 0; i < count; i++) {
         const dio_retained_material *material = surfaces[i]->material;
-        for (uint32_t left = material->shape.maps; left; left &= left - 1) {
+        for (uint32_t left = material->key.maps; left; left &= left - 1) {
             const dio_map_layer *layer = material->layers[__builtin_ctz(left)];
             dio_map_place place = {.source = layer,
                                    .ordinal = (uint32_t)maps->places.count,

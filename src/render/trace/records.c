@@ -45,7 +45,7 @@ float dio_emission_of(const dio_retained_surface *surface) {
 }
 
 static uint32_t flags_of(const dio_retained_surface *surface, const dio_shape *shape) {
-    const dio_material_shape *material = &surface->material->shape;
+    const dio_material_key *material = &surface->material->key;
     int of_shape = material->double_sided * IS_DOUBLE_SIDED | surface->given.is_sphere * IS_SPHERE |
                    shape->has_colors * HAS_COLORS | surface->given.receive_shadows * RECEIVES_SHADOWS;
     bool transmits = material->layers & (DIO_LAYER_TRANSMISSION | DIO_LAYER_DIFFUSE_TRANSMISSION);
@@ -142,8 +142,8 @@ static void place_instances(size_t begin, size_t end, void *context) {
 
 static uint32_t write_maps(const dio_world *world, const dio_retained_material *material, dio_texel *out) {
     uint32_t count = 0;
-    out[count++] = (dio_texel){.u = {material->shape.maps}};
-    for (uint32_t left = material->shape.maps; left; left &= left - 1) {
+    out[count++] = (dio_texel){.u = {material->key.maps}};
+    for (uint32_t left = material->key.maps; left; left &= left - 1) {
         out[count++] = dio_trace_map_record(&world->maps, material, (dio_map_slot)__builtin_ctz(left));
     }
     return count;
@@ -174,7 +174,7 @@ static uint64_t most_texels(const dio_world *world) {
     uint64_t count = world->instance_count * RECORD_TEXELS;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         const dio_retained_surface *surface = world->surfaces.items[i];
-        count += 1 + (uint64_t)__builtin_popcount(surface->material->shape.maps);
+        count += 1 + (uint64_t)__builtin_popcount(surface->material->key.maps);
         if (dio_emission_of(surface) > 0) count += surface->count;
     }
     return count;

@@ -31,7 +31,7 @@ static uint64_t hash_placements(uint64_t hash, const dio_retained_surface *surfa
 static uint64_t hash_looks(uint64_t hash, const dio_retained_surface *surface) {
     const dio_retained_material *material = surface->material;
     const dio_material *source = &material->source;
-    for (uint32_t left = material->shape.maps; left; left &= left - 1) {
+    for (uint32_t left = material->key.maps; left; left &= left - 1) {
         hash = dio_hash(hash, &source->maps[__builtin_ctz(left)], sizeof(dio_map));
     }
     hash = dio_hash(hash, &source->alpha_mode, sizeof *source - offsetof(dio_material, alpha_mode));
@@ -40,7 +40,7 @@ static uint64_t hash_looks(uint64_t hash, const dio_retained_surface *surface) {
 }
 
 static void note_features(dio_trace_features *features, const dio_retained_surface *surface) {
-    const dio_material_shape *material = &surface->material->shape;
+    const dio_material_key *material = &surface->material->key;
     features->has_spheres |= surface->given.is_sphere;
     features->has_ground |= surface->given.shadows_only;
     if (surface->given.shadows_only) return;
