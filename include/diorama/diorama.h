@@ -19,6 +19,7 @@
 #include <diorama/material.h>
 #include <diorama/outputs.h>
 #include <diorama/pbr_model.h>
+#include <diorama/quality.h>
 #include <diorama/readback.h>
 #include <diorama/renderer.h>
 #include <diorama/scene.h>

@@ -23,6 +23,8 @@ typedef struct dio_environment {
     dio_image preview;
     float intensity; // 1; multiplies all of its light
     float rotation;  // 0; turns it about +Y, counter-clockwise when seen from above
+    dio_vec3 up;     // +Y. After that rotation, it is tilted the shortest way until its zenith points along this.
+    uint32_t reserved;
 } dio_environment;
 DIO_DEFAULTS(dio_environment, dio_environment);
 

@@ -126,7 +126,11 @@ typedef struct dio_scene {
     // false: glass lets a transparent backdrop through. True: it shows the environment there, and is opaque.
     bool glass_shows_environment;
     bool straight_alpha; // false: the target gets premultiplied colour, as compositors want. Files want straight.
-    bool reserved[3];
+    // false. True smooths edges over several renders of a moving scene, at the price of a prepass. It replaces MSAA,
+    // and gives way to more `samples` than one and to the path tracer. The target's depth is then a fraction of a pixel
+    // off centre.
+    bool temporal_antialiasing;
+    bool reserved[2];
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 

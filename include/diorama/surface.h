@@ -64,6 +64,9 @@ typedef struct dio_surface {
     // vertices, or where blended instances are sorted one by one.
     bool cull_instances;
     bool reserved[5];
+
+    // NULL. The name of a float32x4 attribute of the collection, which multiplies the base colour as a vertex's does.
+    const char *color_attribute;
 } dio_surface;
 DIO_DEFAULTS(dio_surface, dio_surface);
 
@@ -96,7 +99,9 @@ typedef struct dio_camera {
     dio_mat4 view;               // identity: affine, from the world (less the origin) to the camera
     dio_mat4 projection;         // identity; perspective or orthographic
     dio_depth_range depth_range; // 0 to 1. The target's depth is written as 0 to 1, or reversed if this is.
-    uint32_t reserved;
+    // false. True for one render after the camera has jumped: nothing is carried over from its last picture.
+    bool is_cut;
+    bool reserved[3];
 } dio_camera;
 DIO_DEFAULTS(dio_camera, dio_camera);
 

@@ -18,7 +18,7 @@ DIO_DEFINE_DEFAULTS(dio_material, dio_material, diffuse_transmission_color,
                     .clearcoat_normal_scale = 1, .iridescence_ior = 1.3F, .iridescence_thickness_min = 100,
                     .iridescence_thickness_max = 400, .diffuse_transmission_color = WHITE);
 
-DIO_DEFINE_DEFAULTS(dio_surface, dio_surface, reserved, .visible = true, .cast_shadows = true, .receive_shadows = true);
+DIO_DEFINE_DEFAULTS(dio_surface, dio_surface, color_attribute, .visible = true, .cast_shadows = true, .receive_shadows = true);
 
 DIO_DEFINE_DEFAULTS(dio_light, dio_light, reserved, .color = WHITE, .intensity = 1, .direction = {0, 0, -1},
                     .outer_cone = (float)(DIO_PI / 4), .cast_shadows = true);

@@ -17,7 +17,7 @@ static void release_generator(void *filter) {
 
 static const dio_owned_kind generator_kind = {{"environment generator"}, release_generator};
 
-DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, rotation, .intensity = 1);
+DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, reserved, .intensity = 1, .up = {0, 1, 0});
 DIO_DEFINE_DEFAULTS(dio_environment_options, dio_environment_options, reserved, .size = 64, .irradiance_size = 16,
                     .sheen_size = 16, .brdf_size = 128, .sample_count = 64, .intensity = 1, .background = true);
 
