@@ -120,8 +120,8 @@ const flag flags[] = {
      "N pictures over the animation, or over the turn", .min = 1, .max = 1e6},
     {"turntable", NULL, FILES, GROUP_SEQUENCE, FLAG_SWITCH, AT(turntable),
      .help = "turn the model once round, in 72 frames unless --frames is given"},
-    {"views", "FILE.jsonl", FILES, GROUP_SEQUENCE, FLAG_PATH, AT(views),
-     "one picture for each line's camera", .excludes = "frames turntable fps eye azimuth elevation camera "},
+    {"views", "FILE", FILES, GROUP_SEQUENCE, FLAG_PATH, AT(views),
+     "one picture for each camera in JSON Lines, an array or a transforms.json", .excludes = "frames turntable fps eye azimuth elevation camera "},
     {"fps", "X", FILES, GROUP_SEQUENCE, FLAG_NUMBER, AT(fps),
      "how fast an animated .webp plays", .otherwise = "the animation's own pace, or 24", .min = 0.001, .max = 1000},
 

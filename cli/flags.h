@@ -73,7 +73,7 @@ extern const char *const group_titles[GROUP_COUNT];
 
 const command *find_command(const char *name);
 
-// `arguments` are those after the command's name. Free out->inputs, whatever the result.
+// `arguments` are those after the command's name, and may be changed in place. Free out->inputs, whatever the result.
 bool parse_command_line(const command *chosen, char **arguments, size_t count, settings *out);
 
 // "a|b|c", or the flag's own placeholder. The caller frees it.

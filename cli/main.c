@@ -4,6 +4,7 @@
 #include "generate/generate.h"
 
 #include <diorama/gpu.h>
+#include <diorama/platform.h>
 
 #include <errno.h>
 #include <stdlib.h>
@@ -46,6 +47,7 @@ static int run_command(const command *chosen, char **arguments, size_t count) {
     }
     free(given.inputs);
     free(given.listed_views);
+    free(given.views_text);
     return exit_status;
 }
 
@@ -74,7 +76,20 @@ static int dispatch(char **arguments, size_t count) {
     return chosen ? run_command(chosen, arguments + 1, count - 1) : report_failure(EXIT_USAGE);
 }
 
+// Drivers crash or abort when an allocation fails, and under a limit that is by far the likeliest cause.
+static void explain_crashes_under_a_limit(void) {
+    uint64_t limit = dio_get_memory_limit();
+    if (!limit) return;
+    char *message = text_printf("diorama: crashed, probably out of memory: this process is limited to %llu MiB; raise "
+                                "the limit (ulimit -v)\n",
+                                (unsigned long long)(limit >> 20));
+    dio_exit_on_crash(message, EXIT_FAILURE);
+    free(message);
+}
+
 int main(int argc, char **argv) {
+    dio_reserve_standard_streams();
+    explain_crashes_under_a_limit();
     int exit_status = dispatch(argv + 1, argc > 1 ? (size_t)argc - 1 : 0);
     if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;
     set_failure("cannot write to standard output: %s", strerror(errno));

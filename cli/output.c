@@ -1,14 +1,14 @@
 #include "output.h"
 
 #include "failure.h"
+#include "signature.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { LEAST_DIGITS = 4, WEBP_MAX_SIDE = 16383 };
+
+// ---- Names ----
 
 bool holds_floats(dio_image_format format) {
     return format == DIO_IMAGE_FORMAT_EXR || format == DIO_IMAGE_FORMAT_PFM;
@@ -58,37 +58,10 @@ dio_image_format output_format_of(const output *files, layer_kind layer) {
 }
 
 char *output_path_of(const output *files, uint32_t frame) {
-    if (!files->frame_count || files->is_movie) return must(strdup(files->path));
+    if (!files->frame_count || files->is_movie) return text_printf("%s", files->path);
     return text_printf("%.*s%s%0*u%s", (int)files->number_at, files->path,
                        files->number_at == files->number_end ? "-" : "", files->digits, frame,
                        files->path + files->number_end);
-}
-
-bool check_writable(const char *path) {
-    struct stat about;
-    bool exists = stat(path, &about) == 0;
-    if (exists && !S_ISREG(about.st_mode)) {
-        return fail("%s: cannot write the file: something that is not a regular file has that name", path);
-    }
-    int error_number = exists || errno == ENOENT ? 0 : errno;
-    char *probe = text_printf("%.*s.diorama-XXXXXX", (int)(file_name_of(path) - path), path);
-    int file = mkstemp(probe);
-    if (file < 0) {
-        error_number = errno;
-    } else {
-        unlink(probe);
-        close(file);
-    }
-    free(probe);
-    return !error_number || fail("%s: cannot write the file: %s", path, strerror(error_number));
-}
-
-static bool add_to_movie(output *files, dio_image image, double seconds) {
-    dio_movie_options options = dio_movie_defaults();
-    dio_pixels pixels;
-    if (files->given->quality) options.quality = files->given->quality;
-    return (files->movie.id || ok(dio_movie_create(&options, &files->movie))) &&
-           ok(dio_image_get_pixels(image, &pixels)) && ok(dio_movie_add_frame(files->movie, &pixels, seconds));
 }
 
 // The main layer's path, with other endings.
@@ -100,48 +73,94 @@ static char *path_beside(const output *files, uint32_t frame, const char *first,
     return path;
 }
 
-bool output_write(output *files, uint32_t frame, layer_kind layer, dio_image image, double seconds) {
-    if (files->is_movie) return add_to_movie(files, image, seconds);
+static char *layer_path(const output *files, uint32_t frame, layer_kind layer) {
     static const char *const endings[] = {
         [DIO_IMAGE_FORMAT_PNG] = ".png", [DIO_IMAGE_FORMAT_EXR] = ".exr", [DIO_IMAGE_FORMAT_PFM] = ".pfm"};
+    if (layer == files->main_layer) return output_path_of(files, frame);
+    return path_beside(files, frame, choice_name("output", (int)layer), endings[output_format_of(files, layer)]);
+}
+
+char *output_sidecar_path(const output *files, uint32_t frame) {
+    return path_beside(files, frame, "json", "");
+}
+
+bool output_visit(const output *files, shard frames, bool (*visit)(const output_file *file, void *context),
+                  void *context) {
+    const bool is_numbered = files->frame_count && !files->is_movie;
+    const bool path_is_typed = files->given->command == COMMAND_RENDER && !is_numbered;
+    bool going = true;
+    for (uint32_t frame = frames.index; going && frame < (is_numbered ? files->frame_count : 1);
+         frame += frames.count) {
+        for (layer_kind layer = 0; going && layer <= LAYER_COUNT; layer++) {
+            bool is_sidecar = layer == LAYER_COUNT;
+            if (is_sidecar ? !files->has_sidecar : !has_layer(files->given->layers, layer)) continue;
+            char *path = is_sidecar ? output_sidecar_path(files, frame) : layer_path(files, frame, layer);
+            going =
+                visit(&(output_file){path, frame, is_sidecar, path_is_typed && layer == files->main_layer}, context);
+            free(path);
+        }
+    }
+    return going;
+}
+
+uint64_t output_file_state(const char *path) {
+    return hash_file_state(hash_text(0, file_name_of(path)), path);
+}
+
+// ---- Writing ----
+
+static bool add_to_movie(output *files, dio_image image, double seconds) {
+    dio_movie_options options = dio_movie_defaults();
+    dio_pixels pixels;
+    if (files->given->quality) options.quality = files->given->quality;
+    return (files->movie.id || ok(dio_movie_create(&options, &files->movie))) &&
+           ok(dio_image_get_pixels(image, &pixels)) && ok(dio_movie_add_frame(files->movie, &pixels, seconds));
+}
+
+// Releases `bytes`.
+static bool write_encoded(output *files, const char *path, dio_image_format format, void *bytes, size_t size) {
+    bool written = write_signed(path, format, bytes, size);
+    files->written_state += output_file_state(path);
+    dio_free(bytes);
+    return written;
+}
+
+bool output_write(output *files, uint32_t frame, layer_kind layer, dio_image image, double seconds) {
+    if (files->is_movie) return add_to_movie(files, image, seconds);
     const settings *given = files->given;
     dio_image_encode_options options = dio_image_encode_defaults();
+    options.format = output_format_of(files, layer);
     if (given->quality) options.quality = given->quality;
     if (layer != LAYER_COLOR) options.background = (dio_rgb){0, 0, 0};
     options.lossless = !given->quality || layer == LAYER_ID;
-    char *path = layer == files->main_layer ? output_path_of(files, frame)
-                                            : path_beside(files, frame, choice_name("output", (int)layer),
-                                                          endings[output_format_of(files, layer)]);
-    bool written = ok(dio_image_save(image, path, &options));
+    void *bytes = NULL;
+    size_t size = 0;
+    if (!ok(dio_image_encode(image, &options, &bytes, &size))) return false;
+    char *path = layer_path(files, frame, layer);
+    bool written = write_encoded(files, path, options.format, bytes, size);
     free(path);
     return written;
 }
 
-bool replace_file(const char *path, const char *text) {
-    char *draft = text_printf("%.*s.diorama-%llx.part", (int)(file_name_of(path) - path), path,
-                              (unsigned long long)hash_text((uint64_t)getpid(), path));
-    FILE *file = fopen(draft, "w");
-    bool written = file && fputs(text, file) >= 0;
-    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
-    if (!written) {
-        set_failure("%s: cannot write the file: %s", path, strerror(errno));
-        unlink(draft);
-    }
-    free(draft);
-    return written;
-}
-
-bool output_write_sidecar(const output *files, uint32_t frame, const json_t *sidecar) {
-    char *path = path_beside(files, frame, "json", ""), *line = json_line(sidecar), *text = text_printf("%s\n", line);
-    bool written = replace_file(path, text);
+bool output_write_sidecar(output *files, uint32_t frame, const json_t *sidecar) {
+    char *path = output_sidecar_path(files, frame), *line = json_line(sidecar), *text = text_printf("%s\n", line);
+    bool written = ok(dio_write_file(path, text, strlen(text)));
+    files->written_state += output_file_state(path);
     free(text);
     free(line);
     free(path);
     return written;
 }
 
+static bool write_movie(output *files) {
+    void *bytes = NULL;
+    size_t size = 0;
+    return ok(dio_movie_encode(files->movie, &bytes, &size)) &&
+           write_encoded(files, files->path, DIO_IMAGE_FORMAT_WEBP, bytes, size);
+}
+
 bool output_finish(output *files, bool complete) {
-    bool written = complete && (!files->movie.id || ok(dio_movie_save(files->movie, files->path)));
+    bool written = complete && (!files->movie.id || write_movie(files));
     dio_movie_destroy(files->movie);
     files->movie = (dio_movie){0};
     return written;

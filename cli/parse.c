@@ -1,7 +1,9 @@
 // From the command line to settings, by the table of flags.
 #include "failure.h"
 #include "flags.h"
+#include "paths.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +62,7 @@ static bool read_choice(const flag *row, const char *text, int *out) {
 static bool read_choices(const flag *row, const char *text, unsigned *out) {
     *out = 0;
     for (;; text++) {
-        char *word = must(strndup(text, strcspn(text, ",")));
+        char *word = text_printf("%.*s", (int)strcspn(text, ","), text);
         int value = 0;
         bool known = read_choice(row, word, &value);
         text += strlen(word);
@@ -150,22 +152,32 @@ static const flag *find_word(const char *word) {
     return NULL;
 }
 
+// Choices may be typed in any letter case. They are kept in lower case, so that equal lines have one fingerprint.
+static void normalize_value(const flag *row, char *value) {
+    if (row->type == FLAG_PATH) trim_path(value, row->offset == offsetof(settings, out));
+    bool is_environment_name = row->offset == offsetof(settings, environment) && !names_a_file(value);
+    bool is_choice = row->choices || row->type == FLAG_BACKGROUND || row->offset == offsetof(settings, format);
+    if (!is_choice && !is_environment_name) return;
+    for (char *at = value; *at && *at != '#'; at++) *at = (char)tolower((unsigned char)*at);
+}
+
 // Reads the flag at arguments[*at], and moves *at on if its value is the next word.
 static bool parse_flag(const command *chosen, char **arguments, size_t count, size_t *at, settings *out) {
-    const char *word = arguments[*at], *value = strchr(word, '=');
+    char *word = arguments[*at], *value = strchr(word, '=');
     const flag *row = find_word(word);
     if (!row || !(row->commands & chosen->id)) {
         return fail("%s has no flag %.*s", chosen->name, (int)strcspn(word, "="), word);
     }
     if (row->type == FLAG_SWITCH) {
         if (value) return fail("--%s takes no value", row->name);
-        value = "";
+        value = word + strlen(word);
     } else if (value) {
         value++;
     } else {
         if (*at + 1 == count) return fail("%s needs a value", word);
         value = arguments[++*at];
     }
+    normalize_value(row, value);
     out->typed[row - flags] = value;
     return read_value(row, value, out) || fail("--%s takes %s, not '%s'", row->name, failure_text(), value);
 }
@@ -195,14 +207,16 @@ static bool check_line(const command *chosen, const settings *given) {
 }
 
 bool parse_command_line(const command *chosen, char **arguments, size_t count, settings *out) {
-    *out = (settings){.command = chosen->id, .inputs = must(calloc(count + 1, sizeof *out->inputs))};
+    *out = (settings){
+        .command = chosen->id, .arguments = arguments, .inputs = must(calloc(count + 1, sizeof *out->inputs))};
     for (const flag *row = flags; row < flags + flag_count; row++) {
         if (row->preset) read_value(row, row->preset, out);
     }
     bool flags_ended = false;
     for (size_t at = 0; at < count; at++) {
-        const char *word = arguments[at];
+        char *word = arguments[at];
         if (flags_ended || word[0] != '-' || !word[1]) {
+            trim_path(word, false);
             out->inputs[out->input_count++] = word;
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;
@@ -221,8 +235,16 @@ static const flag *named_flag(const char *name) {
     return row;
 }
 
+bool names_a_file(const char *environment) {
+    return !same_ignoring_case(environment, "studio") && !same_ignoring_case(environment, "none");
+}
+
+const char *typed_value(const settings *given, const char *flag_name) {
+    return given->typed[named_flag(flag_name) - flags];
+}
+
 bool was_given(const settings *given, const char *flag_name) {
-    return given->typed[named_flag(flag_name) - flags] != NULL;
+    return typed_value(given, flag_name) != NULL;
 }
 
 void forget_flag(settings *given, const char *flag_name) {
@@ -261,8 +283,10 @@ uint64_t picture_fingerprint(const settings *given) {
     uint64_t hash = hash_text(0, dio_version());
     for (const flag *row = flags; row < flags + flag_count; row++) {
         const char *value = given->typed[row - flags] ? given->typed[row - flags] : row->preset;
-        if (value && row->group != GROUP_RUN) hash = hash_text(hash_text(hash, row->name), value);
-        if (value && row->group != GROUP_RUN && row->type == FLAG_PATH) hash = hash_file_state(hash, value);
+        if (!value || row->group == GROUP_RUN) continue;
+        bool is_views = row->offset == offsetof(settings, views); // its name may be a pipe's, which tells nothing
+        hash = hash_text(hash_text(hash, row->name), is_views ? given->views_text : value);
+        if (row->type == FLAG_PATH && !is_views) hash = hash_file_state(hash, value);
     }
     return hash;
 }

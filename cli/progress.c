@@ -2,8 +2,6 @@
 
 #include "task.h"
 
-#include <unistd.h>
-
 enum { BAR_WIDTH = 28 };
 static const double terminal_interval = 0.1, log_interval = 10; // seconds
 
@@ -22,7 +20,7 @@ static void show(progress *bar, double now) {
 
 progress progress_begin(const char *unit, size_t total, bool quiet) {
     double now = seconds_now();
-    progress bar = {unit, 0, total, now, now, quiet || total < 2, isatty(STDERR_FILENO), false};
+    progress bar = {unit, 0, total, now, now, quiet || total < 2, dio_stream_is_terminal(DIO_STREAM_ERROR), false};
     if (bar.on_terminal && !bar.quiet) show(&bar, now);
     return bar;
 }

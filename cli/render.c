@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "overwrite.h"
 #include "progress.h"
 #include "shoot.h"
 #include "task.h"
@@ -28,11 +29,21 @@ static bool check_usage(const settings *given, output *files) {
            fail("--shard cannot split one animated file: write numbered ones, such as out-####.png");
 }
 
+// Tries the folder first, so that no time is spent on a picture that cannot be kept.
 static bool check_first_file(const output *files) {
     char *path = output_path_of(files, files->given->shard.index);
-    bool writable = check_writable(path);
+    bool writable = ok(dio_check_writable(path));
     free(path);
     return writable;
+}
+
+static bool check_nothing_is_lost(const settings *given, const subject *model, const output *files) {
+    input_set inputs = {0};
+    input_set_add_flags(&inputs, given);
+    input_set_add_model(&inputs, model);
+    bool safe = check_overwrites(files, given->shard, &inputs, PROVENANCE_UNKNOWN);
+    input_set_free(&inputs);
+    return safe;
 }
 
 static void print_stats(const settings *given, const studio *room, const picture_stats *stats, double started) {
@@ -70,7 +81,8 @@ int run_render(settings *given) {
     studio room;
     task_start(&loader, load_subject, &job);
     bool has_studio = studio_open(given, &room);
-    bool rendered = task_finish(&loader) && has_studio && render(given, &room, &job.model, &files, started);
+    bool rendered = task_finish(&loader) && has_studio && check_nothing_is_lost(given, &job.model, &files) &&
+                    render(given, &room, &job.model, &files, started);
     studio_close(&room);
     subject_close(&job.model);
     return rendered ? EXIT_SUCCESS : report_failure(EXIT_FAILURE);

@@ -41,6 +41,7 @@ enum { MAX_FLAGS = 96, TURNTABLE_FRAMES = 72 };
 // A field whose flag has no default is zero until the flag is given.
 typedef struct settings {
     command_id command;
+    char **arguments; // as typed after the command's name; ends with NULL
     const char **inputs;
     size_t input_count;
     const char *typed[MAX_FLAGS]; // by row of the table of flags: what was given, or NULL
@@ -75,6 +76,7 @@ typedef struct settings {
     double fps;
     bool turntable;
     const char *views;
+    char *views_text;                 // that file's content, since a pipe can be read only once
     struct listed_view *listed_views; // what read_views found there
     uint32_t listed_view_count;
     shard shard;
@@ -91,10 +93,16 @@ static inline uint32_t sequence_length(const settings *given) {
     return given->frames || !given->turntable ? given->frames : TURNTABLE_FRAMES;
 }
 
+// False for the words that --env takes in place of a file.
+bool names_a_file(const char *environment);
+
 // Whether the flag of this name, without its dashes, was on the command line.
 bool was_given(const settings *given, const char *flag_name);
 
-// Undoes that. A text becomes NULL and a number takes its default; other values stay, and are not to be read.
+// What was typed for it, or NULL.
+const char *typed_value(const settings *given, const char *flag_name);
+
+// Undoes the typing. A text becomes NULL and a number takes its default; other values stay, and are not to be read.
 void forget_flag(settings *given, const char *flag_name);
 
 // The name of the value that a flag with choices has, such as "forward".

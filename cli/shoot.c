@@ -2,14 +2,13 @@
 #include "shoot.h"
 
 #include "layers.h"
+#include "sidecar.h"
 #include "staging.h"
 #include "task.h"
 #include "tracing.h"
 
-#include <time.h>
-
 static const double turntable_fps = 24;
-static const struct timespec poll_interval = {.tv_nsec = 500000};
+static const double poll_interval = 0.0005; // seconds
 
 // What must outlast a frame's pose until its files are written.
 typedef struct take {
@@ -82,14 +81,14 @@ typedef struct production {
 
 static void take_device(production *p) {
     p->plan->notify(SHOOT_WAITING, p->plan->context);
-    pthread_mutex_lock(&p->plan->room->lock);
+    dio_os_mutex_lock(p->plan->room->lock);
     p->plan->notify(SHOOT_WORKING, p->plan->context);
     p->locked_at = seconds_now();
 }
 
 static void leave_device(production *p) {
     p->stats->render_seconds += seconds_now() - p->locked_at;
-    pthread_mutex_unlock(&p->plan->room->lock);
+    dio_os_mutex_unlock(p->plan->room->lock);
 }
 
 static bool begin_take(production *p, uint32_t frame, take *out) {
@@ -102,6 +101,9 @@ static bool begin_take(production *p, uint32_t frame, take *out) {
     if (has_layer(given->layers, LAYER_ID) && !id_table_build(plan->model, &out->ids)) return false;
     if (plan->files->has_sidecar) out->sidecar = describe_view(&shot, &camera);
     dio_scene scene = describe_picture(given, plan->files->format, plan->room, plan->model, &camera);
+    dio_environment environment = plan->room->environment;
+    environment.rotation = (float)radians(fmod(shot.environment_rotation, 360));
+    if (scene.environment) scene.environment = &environment;
     ground_add_to(&p->set.floor, &plan->model->content, &scene);
     dio_trace_options tracing;
     describe_tracing(given, p->set.reach, &tracing, &scene);
@@ -113,9 +115,9 @@ static bool begin_take(production *p, uint32_t frame, take *out) {
 // While the GPU draws this picture, another thread can prepare the next.
 static void lend_device_until_drawn(const production *p, const take *shot) {
     while (!capture_is_over(&shot->pending)) {
-        pthread_mutex_unlock(&p->plan->room->lock);
-        nanosleep(&poll_interval, NULL);
-        pthread_mutex_lock(&p->plan->room->lock);
+        dio_os_mutex_unlock(p->plan->room->lock);
+        dio_os_sleep(poll_interval);
+        dio_os_mutex_lock(p->plan->room->lock);
     }
 }
 

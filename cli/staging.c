@@ -20,8 +20,19 @@ static double time_of(const staging *set, uint32_t frame) {
     return set->frame_count > 1 && set->model->duration > 0 ? fmod(time, set->model->duration) : time;
 }
 
+static bool play_animation_of(const staging *set, uint32_t frame) {
+    uint32_t index = set->given->views ? set->given->listed_views[frame].animation : DIO_NO_INDEX;
+    uint32_t count = dio_model_count(set->model->model, DIO_MODEL_ANIMATIONS);
+    if (index != DIO_NO_INDEX && index >= count) {
+        return fail("%s: \"animation\" is %u, and the model has %u, numbered from 0", set->given->views, index, count);
+    }
+    return subject_play(set->model, index == DIO_NO_INDEX ? set->animation : index);
+}
+
+// For measuring, a turntable turns the model.
 static bool pose_frame(const staging *set, uint32_t frame) {
-    return (!set->given->turntable || turn(set, 2 * M_PI * frame / set->frame_count)) &&
+    return play_animation_of(set, frame) &&
+           (!set->given->turntable || turn(set, 2 * M_PI * frame / set->frame_count)) &&
            subject_pose(set->model, time_of(set, frame), false);
 }
 
@@ -60,6 +71,7 @@ static bool frame_every_pose(staging *set) {
 bool staging_prepare(const settings *given, subject *model, staging *out) {
     *out =
         (staging){.given = given, .model = model, .frame_count = sequence_length(given) ? sequence_length(given) : 1};
+    out->animation = model->animation;
     bool is_motionless = !given->turntable && model->animation == DIO_NO_INDEX;
     if (given->frames && is_motionless && given->command != COMMAND_BATCH) {
         return fail("the model has no animation for --frames; --turntable turns it");
@@ -75,11 +87,29 @@ bool staging_prepare(const settings *given, subject *model, staging *out) {
             ground_lay(&out->floor, given->up, level, is_placed || given->ortho > 0 ? NULL : &shown, &out->reach));
 }
 
+// For drawing, the camera and the environment go round the model instead, so that a sidecar's camera is in the model's
+// own coordinates.
+static void orbit(const staging *set, double angle, listed_view *shot, sphere *reach) {
+    dio_dvec3 axis = unit(set->given->up);
+    basis *axes = &shot->view.axes;
+    *axes =
+        (basis){rotated(axes->right, axis, angle), rotated(axes->up, axis, angle), rotated(axes->forward, axis, angle)};
+    shot->view.eye = plus(set->pivot, rotated(minus(shot->view.eye, set->pivot), axis, angle), 1);
+    reach->center = plus(set->pivot, rotated(minus(reach->center, set->pivot), axis, angle), 1);
+    shot->environment_rotation += angle / radians(1);
+}
+
 bool staging_set_frame(const staging *set, uint32_t frame, listed_view *out_shot, dio_camera *out_camera) {
     const settings *given = set->given;
-    *out_shot = given->views ? given->listed_views[frame] : (listed_view){set->view, given->size, time_of(set, frame)};
+    if (!play_animation_of(set, frame)) return false;
+    *out_shot = given->views
+                    ? given->listed_views[frame]
+                    : (listed_view){set->view, given->size, time_of(set, frame), 0, given->environment_rotation};
+    out_shot->animation = set->model->animation;
     sphere reach = set->reach;
     if (given->views && set->model->duration > 0) reach.radius *= 2; // a view's time may be any, and is not measured
-    return pose_frame(set, frame) && (!given->camera || viewpoint_from_model(given, set->model, &out_shot->view)) &&
+    if (given->turntable) orbit(set, -2 * M_PI * frame / set->frame_count, out_shot, &reach);
+    return (!given->turntable || turn(set, 0)) && subject_pose(set->model, out_shot->time, false) &&
+           (!given->camera || viewpoint_from_model(given, set->model, &out_shot->view)) &&
            viewpoint_to_camera(&out_shot->view, reach, aspect_of(out_shot->size), out_camera);
 }

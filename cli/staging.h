@@ -8,6 +8,7 @@ typedef struct staging {
     const settings *given;
     subject *model;
     uint32_t frame_count; // 1 for a still
+    uint32_t animation;   // of a view that names none
     dio_dvec3 pivot;      // of a turntable
     sphere reach;         // round every pose, and the ground
     viewpoint view;

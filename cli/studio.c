@@ -85,7 +85,7 @@ static bool open_device(const settings *given, studio *room) {
 
 bool studio_open(const settings *given, studio *out) {
     *out = (studio){.info = dio_gpu_info_defaults(), .environment = dio_environment_defaults()};
-    pthread_mutex_init(&out->lock, NULL);
+    if (!ok(dio_os_mutex_create(&out->lock))) return false;
     panorama sky = {.source = given->environment};
     task loading = {0};
     task_start(&loading, load_panorama, &sky);
@@ -98,5 +98,5 @@ bool studio_open(const settings *given, studio *out) {
 void studio_close(studio *room) {
     dio_renderer_destroy(room->renderer);
     dio_gpu_destroy(room->gpu);
-    pthread_mutex_destroy(&room->lock);
+    dio_os_mutex_destroy(room->lock);
 }

@@ -3,12 +3,11 @@
 
 #include "settings.h"
 
+#include <diorama/platform.h>
 #include <diorama/renderer.h>
 
-#include <pthread.h>
-
 typedef struct studio {
-    pthread_mutex_t lock; // held by the thread that uses the device
+    dio_os_mutex lock; // held by the thread that uses the device
     dio_gpu gpu;
     dio_gpu_info info;
     dio_renderer renderer;

@@ -1,30 +1,24 @@
 #include "task.h"
 
-#include <time.h>
-
-static void *run_task(void *argument) {
+static void run_task(void *argument) {
     task *job = argument;
     job->failed = !job->work(job->context);
     if (job->failed) snprintf(job->failure, sizeof job->failure, "%s", failure_text());
-    return NULL;
 }
 
 void task_start(task *job, bool (*work)(void *context), void *context) {
     job->work = work;
     job->context = context;
-    job->threaded = pthread_create(&job->thread, NULL, run_task, job) == 0;
-    if (!job->threaded) run_task(job);
+    if (dio_os_thread_start(run_task, job, &job->thread)) run_task(job);
 }
 
 bool task_finish(task *job) {
-    if (job->threaded) pthread_join(job->thread, NULL);
+    dio_os_thread_join(job->thread);
     bool failed = job->failed;
-    job->threaded = job->failed = false;
+    job->failed = false;
     return !failed || fail("%s", job->failure);
 }
 
 double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return dio_os_seconds();
 }

@@ -3,14 +3,14 @@
 
 #include "failure.h"
 
-#include <pthread.h>
+#include <diorama/platform.h>
 
 // Starts zeroed.
 typedef struct task {
     bool (*work)(void *context);
     void *context;
-    pthread_t thread;
-    bool threaded, failed;
+    dio_os_thread thread;
+    bool failed;
     char failure[FAILURE_SIZE];
 } task;
 

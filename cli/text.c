@@ -1,9 +1,8 @@
 #include "text.h"
 
-#include <stdbool.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 void *must(void *memory) {
     if (memory) return memory;
@@ -12,12 +11,13 @@ void *must(void *memory) {
 }
 
 char *text_vprintf(const char *format, va_list arguments) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = must(open_memstream(&text, &size));
-    vfprintf(stream, format, arguments);
-    fclose(stream);
-    return must(text);
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = must(length < 0 ? NULL : malloc((size_t)length + 1));
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
 }
 
 char *text_printf(const char *format, ...) {
@@ -26,6 +26,17 @@ char *text_printf(const char *format, ...) {
     char *text = text_vprintf(format, arguments);
     va_end(arguments);
     return text;
+}
+
+char *lower_case(const char *text) {
+    char *copy = text_printf("%s", text);
+    for (char *at = copy; *at; at++) *at = (char)tolower((unsigned char)*at);
+    return copy;
+}
+
+bool same_ignoring_case(const char *a, const char *b) {
+    while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b)) a++, b++;
+    return !*a && !*b;
 }
 
 // RFC 3629, section 3.
@@ -111,18 +122,4 @@ uint64_t hash_text(uint64_t hash, const char *text) {
         hash = (hash ^ (unsigned char)*text) * 0x100000001B3u;
     } while (*text++);
     return hash;
-}
-
-uint64_t hash_file_state(uint64_t hash, const char *path) {
-    struct stat about;
-    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode)) return hash_text(hash, "");
-    char state[64];
-    snprintf(state, sizeof state, "%lld %lld.%ld", (long long)about.st_size, (long long)about.st_mtim.tv_sec,
-             about.st_mtim.tv_nsec);
-    return hash_text(hash, state);
-}
-
-const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }

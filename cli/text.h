@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -16,6 +17,10 @@ void *must(void *memory) __attribute__((returns_nonnull));
 // The caller frees these.
 char *text_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *text_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+// These two know the letters of ASCII. The caller frees the copy.
+char *lower_case(const char *text);
+bool same_ignoring_case(const char *a, const char *b);
 
 #define REPLACEMENT_CHARACTER 0xFFFDu
 
@@ -36,9 +41,3 @@ void print_json(json_t *value);
 
 // FNV-1a, continuing from `hash`; start with 0. The terminator counts, so ("ab", "c") differs from ("a", "bc").
 uint64_t hash_text(uint64_t hash, const char *text);
-
-// The same of a file's size and date, or of its absence.
-uint64_t hash_file_state(uint64_t hash, const char *path);
-
-// What follows the last slash.
-const char *file_name_of(const char *path);

@@ -1,4 +1,4 @@
-// Cameras as JSON: read from the lines of --views, and written into sidecars. A sidecar is itself a valid line.
+// The cameras of --views.
 #pragma once
 
 #include "viewpoint.h"
@@ -7,10 +7,13 @@ typedef struct listed_view {
     viewpoint view;
     extent size;
     double time;
+    uint32_t animation;          // DIO_NO_INDEX: the one that the flags choose
+    double environment_rotation; // in degrees
 } listed_view;
 
-// Fills given->listed_views, which the caller frees, if there is a --views. A failure names the line.
+// If there is a --views, fills given->listed_views, and first given->views_text unless it is set. The caller frees
+// both. A failure names the line.
 bool read_views(settings *given);
 
-// `camera` is what viewpoint_to_camera made of the view.
-json_t *describe_view(const listed_view *shot, const dio_camera *camera);
+// Reads one view from an object whose keys have been through normalize_view_keys. The flags give the defaults.
+bool read_view(const settings *given, const json_t *keys, listed_view *out);

@@ -59,7 +59,7 @@ static bool record_outcome(const job *item, json_t *outcome, void *context) {
 
 static bool check_out_dir(const settings *given) {
     char *inside = text_printf("%s/picture.%s", given->out_dir, given->format);
-    bool writable = make_folders_for(inside) && check_writable(inside);
+    bool writable = make_folders_for(inside) && ok(dio_check_writable(inside));
     free(inside);
     return writable;
 }

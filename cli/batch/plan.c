@@ -1,6 +1,7 @@
 #include "batch/plan.h"
 
 #include "failure.h"
+#include "paths.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -115,7 +115,7 @@ static bool rewrite(const report *log, json_t *lines) {
     const char *key;
     json_t *line;
     json_object_foreach(lines, key, line) fputs(json_string_value(line), memory);
-    bool written = (fclose(memory) == 0 || cannot("write", log->path)) && replace_file(log->path, text);
+    bool written = (fclose(memory) == 0 || cannot("write", log->path)) && ok(dio_write_file(log->path, text, size));
     free(text);
     return written;
 }
@@ -127,7 +127,7 @@ static char *default_path(const settings *given) {
 
 bool report_open(const settings *given, plan *work, report *out) {
     *out = (report){.path = given->report ? must(strdup(given->report)) : default_path(given)};
-    if (!make_folders_for(out->path) || !check_writable(out->path) || !open_shared(out)) return false;
+    if (!make_folders_for(out->path) || !ok(dio_check_writable(out->path)) || !open_shared(out)) return false;
     bool alone = lock(out->file, F_SETLK, F_WRLCK);
     history past = {.lines = must(json_object())};
     bool opened = read_history(out, &past);

@@ -4,6 +4,7 @@
 #include "task.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -57,9 +58,9 @@ static void wait_for_studio(turn *now) {
 
 // Only a new process can be trusted with a new device.
 static void die_if_device_is_lost(worker *self) {
-    pthread_mutex_lock(&self->room.lock);
+    dio_os_mutex_lock(self->room.lock);
     if (!ok(dio_gpu_poll(self->room.gpu, NULL))) die(self);
-    pthread_mutex_unlock(&self->room.lock);
+    dio_os_mutex_unlock(self->room.lock);
 }
 
 static bool render_model(turn *now, const job *item, subject *model, json_t *outcome) {

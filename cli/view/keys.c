@@ -2,11 +2,11 @@
 
 #include "failure.h"
 #include "layers.h"
+#include "view/screenshot.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { ALWAYS = -1 };
 
@@ -169,19 +169,9 @@ static void show_light_angle(const viewer *v, char *out) {
     snprintf(out, OVERLAY_VALUE_SIZE, "%g", v->given.environment_rotation);
 }
 
-// In the current folder, under a name that no file has.
-static char *screenshot_name(const char *model_path) {
-    const char *name = file_name_of(model_path), *ending = strrchr(name, '.');
-    for (unsigned number = 1;; number++) {
-        char *path = text_printf("%.*s-%u.png", ending ? (int)(ending - name) : (int)strlen(name), name, number);
-        if (access(path, F_OK) != 0) return path;
-        free(path);
-    }
-}
-
 static bool save_screenshot(viewer *v, int step) {
     (void)step;
-    char *path = screenshot_name(v->path);
+    char *path = NULL;
     dio_camera camera;
     dio_scene scene;
     capture pending = {0};
@@ -191,7 +181,7 @@ static bool save_screenshot(viewer *v, int step) {
     bool saved = viewer_describe(v, &camera, &scene) && (layer != LAYER_ID || id_table_build(&v->model, &ids)) &&
                  capture_begin(&v->room, scene, v->size, 1u << layer, false, &pending, NULL) &&
                  capture_finish(&pending, &pixels) && develop_layer(&pixels, layer, &ids, false) &&
-                 ok(dio_image_save(pixels.images[layer], path, NULL));
+                 write_screenshot(&v->model, v->path, pixels.images[layer], &path);
     id_table_free(&ids);
     if (saved) viewer_notify(v, "Saved %s", path);
     capture_cancel(&pending);

@@ -1,5 +1,6 @@
 // `diorama view`: the loop that takes input, and draws only when there is something new to show.
 #include "commands.h"
+#include "paths.h"
 #include "task.h"
 #include "tracing.h"
 #include "view/inspection.h"

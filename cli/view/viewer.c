@@ -1,11 +1,11 @@
 #include "view/viewer.h"
 
+#include "paths.h"
 #include "task.h"
 #include "tracing.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const double notice_seconds = 3, error_seconds = 10;
 
@@ -130,7 +130,7 @@ static bool is_picture(const char *path) {
     const char *ending = strrchr(path, '.');
     dio_image_format format;
     return dio_image_format_from_path(path, &format) == DIO_OK ||
-           (ending && (strcasecmp(ending, ".hdr") == 0 || strcasecmp(ending, ".ktx2") == 0));
+           (ending && (same_ignoring_case(ending, ".hdr") || same_ignoring_case(ending, ".ktx2")));
 }
 
 bool viewer_open(viewer *v, const char *path) {

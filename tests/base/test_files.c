@@ -92,6 +92,7 @@ static void a_replaced_file_keeps_its_mode(void **state) {
 }
 
 static void creating_and_checking_replace_nothing(void **state) {
+    unlink(scratch_path("note"));
     assert_ok(dio_create_file(scratch_path("note"), "old", 3));
     assert_fails(dio_create_file(scratch_path("note"), "new", 3), DIO_STATE, "taken");
     assert_ok(dio_check_writable(scratch_path("note")));
