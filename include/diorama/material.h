@@ -72,7 +72,7 @@ typedef struct dio_material {
 
     dio_alpha_mode alpha_mode; // INFER
     float alpha_cutoff;        // 0.5
-    bool double_sided;         // false
+    bool double_sided;         // false; ignored for a volume, which transmits light and has a thickness
     bool unlit;                // false: true shows the base colour alone
     bool reserved[6];
 

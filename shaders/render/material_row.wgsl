@@ -1,4 +1,4 @@
-// A material's row in the store's table (src/render/material_row.c).
+// A material's row in the store's table (src/render/store/material_row.c).
 import { Material } from "diorama/pbr/material";
 import { storeFloats, storeWords } from "./tables";
 
@@ -91,6 +91,9 @@ export struct MapPoint {
     layer: i32,
     wrap: vec2u, // as dio_wrap: clamp, repeat, mirror
     size: vec2f, // of the original, in texels
+    isPremultiplied: bool,
+    hasMips: bool,
+    isNearest: bool, // when it is magnified
 }
 
 export fn locateMap(texel: u32, slot: u32, uvs: vec4f) -> MapPoint {
@@ -102,7 +105,15 @@ export fn locateMap(texel: u32, slot: u32, uvs: vec4f) -> MapPoint {
         i32(rest.z & 0xffffu),
         vec2u(rest.z >> 18u, rest.z >> 20u) & vec2u(3u),
         vec2f(vec2u(rest.w & 0xffffu, rest.w >> 16u) + 1u),
+        (rest.z & 0x400000u) != 0u,
+        (rest.z & 0x800000u) == 0u,
+        (rest.z & 0x1000000u) != 0u,
     );
+}
+
+// A filtered sample of the map, with straight alpha again.
+export fn unpremultiplied(at: MapPoint, texel: vec4f) -> vec4f {
+    return vec4f(texel.rgb / select(1.0, max(texel.a, 1e-6), at.isPremultiplied), texel.a);
 }
 
 // Coordinates with which a repeating sampler gives the map's own wrapping.

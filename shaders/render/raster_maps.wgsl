@@ -1,9 +1,10 @@
 // The "map_source" of the rasterisers: the variant says which maps there are, and derivatives choose mips and stand in
 // for missing tangents. Call it only in uniform control flow.
-import { locateMap, wrapped } from "diorama/render/material_row";
+import { cutOutSample } from "diorama/render/cut_out";
+import { locateMap, MAP_BASE_COLOR, unpremultiplied, wrapped } from "diorama/render/material_row";
 import { tangentFrame, tangentFromSteps } from "diorama/render/tangents";
 import { view } from "diorama/render/view";
-import { HAS_TANGENTS, MAPS, sampleMap, WRAPPING_MAPS } from "variant";
+import { HAS_TANGENTS, IS_BLENDED, IS_MASKED, MAPS, sampleMap, WRAPPING_MAPS } from "variant";
 
 export struct MapSite {
     materialTexel: u32,
@@ -24,7 +25,11 @@ export fn readMap(site: MapSite, slot: u32, offset: vec2f) -> vec4f {
     var at = locateMap(site.materialTexel, slot, site.uvs);
     at.uv += offset / at.size;
     let uv = select(at.uv, wrapped(at), ((WRAPPING_MAPS >> slot) & 1u) != 0u);
-    return sampleMap(slot, uv, at.layer, view.lodBias);
+    let filtered = sampleMap(slot, uv, at.layer, view.lodBias);
+    if IS_MASKED && slot == MAP_BASE_COLOR {
+        return cutOutSample(at, filtered);
+    }
+    return select(filtered, unpremultiplied(at, filtered), IS_BLENDED && slot == MAP_BASE_COLOR);
 }
 
 // The unit tangent and bitangent, on the side that is seen.

@@ -1,8 +1,9 @@
 // One thread follows all of a pixel's paths, and starts the next as soon as one ends, so that threads stay busy together.
 // Novák, Havran and Dachsbacher, "Path Regeneration for Interactive Path Tracing", 2010.
+import { hash } from "diorama/render/hash";
 import { addLight, clearPixel } from "./film";
 import { escape, interact, Path, Shadow, startPath } from "./path";
-import { firstSequence, hash, Sequence } from "./random";
+import { firstSequence, Sequence } from "./random";
 import { IS_SOLID, NO_INSTANCE, trace } from "./scene";
 import { Query, shadowQuery, traverse } from "./traverse";
 

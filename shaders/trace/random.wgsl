@@ -1,12 +1,6 @@
 // Pairs of Owen-scrambled Sobol numbers, shuffled so that pairs are independent of one another.
 // Burley, "Practical Hash-based Owen Scrambling", JCGT 2020.
-
-// Wellons's "lowbias32".
-export fn hash(value: u32) -> u32 {
-    var x = (value ^ (value >> 16u)) * 0x7feb352du;
-    x = (x ^ (x >> 15u)) * 0x846ca68bu;
-    return x ^ (x >> 16u);
-}
+import { hash } from "diorama/render/hash";
 
 // Each bit is changed only by those below it. Laine and Karras's permutation, with Vegdahl's constants.
 fn permute(value: u32, seed: u32) -> u32 {

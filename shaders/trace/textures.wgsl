@@ -1,6 +1,6 @@
 // Any material's maps, each a rectangle in a layer of one of a few arrays (src/render/trace/maps.c). Only the full-size
 // picture is read, since the samples of a pixel do the filtering.
-import { locateMap, wrapped } from "diorama/render/material_row";
+import { locateMap, unpremultiplied, wrapped } from "diorama/render/material_row";
 import { Instance, isSet, records } from "./scene";
 import { MAP_ARRAYS } from "variant";
 
@@ -16,8 +16,6 @@ import { MAP_ARRAYS } from "variant";
 @group(1) @binding(9) var maps9: texture_2d_array<f32>;
 @group(1) @binding(10) var maps10: texture_2d_array<f32>;
 @group(1) @binding(11) var mapSampler: sampler;
-
-const IS_NEAREST = 0x100u;
 
 fn sampleOneOfFour(which: u32, uv: vec2f, layer: u32, a: texture_2d_array<f32>, b: texture_2d_array<f32>,
     c: texture_2d_array<f32>, d: texture_2d_array<f32>) -> vec4f {
@@ -51,6 +49,13 @@ fn halves(word: u32) -> vec2f {
     return vec2f(vec2u(word & 0xffffu, word >> 16u));
 }
 
+// An atlas holds a long, thin map as strips side by side, each 2 ^ stripBits texels long (src/render/trace/atlas.h).
+fn folded(texel: vec2f, size: vec2f, stripBits: u32) -> vec2f {
+    let stripLength = f32(1u << stripBits);
+    let strip = floor(min(texel - 0.5, size - 1.0) / stripLength);
+    return texel - strip * stripLength + strip.yx * (size + 1.0);
+}
+
 // White where there is no such map. `offset` is in texels.
 export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) -> vec4f {
     let maps = mapsOf(instance);
@@ -62,8 +67,9 @@ export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) ->
     at.uv += offset / at.size;
     let size = halves(place.z) + 1.0;
     var texel = fract(wrapped(at)) * size;
-    texel = select(texel, floor(texel) + 0.5, isSet(place.x, IS_NEAREST));
+    texel = select(texel, floor(texel) + 0.5, at.isNearest);
     // The first row and column come again after the last, in an atlas by a copy and elsewhere by the sampler.
     texel = select(texel, texel + size, texel < vec2f(0.5));
-    return sampleArray(place.x & 0xffu, (halves(place.y) + texel) / (halves(place.w) + 1.0), place.x >> 16u);
+    let inArray = halves(place.y) + folded(texel, size, (place.x >> 8u) & 31u);
+    return unpremultiplied(at, sampleArray(place.x & 0xffu, inArray / (halves(place.w) + 1.0), place.x >> 16u));
 }

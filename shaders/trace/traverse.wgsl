@@ -1,6 +1,7 @@
 // Rays against the two levels of four-wide trees of src/render/trace/bvh.c.
+import { hash } from "diorama/render/hash";
 import { coverAt, isGlass } from "./cover";
-import { hash, randomPair, Sequence } from "./random";
+import { randomPair, Sequence } from "./random";
 import {
     CASTS_SHADOWS, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, IS_SOLID, isSet, NO_INSTANCE, readInstance, toMesh,
     trace, trees,

@@ -70,6 +70,89 @@ static void a_material_with_every_map_equals_one_with_their_products(void **stat
     assert_color(at(-0.5F, 0), 0.004, expected.r, expected.g, expected.b, 1);
 }
 
+static uint64_t bytes_uploaded_to(dio_gpu gpu) {
+    dio_gpu_counters counters = dio_gpu_counters_defaults();
+    assert_ok(dio_gpu_get_counters(gpu, &counters));
+    return counters.bytes_uploaded;
+}
+
+// What the stage's scene costs a new renderer in uploads, which include each map at the size that it is kept at.
+static uint64_t upload_for_scene(dio_gpu gpu) {
+    dio_renderer renderer;
+    dio_target target;
+    dio_frame frame;
+    uint64_t before = bytes_uploaded_to(gpu);
+    assert_ok(dio_renderer_create(gpu, NULL, &renderer));
+    assert_ok(dio_target_create(gpu, 4, 4, NULL, &target));
+    assert_ok(dio_frame_begin(gpu, &frame));
+    dio_renderer_render(renderer, frame, target, &stage.scene, NULL);
+    assert_ok(dio_frame_submit(frame));
+    dio_target_destroy(target);
+    dio_renderer_destroy(renderer);
+    return bytes_uploaded_to(gpu) - before;
+}
+
+// Gives a new surface a map of each size. Returns the bytes that the maps then add to the uploads, over their own.
+static double growth_of_maps(dio_gpu gpu, const uint32_t (*sizes)[2], size_t count) {
+    static const uint8_t black[4096][4];
+    dio_material *material = add_matte(placed(0, 0, 0, 1), (dio_rgb){1, 1, 1});
+    material->clearcoat = 1;
+    static const dio_map_slot slots[] = {
+        DIO_MAP_BASE_COLOR, DIO_MAP_METALLIC_ROUGHNESS, DIO_MAP_NORMAL,    DIO_MAP_OCCLUSION,          DIO_MAP_EMISSIVE,
+        DIO_MAP_SPECULAR,   DIO_MAP_SPECULAR_COLOR,     DIO_MAP_CLEARCOAT, DIO_MAP_CLEARCOAT_ROUGHNESS};
+    uint64_t without = upload_for_scene(gpu), own = 0;
+    for (size_t i = 0; i < count; i++) {
+        material->maps[slots[i]].image = stage_image(sizes[i][0], sizes[i][1], black[0]);
+        own += (uint64_t)4 * sizes[i][0] * sizes[i][1];
+    }
+    return (double)(upload_for_scene(gpu) - without) / (double)own;
+}
+
+static const uint32_t crossed_sizes[9][2] = {{64, 64},  {1, 4096}, {4096, 1}, {1, 4095}, {4095, 1},
+                                             {2, 2048}, {2048, 2}, {1, 4094}, {4094, 1}};
+
+// Resampling a tall map and a wide one to a size that holds both would take a thousand times their memory.
+static void long_thin_maps_take_memory_in_proportion(void **state) {
+    double growth = growth_of_maps(stage.gpu, crossed_sizes, 9);
+    assert_true(growth >= 1 && growth < 2);
+}
+
+static void maps_are_not_resampled_where_the_device_can_bind_them_all(void **state) {
+    static const uint32_t squares[9][2] = {{64, 64}, {60, 60}, {56, 56}, {52, 52}, {48, 48},
+                                           {44, 44}, {40, 40}, {36, 36}, {32, 32}};
+    dio_gpu gpu;
+    dio_gpu_info info = dio_gpu_info_defaults();
+    dio_gpu_options options = test_gpu_options();
+    options.default_limits = false;
+    if (test_gpu_info()->adapter.backend != DIO_BACKEND_VULKAN) skip();
+    assert_ok(dio_gpu_create(&options, &gpu));
+    assert_ok(dio_gpu_get_info(gpu, &info));
+    assert_true(info.max_textures >= 14 + 9);
+    assert_near(growth_of_maps(gpu, squares, 9), 1, 1e-9);
+    dio_gpu_destroy(gpu);
+    stage.scene.surface_count = 0;
+    assert_true(growth_of_maps(stage.gpu, squares, 9) > 1.01); // it is held to 16 textures
+}
+
+// KHR_materials_volume says so. In pixel order, a second side would be a second layer of tinted glass.
+static void a_volume_ignores_double_sided(void **state) {
+    dio_mesh box;
+    assert_ok(dio_mesh_box(NULL, &box));
+    dio_material *glass = add_matte(placed(0, 0, 0, 1), (dio_rgb){0.5F, 0.5F, 0.5F});
+    last_surface()->mesh = box;
+    glass->transmission = glass->thickness = 1;
+    glass->roughness = 0;
+    glass->double_sided = true;
+    stage.scene.background = WHITE;
+    stage.scene.transparency = DIO_TRANSPARENCY_PIXEL;
+    render();
+    assert_near(at(0, 0).r, 0.5, 0.01);
+    glass->thickness = 0; // two thin walls
+    render();
+    assert_near(at(0, 0).r, 0.25, 0.01);
+    dio_mesh_destroy(box);
+}
+
 static void occlusion_dims_only_ambient_light(void **state) {
     dio_material *material = add_matte(placed(0, 0, 0, 1), (dio_rgb){0.01F, 0.01F, 0.01F});
     material->maps[DIO_MAP_OCCLUSION].image = plain_image(1, (uint8_t[]){51, 0, 0, 0});
@@ -122,7 +205,7 @@ static void each_map_has_its_own_set_transform_and_wrap(void **state) {
 // the nearest mip is the first.
 static void the_nearest_mip_is_not_blended_with_the_next(void **state) {
     uint8_t stripes[32 * 32][4];
-    for (size_t i = 0; i < 32 * 32; i++) memset(stripes[i], i % 2 ? 255 : 0, 4);
+    for (size_t i = 0; i < (size_t)32 * 32; i++) memset(stripes[i], i % 2 ? 255 : 0, 4);
     dio_map *map = &add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR];
     map->image = stage_image(32, 32, stripes[0]);
     map->min_filter = DIO_FILTER_NEAREST;
@@ -182,7 +265,10 @@ static void maps_keep_their_pictures_as_their_array_grows(void **state) {
 }
 
 STAGE_MAIN(STAGE_TEST(a_material_with_every_map_equals_one_with_their_products),
-           STAGE_TEST(occlusion_dims_only_ambient_light), STAGE_TEST(a_bump_map_tilts_the_normal_by_its_slope),
+           STAGE_TEST(long_thin_maps_take_memory_in_proportion),
+           STAGE_TEST(maps_are_not_resampled_where_the_device_can_bind_them_all),
+           STAGE_TEST(a_volume_ignores_double_sided), STAGE_TEST(occlusion_dims_only_ambient_light),
+           STAGE_TEST(a_bump_map_tilts_the_normal_by_its_slope),
            STAGE_TEST(each_map_has_its_own_set_transform_and_wrap),
            STAGE_TEST(the_nearest_mip_is_not_blended_with_the_next),
            STAGE_TEST(vertex_colours_multiply_and_masks_cut_out),

@@ -32,7 +32,8 @@ static void every_map_acts_as_in_the_forward_renderer(void **state) {
     m->normal_scale = m->clearcoat_normal_scale = m->bump = 0.4F;
     for (uint32_t slot = 0; slot <= DIO_MAP_GLOSSINESS; slot++) {
         dio_map *map = &m->maps[slot];
-        map->image = noise_image(4, 4, 140, slot + 1);
+        // Normals stay clear of the light's horizon, where a rounding in the filter decides whether a pixel is lit.
+        map->image = noise_image(4, 4, slot == DIO_MAP_NORMAL ? 180 : 140, slot + 1);
         map->transform[0] = 1.2F;
         map->transform[5] = 0.05F * (float)slot;
         map->wrap_u = (dio_wrap)(slot % 3);

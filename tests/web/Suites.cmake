@@ -32,7 +32,7 @@ function(dio_add_browser_suites folder)
 endfunction()
 
 dio_add_browser_suites(gpu textures)
-dio_add_browser_suites(render geometry lights maps output transparency)
+dio_add_browser_suites(render cut_outs geometry lights maps output transparency)
 
 # This one is linked as users' programs are.
 add_executable(probe EXCLUDE_FROM_ALL ${tests}/web/probe.c)

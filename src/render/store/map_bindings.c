@@ -4,16 +4,25 @@
 
 // `slots_of` has, for each binding, a bit for each slot that it holds. The slot is a constant wherever the function is
 // called, so the compiler keeps one branch.
-static void write_sampling_function(dio_text *out, const char *name, const char *builtin, const char *last_argument,
-                                    const uint32_t slots_of[DIO_MAX_MAP_BINDINGS]) {
-    dio_text_print(out, "export fn %s(slot: u32, uv: vec2f, layer: i32, bias: f32) -> vec4f {\n", name);
+static void write_sample_map(dio_text *out, const uint32_t slots_of[DIO_MAX_MAP_BINDINGS]) {
+    dio_text_print(out, "export fn sampleMap(slot: u32, uv: vec2f, layer: i32, bias: f32) -> vec4f {\n");
     for (int i = 0; i < DIO_MAX_MAP_BINDINGS && slots_of[i]; i++) {
         dio_text_print(out,
                        "    if ((%uu >> slot) & 1u) != 0u {\n"
-                       "        return %s(maps%d, mapSampler%d, uv, layer, %s);\n    }\n",
-                       slots_of[i], builtin, i, i, last_argument);
+                       "        return textureSampleBias(maps%d, mapSampler%d, uv, layer, bias);\n    }\n",
+                       slots_of[i], i, i);
     }
     dio_text_print(out, "    return vec4f(1.0);\n}\n");
+}
+
+// The base colour is the first slot, so it has the first binding.
+static void write_base_color_readers(dio_text *out, const dio_material_key *key) {
+    bool has_map = key->maps >> DIO_MAP_BASE_COLOR & 1;
+    dio_text_print(out,
+                   "export fn baseColorSize() -> vec2u { return %s; }\n"
+                   "export fn loadBaseColor(texel: vec2u, layer: i32) -> vec4f { return %s; }\n",
+                   has_map ? "textureDimensions(maps0)" : "vec2u(1u)",
+                   has_map ? "textureLoad(maps0, vec2i(texel), layer, 0)" : "vec4f(1.0)");
 }
 
 void dio_write_map_bindings(dio_text *out, const dio_material_key *key) {
@@ -23,12 +32,15 @@ void dio_write_map_bindings(dio_text *out, const dio_material_key *key) {
         dio_text_print(out, "@group(2) @binding(%d) var maps%d: texture_2d_array<f32>;\n", 2 * i, i);
         dio_text_print(out, "@group(2) @binding(%d) var mapSampler%d: sampler;\n", 2 * i + 1, i);
     }
-    write_sampling_function(out, "sampleMap", "textureSampleBias", "bias", slots_of);
-    write_sampling_function(out, "sampleFullSize", "textureSampleLevel", "0.0", slots_of);
+    write_sample_map(out, slots_of);
+    write_base_color_readers(out, key);
 }
 
 dio_status dio_set_map_bindings(dio_draw draw, const dio_retained_material *material) {
-#define NAMES(i) {"maps" #i, "mapSampler" #i}
+#define NAMES(i)                   \
+    {                              \
+        "maps" #i, "mapSampler" #i \
+    }
     static const struct {
         const char *array, *sampler;
     } names[DIO_MAX_MAP_BINDINGS] = {NAMES(0),  NAMES(1),  NAMES(2),  NAMES(3),  NAMES(4),  NAMES(5),  NAMES(6),

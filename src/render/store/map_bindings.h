@@ -5,7 +5,7 @@
 #include "render/store/materials.h"
 
 // Appends to the module "variant" what shaders/render/raster_maps.wgsl imports from it to sample maps: an array and a
-// sampler in group 2 for each of the key's bindings, and the functions sampleMap and sampleFullSize.
+// sampler in group 2 for each of the key's bindings, and the functions that read them.
 void dio_write_map_bindings(dio_text *out, const dio_material_key *key);
 
 // Gives a draw those of the material's arrays and samplers that its entry points use.

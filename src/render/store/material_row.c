@@ -83,7 +83,7 @@ static unsigned layers_of(const dio_material *m) {
     return layers;
 }
 
-static bool slot_matters(size_t slot, const dio_material_key *shape) {
+static bool slot_matters(size_t slot, const dio_material_key *key) {
     static const uint8_t needs_one_of[DIO_USED_MAP_SLOTS] = {
         [DIO_MAP_TRANSMISSION] = DIO_LAYER_TRANSMISSION,
         [DIO_MAP_THICKNESS] = DIO_LAYER_TRANSMISSION | DIO_LAYER_DIFFUSE_TRANSMISSION,
@@ -98,22 +98,27 @@ static bool slot_matters(size_t slot, const dio_material_key *shape) {
         [DIO_MAP_DIFFUSE_TRANSMISSION] = DIO_LAYER_DIFFUSE_TRANSMISSION,
         [DIO_MAP_DIFFUSE_TRANSMISSION_COLOR] = DIO_LAYER_DIFFUSE_TRANSMISSION,
     };
-    if (shape->unlit) return slot == DIO_MAP_BASE_COLOR;
-    return needs_one_of[slot] == 0 || (needs_one_of[slot] & shape->layers) != 0;
+    if (key->unlit) return slot == DIO_MAP_BASE_COLOR;
+    return needs_one_of[slot] == 0 || (needs_one_of[slot] & key->layers) != 0;
+}
+
+// KHR_materials_volume: the faces of a volume are its boundary, on which `doubleSided` has no effect.
+static bool is_volume(const dio_material *material) {
+    return material->thickness > 0 && layers_of(material) & (DIO_LAYER_TRANSMISSION | DIO_LAYER_DIFFUSE_TRANSMISSION);
 }
 
 dio_material_key dio_material_key_of(const dio_material *material) {
-    dio_material_key shape = {
+    dio_material_key key = {
         .layers = (uint8_t)layers_of(material),
         .alpha_mode = (uint8_t)dio_material_alpha_mode(material),
-        .double_sided = material->double_sided,
+        .double_sided = material->double_sided && !is_volume(material),
         .unlit = material->unlit,
     };
     for (size_t slot = 0; slot < DIO_USED_MAP_SLOTS; slot++) {
         const dio_map *map = &material->maps[slot];
-        if ((map->image.id || map->texture.id) && slot_matters(slot, &shape)) shape.maps |= 1U << slot;
+        if ((map->image.id || map->texture.id) && slot_matters(slot, &key)) key.maps |= 1U << slot;
     }
-    return shape;
+    return key;
 }
 
 bool dio_slot_is_srgb(dio_map_slot slot) {
@@ -121,53 +126,65 @@ bool dio_slot_is_srgb(dio_map_slot slot) {
            slot == DIO_MAP_SHEEN_COLOR || slot == DIO_MAP_DIFFUSE_TRANSMISSION_COLOR || slot == DIO_MAP_GLOSSINESS;
 }
 
+// Where alpha is coverage, a clear texel must lend no colour to its neighbours or to the mips, and filtering
+// premultiplied colours gives just that (Porter and Duff, "Compositing Digital Images", 1984). An opaque material, or a
+// mask that cuts nothing out, shows the colours of clear texels, and so needs them kept.
+bool dio_map_is_premultiplied(const dio_material *material, dio_map_slot slot) {
+    if (slot != DIO_MAP_BASE_COLOR) return false;
+    dio_alpha_mode mode = dio_material_alpha_mode(material);
+    return mode == DIO_ALPHA_BLEND || (mode == DIO_ALPHA_MASK && material->alpha_cutoff > 0);
+}
+
 // Far beyond any real value, and small enough that products of two stay finite.
 static const float huge = 1e15F;
 
-static float within(float value, float low, float high) {
+static float clamp(float value, float low, float high) {
     return fminf(fmaxf(value, low), high);
 }
 
-static float unit(float value) {
-    return within(value, 0, 1);
+static float saturate(float value) {
+    return clamp(value, 0, 1);
 }
 
-static dio_texel color_and(dio_rgb color, float brightest, float w) {
+static dio_texel color_texel(dio_rgb color, float brightest, float w) {
     return (dio_texel){
-        .f = {within(color.r, 0, brightest), within(color.g, 0, brightest), within(color.b, 0, brightest), w}};
+        .f = {clamp(color.r, 0, brightest), clamp(color.g, 0, brightest), clamp(color.b, 0, brightest), w}};
 }
 
-static dio_texel four(float x, float y, float z, float w) {
+static dio_texel texel(float x, float y, float z, float w) {
     return (dio_texel){.f = {x, y, z, w}};
 }
 
 void dio_pack_factors(const dio_material *m, dio_texel row[DIO_MATERIAL_TEXELS]) {
-    float strength = within(m->emissive_strength, 0, huge);
+    float strength = clamp(m->emissive_strength, 0, huge);
     dio_rgb base = {m->base_color.r, m->base_color.g, m->base_color.b};
     dio_rgb emission = {m->emissive.r * strength, m->emissive.g * strength, m->emissive.b * strength};
-    row[0] = color_and(base, m->unlit ? huge : 1, unit(m->base_color.a));
-    row[1] = color_and(emission, huge, m->alpha_cutoff);
-    row[2] =
-        four(unit(m->metallic), unit(m->roughness), within(m->normal_scale, -1e6F, 1e6F), unit(m->occlusion_strength));
-    row[3] = color_and(m->specular_color, huge, unit(m->specular));
-    row[4] = four(m->ior == 0 ? 0 : within(m->ior, 1, 1e6F), unit(m->transmission), within(m->thickness, 0, huge),
-                  within(m->dispersion, 0, 1e3F));
-    row[5] = color_and(m->attenuation_color, 1, within(m->attenuation_distance, 1 / huge, huge));
-    row[6] = four(unit(m->clearcoat), unit(m->clearcoat_roughness), within(m->clearcoat_normal_scale, -1e6F, 1e6F),
-                  within(m->bump, -1e6F, 1e6F));
-    row[7] = color_and(m->sheen_color, 1, unit(m->sheen_roughness));
-    row[8] = four(unit(m->iridescence), within(m->iridescence_ior, 1, 1e3F),
-                  within(m->iridescence_thickness_min, 0, 1e6F), within(m->iridescence_thickness_max, 0, 1e6F));
-    row[9] = four(unit(m->anisotropy), cosf(m->anisotropy_rotation), sinf(m->anisotropy_rotation), 0);
-    row[10] = color_and(m->diffuse_transmission_color, 1, unit(m->diffuse_transmission));
+    row[0] = color_texel(base, m->unlit ? huge : 1, saturate(m->base_color.a));
+    row[1] = color_texel(emission, huge, m->alpha_cutoff);
+    row[2] = texel(saturate(m->metallic), saturate(m->roughness), clamp(m->normal_scale, -1e6F, 1e6F),
+                   saturate(m->occlusion_strength));
+    row[3] = color_texel(m->specular_color, huge, saturate(m->specular));
+    row[4] = texel(m->ior == 0 ? 0 : clamp(m->ior, 1, 1e6F), saturate(m->transmission), clamp(m->thickness, 0, huge),
+                   clamp(m->dispersion, 0, 1e3F));
+    row[5] = color_texel(m->attenuation_color, 1, clamp(m->attenuation_distance, 1 / huge, huge));
+    row[6] = texel(saturate(m->clearcoat), saturate(m->clearcoat_roughness),
+                   clamp(m->clearcoat_normal_scale, -1e6F, 1e6F), clamp(m->bump, -1e6F, 1e6F));
+    row[7] = color_texel(m->sheen_color, 1, saturate(m->sheen_roughness));
+    row[8] = texel(saturate(m->iridescence), clamp(m->iridescence_ior, 1, 1e3F),
+                   clamp(m->iridescence_thickness_min, 0, 1e6F), clamp(m->iridescence_thickness_max, 0, 1e6F));
+    row[9] = texel(saturate(m->anisotropy), cosf(m->anisotropy_rotation), sinf(m->anisotropy_rotation), 0);
+    row[10] = color_texel(m->diffuse_transmission_color, 1, saturate(m->diffuse_transmission));
 }
 
-void dio_pack_map(const dio_map *map, dio_map_slot slot, uint32_t layer, uint32_t width, uint32_t height,
+void dio_pack_map(const dio_material *material, dio_map_slot slot, uint32_t layer, uint32_t width, uint32_t height,
                   dio_texel row[DIO_MATERIAL_TEXELS]) {
+    const dio_map *map = &material->maps[slot];
     const float *t = map->transform;
     dio_texel *texels = &row[DIO_FACTOR_TEXELS + 2 * slot];
-    texels[0] = four(t[0], t[1], t[2], t[3]);
-    texels[1] = four(t[4], t[5], 0, 0);
-    texels[1].u[2] = layer | map->uv_set << 16 | (uint32_t)map->wrap_u << 18 | (uint32_t)map->wrap_v << 20;
+    texels[0] = texel(t[0], t[1], t[2], t[3]);
+    texels[1] = texel(t[4], t[5], 0, 0);
+    texels[1].u[2] = layer | map->uv_set << 16 | (uint32_t)map->wrap_u << 18 | (uint32_t)map->wrap_v << 20 |
+                     (uint32_t)dio_map_is_premultiplied(material, slot) << 22 | (uint32_t)map->no_mips << 23 |
+                     (uint32_t)(map->mag_filter == DIO_FILTER_NEAREST) << 24;
     texels[1].u[3] = (width - 1) | (height - 1) << 16;
 }

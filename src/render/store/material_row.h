@@ -1,4 +1,4 @@
-// A material as shaders see it: the shape that picks a variant, and a row of numbers in the store's table.
+// A material as shaders see it: the key that picks a shader variant, and a row of numbers in the store's table.
 #pragma once
 
 #include "render/store/texel_table.h"
@@ -6,8 +6,13 @@
 #include <diorama/material.h>
 
 #define DIO_USED_MAP_SLOTS (DIO_MAP_GLOSSINESS + 1U)
-enum {
 
+// `slots` has a bit for each slot.
+#define DIO_FOR_EACH_SLOT(slot, slots)                                                                      \
+    for (dio_map_slot slot = 0; slot < DIO_USED_MAP_SLOTS; slot++) /* NOLINT(bugprone-macro-parentheses) */ \
+        if ((slots) >> (slot) & 1)
+
+enum {
     DIO_FACTOR_TEXELS = 11, // then two for each slot; shaders/render/material_row.wgsl reads them
     DIO_MATERIAL_TEXELS = DIO_FACTOR_TEXELS + 2 * DIO_USED_MAP_SLOTS,
 };
@@ -23,11 +28,11 @@ typedef enum dio_material_layer {
     DIO_LAYER_DIFFUSE_TRANSMISSION = 64,
 } dio_material_layer;
 
-// It has no padding, since it is hashed.
+// What a material contributes to the choice of a shader variant. It has no padding, since it is hashed.
 typedef struct dio_material_key {
     uint32_t maps;          // a bit for each slot that matters to the picture
     uint32_t wrapping_maps; // those that the shader must wrap, because their sampler is shared
-    uint8_t layers;
+    uint8_t layers;         // dio_material_layer bits
     uint8_t alpha_mode;
     bool double_sided, unlit;
     uint8_t binding_of[24]; // for each slot, which of the draw's arrays holds it
@@ -36,11 +41,16 @@ typedef struct dio_material_key {
 // Names the field at fault, after `path`.
 dio_status dio_check_material(const dio_material *material, const char *path);
 
-// All but the bindings.
+// Leaves `wrapping_maps` and `binding_of` zero, for whoever binds the maps.
 dio_material_key dio_material_key_of(const dio_material *material);
 
 bool dio_slot_is_srgb(dio_map_slot slot);
 
+// Whether the renderer's copy of a map has its colours multiplied by its alpha. Shaders divide again after filtering.
+bool dio_map_is_premultiplied(const dio_material *material, dio_map_slot slot);
+
+// Clamps each factor to its range.
 void dio_pack_factors(const dio_material *material, dio_texel row[DIO_MATERIAL_TEXELS]);
-void dio_pack_map(const dio_map *map, dio_map_slot slot, uint32_t layer, uint32_t width, uint32_t height,
+// The size is that of the source, even if its layer was resampled.
+void dio_pack_map(const dio_material *material, dio_map_slot slot, uint32_t layer, uint32_t width, uint32_t height,
                   dio_texel row[DIO_MATERIAL_TEXELS]);

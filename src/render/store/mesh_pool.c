@@ -5,8 +5,9 @@
 
 #include <diorama/bounds.h>
 
-// Growing a buffer needs room for two of it, so past this size a further pool starts.
-enum { USUAL_POOL_BYTES = 256 << 20 };
+// While a buffer grows, the old one and the new one both exist. So past this size another pool starts, and only a
+// single mesh that is larger gets a larger one.
+enum { MAX_POOL_BYTES = 256 << 20 };
 
 dio_status dio_pool_geometry(const dio_mesh_pool *pool, dio_gpu gpu, const dio_vertex_stream *instances,
                              dio_geometry *out) {
@@ -67,7 +68,7 @@ static dio_status find_pool(dio_meshes *meshes, const dio_render_call *call, con
         return dio_fail(DIO_LIMIT, "mesh", "needs a buffer of %llu bytes; this device's largest has %llu",
                         (unsigned long long)bytes, (unsigned long long)limit);
     }
-    uint32_t room = (uint32_t)DIO_MIN(limit, USUAL_POOL_BYTES);
+    uint32_t room = (uint32_t)DIO_MIN(limit, MAX_POOL_BYTES);
     for (dio_mesh_pool *pool = meshes->pools; pool; pool = pool->next) {
         if (pool->layout.attributes == layout.attributes && pool->layout.topology == layout.topology &&
             dio_ranges_have_room(&pool->vertex_ranges, data->vertex_count, room / stride) &&
@@ -81,7 +82,7 @@ static dio_status find_pool(dio_meshes *meshes, const dio_render_call *call, con
 
 static dio_status write_range(dio_buffer buffer, dio_range range, size_t item_size, const void *items) {
     size_t needed = ((size_t)range.first + range.count) * item_size, size = dio_buffer_size(buffer);
-    if (needed > size) DIO_TRY(dio_buffer_resize(buffer, DIO_MAX(needed, DIO_MIN(size * 2, USUAL_POOL_BYTES))));
+    if (needed > size) DIO_TRY(dio_buffer_resize(buffer, DIO_MAX(needed, DIO_MIN(size * 2, MAX_POOL_BYTES))));
     return dio_buffer_write(buffer, range.first * item_size, items, range.count * item_size);
 }
 
@@ -202,14 +203,14 @@ dio_status dio_meshes_acquire(dio_meshes *meshes, dio_texel_table *table, const 
     return DIO_OK;
 }
 
-typedef struct collection {
+typedef struct sweep {
     dio_texel_table *table;
     bool eagerly;
-} collection;
+} sweep;
 
 static bool free_if_unwanted(void *value, void *context) {
     dio_pooled_mesh *mesh = value;
-    const collection *rules = context;
+    const sweep *rules = context;
     bool has_expired = dio_usage_expires(&mesh->usage);
     if (mesh->usage.users) return false;
     if (!rules->eagerly && !has_expired && dio_mesh_version(mesh->source) == mesh->version) return false;
@@ -218,7 +219,7 @@ static bool free_if_unwanted(void *value, void *context) {
 }
 
 void dio_meshes_collect(dio_meshes *meshes, dio_texel_table *table, bool eagerly) {
-    dio_table_remove_if(&meshes->by_version, free_if_unwanted, &(collection){table, eagerly});
+    dio_table_remove_if(&meshes->by_version, free_if_unwanted, &(sweep){table, eagerly});
     for (dio_mesh_pool **link = &meshes->pools; *link;) {
         dio_mesh_pool *pool = *link;
         if (pool->vertex_ranges.taken) {

@@ -1,4 +1,4 @@
-// Meshes on the device. Those of one layout share a pair of buffers, so drawing another needs no new binding.
+// Meshes on the device. Those of one layout share a pair of buffers, so the next draw need not bind others.
 #pragma once
 
 #include "base/table.h"
@@ -9,7 +9,7 @@ typedef struct dio_mesh_pool {
     struct dio_mesh_pool *next;
     dio_vertex_layout layout;
     dio_buffer vertices, indices;
-    dio_geometry geometry; // over both; its indices already count from the start of `vertices`
+    dio_geometry geometry; // over both; the stored indices include each mesh's first vertex
     dio_ranges vertex_ranges, index_ranges;
 } dio_mesh_pool;
 
@@ -30,11 +30,11 @@ typedef struct dio_pooled_mesh {
     dio_pooled_level levels[DIO_LEVELS]; // the first is the mesh itself
     dio_bounds bounds;
     uint32_t joints_needed;
-    bool has_sound_normals; // it has normals, and none is zero or can morph to it
+    bool has_sound_normals; // it has normals, none is zero, and no morph target changes them
     // In the store's table: for each target, for each vertex, `morph_channels` of position, normal and tangent.
     dio_range morph_texels;
     uint32_t morph_channels, morph_count;
-    dio_bounds morph_reach[]; // of each target's displacements
+    dio_bounds morph_reach[]; // the bounds of each target's displacements
 } dio_pooled_mesh;
 
 // Starts zeroed.
@@ -43,16 +43,16 @@ typedef struct dio_meshes {
     dio_mesh_pool *pools;
 } dio_meshes;
 
-// The live mesh's current version, uploaded if need be, with one more user.
+// Finds or uploads the current version of a live mesh, and adds one user to it.
 dio_status dio_meshes_acquire(dio_meshes *meshes, dio_texel_table *table, const dio_render_call *call, dio_mesh source,
                               dio_pooled_mesh **out);
 
-// Frees unused meshes that are out of date or long idle, or with `eagerly` all of them.
+// Frees the unused meshes that are out of date or have long been idle. With `eagerly`, frees all unused meshes.
 void dio_meshes_collect(dio_meshes *meshes, dio_texel_table *table, bool eagerly);
 
-// A geometry over the pool's buffers and, unless it is NULL, one more stream.
+// A geometry over the pool's buffers, with `instances` as a second stream unless that is NULL.
 dio_status dio_pool_geometry(const dio_mesh_pool *pool, dio_gpu gpu, const dio_vertex_stream *instances,
                              dio_geometry *out);
 
-// Once no mesh has a user.
+// Call it once no mesh has a user.
 void dio_meshes_free(dio_meshes *meshes, dio_texel_table *table);

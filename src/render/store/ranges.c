@@ -20,7 +20,7 @@ bool dio_ranges_have_room(const dio_ranges *ranges, uint64_t count, uint32_t lim
 }
 
 dio_status dio_ranges_take(dio_ranges *ranges, uint32_t count, dio_range *out) {
-    // Every gap has a range in use after it, so with this room giving back never allocates.
+    // There are never more gaps than ranges in use. Reserving that many now means that giving one back cannot fail.
     DIO_TRY(dio_array_reserve(&ranges->gaps, ranges->taken + 1));
     ranges->taken++;
     size_t i = first_fit(ranges, count);

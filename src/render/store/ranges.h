@@ -1,4 +1,4 @@
-// Hands out ranges of an array that can grow at its end, first fit.
+// A first-fit allocator of ranges of an array, which grows at its end when no gap is large enough.
 #pragma once
 
 #include "base/memory.h"
@@ -9,9 +9,9 @@ typedef struct dio_range {
 
 // Starts zeroed.
 typedef struct dio_ranges {
-    DIO_ARRAY(dio_range) gaps; // in rising order, none touching another or the end
+    DIO_ARRAY(dio_range) gaps; // the free ranges, in rising order; none touches another or `end`
     uint32_t end;              // of the last range in use
-    uint32_t taken;
+    uint32_t taken;            // how many ranges are in use
 } dio_ranges;
 
 bool dio_ranges_have_room(const dio_ranges *ranges, uint64_t count, uint32_t limit);

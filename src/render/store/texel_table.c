@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-// The least that WebGL2 allows.
+// The widest texture that every WebGL2 device supports.
 enum { WIDTH = 2048 };
 
 static size_t rows_for(size_t texels) {
@@ -85,7 +85,7 @@ dio_status dio_texels_flush(dio_texel_table *table, const dio_render_call *call)
         for (end = first; end < rows && edited[end];) end++;
         if (end == first) continue;
         DIO_TRY(write_rows(table, in_frame ? call->frame : (dio_frame){0}, first, end - first));
-        if (!in_frame) memset(&edited[first], false, end - first); // a frame's write may be cancelled
+        if (!in_frame) memset(&edited[first], false, end - first); // the frame may yet be cancelled
     }
     return DIO_OK;
 }
@@ -114,7 +114,7 @@ dio_status dio_texels_send(dio_texel_table *table, const dio_render_call *call, 
     return write_rows(table, call->frame, 0, table->edited_rows.count);
 }
 
-// Modules cannot export what they import, so this one stands between.
+// A WGSL module cannot re-export an import, so this one wraps it in a function.
 #define RENDER_TABLE_IN(kind)                                     \
     "import * as table from \"diorama/render/table_" kind "\";\n" \
     "export fn readRenderTable(texel: u32) -> vec4u { return table.readRenderTable(texel); }\n"

@@ -1,5 +1,6 @@
 // An array of 16-byte texels that shaders index (shaders/render/tables.wgsl). It is a texture because WebGL2 has no
-// storage buffers, and of integers so that no driver touches the bits. A refilled one can be sent as a buffer instead.
+// storage buffers. Its format is an integer one, since a driver may change the bits of floats such as denormals. A
+// table that is refilled for each render can be sent as a storage buffer instead.
 #pragma once
 
 #include "render/core/call.h"
@@ -21,22 +22,24 @@ typedef struct dio_texel_table {
     dio_buffer buffer;
 } dio_texel_table;
 
+// The most texels that a table can hold on this device.
 uint32_t dio_texel_limit(const dio_render_call *call);
 
 dio_status dio_texels_take(dio_texel_table *table, const dio_render_call *call, uint64_t count, dio_range *out);
-// The range's texels, for writing.
+// Returns the range's texels for writing, and marks their rows for the next flush.
 dio_texel *dio_texels_edit(dio_texel_table *table, dio_range range);
+// Uploads the rows that were edited.
 dio_status dio_texels_flush(dio_texel_table *table, const dio_render_call *call);
 
 static inline void dio_texels_restart(dio_texel_table *table) {
     table->texels.count = 0;
 }
-// Adds texels of any contents, which start at table->texels.items[*out_first].
+// Adds texels for the caller to fill, which start at table->texels.items[*out_first].
 dio_status dio_texels_append(dio_texel_table *table, const dio_render_call *call, uint64_t count, uint32_t *out_first);
 // Uploads at this point of the frame, so each render of a frame sees its own contents.
 dio_status dio_texels_send(dio_texel_table *table, const dio_render_call *call, bool as_buffer);
 
-// The text of the module "render_table", through which shaders read a table that was sent so.
+// The text of the module "render_table", through which shaders read a table as dio_texels_send sent it.
 const char *dio_render_table_module(bool is_buffer);
 
 void dio_texels_free(dio_texel_table *table);

@@ -5,7 +5,7 @@
 static const struct {
     dio_vertex_format format;
     uint32_t size;
-} attribute_forms[DIO_MESH_ATTRIBUTES] = {
+} attribute_formats[DIO_MESH_ATTRIBUTES] = {
     {DIO_VERTEX_FLOAT32X3, 12}, {DIO_VERTEX_FLOAT32X3, 12}, {DIO_VERTEX_FLOAT32X4, 16}, {DIO_VERTEX_FLOAT32X2, 8},
     {DIO_VERTEX_FLOAT32X2, 8},  {DIO_VERTEX_FLOAT32X4, 16}, {DIO_VERTEX_UINT16X4, 8},   {DIO_VERTEX_FLOAT32X4, 16},
     {DIO_VERTEX_UINT16X4, 8},   {DIO_VERTEX_FLOAT32X4, 16},
@@ -46,8 +46,8 @@ dio_vertex_stream dio_layout_stream(dio_vertex_layout layout, dio_buffer buffer,
     for (uint32_t i = 0; i < DIO_MESH_ATTRIBUTES; i++) {
         if (!dio_layout_has(layout, i)) continue;
         attributes[stream.attribute_count++] =
-            (dio_vertex_attribute){NULL, attribute_forms[i].format, stream.stride, DIO_MATCH_LOCATION, i};
-        stream.stride += attribute_forms[i].size;
+            (dio_vertex_attribute){NULL, attribute_formats[i].format, stream.stride, DIO_MATCH_LOCATION, i};
+        stream.stride += attribute_formats[i].size;
     }
     return stream;
 }
@@ -55,7 +55,7 @@ dio_vertex_stream dio_layout_stream(dio_vertex_layout layout, dio_buffer buffer,
 uint32_t dio_layout_offset(dio_vertex_layout layout, dio_mesh_attribute attribute) {
     uint32_t offset = 0;
     for (dio_mesh_attribute i = 0; i < attribute; i++)
-        offset += dio_layout_has(layout, i) ? attribute_forms[i].size : 0;
+        offset += dio_layout_has(layout, i) ? attribute_formats[i].size : 0;
     return offset;
 }
 
@@ -68,7 +68,7 @@ void dio_interleave_vertices(const dio_mesh_data *mesh, unsigned char *out) {
     for (size_t i = 0; i < DIO_MESH_ATTRIBUTES; i++) {
         const unsigned char *source = source_of(mesh, i);
         if (!source) continue;
-        size_t size = attribute_forms[i].size;
+        size_t size = attribute_formats[i].size;
         size_t step = i >= DIO_ATTRIBUTE_JOINTS0 ? size * (mesh->influences / 4) : size;
         for (size_t v = 0; v < mesh->vertex_count; v++) memcpy(out + v * stride, source + v * step, size);
         out += size;

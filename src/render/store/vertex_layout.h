@@ -32,7 +32,7 @@ dio_vertex_layout dio_layout_of(const dio_mesh_data *mesh);
 uint32_t dio_layout_offset(dio_vertex_layout layout, dio_mesh_attribute attribute);
 uint32_t dio_layout_stride(dio_vertex_layout layout);
 
-// A stream of that layout over `buffer`, which points to `attributes`.
+// A stream of that layout over `buffer`. It fills `attributes`, and the stream points to them.
 dio_vertex_stream dio_layout_stream(dio_vertex_layout layout, dio_buffer buffer,
                                     dio_vertex_attribute attributes[DIO_MESH_ATTRIBUTES]);
 

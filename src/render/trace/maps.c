@@ -2,20 +2,17 @@
 
 #include "base/error.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-enum { IS_NEAREST = 0x100, USUAL_PAGE = 4096 };
 
 static const dio_format atlas_formats[DIO_ATLAS_FORMATS] = {DIO_FORMAT_RGBA8_SRGB, DIO_FORMAT_RGBA8_UNORM,
                                                             DIO_FORMAT_RGBA16_FLOAT};
 
 uint64_t dio_hash_maps(uint64_t seed, const dio_retained_material *material) {
     for (uint32_t left = material->key.maps; left; left &= left - 1) {
-        const dio_map_layer *layer = material->layers[__builtin_ctz(left)];
+        const dio_map_layer *layer = material->layers[dio_lowest_bit(left)];
         uint64_t facts[] = {(uintptr_t)layer,
-                            layer->image.id,
-                            layer->texture.id,
+                            layer->source.image.id,
+                            layer->source.texture.id,
                             layer->filled_version,
                             layer->index,
                             layer->array->texture.id,
@@ -36,11 +33,11 @@ static int by_source_then_ordinal(const void *left, const void *right) {
     return order ? order : (int)((const dio_map_place *)left)->ordinal - (int)((const dio_map_place *)right)->ordinal;
 }
 
-// Tallest first, and never by an address, so that a scene has the same atlas in every run.
+// Largest first, and never by an address, so that a scene has the same bindings in every run.
 static int by_size(const void *left, const void *right) {
     const dio_map_place *a = left, *b = right;
-    if (a->height != b->height) return a->height > b->height ? -1 : 1;
-    if (a->width != b->width) return a->width > b->width ? -1 : 1;
+    uint64_t a_area = (uint64_t)a->width * a->height, b_area = (uint64_t)b->width * b->height;
+    if (a_area != b_area) return a_area > b_area ? -1 : 1;
     return (int)a->ordinal - (int)b->ordinal;
 }
 
@@ -53,12 +50,13 @@ static dio_status list_places(dio_trace_maps *maps, const dio_retained_surface *
     for (size_t i = 0; i < count; i++) {
         const dio_retained_material *material = surfaces[i]->material;
         for (uint32_t left = material->key.maps; left; left &= left - 1) {
-            const dio_map_layer *layer = material->layers[__builtin_ctz(left)];
+            const dio_map_layer *layer = material->layers[dio_lowest_bit(left)];
             dio_map_place place = {.source = layer,
                                    .ordinal = (uint32_t)maps->places.count,
                                    .layer = layer->index,
-                                   .width = layer->array->form.width,
-                                   .height = layer->array->form.height};
+                                   .strip_bits = DIO_NOT_FOLDED,
+                                   .width = layer->array->desc.width,
+                                   .height = layer->array->desc.height};
             DIO_TRY(dio_array_push(&maps->places, place));
         }
     }
@@ -97,73 +95,30 @@ static bool bind_arrays(dio_trace_maps *maps, uint32_t limit) {
     return all_fit;
 }
 
-static bool goes_in(const dio_map_place *place, dio_format format) {
-    return place->is_copy && place->source->array->form.format == format;
-}
-
-// The side of a page; 0 if no map has this format. Each map takes one more column and row, which repeat its first.
-static uint32_t measure_pages(dio_trace_maps *maps, dio_format format, uint32_t limit) {
-    uint32_t largest = 0;
-    double area = 0;
-    for (size_t i = 0; i < maps->places.count; i++) {
-        dio_map_place *place = &maps->places.items[i];
-        if (!goes_in(place, format)) continue;
-        place->mip = DIO_MAX(place->width, place->height) >= limit;
-        place->width = DIO_MAX(place->width >> place->mip, 1);
-        place->height = DIO_MAX(place->height >> place->mip, 1);
-        largest = DIO_MAX(largest, DIO_MAX(place->width, place->height) + 1);
-        area += (place->width + 1.0) * (place->height + 1.0);
-    }
-    if (!largest) return 0;
-    double across = floor(fmin(fmin(1.2 * sqrt(area), USUAL_PAGE + 256), limit) / largest);
-    return largest * (uint32_t)fmax(across, 1);
-}
-
-// Shelves, tallest first.
 static dio_status make_atlas(dio_trace_maps *maps, const dio_render_call *call, size_t which) {
+    dio_map_place *places = maps->places.items;
+    size_t count = 0;
+    for (size_t i = 0; i < maps->places.count; i++) { // gathers this atlas's maps at the front
+        dio_map_place place = places[i];
+        if (!place.is_copy || place.source->array->desc.format != atlas_formats[which]) continue;
+        place.binding = maps->array_count;
+        places[i] = places[count];
+        places[count++] = place;
+    }
+    if (!count) return DIO_OK;
+    dio_atlas_size size = dio_pack_atlas(places, count, DIO_MIN(call->device->max_texture_size, 1U << 16));
     dio_texture_options options = dio_texture_defaults();
     options.label = "path tracer's atlas";
     options.kind = DIO_TEXTURE_ARRAY;
     options.format = atlas_formats[which];
-    uint32_t side = measure_pages(maps, options.format, DIO_MIN(call->device->max_texture_size, 1U << 16));
-    if (!side) return DIO_OK;
-    uint32_t x = 0, y = 0, shelf = 0;
-    for (size_t i = 0; i < maps->places.count; i++) {
-        dio_map_place *place = &maps->places.items[i];
-        if (!goes_in(place, options.format)) continue;
-        if (x + place->width >= side) y += shelf, x = shelf = 0;
-        if (y + place->height >= side) options.layers++, x = y = shelf = 0;
-        place->binding = maps->array_count;
-        place->layer = options.layers - 1;
-        place->x = x;
-        place->y = y;
-        x += place->width + 1;
-        shelf = DIO_MAX(shelf, place->height + 1);
-    }
-    DIO_TRY(dio_texture_create(call->gpu, side, side, &options, &maps->atlases[which]));
-    add_array(maps, maps->atlases[which], side, side);
+    options.layers = size.layers;
+    DIO_TRY(dio_texture_create(call->gpu, size.width, size.height, &options, &maps->atlases[which]));
+    add_array(maps, maps->atlases[which], size.width, size.height);
     return DIO_OK;
 }
 
 static void destroy_atlases(dio_trace_maps *maps) {
     for (size_t i = 0; i < DIO_ATLAS_FORMATS; i++) dio_texture_destroy(maps->atlases[i]);
-}
-
-static dio_status copy_map(const dio_trace_maps *maps, const dio_map_place *place, dio_frame frame) {
-    for (uint32_t part = 0; part < 4; part++) {
-        bool is_right = part & 1, is_below = part & 2;
-        dio_region from = {
-            place->mip, 0, 0, place->source->index, is_right ? 1 : place->width, is_below ? 1 : place->height, 1};
-        dio_region to = {0,
-                         place->x + is_right * place->width,
-                         place->y + is_below * place->height,
-                         place->layer,
-                         from.width,
-                         from.height,
-                         1};
-        DIO_TRY(dio_frame_copy_texture(frame, place->source->array->texture, &from, maps->arrays[place->binding], &to));
-    }
-    return DIO_OK;
 }
 
 static dio_status plan(dio_trace_maps *maps, const dio_render_call *call, const dio_retained_surface *const *surfaces,
@@ -186,7 +141,8 @@ dio_status dio_trace_maps_update(dio_trace_maps *maps, const dio_render_call *ca
     }
     if (dio_work_holds(&maps->copies, call)) return DIO_OK;
     for (size_t i = 0; i < maps->places.count; i++) {
-        if (maps->places.items[i].is_copy) DIO_TRY(copy_map(maps, &maps->places.items[i], call->frame));
+        const dio_map_place *place = &maps->places.items[i];
+        if (place->is_copy) DIO_TRY(dio_copy_to_atlas(place, maps->arrays[place->binding], call->frame));
     }
     maps->copies = dio_work_encoded(call);
     return DIO_OK;
@@ -195,8 +151,7 @@ dio_status dio_trace_maps_update(dio_trace_maps *maps, const dio_render_call *ca
 dio_texel dio_trace_map_record(const dio_trace_maps *maps, const dio_retained_material *material, dio_map_slot slot) {
     dio_map_place wanted = {.source = material->layers[slot]};
     const dio_map_place *place = bsearch(&wanted, maps->places.items, maps->places.count, sizeof wanted, by_source);
-    uint32_t filter = material->source.maps[slot].mag_filter == DIO_FILTER_NEAREST ? IS_NEAREST : 0;
-    return (dio_texel){.u = {place->binding | filter | place->layer << 16, place->x | place->y << 16,
+    return (dio_texel){.u = {place->binding | place->strip_bits << 8 | place->layer << 16, place->x | place->y << 16,
                              (place->width - 1) | (place->height - 1) << 16,
                              (maps->widths[place->binding] - 1) | (maps->heights[place->binding] - 1) << 16}};
 }

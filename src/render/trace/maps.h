@@ -3,16 +3,9 @@
 #pragma once
 
 #include "render/retained.h"
+#include "render/trace/atlas.h"
 
 enum { DIO_TRACE_MAP_ARRAYS = 11, DIO_ATLAS_FORMATS = 3 }; // with the tracer's five other textures, within WebGPU's 16
-
-typedef struct dio_map_place {
-    const dio_map_layer *source;
-    uint32_t ordinal;
-    uint32_t binding, layer, x, y;
-    uint32_t mip, width, height;
-    bool is_copy;
-} dio_map_place;
 
 // Starts zeroed.
 typedef struct dio_trace_maps {

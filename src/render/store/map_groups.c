@@ -1,0 +1,92 @@
+#include "render/store/map_groups.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+static dio_status sampler_for(const dio_map *map, const dio_map_groups *groups, dio_sampler *out) {
+    dio_sampler_options options = dio_sampler_defaults();
+    options.wrap_u = map->wrap_u;
+    options.wrap_v = map->wrap_v;
+    options.mag_filter = map->mag_filter;
+    options.min_filter = map->min_filter;
+    if (map->no_mips) {
+        // Not 0, which would make every sample a magnification.
+        options.max_lod = 0.25F;
+        options.mip_filter = DIO_FILTER_NEAREST;
+    } else if (map->mip_filter == DIO_MIP_FILTER_NEAREST) {
+        options.mip_filter = DIO_FILTER_NEAREST;
+    } else if (map->mag_filter == DIO_FILTER_LINEAR && map->min_filter == DIO_FILTER_LINEAR) {
+        options.anisotropy = groups->max_anisotropy;
+    }
+    return dio_sampler_get(groups->gpu, &options, out);
+}
+
+static bool are_alike(const dio_map_group *a, const dio_map_group *b) {
+    return a->sampler.id == b->sampler.id && memcmp(&a->desc, &b->desc, sizeof a->desc) == 0;
+}
+
+dio_status dio_group_maps(const dio_material *material, uint32_t slots, const dio_map_desc *descs, dio_gpu gpu,
+                          uint32_t max_anisotropy, dio_map_groups *out) {
+    *out = (dio_map_groups){.gpu = gpu, .max_anisotropy = max_anisotropy};
+    DIO_FOR_EACH_SLOT(slot, slots) {
+        const dio_map *map = &material->maps[slot];
+        dio_map_group own = {.desc = descs[slot], .is_nearest = map->mag_filter == DIO_FILTER_NEAREST};
+        DIO_TRY(sampler_for(map, out, &own.sampler));
+        size_t i = 0;
+        while (i < out->count && !are_alike(&out->items[i], &own)) i++;
+        if (i == out->count) out->items[out->count++] = own;
+        out->items[i].slots |= 1U << slot;
+    }
+    return DIO_OK;
+}
+
+// Half floats hold both sRGB and linear bytes without loss.
+static dio_map_desc common_desc(dio_map_desc a, dio_map_desc b, dio_gpu gpu) {
+    dio_map_desc common = {DIO_MAX(a.width, b.width), DIO_MAX(a.height, b.height), a.format};
+    if (a.format == b.format) return common;
+    bool has_floats = dio_format_can(gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_RENDER);
+    common.format = has_floats ? DIO_FORMAT_RGBA16_FLOAT : DIO_FORMAT_RGBA8_UNORM;
+    return common;
+}
+
+// The bytes that merging would add. Crossed sizes such as 1 x 4096 and 4096 x 1 cost the most, and are merged last.
+static uint64_t merge_cost(const dio_map_group *a, const dio_map_group *b, dio_gpu gpu) {
+    enum { BLUR_COST = 1 << 20 }; // the memory that is worth spending to keep a nearest filter
+    uint64_t common = dio_map_bytes(common_desc(a->desc, b->desc, gpu));
+    return dio_count_bits(a->slots) * (common - dio_map_bytes(a->desc)) +
+           dio_count_bits(b->slots) * (common - dio_map_bytes(b->desc)) +
+           (a->is_nearest || b->is_nearest ? BLUR_COST : 0);
+}
+
+static dio_status merge(dio_map_groups *groups, size_t into, size_t from) {
+    static const dio_map repeating = {.wrap_u = DIO_WRAP_REPEAT,
+                                      .wrap_v = DIO_WRAP_REPEAT,
+                                      .mag_filter = DIO_FILTER_LINEAR,
+                                      .min_filter = DIO_FILTER_LINEAR};
+    dio_map_group *group = &groups->items[into], other = groups->items[from];
+    groups->items[from] = groups->items[--groups->count];
+    group->slots |= other.slots;
+    group->desc = common_desc(group->desc, other.desc, groups->gpu);
+    group->is_nearest = false; // it has been paid for
+    group->mixes_samplers |= other.mixes_samplers || group->sampler.id != other.sampler.id;
+    return group->mixes_samplers ? sampler_for(&repeating, groups, &group->sampler) : DIO_OK;
+}
+
+dio_status dio_merge_cheapest_groups(dio_map_groups *groups) {
+    size_t into = 0, from = 1;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < groups->count; i++) {
+        for (size_t j = i + 1; j < groups->count; j++) {
+            uint64_t cost = merge_cost(&groups->items[i], &groups->items[j], groups->gpu);
+            if (cost < least) least = cost, into = i, from = j;
+        }
+    }
+    return merge(groups, into, from);
+}
+
+const dio_map_group *dio_group_of_slot(const dio_map_groups *groups, dio_map_slot slot) {
+    const dio_map_group *group = groups->items;
+    while (!(group->slots >> slot & 1)) group++;
+    return group;
+}

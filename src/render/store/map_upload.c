@@ -1,0 +1,81 @@
+#include "render/store/map_upload.h"
+
+#include "base/error.h"
+
+static bool has_size(const dio_map_layer *layer, uint32_t width, uint32_t height) {
+    return layer->array->desc.width == width && layer->array->desc.height == height;
+}
+
+static dio_status blit_into(const dio_map_layer *layer, dio_texture source, const dio_render_call *call) {
+    dio_region first_mip = dio_region_of(0, layer->index);
+    return dio_frame_blit(call->frame, source, NULL, layer->array->texture, &first_mip);
+}
+
+// The pixels have the layer's size. A blit converts them if they do not have its format.
+static dio_status write_pixels(const dio_map_layer *layer, const dio_pixels *pixels, const dio_render_call *call) {
+    dio_texture_options options = dio_texture_defaults();
+    options.format =
+        pixels->type == DIO_PIXEL_UINT8 ? dio_eight_bit_format(layer->source.is_srgb) : DIO_FORMAT_RGBA32_FLOAT;
+    size_t size = (size_t)pixels->width * pixels->height * dio_format_size(options.format);
+    if (options.format == layer->array->desc.format) {
+        dio_region first_mip = dio_region_of(0, layer->index);
+        return dio_texture_write(layer->array->texture, &first_mip, pixels->data, size, 0);
+    }
+    dio_texture staging;
+    DIO_TRY(dio_texture_create(call->gpu, pixels->width, pixels->height, &options, &staging));
+    dio_status status = dio_texture_write(staging, NULL, pixels->data, size, 0);
+    if (!status) status = blit_into(layer, staging, call);
+    dio_texture_destroy(staging);
+    return status;
+}
+
+static dio_status resample_pixels(const dio_map_layer *layer, const dio_pixels *pixels, const dio_render_call *call) {
+    if (has_size(layer, pixels->width, pixels->height)) return write_pixels(layer, pixels, call);
+    dio_image_resize_options options = dio_image_resize_defaults();
+    options.srgb = layer->source.is_srgb;
+    options.filter = DIO_IMAGE_FILTER_TENT;
+    dio_image image;
+    dio_pixels resized;
+    DIO_TRY(dio_pixels_resize(pixels, layer->array->desc.width, layer->array->desc.height, &options, &image));
+    dio_status status = dio_image_get_pixels(image, &resized);
+    if (!status) status = write_pixels(layer, &resized, call);
+    dio_image_destroy(image);
+    return status;
+}
+
+static dio_status upload_image(const dio_map_layer *layer, const dio_render_call *call) {
+    dio_pixels pixels;
+    void *premultiplied = NULL;
+    DIO_TRY(dio_image_get_pixels(layer->source.image, &pixels));
+    if (layer->source.is_premultiplied) DIO_TRY(dio_premultiply_pixels(&pixels, &premultiplied));
+    if (premultiplied) pixels.data = premultiplied;
+    dio_status status = resample_pixels(layer, &pixels, call);
+    dio_free(premultiplied);
+    return status;
+}
+
+static dio_status premultiply_texture(const dio_map_layer *layer, const dio_render_call *call) {
+    const dio_map_array *array = layer->array;
+    dio_premultiplier *premultiplier = &array->owner->premultiplier;
+    dio_texture source = layer->source.texture;
+    dio_texture_info info = dio_texture_info_defaults();
+    DIO_TRY(dio_texture_get_info(source, &info));
+    if (has_size(layer, info.width, info.height)) {
+        dio_attachment first_mip = {.texture = array->texture, .layer = layer->index};
+        return dio_premultiply_texture(premultiplier, call->frame, source, first_mip);
+    }
+    dio_texture_options options = dio_texture_defaults();
+    options.format = array->desc.format;
+    dio_attachment staging = {0};
+    DIO_TRY(dio_texture_create(call->gpu, info.width, info.height, &options, &staging.texture));
+    dio_status status = dio_premultiply_texture(premultiplier, call->frame, source, staging);
+    if (!status) status = blit_into(layer, staging.texture, call);
+    dio_texture_destroy(staging.texture);
+    return status;
+}
+
+dio_status dio_upload_map(const dio_map_layer *layer, const dio_render_call *call) {
+    if (layer->source.image.id) return upload_image(layer, call);
+    if (layer->source.is_premultiplied) return premultiply_texture(layer, call);
+    return blit_into(layer, layer->source.texture, call);
+}
