@@ -67,7 +67,7 @@ static bool is_damaged(const output_file *file) {
     dio_image image = {0};
     dio_status status = dio_image_load(file->path, NULL, &image);
     dio_image_destroy(image);
-    return status == DIO_IMAGE_INVALID;
+    return status == DIO_IMAGE_INVALID || status == DIO_UNSUPPORTED;
 }
 
 // Before pictures were signed, a sidecar was the only sign that the pictures beside it were the command's.

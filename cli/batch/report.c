@@ -1,166 +1,130 @@
 #include "batch/report.h"
 
+#include "batch/path_text.h"
+#include "batch/report_v1.h"
 #include "failure.h"
-#include "output.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-// A stamp is two hashes of 16 hexadecimal digits: of the picture's name, and of all that decides its pixels.
-enum { KEY_LENGTH = 16, STAMP_SIZE = 2 * KEY_LENGTH + 1 };
-static const char record_start[] = "{\"model\"";
+// ---- Stamps ----
 
-// `record` lists the other files that the model names, found or not. Without it, only the key is right.
-static void write_stamp(const job *item, const json_t *record, char out[STAMP_SIZE]) {
-    uint64_t key = hash_text(hash_text(0, item->name), strrchr(item->output, '.')), state = item->stamp;
-    const json_t *files = json_object_get(record, "files");
-    for (size_t i = 0; json_is_string(json_array_get(files, i)); i++) {
-        state = hash_file_state(state, json_string_value(json_array_get(files, i)));
+hash_digits report_key(const job *item) {
+    return digits_of(hash_text(hash_text(0, item->name), strrchr(item->output, '.')));
+}
+
+// The failure of a model whose name is taken must not replace the line of the model that has it.
+static hash_digits key_when_refused(const job *item) {
+    return digits_of(hash_text(0, item->full_path));
+}
+
+uint64_t hash_listed_files(uint64_t hash, const json_t *paths) {
+    for (size_t i = 0; i < json_array_size(paths); i++) {
+        char *path = path_from_json(json_array_get(paths, i));
+        hash = hash_file_state(hash, path);
+        free(path);
     }
-    snprintf(out, STAMP_SIZE, "%016llx%016llx", (unsigned long long)key, (unsigned long long)state);
+    return hash;
 }
 
-static bool cannot(const char *action, const char *path) {
-    return fail("%s: cannot %s the report: %s", path, action, strerror(errno));
-}
-
-// ---- Locking. Every run that appends holds a shared lock, and only a run that is alone rewrites the file. ----
-
-static bool lock(FILE *file, int command, short type) {
-    return fcntl(fileno(file), command, &(struct flock){.l_type = type, .l_whence = SEEK_SET}) == 0;
-}
-
-static bool is_still_named(FILE *file, const char *path) {
-    struct stat opened, named;
-    return fstat(fileno(file), &opened) == 0 && stat(path, &named) == 0 && opened.st_ino == named.st_ino;
-}
-
-static bool open_shared(report *log) {
-    do {
-        if (log->file) fclose(log->file);
-        log->file = fopen(log->path, "a+");
-        if (!log->file) return cannot("open", log->path);
-        lock(log->file, F_SETLKW, F_RDLCK); // on a file system without locks, no run ever counts as alone
-    } while (!is_still_named(log->file, log->path));
-    return true;
+// `inputs` is the digits of hash_listed_files over the files that the model names.
+static json_t *make_stamp(const job *item, const char *inputs) {
+    hash_digits key = item->rival ? key_when_refused(item) : report_key(item);
+    return must(json_sprintf("%s%s", key.text, digits_of(hash_text(item->fingerprint, inputs)).text));
 }
 
 // ---- Resuming ----
 
-typedef struct history {
-    json_t *lines; // the last for each key
-    size_t line_count;
-    bool cut_short; // by a full disk or a power cut
-} history;
-
-static void remember(history *past, const char *line) {
-    json_t *record = json_loads(line, 0, NULL);
-    const char *stamp = json_string_value(json_object_get(record, "stamp"));
-    past->cut_short = !strchr(line, '\n');
-    if (stamp && strlen(stamp) > KEY_LENGTH && !past->cut_short) {
-        json_object_setn_new(past->lines, stamp, KEY_LENGTH, json_string(line));
-    }
-    past->line_count++;
-    json_decref(record);
+static bool add_file_state(const output_file *file, void *sum) {
+    *(uint64_t *)sum += output_file_state(file->path);
+    return true;
 }
 
-static bool read_history(report *log, history *past) {
-    char *line = NULL;
-    size_t capacity = 0;
-    bool is_report = true;
-    if (fseek(log->file, 0, SEEK_SET) != 0) return cannot("read", log->path);
-    for (ssize_t length; is_report && (length = getline(&line, &capacity, log->file)) > 0;) {
-        size_t compared = (size_t)length < strlen(record_start) ? (size_t)length : strlen(record_start);
-        is_report = past->line_count || strncmp(line, record_start, compared) == 0;
-        remember(past, line);
-    }
-    free(line);
-    return is_report || fail("%s holds something else than a batch's report: move it, or use --report", log->path);
-}
-
-static bool last_file_exists(const settings *given, const job *item) {
+static bool outputs_are_unchanged(const settings *given, const job *item, const char *written) {
     output files;
-    if (!output_plan(given, item->output, &files)) return false;
-    char *path = output_path_of(&files, files.frame_count - 1);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+    uint64_t sum = 0;
+    return output_plan(given, item->output, &files) && output_visit(&files, (shard){0, 1}, add_file_state, &sum) &&
+           strcmp(digits_of(sum).text, written) == 0;
 }
 
-static void resume(const settings *given, history *past, job *item) {
-    char stamp[STAMP_SIZE];
-    write_stamp(item, NULL, stamp);
-    const char *line = json_string_value(json_object_getn(past->lines, stamp, KEY_LENGTH));
-    if (!line) return;
-    json_t *record = json_loads(line, 0, NULL);
-    write_stamp(item, record, stamp);
-    const char *old_stamp = "", *status = "";
-    json_unpack(record, "{ss ss}", "stamp", &old_stamp, "status", &status);
-    if (!given->force && strcmp(status, "ok") == 0 && strcmp(old_stamp, stamp) == 0 && last_file_exists(given, item)) {
-        item->state = JOB_FINISHED;
-    } else {
-        json_object_deln(past->lines, stamp, KEY_LENGTH);
+static bool inputs_are_unchanged(const job *item, const json_t *record) {
+    const json_t *paths = json_object_get(record, "escaped_files");
+    json_t *stamp =
+        make_stamp(item, digits_of(hash_listed_files(0, paths ? paths : json_object_get(record, "files"))).text);
+    bool unchanged = json_equal(stamp, json_object_get(record, "stamp"));
+    json_decref(stamp);
+    return unchanged;
+}
+
+static void resume(const settings *given, const json_t *record, job *item) {
+    const char *written = json_string_value(json_object_get(record, "written"));
+    if (json_is_true(json_object_get(record, "unsigned"))) item->known = PROVENANCE_UNSIGNED;
+    if (!written) return;
+    item->known = PROVENANCE_WRITTEN_BEFORE;
+    if (!given->force && inputs_are_unchanged(item, record) && outputs_are_unchanged(given, item, written)) {
+        item->state = JOB_DONE_BEFORE;
     }
-    json_decref(record);
 }
 
-static bool rewrite(const report *log, json_t *lines) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = must(open_memstream(&text, &size));
-    const char *key;
-    json_t *line;
-    json_object_foreach(lines, key, line) fputs(json_string_value(line), memory);
-    bool written = (fclose(memory) == 0 || cannot("write", log->path)) && ok(dio_write_file(log->path, text, size));
-    free(text);
-    return written;
+static void resume_jobs(const settings *given, const record_file *report, plan *work) {
+    json_t *other_reports = read_v1_reports(given->out_dir, report->path);
+    for (job *item = work->jobs; item < work->jobs + work->count; item++) {
+        const hash_digits key = report_key(item);
+        json_t *record = record_file_get(report, key.text);
+        if (is_v1_success(record)) {
+            resume_v1(given, record, true, item);
+        } else {
+            resume_v1(given, json_object_get(other_reports, key.text), false, item);
+            resume(given, record, item);
+        }
+        json_decref(record);
+    }
+    json_decref(other_reports);
 }
 
-static char *default_path(const settings *given) {
+char *report_path(const settings *given) {
+    if (given->report) return text_printf("%s", given->report);
     if (given->shard.count == 1) return text_printf("%s/report.jsonl", given->out_dir);
     return text_printf("%s/report-%u-of-%u.jsonl", given->out_dir, given->shard.index, given->shard.count);
 }
 
-bool report_open(const settings *given, plan *work, report *out) {
-    *out = (report){.path = given->report ? must(strdup(given->report)) : default_path(given)};
-    if (!make_folders_for(out->path) || !ok(dio_check_writable(out->path)) || !open_shared(out)) return false;
-    bool alone = lock(out->file, F_SETLK, F_WRLCK);
-    history past = {.lines = must(json_object())};
-    bool opened = read_history(out, &past);
-    for (size_t i = 0; opened && i < work->count; i++) resume(given, &past, &work->jobs[i]);
-    if (opened && alone && json_object_size(past.lines) != past.line_count) opened = rewrite(out, past.lines);
-    json_decref(past.lines);
-    opened = opened && open_shared(out);
-    return opened && (alone || !past.cut_short || write(fileno(out->file), "\n", 1) == 1 || cannot("write", out->path));
+static bool check_report_is_no_input(const settings *given, const plan *work, const char *path) {
+    input_set inputs = {0};
+    input_set_add_flags(&inputs, given);
+    for (size_t i = 0; given->report && i < work->count; i++) input_set_add(&inputs, work->jobs[i].model);
+    bool safe = check_not_an_input(&inputs, path);
+    input_set_free(&inputs);
+    return safe;
 }
 
-void report_close(report *log) {
-    if (log->file) fclose(log->file);
-    free(log->path);
+bool report_open(const settings *given, plan *work, record_file *out) {
+    *out = (record_file){.path = report_path(given), .first_field = "model", .key_field = "stamp"};
+    bool opened = create_folders_above(out->path) && check_report_is_no_input(given, work, out->path) &&
+                  record_file_lock(out) && record_file_compact(out);
+    record_file_unlock(out);
+    if (opened) resume_jobs(given, out, work);
+    return opened;
 }
 
-// ---- Appending ----
+// ---- Writing ----
 
 json_t *report_record(const job *item, json_t *outcome) {
-    char stamp[STAMP_SIZE];
-    write_stamp(item, outcome, stamp);
+    const char *inputs = json_string_value(json_object_get(outcome, "inputs"));
     json_t *record = must(json_pack("{so}", "model", json_text(item->model)));
     json_object_update(record, outcome);
-    json_object_set_new(record, "stamp", json_string(stamp));
+    json_object_del(record, "inputs");
+    // After a failure the old pictures are still there, and only this line remembers whose they are.
+    if (item->known == PROVENANCE_UNSIGNED && !item->rival && !json_object_get(outcome, "written")) {
+        json_object_set_new(record, "unsigned", json_true());
+    }
+    json_object_set_new(record, "stamp", make_stamp(item, inputs ? inputs : ""));
     return record;
 }
 
-bool report_append(report *log, const json_t *record) {
-    char *line = json_line(record);
-    size_t length = strlen(line);
-    line[length++] = '\n';
-    errno = ENOSPC; // what a short write means
-    // One write, which neither a kill nor another run can split.
-    bool written = write(fileno(log->file), line, length) == (ssize_t)length || cannot("write", log->path);
-    free(line);
-    return written;
+bool report_tidy(record_file *report, const plan *work) {
+    if (!record_file_lock(report)) return false;
+    for (const job *item = work->jobs; item < work->jobs + work->count; item++) {
+        if (!item->rival) json_object_del(report->lines, key_when_refused(item).text);
+    }
+    return record_file_compact(report); // the lock lasts until the file is closed, so the last run out is alone
 }

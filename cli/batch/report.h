@@ -1,20 +1,27 @@
 // A batch's report: one line of JSON for each model, from which a later run learns what is done.
+//
+// Two fields serve that. "stamp" is the record's key, which is a hash of the picture's name, followed by a hash of the
+// flags and of the size and date of each file that was read. "written" is a hash of the size and date of each file
+// that was written.
 #pragma once
 
 #include "batch/plan.h"
-#include "text.h"
+#include "batch/record_file.h"
 
-typedef struct report {
-    char *path;
-    FILE *file;
-} report;
+// The caller frees it.
+char *report_path(const settings *given);
 
-// Marks as finished each job whose picture an earlier run made from the same model and flags, and drops the lines of
-// the others. Call report_close whether or not this succeeds.
-bool report_open(const settings *given, plan *work, report *out);
-void report_close(report *log);
+// Marks as done each job whose files an earlier run made from the same model and flags, and are as that run left them.
+// Call record_file_close whether or not this succeeds.
+bool report_open(const settings *given, plan *work, record_file *out);
 
-// A job's line, made of what `outcome` holds. The caller releases it.
+// A job's line, made of its outcome. The caller releases it.
 json_t *report_record(const job *item, json_t *outcome);
 
-bool report_append(report *log, const json_t *record);
+// Drops the lines that later ones have replaced, unless another run is still appending and will do so.
+bool report_tidy(record_file *report, const plan *work);
+
+hash_digits report_key(const job *item);
+
+// Continues `hash` with the state of each file in a JSON array of path_to_json's strings.
+uint64_t hash_listed_files(uint64_t hash, const json_t *paths);

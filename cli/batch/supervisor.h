@@ -2,10 +2,12 @@
 #pragma once
 
 #include "batch/plan.h"
-#include "text.h"
 
 // `outcome` has "status", and "error" unless that is "ok". Returning false stops the batch.
 typedef bool (*outcome_fn)(const job *item, json_t *outcome, void *context);
 
-// Fails only if the batch cannot go on, as when there is no device. The caller must have no other thread.
+// Fails only if the batch cannot go on, as when there is no device.
 bool supervise(const settings *given, plan *work, outcome_fn record, void *context);
+
+// The outcome of a job that no worker finished. The caller releases it.
+json_t *failed_outcome(const char *status, const char *error);

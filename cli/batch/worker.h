@@ -1,6 +1,7 @@
-// The process that renders a batch. It may hang or crash: the supervisor only reads what it sends.
+// The process that renders a batch: the program itself, started again with the same flags. It may hang or crash.
 //
-// Each message is one line of JSON, whose "event" is one of:
+// It receives one message, with its "jobs" and the text of "views". Each message that it sends is a JSON object, whose
+// "event" is one of:
 //     ready                the device and the environment are up
 //     working, waiting     "job" has begun a step that counts against its time, or waits for its turn at the device
 //     done                 "job" has ended, and "outcome" goes in the report
@@ -9,6 +10,8 @@
 
 #include "batch/plan.h"
 
-// Renders every pending job, or with `alone` only that job and with nothing else under way. Ends the process when it
-// has finished, or as soon as the other end of `channel` closes.
-_Noreturn void run_worker(const settings *given, const plan *work, const job *alone, int channel);
+// In the supervisor: starts a worker on every pending job, or on `only_job` unless that is NULL.
+bool start_worker(const settings *given, const plan *work, const job *only_job, dio_process *out);
+
+// In the worker: does its jobs, and returns the exit status. Ends the process as soon as the supervisor is gone.
+int run_worker(settings *given, dio_process supervisor);

@@ -24,6 +24,7 @@ typedef struct dio_file_time {
 // Its layout is frozen. Everything is 0 for DIO_FILE_NONE.
 typedef struct dio_file_info {
     dio_file_kind kind;
+    bool is_link;            // the path's last part is a link; the other fields are of what it leads to
     uint64_t volume, number; // both are equal if, and only if, two paths lead to one file
     uint64_t size;
     dio_file_time modified; // of the content; programs can set it, and copies may keep it

@@ -114,6 +114,7 @@ static void every_path_to_a_file_gives_one_identity(void **state) {
     assert_ok(dio_get_file_info(scratch_path("other"), &other));
     assert_ok(dio_get_file_info(scratch_path("note/inside"), &absent));
     assert_true(file.kind == DIO_FILE_REGULAR && file.size == 5 && absent.kind == DIO_FILE_NONE);
+    assert_true(linked.is_link && !file.is_link);
     assert_true(file.volume == linked.volume && file.number == linked.number && file.number != other.number);
 }
 

@@ -9,7 +9,7 @@ from pictures import read_png, write_pfm
 BATCH = f"batch --out-dir out {FRONT}"
 
 
-class Batch(CommandTest):
+class BatchTest(CommandTest):
     def add(self, *names):
         for name in names:
             save(self.folder / name, square())
@@ -26,6 +26,8 @@ class Batch(CommandTest):
         out = self.folder / "out"
         return {str(path.relative_to(out)): path.stat().st_mtime_ns for path in out.rglob("*.png")}
 
+
+class Batch(BatchTest):
     def test_folders_are_mirrored_and_a_bad_file_is_passed(self):
         self.add("in/a.glb", "in/deep/er/B é.GLB", "in/._a.glb")
         save(self.folder / "in/a.gltf", square(nodes=[{"mesh": 1}]))
@@ -39,9 +41,19 @@ class Batch(CommandTest):
         self.assertEqual(records["in/bad.glb"]["status"], "failed")
         self.assertIn(records["in/bad.glb"]["error"], result.stderr)
 
+    def test_linked_folders_are_followed_once_and_other_files_are_counted(self):
+        self.add("in/z/a.glb", "elsewhere/b.glb")
+        (self.folder / "elsewhere/b.glb").rename(self.folder / "elsewhere/b.VRM")
+        for link, target in {"in/far": "../elsewhere", "in/near": "z", "elsewhere/back": "../in"}.items():
+            (self.folder / link).symlink_to(target)
+        for name in ["in/c.fbx", "in/z/d.FBX", "in/.hidden"]:
+            (self.folder / name).touch()
+        self.assertIn("4 skipped (2 .fbx, 2 link", self.run_diorama(f"{BATCH} in").stderr)
+        self.assertEqual(set(self.pictures()), {"z/a.glb.png", "far/b.VRM.png"})
+
     def test_paths_on_standard_input(self):
         self.add("in/x/a.glb", "in/y/a.glb", "in/y/line\nfeed.glb")
-        self.run_diorama(BATCH, stdin=b"\xef\xbb\xbfin/x/a.glb\r\n\r\n./in/x/../y/a.glb")
+        self.run_diorama(BATCH, stdin=b"\xef\xbb\xbfin/x/a.glb \t\r\n\r\n./in/x/../y/a.glb")
         self.run_diorama(f"{BATCH} - --base in", stdin=b"in/y/line\nfeed.glb\0")
         self.assertEqual(set(self.pictures()), {"x/a.glb.png", "y/a.glb.png", "y/line\nfeed.glb.png"})
         self.assert_refused(BATCH, 1, "no .glb or .gltf")
@@ -105,6 +117,8 @@ class Batch(CommandTest):
         (self.folder / "notes.txt").write_text("keep this\n")
         self.assert_refused(f"{BATCH} a.glb --report notes.txt", 1, "notes.txt")
         self.assertEqual((self.folder / "notes.txt").read_text(), "keep this\n")
+        (self.folder / "v.jsonl").write_text('{"model": "a", "eye": [0, 0, 5], "target": [0, 0, 0]}')
+        self.assert_refused("batch a.glb --out-dir out -q --views v.jsonl --report ./v.jsonl", 1, "input v.jsonl")
 
     @unittest.skipIf(lacks("parallel"), "GNU parallel is not installed")
     def test_gnu_parallel_spreads_shards(self):

@@ -71,7 +71,6 @@ class Overwriting(CommandTest):
             "exr",
             "pfm",
             "webp --quality 80",
-            "webp --quality 80 --background 102030",
         ]:
             line = f"render a.glb {FRONT} --turntable --frames 1 --sidecar -o o.{ending}"
             self.run_diorama(line)
@@ -91,6 +90,14 @@ class Overwriting(CommandTest):
         self.run_diorama(f"render a.glb -o o.png {FRONT}")
         chunk = b"tEXtSoftware\0Diorama"
         self.assertIn(struct.pack(">I20sI", 16, chunk, zlib.crc32(chunk)), (self.folder / "o.png").read_bytes())
+
+    @unittest.skipIf(b"__asan_init" in DIORAMA.read_bytes(), "AddressSanitizer cannot start under a limit")
+    def test_too_little_memory_is_named(self):
+        for mebibytes in (400, 600):
+            line = f'ulimit -v {mebibytes << 10}; exec "$0" render a.glb -o o.png {FRONT} --size 8192x8192'
+            result = subprocess.run(["sh", "-c", line, DIORAMA], cwd=self.folder, capture_output=True, text=True)
+            self.assertEqual(result.returncode, 1, result.stderr)
+            self.assertIn("memory", result.stderr.splitlines()[-1])
 
     def test_closed_streams_do_not_become_files(self):
         def run(line):

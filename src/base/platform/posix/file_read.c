@@ -17,13 +17,17 @@ dio_status dio_get_file_info(const char *path, dio_file_info *out) {
     DIO_REQUIRE(path);
     DIO_REQUIRE(out);
     struct stat about;
-    if (stat(path, &about) != 0) {
+    int failed = lstat(path, &about);
+    const bool is_link = !failed && S_ISLNK(about.st_mode);
+    if (is_link) failed = stat(path, &about);
+    if (failed) {
         bool is_absent = errno == ENOENT || errno == ENOTDIR || errno == ELOOP;
         if (!is_absent) return dio_system_failure(path, "look at the file", errno);
         *out = (dio_file_info){.kind = DIO_FILE_NONE};
         return DIO_OK;
     }
     *out = (dio_file_info){.kind = kind_of(about.st_mode),
+                           .is_link = is_link,
                            .volume = (uint64_t)about.st_dev,
                            .number = (uint64_t)about.st_ino,
                            .size = (uint64_t)about.st_size,

@@ -1,0 +1,89 @@
+#include "batch/path_text.h"
+
+#include "failure.h"
+#include "paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *join_path(const char *folder, const char *name) {
+    return text_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+char *absolute_path(const char *current_folder, const char *path, const char *ending) {
+    char *joined = text_printf("%s/%s", *path == '/' ? "" : current_folder, path);
+    size_t length = 0;
+    for (const char *part = joined; *part;) {
+        part += strspn(part, "/");
+        size_t part_length = strcspn(part, "/");
+        if (part_length == 2 && strncmp(part, "..", 2) == 0) {
+            while (length && joined[length - 1] != '/') length--;
+            if (length) length--;
+        } else if (part_length > 1 || (part_length == 1 && *part != '.')) {
+            joined[length++] = '/';
+            memmove(joined + length, part, part_length);
+            length += part_length;
+        }
+        part += part_length;
+    }
+    char *result = text_printf("%.*s%s", (int)length, joined, ending);
+    free(joined);
+    return result;
+}
+
+size_t common_folder_length(const char *a, const char *b) {
+    size_t length = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++) {
+        if (a[i] == '/') length = i + 1;
+    }
+    return length;
+}
+
+char *relative_path(const char *folder, const char *path) {
+    char *from = join_path(folder, "");
+    size_t common = common_folder_length(from, path);
+    char *way = text_printf("%s", path + common);
+    for (const char *slash = strchr(from + common, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char *longer = text_printf("../%s", way);
+        free(way);
+        way = longer;
+    }
+    free(from);
+    return way;
+}
+
+json_t *path_to_json(const char *path) {
+    char *escaped = must(malloc(3 * strlen(path) + 1)), *end = escaped;
+    while (*path) {
+        const char *start = path;
+        uint32_t character = next_character(&path);
+        for (; start < path; start++) {
+            if (character == '%' || character == REPLACEMENT_CHARACTER) {
+                end += snprintf(end, 4, "%%%02X", (unsigned char)*start);
+            } else {
+                *end++ = *start;
+            }
+        }
+    }
+    json_t *value = must(json_stringn(escaped, (size_t)(end - escaped)));
+    free(escaped);
+    return value;
+}
+
+char *path_from_json(const json_t *value) {
+    const char *escaped = json_is_string(value) ? json_string_value(value) : "";
+    char *path = must(calloc(strlen(escaped) + 1, 1));
+    for (char *end = path; *escaped; end++) {
+        bool is_escape = escaped[0] == '%' && escaped[1] && escaped[2];
+        *end = (char)(is_escape ? strtol((const char[]){escaped[1], escaped[2], '\0'}, NULL, 16) : *escaped);
+        escaped += is_escape ? 3 : 1;
+    }
+    return path;
+}
+
+bool create_folders_above(const char *path) {
+    char *folder = text_printf("%.*s.", (int)(file_name_of(path) - path), path);
+    bool created = file_info(folder).kind == DIO_FILE_FOLDER || ok(dio_create_folder(folder));
+    free(folder);
+    return created;
+}

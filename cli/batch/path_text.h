@@ -1,0 +1,22 @@
+// Paths as text. Only create_folders_above touches the file system. The caller frees every string that is returned.
+#pragma once
+
+#include "text.h"
+
+char *join_path(const char *folder, const char *name);
+
+// Absolute, with no "." or "..", and with `ending` in place of any last slash. Links are not resolved, so that
+// --out-dir mirrors folders as the user knows them.
+char *absolute_path(const char *current_folder, const char *path, const char *ending);
+
+// The length of the deepest folder, with its slash, that both paths start with.
+size_t common_folder_length(const char *a, const char *b);
+
+// The way from an absolute folder to an absolute path, such as "../models/a.glb".
+char *relative_path(const char *folder, const char *path);
+
+// A path may hold bytes that are not UTF-8, which JSON cannot. These write such bytes as %FF, and read them again.
+json_t *path_to_json(const char *path);
+char *path_from_json(const json_t *value);
+
+bool create_folders_above(const char *path);
