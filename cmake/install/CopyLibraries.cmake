@@ -2,6 +2,23 @@
 
 cmake_policy(VERSION 3.25...4.4)
 
+# Conda writes its environment's path into the Vulkan loader, as a place to look for drivers. An installation must not
+# load another folder's, so a path of the same length that leads nowhere takes its place.
+function(dio_detach_vulkan_loader loader)
+  file(REAL_PATH ${loader} loader)
+  set(usual_places "/share:/usr/local/share:/usr/share$")
+  file(STRINGS ${loader} places REGEX "^/.*${usual_places}" LIMIT_COUNT 1 ENCODING UTF-8)
+  string(REGEX REPLACE ${usual_places} "" environment "${places}")
+  if(environment)
+    string(LENGTH "${environment}" length)
+    string(REPEAT / ${length} padding)
+    string(SUBSTRING /dev/null${padding} 0 ${length} nowhere)
+    string(REGEX REPLACE "[][\\.*^$|]" "\\\\\\0" pattern "${environment}")
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C sed -i "s|${pattern}/|${nowhere}/|g" ${loader}
+                    COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+endfunction()
+
 # Installs the libraries that `names` lists, and all that they load from the same folder. The rest is the C library's.
 function(dio_copy_libraries from destination names)
   file(REAL_PATH ${from} from)
@@ -17,5 +34,8 @@ function(dio_copy_libraries from destination names)
   endforeach()
   cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}/")
   file(INSTALL ${libraries} ${loaded} DESTINATION ${destination} TYPE SHARED_LIBRARY FOLLOW_SYMLINK_CHAIN)
+  if(libvulkan.so.1 IN_LIST names)
+    dio_detach_vulkan_loader("$ENV{DESTDIR}${destination}/libvulkan.so.1")
+  endif()
   return(PROPAGATE CMAKE_INSTALL_MANIFEST_FILES)
 endfunction()

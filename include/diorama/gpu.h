@@ -3,7 +3,8 @@
 // A device and everything made from it count as one object for threads. Destroying the device destroys all of that.
 // A call on a destroyed device fails with DIO_GPU_DISPOSED; one on any other handle that is not a device, or that
 // mixes objects of two devices, with DIO_GPU_FOREIGN. Once the driver has lost the device, work fails with
-// DIO_GPU_LOST: destroy it and create another.
+// DIO_GPU_LOST: destroy it and create another. In a child that was forked while a device was open, every call fails
+// with DIO_STATE.
 #ifndef DIORAMA_GPU_H
 #define DIORAMA_GPU_H
 
@@ -15,7 +16,7 @@ DIO_HANDLE_TYPE(dio_gpu);
 #define DIO_ALL UINT32_MAX
 
 typedef enum dio_backend {
-    DIO_BACKEND_AUTO, // the platform's own interface, or OpenGL if that has no adapter
+    DIO_BACKEND_AUTO, // the platform's own interface, or with a warning OpenGL if that has no adapter
     DIO_BACKEND_VULKAN,
     DIO_BACKEND_METAL,
     DIO_BACKEND_D3D12,
@@ -47,7 +48,8 @@ typedef struct dio_adapter {
 DIO_API dio_status dio_list_adapters(dio_adapter *adapters, size_t capacity, size_t *out_count);
 
 // On Linux, adds the lavapipe that lies beside wgpu-native to the environment (VK_ADD_DRIVER_FILES) unless the user has
-// named drivers, and quietens drivers that cannot start. The first listing or device does this by itself. Call it
+// named drivers, and quietens drivers that cannot start. Under a limit on address space, it has all threads share
+// one heap of the C library's. The first listing or device does this by itself. Call it
 // before starting threads that may read the environment at that time. Later calls do nothing.
 DIO_API void dio_gpu_prepare(void);
 

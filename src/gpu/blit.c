@@ -1,6 +1,8 @@
 // Resampling one texture into another by drawing, and making mips that way.
 #include "gpu/frame.h"
 
+#include "gpu/scratch.h"
+
 #include <math.h>
 
 enum { MAX_TAPS = 16 }; // along each axis
@@ -109,9 +111,7 @@ static dio_status check_blit(const gpu_box *from, const gpu_box *to) {
     return DIO_OK;
 }
 
-dio_status dio_encode_blit(gpu_frame *frame, const gpu_box *from, const gpu_box *to) {
-    DIO_TRY(check_blit(from, to));
-    if (dio_box_is_empty(from) || dio_box_is_empty(to)) return dio_between_passes(frame);
+static dio_status draw_layers(gpu_frame *frame, const gpu_box *from, const gpu_box *to) {
     dio_draw effect = {0};
     DIO_TRY(find_effect(frame->recorder.device, from->whole->desc.kind, &effect));
     blit_values values;
@@ -122,6 +122,24 @@ dio_status dio_encode_blit(gpu_frame *frame, const gpu_box *from, const gpu_box 
         DIO_TRY(begin_layer(frame, to, layer));
         DIO_TRY(dio_frame_draw((dio_frame){frame->id}, effect, 1));
     }
+    return DIO_OK;
+}
+
+static dio_status draw_through_scratch(gpu_frame *frame, const gpu_box *from, const gpu_box *to) {
+    gpu_box scratch, source = *from, destination = *to;
+    DIO_TRY(dio_find_scratch(from, &scratch));
+    source.region.layers = destination.region.layers = 1;
+    for (uint32_t i = 0; i < to->region.layers; i++, source.region.layer++, destination.region.layer++) {
+        DIO_TRY(dio_encode_texture_copy(frame, &source, &scratch));
+        DIO_TRY(draw_layers(frame, &scratch, &destination));
+    }
+    return DIO_OK;
+}
+
+dio_status dio_encode_blit(gpu_frame *frame, const gpu_box *from, const gpu_box *to) {
+    DIO_TRY(check_blit(from, to));
+    if (dio_box_is_empty(from) || dio_box_is_empty(to)) return dio_between_passes(frame);
+    DIO_TRY(dio_needs_scratch(from) ? draw_through_scratch(frame, from, to) : draw_layers(frame, from, to));
     return dio_between_passes(frame);
 }
 

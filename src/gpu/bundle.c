@@ -11,6 +11,12 @@ typedef struct dependency {
     dio_geometry geometry;
 } dependency;
 
+// Commands that fit one pass's budget, and so make one bundle of the back end's.
+typedef struct piece {
+    size_t start, size; // in the recorder's commands
+    gpu_object *object;
+} piece;
+
 typedef struct gpu_bundle {
     gpu_child child;
     gpu_keyed_signature signature;
@@ -18,13 +24,16 @@ typedef struct gpu_bundle {
     DIO_ARRAY(dependency) dependencies;
     bool writes_depth;
     uint64_t draws;
-    gpu_object *sealed;                      // from the first replay on, when it takes over from the recorder
+    DIO_ARRAY(piece) pieces;
+    // From the first replay on, the first piece's object, which takes over the recorder's references.
+    gpu_object *sealed;
     uint64_t checked_epoch, checked_rebinds; // the device's, when it was last found fresh
 } gpu_bundle;
 
 static void release_bundle(gpu_child *child) {
     gpu_bundle *bundle = (gpu_bundle *)child;
-    dio_release(bundle->sealed);
+    for (size_t i = 0; i < bundle->pieces.count; i++) dio_release(bundle->pieces.items[i].object);
+    dio_free(bundle->pieces.items);
     dio_recorder_free(&bundle->recorder);
     dio_free(bundle->dependencies.items);
 }
@@ -41,6 +50,17 @@ static dio_status get_bundle(const gpu_device *device, dio_bundle handle, gpu_bu
 
 // ---- Recording ----
 
+// Begins a piece, which sets all of its own state, if there is none with room.
+static dio_status find_piece(gpu_bundle *bundle, piece **out) {
+    size_t count = bundle->pieces.count;
+    if (!count || bundle->pieces.items[count - 1].size >= dio_pass_budget(&bundle->child.device->info.adapter)) {
+        DIO_TRY(dio_array_push(&bundle->pieces, (piece){.start = bundle->recorder.commands.count}));
+        bundle->recorder.bound = (gpu_bound_state){0};
+    }
+    *out = &bundle->pieces.items[bundle->pieces.count - 1];
+    return DIO_OK;
+}
+
 dio_status dio_bundle_create(dio_target handle, dio_bundle *out) {
     DIO_REQUIRE(out);
     const gpu_target *target = dio_child_get(NULL, &dio_target_child, handle.id, "target");
@@ -49,8 +69,8 @@ dio_status dio_bundle_create(dio_target handle, dio_bundle *out) {
     bundle->signature = dio_key_signature(target->framebuffer.signature);
     dio_recorder_begin(&bundle->recorder, target->child.device);
     bundle->recorder.is_bundle = true;
-    out->id = bundle->child.id;
-    return DIO_OK;
+    piece *first = NULL;
+    return dio_child_finish(&bundle->child, find_piece(bundle, &first), &out->id);
 }
 
 dio_status dio_bundle_draw_with(dio_bundle handle, dio_draw draw_handle, const dio_draw_call *given) {
@@ -66,7 +86,10 @@ dio_status dio_bundle_draw_with(dio_bundle handle, dio_draw draw_handle, const d
                                  "a bundle cannot set a blend constant or a stencil reference");
     }
     DIO_TRY(dio_array_reserve(&bundle->dependencies, bundle->dependencies.count + 1));
+    piece *last = NULL;
+    DIO_TRY(find_piece(bundle, &last));
     DIO_TRY(dio_record_draw(&bundle->recorder, draw, &bundle->signature, &call));
+    last->size = bundle->recorder.commands.count - last->start;
     draw->invocation.is_bundled = true;
     bundle->dependencies.items[bundle->dependencies.count++] =
         (dependency){draw_handle, draw->invocation.rebinds, call.geometry.id ? call.geometry : draw->geometry};
@@ -129,17 +152,38 @@ bool dio_bundle_is_stale(dio_bundle handle) {
 
 // ---- Replaying ----
 
-static dio_status seal(gpu_bundle *bundle) {
+static dio_status seal_piece(const gpu_bundle *bundle, piece *part) {
     gpu_device *device = bundle->child.device;
-    gpu_recorder *recorder = &bundle->recorder;
+    const gpu_recorder *recorder = &bundle->recorder;
     gpu_signature signature = bundle->signature.formats;
     signature.depth_read_only = !bundle->writes_depth;
-    gpu_command_list list = dio_recorded(recorder);
+    gpu_command_list list = {.commands = part->size ? recorder->commands.items + part->start : NULL, .size = part->size};
     void *native = NULL;
     DIO_TRY(device->backend->create_bundle(device->driver, &signature, &list, &native));
-    DIO_TRY(dio_object_create(device, GPU_BUNDLE, native, recorder->held.items, recorder->held.count, &bundle->sealed));
-    bundle->draws = recorder->counts.draws;
-    dio_recorder_free(recorder);
+    size_t held = part == bundle->pieces.items ? recorder->held.count : 0;
+    return dio_object_create(device, GPU_BUNDLE, native, recorder->held.items, held, &part->object);
+}
+
+static dio_status seal(gpu_bundle *bundle) {
+    for (size_t i = 0; i < bundle->pieces.count; i++) {
+        piece *part = &bundle->pieces.items[i];
+        dio_release(part->object); // from an attempt that failed
+        part->object = NULL;
+        DIO_TRY(seal_piece(bundle, part));
+    }
+    bundle->sealed = bundle->pieces.items[0].object;
+    bundle->draws = bundle->recorder.counts.draws;
+    dio_recorder_free(&bundle->recorder);
+    return DIO_OK;
+}
+
+static dio_status run_piece(gpu_frame *frame, const piece *part) {
+    gpu_recorder *recorder = &frame->recorder;
+    DIO_TRY(dio_within_pass(frame));
+    dio_set_stencil_reference(frame, 0);
+    DIO_EMIT(recorder, GPU_RUN_BUNDLE, object) = dio_hold(recorder, part->object);
+    recorder->bundled_size += part->size;
+    recorder->bound = (gpu_bound_state){0};
     return DIO_OK;
 }
 
@@ -163,9 +207,7 @@ static dio_status replay(gpu_frame *frame, dio_bundle handle) {
     if (staleness) return dio_fail(DIO_R3_BUNDLE_STALE, "bundle", "%s", reason);
     DIO_TRY(check_pass(bundle, frame->pass.signature.formats));
     if (!bundle->sealed) DIO_TRY(seal(bundle));
-    dio_set_stencil_reference(frame, 0);
-    DIO_EMIT(recorder, GPU_RUN_BUNDLE, object) = dio_hold(recorder, bundle->sealed);
-    recorder->bound = (gpu_bound_state){0};
+    for (size_t i = 0; i < bundle->pieces.count; i++) DIO_TRY(run_piece(frame, &bundle->pieces.items[i]));
     recorder->counts.draws += bundle->draws;
     return DIO_OK;
 }

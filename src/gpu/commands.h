@@ -141,8 +141,17 @@ typedef struct gpu_command_list {
     _Alignas(gpu_command) const char *commands; // so that a copy of them can follow the struct
     const char *data;
     size_t size, data_size;
+    size_t bundled_size; // of the commands in the bundles that it runs
     bool may_wait; // it has only dispatches, which can go with the pending uploads
 } gpu_command_list;
+
+// How many bytes of commands go into one pass of a back end's. A longer pass is ended and resumed.
+//
+// A driver keeps memory for every command of a pass until the pass has run. Lavapipe copies a bind group for each new
+// dynamic offset, into a memory mapping of its own, and crashes once Linux allows no more of those (65,530).
+static inline size_t dio_pass_budget(const dio_adapter *adapter) {
+    return adapter->type == DIO_ADAPTER_CPU ? 256 << 10 : 4 << 20;
+}
 
 // The first command if `command` is NULL, and NULL after the last.
 static inline const gpu_command *dio_next_command(const gpu_command_list *list, const gpu_command *command) {

@@ -86,10 +86,10 @@ static dio_status bind(gpu_frame *frame, dio_compute handle) {
     DIO_TRY(dio_wiring_ready(&compute->invocation.wiring));
     gpu_object *pipeline = NULL;
     DIO_TRY(find_pipeline(compute, &pipeline));
-    if (frame->open != GPU_COMPUTE_PASS) {
+    if (frame->open != GPU_COMPUTE_PASS || dio_pass_is_full(frame)) {
         DIO_TRY(dio_between_passes(frame));
         dio_emit_sized(recorder, GPU_BEGIN_COMPUTE, 0);
-        frame->open = GPU_COMPUTE_PASS;
+        dio_note_pass(frame, GPU_COMPUTE_PASS);
     }
     DIO_TRY(dio_recorder_prepare(recorder));
     DIO_TRY(dio_prepare_groups(recorder, &compute->invocation));

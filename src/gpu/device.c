@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "base/options.h"
+#include "gpu/forks.h"
 #include "gpu/frame.h"
 #include "gpu/groups.h"
 
@@ -42,7 +43,7 @@ dio_status dio_child_finish(gpu_child *child, dio_status status, uint64_t *out_i
 }
 
 void dio_child_destroy(const gpu_kind *kind, uint64_t id) {
-    gpu_child *child = dio_handle_destroy(&kind->handle, id);
+    gpu_child *child = dio_gpu_is_forked ? NULL : dio_handle_destroy(&kind->handle, id);
     if (!child) return;
     if (child->older) child->older->newer = child->newer;
     *(child->newer ? &child->newer->older : &child->device->newest_child) = child->older;
@@ -51,6 +52,7 @@ void dio_child_destroy(const gpu_kind *kind, uint64_t id) {
 }
 
 void *dio_child_get(const gpu_device *device, const gpu_kind *kind, uint64_t id, const char *path) {
+    if (dio_check_not_forked()) return NULL;
     gpu_child *child = dio_handle_get(&kind->handle, id, path);
     if (DIO_UNLIKELY(child && device && child->device != device)) {
         dio_raise(DIO_GPU_FOREIGN, path, NULL, "the %s belongs to another device", kind->handle.name);
@@ -66,6 +68,7 @@ void dio_copy_label(char out[GPU_LABEL_SIZE], const char *label, const char *fal
 // ---- The device ----
 
 gpu_device *dio_device_get(dio_gpu gpu) {
+    if (dio_check_not_forked()) return NULL;
     gpu_device *device = dio_handle_find(&device_kind, gpu.id);
     if (device) return device;
     if (dio_handle_is_dead(gpu.id)) {
@@ -83,7 +86,7 @@ dio_status dio_device_use(dio_gpu gpu, gpu_device **out) {
 }
 
 gpu_device *dio_device_find(dio_gpu gpu) {
-    return dio_handle_find(&device_kind, gpu.id);
+    return dio_gpu_is_forked ? NULL : dio_handle_find(&device_kind, gpu.id);
 }
 
 dio_status dio_gpu_from_driver(const gpu_backend *backend, gpu_driver *driver, dio_gpu *out) {
@@ -94,6 +97,7 @@ dio_status dio_gpu_from_driver(const gpu_backend *backend, gpu_driver *driver, d
         dio_free(device);
         return status;
     }
+    dio_count_device(1);
     device->backend = backend;
     device->driver = driver;
     device->epoch = 1;
@@ -110,6 +114,7 @@ dio_status dio_gpu_request(const dio_gpu_options *given, dio_gpu *out) {
     if (options.adapter < -1) return dio_fail(DIO_ARGUMENT, "options.adapter", "%d is not a row", options.adapter);
     const gpu_backend *backend = NULL;
     gpu_driver *driver = NULL;
+    DIO_TRY(dio_check_not_forked());
     DIO_TRY(dio_open_driver(&options, &backend, &driver));
     return dio_gpu_from_driver(backend, driver, out);
 }
@@ -172,7 +177,7 @@ static void free_values(dio_table *table) {
 }
 
 void dio_gpu_destroy(dio_gpu gpu) {
-    gpu_device *device = dio_handle_destroy(&device_kind, gpu.id);
+    gpu_device *device = dio_gpu_is_forked ? NULL : dio_handle_destroy(&device_kind, gpu.id);
     if (!device) return;
     dio_free_frames(device);
     dio_clear_label_times(&device->label_times);
@@ -183,6 +188,7 @@ void dio_gpu_destroy(dio_gpu gpu) {
     free_values(&device->vertex_layouts);
     dio_free(device->samplers.slots);
     device->backend->close(device->driver);
+    dio_count_device(-1);
     dio_free(device);
 }
 

@@ -32,6 +32,12 @@ typedef struct gpu_loop_state {
     double step;
 } gpu_loop_state;
 
+// See scratch.h.
+typedef struct gpu_scratch {
+    dio_texture texture;
+    uint64_t last_use; // the device's count of recordings
+} gpu_scratch;
+
 struct gpu_device {
     const gpu_backend *backend;
     gpu_driver *driver;
@@ -57,6 +63,7 @@ struct gpu_device {
     gpu_object *uniforms;                 // each submit fills it with its own frame's values
     dio_shader fullscreen_shader;
     dio_draw blits[DIO_TEXTURE_CUBE + 1];
+    gpu_scratch scratches[GPU_FORMAT_COUNT];
     dio_compute scatter;
     dio_buffer packed_records;
     gpu_loop_state loop;

@@ -1,7 +1,9 @@
 #include "gpu/frame.h"
 
 #include "gpu/buffer.h"
+#include "gpu/forks.h"
 #include "gpu/groups.h"
+#include "gpu/scratch.h"
 
 #include <string.h>
 
@@ -10,6 +12,7 @@ static const dio_kind frame_kind = {"frame"};
 // ---- While it is open ----
 
 dio_status dio_frame_get(dio_frame handle, gpu_frame **out) {
+    DIO_TRY(dio_check_not_forked());
     *out = dio_handle_get(&frame_kind, handle.id, "frame");
     if (DIO_UNLIKELY(!*out)) return DIO_HANDLE;
     return DIO_UNLIKELY((*out)->error.status) ? dio_restore_error(&(*out)->error) : DIO_OK;
@@ -58,11 +61,12 @@ static dio_status resume_pass(gpu_frame *frame) {
     memcpy(DIO_EMIT(recorder, GPU_SET_SCISSOR, numbers), pass->scissor, sizeof pass->scissor);
     DIO_EMIT(recorder, GPU_SET_STENCIL_REFERENCE, numbers)[0] = pass->stencil_reference;
     pass->has_blend_constant = false;
-    frame->open = GPU_RENDER_PASS;
+    dio_note_pass(frame, GPU_RENDER_PASS);
     return DIO_OK;
 }
 
 dio_status dio_within_pass(gpu_frame *frame) {
+    if (DIO_UNLIKELY(dio_pass_is_full(frame))) DIO_TRY(dio_suspend_pass(frame));
     if (DIO_UNLIKELY(frame->open == GPU_SUSPENDED_PASS)) DIO_TRY(resume_pass(frame));
     if (DIO_UNLIKELY(frame->open != GPU_RENDER_PASS)) {
         return dio_fail_with_fix(DIO_STATE, "frame",
@@ -123,6 +127,7 @@ static void close_frame(gpu_frame *frame, bool has_run) {
     frame->id = 0;
     dio_close_labels(frame, has_run);
     dio_recorder_clear(&frame->recorder);
+    dio_sweep_scratches(device);
     dio_sweep_groups(device);
 }
 
@@ -143,6 +148,7 @@ static dio_status run(gpu_frame *frame, bool may_wait) {
 }
 
 static dio_status submit(dio_frame handle, bool is_upload) {
+    DIO_TRY(dio_check_not_forked());
     gpu_frame *frame = dio_handle_get(&frame_kind, handle.id, "frame");
     if (!frame) return DIO_HANDLE;
     dio_status status = run(frame, is_upload);
@@ -161,7 +167,7 @@ dio_status dio_submit_with_uploads(dio_frame handle) {
 
 void dio_frame_cancel(dio_frame handle) {
     gpu_frame *frame = dio_handle_find(&frame_kind, handle.id);
-    if (frame) close_frame(frame, false);
+    if (frame && !dio_gpu_is_forked) close_frame(frame, false);
 }
 
 void dio_free_frames(gpu_device *device) {

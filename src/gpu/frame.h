@@ -31,6 +31,7 @@ typedef struct gpu_frame {
     uint64_t id; // 0 while idle
     gpu_recorder recorder;
     gpu_open_pass open;
+    size_t pass_limit; // the size of the commands at which the open pass has spent its budget
     gpu_render_pass pass;
     uint32_t running_timers;
     gpu_frame_labels labels;
@@ -49,6 +50,18 @@ dio_status dio_frame_stick(gpu_frame *frame, dio_status status);
     dio_status encoded_ = (call);           \
     return DIO_UNLIKELY(encoded_) ? dio_frame_stick(frame, encoded_) : DIO_OK
 
+// After the command that begins a pass.
+static inline void dio_note_pass(gpu_frame *frame, gpu_open_pass kind) {
+    const gpu_recorder *recorder = &frame->recorder;
+    frame->open = kind;
+    frame->pass_limit =
+        recorder->commands.count + recorder->bundled_size + dio_pass_budget(&recorder->device->info.adapter);
+}
+
+static inline bool dio_pass_is_full(const gpu_frame *frame) {
+    return frame->recorder.commands.count + frame->recorder.bundled_size >= frame->pass_limit;
+}
+
 // Ends any open pass, and makes room for a command.
 dio_status dio_between_passes(gpu_frame *frame);
 // The same, but a render pass stays open for the caller. Its next command resumes it, in a new pass of the back end's
@@ -64,6 +77,8 @@ dio_status dio_begin_pass(gpu_frame *frame, const gpu_framebuffer *framebuffer, 
 // Needs room for a command.
 void dio_set_stencil_reference(gpu_frame *frame, uint32_t reference);
 
+// Takes boxes that are not empty, and whose textures suit.
+dio_status dio_encode_texture_copy(gpu_frame *frame, const gpu_box *from, const gpu_box *to);
 dio_status dio_encode_blit(gpu_frame *frame, const gpu_box *from, const gpu_box *to);
 
 // Submits a frame of dispatches that have no uniforms as if it were a queue-ordered write.

@@ -86,7 +86,7 @@ dio_status dio_begin_pass(gpu_frame *frame, const gpu_framebuffer *framebuffer, 
     pass.clear_depth = options->clear_depth;
     pass.clear_stencil = options->clear_stencil & 255;
     DIO_EMIT(&frame->recorder, GPU_BEGIN_PASS, pass) = frame->pass.begun = pass;
-    frame->open = GPU_RENDER_PASS;
+    dio_note_pass(frame, GPU_RENDER_PASS);
     frame->recorder.counts.passes++;
     return DIO_OK;
 }

@@ -10,6 +10,7 @@ enum { FIRST_UNIFORM_BYTES = 64 << 10 };
 void dio_recorder_begin(gpu_recorder *recorder, gpu_device *device) {
     recorder->device = device;
     recorder->serial = ++device->recordings;
+    recorder->bundled_size = 0;
     recorder->bound = (gpu_bound_state){0};
     recorder->counts = (dio_gpu_counters){0};
 }

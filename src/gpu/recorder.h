@@ -19,6 +19,7 @@ typedef struct gpu_recorder {
     DIO_ARRAY(char) uniforms;
     DIO_ARRAY(gpu_object *) held;
     DIO_ARRAY(gpu_object *) uniform_buffers; // which need `uniforms`: more than one only while the device's grows
+    size_t bundled_size; // of the commands in the bundles that it runs
     gpu_bound_state bound;
     dio_gpu_counters counts;
 } gpu_recorder;
@@ -30,8 +31,11 @@ void dio_recorder_clear(gpu_recorder *recorder);
 void dio_recorder_free(gpu_recorder *recorder);
 
 static inline gpu_command_list dio_recorded(const gpu_recorder *recorder) {
-    return (gpu_command_list){recorder->commands.items, recorder->data.items, recorder->commands.count,
-                              recorder->data.count, false};
+    return (gpu_command_list){.commands = recorder->commands.items,
+                              .data = recorder->data.items,
+                              .size = recorder->commands.count,
+                              .data_size = recorder->data.count,
+                              .bundled_size = recorder->bundled_size};
 }
 
 // Makes room for all that one draw or pass emits and holds, so that nothing below can fail halfway through one.

@@ -183,6 +183,16 @@ static dio_status check_copy(const gpu_box *from, const gpu_box *to) {
     return DIO_OK;
 }
 
+dio_status dio_encode_texture_copy(gpu_frame *frame, const gpu_box *from, const gpu_box *to) {
+    gpu_recorder *recorder = &frame->recorder;
+    DIO_TRY(dio_between_passes(frame));
+    dio_hold(recorder, from->whole->storage);
+    dio_hold(recorder, to->whole->storage);
+    DIO_EMIT(recorder, GPU_COPY_TEXTURE, texture_copy) = (gpu_texture_copy){dio_texels_of(from), dio_texels_of(to)};
+    dio_touch(to->whole);
+    return DIO_OK;
+}
+
 static dio_status copy_texture(gpu_frame *frame, dio_texture from, const dio_region *from_region, dio_texture to,
                                const dio_region *to_region) {
     gpu_recorder *recorder = &frame->recorder;
@@ -201,12 +211,7 @@ static dio_status copy_texture(gpu_frame *frame, dio_texture from, const dio_reg
             return dio_encode_blit(frame, &source, &destination);
         return dio_fail(DIO_UNSUPPORTED, "from", "this device copies a cube only to the very same format");
     }
-    dio_hold(recorder, source.whole->storage);
-    dio_hold(recorder, destination.whole->storage);
-    DIO_EMIT(recorder, GPU_COPY_TEXTURE, texture_copy) =
-        (gpu_texture_copy){dio_texels_of(&source), dio_texels_of(&destination)};
-    dio_touch(destination.whole);
-    return DIO_OK;
+    return dio_encode_texture_copy(frame, &source, &destination);
 }
 
 dio_status dio_frame_copy_texture(dio_frame handle, dio_texture from, const dio_region *from_region, dio_texture to,

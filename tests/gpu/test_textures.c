@@ -390,12 +390,31 @@ static void a_readback_is_polled_and_sees_only_the_past(void **state) {
     assert_fails(dio_readback_get_bytes(readback, bytes, 4), DIO_HANDLE, "destroyed");
 }
 
-GPU_TEST_MAIN(TEST(buffers_keep_what_is_written_in_order), TEST(queue_writes_go_first_and_outlast_a_cancel),
-              TEST(large_uploads_arrive_whole), TEST(every_colour_format_round_trips),
-              TEST(every_colour_format_clears_to_the_same_colour), TEST(a_partial_write_changes_only_its_region),
-              TEST(bad_descriptions_are_refused), TEST(arrays_of_any_length_are_sampled_as_arrays),
-              TEST(cube_faces_are_drawn_sampled_copied_and_read), TEST(mips_average_in_linear_light),
-              TEST(a_blit_filters_formats_that_cannot), TEST(bgra_is_ordered_as_named), TEST(half_floats_are_widened),
-              TEST(views_pick_mips_and_layers), TEST(depth_is_loaded_compared_and_read),
-              TEST(unfilterable_textures_need_a_nearest_sampler), TEST(integer_textures_are_loaded_and_drawn),
-              TEST(a_readback_is_polled_and_sees_only_the_past))
+// Lavapipe compiles and keeps code for each size that a shader samples, and every such texture needs a bind group.
+static void mips_of_many_sizes_sample_one_size_on_lavapipe(void **state) {
+    if (test_gpu_info()->adapter.type != DIO_ADAPTER_CPU || test_gpu_info()->adapter.backend != DIO_BACKEND_VULKAN)
+        skip();
+    uint64_t groups = test_gpu_counters().bind_groups_created;
+    for (uint32_t width = 130; width < 170; width++) {
+        dio_texture texture = make_texture(width, 3, DIO_FORMAT_R8_UNORM, DIO_TEXTURE_2D, 1, DIO_ALL);
+        uint8_t texels[3 * 170];
+        memset(texels, (int)width, sizeof texels);
+        assert_ok(dio_texture_write(texture, NULL, texels, sizeof texels, 0));
+        dio_frame frame = begin_frame();
+        dio_frame_generate_mips(frame, texture, 0, 1);
+        assert_ok(dio_frame_submit(frame));
+        assert_color(read_layer(texture, 7, 0)[0], 1e-6, (float)width / 255, 0, 0, 1);
+        dio_texture_destroy(texture);
+    }
+    assert_true(test_gpu_counters().bind_groups_created <= groups + 2);
+}
+
+GPU_TEST_MAIN(TEST(mips_of_many_sizes_sample_one_size_on_lavapipe), TEST(buffers_keep_what_is_written_in_order),
+              TEST(queue_writes_go_first_and_outlast_a_cancel), TEST(large_uploads_arrive_whole),
+              TEST(every_colour_format_round_trips), TEST(every_colour_format_clears_to_the_same_colour),
+              TEST(a_partial_write_changes_only_its_region), TEST(bad_descriptions_are_refused),
+              TEST(arrays_of_any_length_are_sampled_as_arrays), TEST(cube_faces_are_drawn_sampled_copied_and_read),
+              TEST(mips_average_in_linear_light), TEST(a_blit_filters_formats_that_cannot),
+              TEST(bgra_is_ordered_as_named), TEST(half_floats_are_widened), TEST(views_pick_mips_and_layers),
+              TEST(depth_is_loaded_compared_and_read), TEST(unfilterable_textures_need_a_nearest_sampler),
+              TEST(integer_textures_are_loaded_and_drawn), TEST(a_readback_is_polled_and_sees_only_the_past))

@@ -47,6 +47,14 @@ class Installation(RenderingTest):
         self.assert_renders(prefix(), prefix(), BARE)
         self.assert_loads_only_from(prefix(), libdir(prefix()) / "diorama/lib/libvulkan_lvp.so")
 
+    def test_it_never_looks_for_a_driver_in_the_checkout(self):
+        save(self.folder / "square.glb", square())
+        trace = {"LD_DEBUG": "files", "LD_DEBUG_OUTPUT": str(self.folder / "loaded")}
+        run(prefix() / "bin/diorama", "render", "square.glb", "--size", "8x8", cwd=self.folder, env=BARE | trace)
+        loaded = "".join(path.read_text() for path in self.folder.glob("loaded.*"))
+        self.assertIn("libvulkan_lvp.so", loaded)
+        self.assertNotIn(str(ENV), loaded)
+
     def test_python_loads_the_library_and_every_version_agrees(self):
         library = libdir(prefix()) / "libdiorama.so"
         version = run(sys.executable, "-c", WITH_CTYPES, library).strip()

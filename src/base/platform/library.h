@@ -10,8 +10,12 @@ typedef void (*dio_function)(void);
 
 // Loads a library by its path, or by its name from where the system looks; NULL if it cannot.
 dio_library *dio_library_open(const char *name);
+// The same, and offers its functions to every library that is loaded later.
+dio_library *dio_library_open_global(const char *name);
 // The same, but only if the process has it already.
 dio_library *dio_library_open_loaded(const char *name);
+// Why this thread's last opening failed.
+const char *dio_library_error(void);
 // Accepts NULL.
 void dio_library_close(dio_library *library);
 

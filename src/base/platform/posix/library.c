@@ -15,6 +15,15 @@ dio_library *dio_library_open(const char *name) {
     return dlopen(name, RTLD_LAZY);
 }
 
+dio_library *dio_library_open_global(const char *name) {
+    return dlopen(name, RTLD_LAZY | RTLD_GLOBAL);
+}
+
+const char *dio_library_error(void) {
+    const char *error = dlerror();
+    return error ? error : "";
+}
+
 dio_library *dio_library_open_loaded(const char *name) {
     return dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
 }

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 void *dio_system_allocate(size_t size, size_t alignment) {
 #ifdef MADV_HUGEPAGE
     // Scattered writes to a large block otherwise spend much of their time translating addresses.
@@ -21,4 +25,16 @@ void *dio_system_allocate(size_t size, size_t alignment) {
 
 void dio_system_release(void *memory) {
     free(memory);
+}
+
+bool dio_address_space_has_room(size_t size) {
+    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (trial != MAP_FAILED) munmap(trial, size);
+    return trial != MAP_FAILED;
+}
+
+void dio_conserve_address_space(void) {
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1); // each further arena reserves 64 MiB
+#endif
 }

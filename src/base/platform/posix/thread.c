@@ -51,6 +51,8 @@ bool dio_thread_start(dio_thread *thread, void (*function)(void *argument), void
     // A thread inherits its signal mask, so the signals are blocked here while it starts.
     sigset_t all, previous;
     sigfillset(&all);
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}; // blocked, they bypass a crash handler
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&all, faults[i]);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     bool started = pthread_create(&thread->native, NULL, run_thread, thread) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);

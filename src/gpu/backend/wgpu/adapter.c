@@ -1,9 +1,22 @@
 // Finding adapters, and opening a device on one.
 #include "gpu/backend/wgpu/driver.h"
 
+#include "base/platform/thread.h"
+#include "gpu/backend/wgpu/environment.h"
+#include "gpu/forks.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_ADAPTERS = 64 };
+
+// The address space that a driver on the CPU takes: with its LLVM, to open a device, and for its threads on each core.
+enum {
+    LAVAPIPE_LIBRARY_BYTES = 256 << 20,
+    CPU_DEVICE_BYTES = 320 << 20,
+    BYTES_PER_CORE = 16 << 20,
+    MAX_DRIVER_CORES = 32
+};
 
 // The adapters of one instance, fastest first.
 typedef struct adapter_list {
@@ -44,10 +57,24 @@ dio_adapter dio_wgpu_describe_adapter(WGPUAdapter adapter) {
     return row;
 }
 
+// Of a driver that calls itself "Mesa 26.2.3 ..."; 0 for any other.
+static double mesa_version(const dio_adapter *row) {
+    const char *name = strstr(row->driver, "Mesa ");
+    char *dot = NULL;
+    long major = name ? strtol(name + strlen("Mesa "), &dot, 10) : 0;
+    return (double)major + (dot && *dot == '.' ? (double)strtol(dot + 1, NULL, 10) / 100 : 0);
+}
+
+// The system may have an older lavapipe than ours, which is slower and has more faults.
+static bool is_better(const dio_adapter *row, const dio_adapter *other) {
+    if (row->type != other->type) return row->type < other->type;
+    return row->type == DIO_ADAPTER_CPU && mesa_version(row) > mesa_version(other);
+}
+
 static void insert_sorted(adapter_list *list, WGPUAdapter adapter) {
     dio_adapter row = dio_wgpu_describe_adapter(adapter);
     size_t place = list->count++;
-    for (; place > 0 && list->rows[place - 1].type > row.type; place--) {
+    for (; place > 0 && is_better(&row, &list->rows[place - 1]); place--) {
         list->rows[place] = list->rows[place - 1];
         list->adapters[place] = list->adapters[place - 1];
     }
@@ -57,6 +84,7 @@ static void insert_sorted(adapter_list *list, WGPUAdapter adapter) {
 
 static void open_list(bool is_gl, adapter_list *list) {
     dio_gpu_prepare();
+    if (!is_gl) (void)dio_wgpu_load_lavapipe();
     WGPUInstanceBackend backends = is_gl ? WGPUInstanceBackend_GL : WGPUInstanceBackend_Primary;
     WGPUInstanceExtras extras = {.chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras}, .backends = backends};
     list->count = 0;
@@ -79,6 +107,7 @@ static void close_list(const adapter_list *list) {
 dio_status dio_list_adapters(dio_adapter *adapters, size_t capacity, size_t *out_count) {
     DIO_REQUIRE(out_count);
     if (capacity) DIO_REQUIRE(adapters);
+    DIO_TRY(dio_check_not_forked());
     size_t count = 0;
     for (int is_gl = 0; is_gl < 2; is_gl++) {
         adapter_list list;
@@ -112,7 +141,18 @@ static dio_status fail_to_find(const dio_gpu_options *options) {
         return dio_fail_with_fix(DIO_GPU_UNAVAILABLE, "adapter", "Choose a row of the list of adapters.",
                                  "there is no %s adapter at row %d", kind, options->adapter);
     }
-    return dio_fail(DIO_GPU_UNAVAILABLE, "gpu", "no %s graphics driver was found", kind);
+    const char *reason = options->backend == DIO_BACKEND_GL ? NULL : dio_wgpu_load_lavapipe();
+    if (!reason) return dio_fail(DIO_GPU_UNAVAILABLE, "gpu", "no %s graphics driver was found", kind);
+    DIO_TRY(dio_wgpu_check_memory_limit(LAVAPIPE_LIBRARY_BYTES));
+    return dio_fail(DIO_GPU_UNAVAILABLE, "gpu", "no %s graphics driver was found, and lavapipe did not load: %s", kind,
+                    reason);
+}
+
+// OpenGL may lack compute and storage, so the user should know that it was not their choice.
+static void warn_of_fallback(const dio_adapter *row) {
+    const char *reason = dio_wgpu_load_lavapipe();
+    dio_warn(DIO_GPU_UNAVAILABLE, "gpu", "using OpenGL (%s), because no Vulkan driver was found%s%s", row->name,
+             reason ? " and lavapipe did not load: " : "", reason ? reason : "");
 }
 
 static dio_status find_adapter(const dio_gpu_options *options, dio_wgpu_device *out) {
@@ -234,17 +274,26 @@ static dio_status request_device(wgpu_driver *driver, const dio_gpu_options *opt
     return driver->handles.device ? DIO_OK : dio_wgpu_raise(driver, DIO_GPU_UNAVAILABLE, "gpu");
 }
 
+static dio_status check_room_to_open(WGPUAdapter adapter) {
+    if (dio_wgpu_describe_adapter(adapter).type != DIO_ADAPTER_CPU) return DIO_OK;
+    size_t cores = dio_core_count();
+    return dio_wgpu_check_memory_limit(CPU_DEVICE_BYTES + DIO_MIN(cores, MAX_DRIVER_CORES) * BYTES_PER_CORE);
+}
+
 dio_status dio_open_driver(const dio_gpu_options *options, const gpu_backend **out_backend, gpu_driver **out_driver) {
     wgpu_driver *driver = NULL;
     DIO_TRY(dio_wgpu_allocate_driver(options, &driver));
     dio_status status = find_adapter(options, &driver->handles);
     if (!status) status = dio_wgpu_check_adapter(driver->handles.adapter);
+    if (!status) status = check_room_to_open(driver->handles.adapter);
     if (!status) status = request_device(driver, options);
     if (status) {
         dio_wgpu_backend.close(driver);
         return status;
     }
     dio_wgpu_finish_driver(driver);
+    bool was_chosen = options->backend != DIO_BACKEND_AUTO || options->adapter >= 0;
+    if (dio_wgpu_is_gl(driver) && !was_chosen) warn_of_fallback(&driver->adapter);
     *out_backend = &dio_wgpu_backend;
     *out_driver = driver;
     return DIO_OK;

@@ -1,5 +1,9 @@
 #include "gpu/backend/wgpu/driver.h"
 
+#include "base/platform/pages.h"
+
+#include <diorama/platform.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -92,6 +96,22 @@ dio_status dio_wgpu_created(wgpu_driver *driver, gpu_object_kind kind, void *obj
     return status;
 }
 
+// ---- Limited memory ----
+
+dio_status dio_wgpu_check_memory_limit(size_t size) {
+    uint64_t limit = dio_get_memory_limit();
+    if (!limit || dio_address_space_has_room(size)) return DIO_OK;
+    return dio_fail_with_fix(DIO_OUT_OF_MEMORY, "gpu", "Raise the limit (ulimit -v).",
+                             "the graphics driver needs %zu MiB more, and this process is limited to %llu MiB",
+                             size >> 20, (unsigned long long)(limit >> 20));
+}
+
+// wgpu takes memory in blocks of up to 128 MiB, and compiling and drawing need some that cannot be foreseen.
+dio_status dio_wgpu_check_room(const wgpu_driver *driver, size_t size) {
+    enum { MARGIN = 192 << 20 };
+    return driver->is_short_of_memory ? dio_wgpu_check_memory_limit(size + MARGIN) : DIO_OK;
+}
+
 // ---- The table ----
 
 void dio_wgpu_release(gpu_driver *context, gpu_object_kind kind, void *object) {
@@ -162,6 +182,7 @@ static void close_driver(gpu_driver *context) {
     wgpu_driver *driver = context;
     const dio_wgpu_device *handles = &driver->handles;
     if (handles->queue) {
+        dio_wgpu_forget_at_exit(driver);
         dio_mute_errors();
         wait_for_device(driver); // the application may still use a texture that has a write pending
         dio_unmute_errors();
@@ -190,6 +211,9 @@ void dio_wgpu_finish_driver(wgpu_driver *driver) {
     driver->adapter = dio_wgpu_describe_adapter(driver->handles.adapter);
     driver->handles.queue = wgpuDeviceGetQueue(driver->handles.device);
     wgpuDeviceGetLimits(driver->handles.device, &driver->limits);
+    if (driver->adapter.type != DIO_ADAPTER_CPU) return;
+    driver->is_short_of_memory = dio_get_memory_limit() != 0;
+    dio_wgpu_finish_at_exit(driver);
 }
 
 const gpu_backend dio_wgpu_backend = {

@@ -37,7 +37,10 @@ typedef struct wgpu_driver {
     dio_adapter adapter;
     WGPULimits limits;
     bool is_lost;
-    char complaint[2048]; // what the last scope caught
+    bool is_short_of_memory; // it runs on the CPU, in a process whose memory has a limit
+    volatile bool is_submitting;
+    struct wgpu_driver *next_watched; // see exit.c
+    char complaint[2048];             // what the last scope caught
     dio_status caught;
 
     WGPUCommandEncoder uploads; // NULL if there are none
@@ -83,6 +86,16 @@ dio_status dio_wgpu_created(wgpu_driver *driver, gpu_object_kind kind, void *obj
 void dio_wgpu_release(gpu_driver *context, gpu_object_kind kind, void *object);
 void dio_wgpu_copy_text(char *out, size_t size, WGPUStringView text);
 
+// Fails if the process has a limit on its memory, which leaves fewer than `size` bytes.
+dio_status dio_wgpu_check_memory_limit(size_t size);
+// Fails if a driver on the CPU might not get `size` more bytes, since lavapipe then crashes.
+dio_status dio_wgpu_check_room(const wgpu_driver *driver, size_t size);
+
+// ---- exit.c ----
+
+void dio_wgpu_finish_at_exit(wgpu_driver *driver);
+void dio_wgpu_forget_at_exit(wgpu_driver *driver);
+
 // ---- adapter.c ----
 
 dio_adapter dio_wgpu_describe_adapter(WGPUAdapter adapter);
@@ -127,6 +140,8 @@ dio_status dio_wgpu_copy_buffer(gpu_driver *context, const gpu_buffer_copy *copy
 dio_status dio_wgpu_flush(wgpu_driver *driver, WGPUCommandBuffer commands);
 // Ends the guard that the encoder was filled under, releases it, and flushes: with its commands if they are valid.
 dio_status dio_wgpu_finish_and_flush(wgpu_driver *driver, WGPUCommandEncoder encoder, const char *path);
+// The same, but only to learn whether the commands are valid.
+dio_status dio_wgpu_finish_and_drop(wgpu_driver *driver, WGPUCommandEncoder encoder, const char *path);
 void dio_wgpu_free_staging(wgpu_driver *driver);
 
 void dio_wgpu_encode_texture_write(WGPUCommandEncoder encoder, const gpu_texels *to, WGPUBuffer from, uint64_t offset,

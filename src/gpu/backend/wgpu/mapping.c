@@ -8,6 +8,7 @@ dio_status dio_wgpu_create_mappable(wgpu_driver *driver, WGPUMapMode mode, size_
                                        .size = size,
                                        .mappedAtCreation = is_written};
     void *buffer = NULL;
+    DIO_TRY(dio_wgpu_check_room(driver, size));
     dio_wgpu_guard(driver);
     DIO_TRY(
         dio_wgpu_created(driver, GPU_BUFFER, wgpuDeviceCreateBuffer(driver->handles.device, &descriptor), "", &buffer));

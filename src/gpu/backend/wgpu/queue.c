@@ -113,7 +113,9 @@ static dio_status finish(wgpu_driver *driver, WGPUCommandEncoder encoder, const 
 static void submit_and_pace(wgpu_driver *driver, const WGPUCommandBuffer *commands, size_t count) {
     WGPUSubmissionIndex *slot = &driver->in_flight[driver->submits++ % driver->frames_in_flight];
     if (driver->submits > driver->frames_in_flight) wgpuDevicePoll(driver->handles.device, true, slot);
+    driver->is_submitting = true;
     *slot = wgpuQueueSubmitForIndex(driver->handles.queue, count, commands);
+    driver->is_submitting = false;
 }
 
 dio_status dio_wgpu_flush(wgpu_driver *driver, WGPUCommandBuffer commands) {
@@ -140,6 +142,13 @@ dio_status dio_wgpu_finish_and_flush(wgpu_driver *driver, WGPUCommandEncoder enc
     if (status == DIO_GPU_LOST) return status;
     dio_status sent = dio_wgpu_flush(driver, commands);
     return sent ? sent : status;
+}
+
+dio_status dio_wgpu_finish_and_drop(wgpu_driver *driver, WGPUCommandEncoder encoder, const char *path) {
+    WGPUCommandBuffer commands = NULL;
+    DIO_TRY(finish(driver, encoder, path, &commands));
+    wgpuCommandBufferRelease(commands);
+    return DIO_OK;
 }
 
 // ---- Queue-ordered writes ----

@@ -1,4 +1,4 @@
-// Turns a frame's commands into a command buffer.
+// Turns a frame's commands into command buffers.
 #include "gpu/backend/wgpu/driver.h"
 
 #include "gpu/buffer.h"
@@ -8,6 +8,7 @@ typedef struct replay {
     const gpu_command_list *list;
     WGPUCommandEncoder encoder;
     wgpu_staged data;
+    size_t encoded_size; // of the commands in the encoder, those of bundles included
     WGPUStringView label; // wgpu makes a debug group of each pass that has one
     bool needs_follow_up; // it has a window, a timer or a bundle on trial
 } replay;
@@ -85,6 +86,7 @@ static void encode_in_pass(replay *job, WGPURenderPassEncoder pass, const gpu_co
     case GPU_LABEL: wgpuRenderPassEncoderInsertDebugMarker(pass, job->label = dio_wgpu_string(command->label)); break;
     case GPU_CALL_OUT: call_out(job, pass, &command->call_out); break;
     case GPU_RUN_BUNDLE:
+        job->encoded_size += ((const wgpu_bundle *)command->object)->list.size;
         job->needs_follow_up |= !((const wgpu_bundle *)command->object)->is_proven;
         dio_wgpu_run_bundle(job->driver, pass, command->object);
         break;
@@ -192,8 +194,11 @@ static void follow_up(wgpu_driver *driver, const gpu_command *command, bool has_
     }
 }
 
-static void encode_list(replay *job) {
-    for (const gpu_command *command = NULL; (command = dio_next_command(job->list, command));) {
+// Encodes what follows `command`, up to the end of the list or of the first pass that takes it past `budget` bytes.
+// Returns the last command that it encoded, or NULL at the end of the list.
+static const gpu_command *encode_after(replay *job, const gpu_command *command, size_t budget) {
+    for (job->encoded_size = 0; job->encoded_size < budget && (command = dio_next_command(job->list, command));) {
+        const char *start = (const char *)command;
         if (command->kind == GPU_BEGIN_PASS) {
             command = encode_render_pass(job, command);
         } else if (command->kind == GPU_BEGIN_COMPUTE) {
@@ -201,22 +206,83 @@ static void encode_list(replay *job) {
         } else {
             encode_transfer(job, command);
         }
+        job->encoded_size += (size_t)((const char *)command - start) + command->size;
     }
+    return command;
+}
+
+static dio_status submit_whole(replay *job) {
+    const gpu_command_list *list = job->list;
+    wgpu_driver *driver = job->driver;
+    if (list->data_size) {
+        DIO_TRY(dio_wgpu_stage(driver, list->data_size, GPU_DATA_ALIGNMENT, &job->data));
+        dio_copy_padded(job->data.bytes, list->data, list->data_size);
+    }
+    dio_wgpu_guard(driver);
+    bool waits = list->may_wait && driver->uploads;
+    job->encoder = waits ? driver->uploads : wgpuDeviceCreateCommandEncoder(driver->handles.device, NULL);
+    encode_after(job, NULL, SIZE_MAX);
+    return waits ? dio_wgpu_check(driver, "uploads") : dio_wgpu_finish_and_flush(driver, job->encoder, "frame");
+}
+
+// ---- A long list ----
+//
+// wgpu and the driver keep over a kilobyte for each draw until its command buffer has run, so a long list goes as
+// several. It must still run whole or not at all, so each part is first encoded only to be validated.
+
+static size_t submit_budget(const wgpu_driver *driver) {
+    return 8 * dio_pass_budget(&driver->adapter);
+}
+
+// An application's callback may run only once, so its list cannot be encoded twice.
+static bool goes_in_parts(const replay *job) {
+    if (job->list->size + job->list->bundled_size <= submit_budget(job->driver)) return false;
+    for (const gpu_command *command = NULL; (command = dio_next_command(job->list, command));) {
+        if (command->kind == GPU_CALL_OUT) return false;
+    }
+    return true;
+}
+
+typedef dio_status (*finish_fn)(wgpu_driver *driver, WGPUCommandEncoder encoder, const char *path);
+
+static dio_status encode_parts(replay *job, finish_fn finish) {
+    job->label = (WGPUStringView){0};
+    const gpu_command *command = NULL;
+    do {
+        dio_wgpu_guard(job->driver);
+        job->encoder = wgpuDeviceCreateCommandEncoder(job->driver->handles.device, NULL);
+        command = encode_after(job, command, submit_budget(job->driver));
+        DIO_TRY(finish(job->driver, job->encoder, "frame"));
+    } while (command);
+    return DIO_OK;
+}
+
+static dio_status validate_and_run_parts(replay *job) {
+    const gpu_command_list *list = job->list;
+    if (list->data_size) {
+        void *staged = NULL;
+        DIO_TRY(dio_wgpu_upload_buffer(job->driver, job->data.buffer, 0, list->data_size, &staged));
+        dio_copy_padded(staged, list->data, list->data_size);
+    }
+    DIO_TRY(dio_wgpu_flush(job->driver, NULL));
+    DIO_TRY(encode_parts(job, dio_wgpu_finish_and_drop));
+    return encode_parts(job, dio_wgpu_finish_and_flush);
+}
+
+// The staging ring lends memory for one submit, so the list's data gets a buffer of its own.
+static dio_status submit_in_parts(replay *job) {
+    void *data = NULL;
+    if (job->list->data_size) DIO_TRY(dio_wgpu_create_buffer(job->driver, 0, job->list->data_size, &data));
+    job->data.buffer = data;
+    dio_status status = validate_and_run_parts(job);
+    if (data) wgpuBufferRelease(data);
+    return status;
 }
 
 dio_status dio_wgpu_submit(gpu_driver *context, const gpu_command_list *list) {
     replay job = {.driver = context, .list = list};
     DIO_TRY(dio_wgpu_check_alive(job.driver));
-    if (list->data_size) {
-        DIO_TRY(dio_wgpu_stage(job.driver, list->data_size, GPU_DATA_ALIGNMENT, &job.data));
-        dio_copy_padded(job.data.bytes, list->data, list->data_size);
-    }
-    dio_wgpu_guard(job.driver);
-    bool waits = list->may_wait && job.driver->uploads;
-    job.encoder = waits ? job.driver->uploads : wgpuDeviceCreateCommandEncoder(job.driver->handles.device, NULL);
-    encode_list(&job);
-    if (waits) return dio_wgpu_check(job.driver, "uploads");
-    dio_status status = dio_wgpu_finish_and_flush(job.driver, job.encoder, "frame");
+    dio_status status = goes_in_parts(&job) ? submit_in_parts(&job) : submit_whole(&job);
     for (const gpu_command *command = NULL; job.needs_follow_up && (command = dio_next_command(list, command));) {
         follow_up(job.driver, command, status == DIO_OK);
     }

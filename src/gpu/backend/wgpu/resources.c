@@ -67,6 +67,7 @@ dio_status dio_wgpu_create_buffer(gpu_driver *context, uint32_t usage, size_t si
     wgpu_driver *driver = context;
     WGPUBufferDescriptor descriptor = {
         .usage = translate_flags(usage, usages) | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, .size = size};
+    DIO_TRY(dio_wgpu_check_room(driver, size));
     dio_wgpu_guard(driver);
     return dio_wgpu_created(driver, GPU_BUFFER, wgpuDeviceCreateBuffer(driver->handles.device, &descriptor), "buffer",
                             out);
@@ -89,6 +90,8 @@ WGPUTexture dio_wgpu_make_texture(const wgpu_driver *driver, const gpu_texture_d
 }
 
 dio_status dio_wgpu_create_texture(gpu_driver *context, const gpu_texture_desc *desc, void **out) {
+    size_t size = (size_t)desc->width * desc->height * desc->layers * desc->samples * dio_format_size(desc->format);
+    DIO_TRY(dio_wgpu_check_room(context, desc->mips > 1 ? size + size / 3 : size));
     dio_wgpu_guard(context);
     return dio_wgpu_created(context, GPU_TEXTURE, dio_wgpu_make_texture(context, desc), "texture", out);
 }

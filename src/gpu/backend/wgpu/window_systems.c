@@ -11,12 +11,13 @@ dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, dio_window_s
 
 #else
 
-#include <dlfcn.h>
-#include <limits.h>
+#include "base/platform/environment.h"
+#include "base/platform/library.h"
+
+#include <diorama/platform.h>
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // VkExtensionProperties and vkEnumerateInstanceExtensionProperties, without Vulkan's headers.
 typedef struct vulkan_extension {
@@ -26,13 +27,14 @@ typedef struct vulkan_extension {
 typedef int32_t (*list_extensions_fn)(const char *layer, uint32_t *count, vulkan_extension *out);
 
 static bool vulkan_has(const char *wanted) {
-    void *loader = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD); // the one that wgpu-native opened
+    dio_library *loader = dio_library_open_loaded("libvulkan.so.1"); // the one that wgpu-native opened
     if (!loader) return false;
-    list_extensions_fn list = (list_extensions_fn)dlsym(loader, "vkEnumerateInstanceExtensionProperties");
+    list_extensions_fn list =
+        (list_extensions_fn)dio_library_function(loader, "vkEnumerateInstanceExtensionProperties");
     vulkan_extension extensions[128];
     uint32_t count = DIO_COUNT_OF(extensions);
     if (!list || list(NULL, &count, extensions) < 0) count = 0;
-    dlclose(loader);
+    dio_library_close(loader);
     for (uint32_t i = 0; i < count; i++) {
         if (!strcmp(extensions[i].name, wanted)) return true;
     }
@@ -41,13 +43,16 @@ static bool vulkan_has(const char *wanted) {
 
 // Looks for the socket where libwayland would.
 static bool has_wayland_compositor(void) {
-    const char *name = getenv("WAYLAND_DISPLAY"), *folder = getenv("XDG_RUNTIME_DIR");
+    const char *name = dio_environment_get("WAYLAND_DISPLAY"), *folder = dio_environment_get("XDG_RUNTIME_DIR");
     if (!name) name = "wayland-0";
     if (*name != '/' && !folder) return false;
-    char path[PATH_MAX];
-    struct stat about;
+    char path[4096];
+    dio_file_info socket = {0};
     (void)snprintf(path, sizeof path, "%s/%s", *name == '/' ? "" : folder, name);
-    return !stat(path, &about) && S_ISSOCK(about.st_mode);
+    dio_mute_errors();
+    (void)dio_get_file_info(path, &socket);
+    dio_unmute_errors();
+    return socket.kind == DIO_FILE_SPECIAL;
 }
 
 dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, dio_window_system system) {
