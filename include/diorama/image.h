@@ -131,7 +131,7 @@ DIO_DEFAULTS(dio_movie_options, dio_movie);
 DIO_API dio_status dio_movie_create(const dio_movie_options *options, dio_movie *out);
 
 // Appends a frame of the first one's size, shown for 0.001 to 16,000 `seconds`. The file counts in milliseconds, and
-// the rounding does not add up.
+// the rounding does not add up. Browsers cannot show a frame for 10 ms or less, so a neighbour takes its time.
 DIO_API dio_status dio_movie_add_frame(dio_movie movie, const dio_pixels *pixels, double seconds);
 
 // The frames so far; with none, DIO_STATE. Release *out_bytes with dio_free. The file appears whole or not at all.

@@ -53,9 +53,10 @@ dio_status dio_movie_create(const dio_movie_options *options, dio_movie *out) {
 
 // Short frames in a row become one, which shows the first of them.
 static dio_status append_frame(movie_state *state, const dio_pixels *pixels, int milliseconds) {
-    frame *last = state->frames.count ? &state->frames.items[state->frames.count - 1] : NULL;
-    if (last && last->milliseconds < SHORTEST_MILLISECONDS && milliseconds < SHORTEST_MILLISECONDS) {
-        last->milliseconds += milliseconds;
+    const size_t count = state->frames.count;
+    if (count && state->frames.items[count - 1].milliseconds < SHORTEST_MILLISECONDS &&
+        milliseconds < SHORTEST_MILLISECONDS) {
+        state->frames.items[count - 1].milliseconds += milliseconds;
         return DIO_OK;
     }
     frame added = {.milliseconds = milliseconds};
