@@ -54,9 +54,8 @@ static bool agree_on(const char *field, const json_t *a, const json_t *b) {
 // The model may have been named by another path, or moved, since it made the old claim.
 static bool is_same_model(const job *item, const json_t *claim, const json_t *old, const char *old_path) {
     if (agree_on("model", claim, old) || agree_on("relative", claim, old)) return true;
-    dio_file_info then = file_info(old_path), now = file_info(item->model);
-    if (then.kind == DIO_FILE_NONE) return agree_on("state", claim, old);
-    return then.volume == now.volume && then.number == now.number;
+    if (file_info(old_path).kind == DIO_FILE_NONE) return agree_on("state", claim, old);
+    return !is_another_file(old_path, item->model);
 }
 
 static void list_files(const settings *given, const job *item, const json_t *old, json_t *claim) {

@@ -81,6 +81,11 @@ char *path_from_json(const json_t *value) {
     return path;
 }
 
+bool is_another_file(const char *path, const char *other) {
+    dio_file_info a = file_info(path), b = file_info(other);
+    return a.kind != DIO_FILE_NONE && (a.volume != b.volume || a.number != b.number);
+}
+
 bool create_folders_above(const char *path) {
     char *folder = text_printf("%.*s.", (int)(file_name_of(path) - path), path);
     bool created = file_info(folder).kind == DIO_FILE_FOLDER || ok(dio_create_folder(folder));

@@ -1,4 +1,4 @@
-// Paths as text. Only create_folders_above touches the file system. The caller frees every string that is returned.
+// Paths as text. Only the last two functions touch the file system. The caller frees every string that is returned.
 #pragma once
 
 #include "text.h"
@@ -18,5 +18,8 @@ char *relative_path(const char *folder, const char *path);
 // A path may hold bytes that are not UTF-8, which JSON cannot. These write such bytes as %FF, and read them again.
 json_t *path_to_json(const char *path);
 char *path_from_json(const json_t *value);
+
+// Whether `path` exists, and is not the file that `other` leads to.
+bool is_another_file(const char *path, const char *other);
 
 bool create_folders_above(const char *path);

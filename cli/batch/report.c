@@ -13,9 +13,9 @@ hash_digits report_key(const job *item) {
     return digits_of(hash_text(hash_text(0, item->name), strrchr(item->output, '.')));
 }
 
-// The failure of a model whose name is taken must not replace the line of the model that has it.
-static hash_digits key_when_refused(const job *item) {
-    return digits_of(hash_text(0, item->full_path));
+// The key for the failure of a model whose name another model has, so that each keeps its line.
+static hash_digits key_without_name(const char *full_path) {
+    return digits_of(hash_text(0, full_path));
 }
 
 uint64_t hash_listed_files(uint64_t hash, const json_t *paths) {
@@ -29,7 +29,7 @@ uint64_t hash_listed_files(uint64_t hash, const json_t *paths) {
 
 // `inputs` is the digits of hash_listed_files over the files that the model names.
 static json_t *make_stamp(const job *item, const char *inputs) {
-    hash_digits key = item->rival ? key_when_refused(item) : report_key(item);
+    hash_digits key = item->rival ? key_without_name(item->full_path) : report_key(item);
     return must(json_sprintf("%s%s", key.text, digits_of(hash_text(item->fingerprint, inputs)).text));
 }
 
@@ -66,9 +66,23 @@ static void resume(const settings *given, const json_t *record, job *item) {
     }
 }
 
-static void resume_jobs(const settings *given, const record_file *report, plan *work) {
+// A model that failed has no picture to hold its name. If this job takes the name, that failure gets another key.
+static bool keep_failure_of_other_model(record_file *report, json_t *record, const job *item) {
+    const char *model = json_string_value(json_object_get(record, "model"));
+    if (!model || !json_object_get(record, "error") || !is_another_file(model, item->model)) return true;
+    char *current_folder = NULL;
+    if (!ok(dio_resolve_path(".", &current_folder))) return false;
+    char *full_path = absolute_path(current_folder, model, "");
+    json_object_set_new(record, "stamp", json_sprintf("%s%s", key_without_name(full_path).text, digits_of(0).text));
+    free(full_path);
+    dio_free(current_folder);
+    return record_file_append(report, record, false);
+}
+
+static bool resume_jobs(const settings *given, record_file *report, plan *work) {
+    bool going = true;
     json_t *other_reports = read_v1_reports(given->out_dir, report->path);
-    for (job *item = work->jobs; item < work->jobs + work->count; item++) {
+    for (job *item = work->jobs; going && item < work->jobs + work->count; item++) {
         const hash_digits key = report_key(item);
         json_t *record = record_file_get(report, key.text);
         if (is_v1_success(record)) {
@@ -77,9 +91,11 @@ static void resume_jobs(const settings *given, const record_file *report, plan *
             resume_v1(given, json_object_get(other_reports, key.text), false, item);
             resume(given, record, item);
         }
+        going = keep_failure_of_other_model(report, record, item);
         json_decref(record);
     }
     json_decref(other_reports);
+    return going;
 }
 
 char *report_path(const settings *given) {
@@ -102,8 +118,7 @@ bool report_open(const settings *given, plan *work, record_file *out) {
     bool opened = create_folders_above(out->path) && check_report_is_no_input(given, work, out->path) &&
                   record_file_lock(out) && record_file_compact(out);
     record_file_unlock(out);
-    if (opened) resume_jobs(given, out, work);
-    return opened;
+    return opened && resume_jobs(given, out, work);
 }
 
 // ---- Writing ----
@@ -124,7 +139,7 @@ json_t *report_record(const job *item, json_t *outcome) {
 bool report_tidy(record_file *report, const plan *work) {
     if (!record_file_lock(report)) return false;
     for (const job *item = work->jobs; item < work->jobs + work->count; item++) {
-        if (!item->rival) json_object_del(report->lines, key_when_refused(item).text);
+        if (!item->rival) json_object_del(report->lines, key_without_name(item->full_path).text);
     }
     return record_file_compact(report); // the lock lasts until the file is closed, so the last run out is alone
 }

@@ -73,8 +73,7 @@ static bool is_whole_and_unsigned(const output_file *file, void *context) {
 static void find_rival(const settings *given, const json_t *record, job *item) {
     const char *model = json_string_value(json_object_get(record, "model"));
     char *picture = job_first_file(given, item);
-    dio_file_info theirs = file_info(model ? model : ""), ours = file_info(item->model);
-    bool is_other = theirs.kind != DIO_FILE_NONE && (theirs.volume != ours.volume || theirs.number != ours.number);
+    bool is_other = model && is_another_file(model, item->model);
     if (is_other && file_info(picture).kind != DIO_FILE_NONE) item->rival = text_printf("%s", model);
     free(picture);
 }

@@ -91,7 +91,7 @@ class Overwriting(CommandTest):
         chunk = b"tEXtSoftware\0Diorama"
         self.assertIn(struct.pack(">I20sI", 16, chunk, zlib.crc32(chunk)), (self.folder / "o.png").read_bytes())
 
-    @unittest.skipIf(b"__asan_init" in DIORAMA.read_bytes(), "AddressSanitizer cannot start under a limit")
+    @unittest.skipIf(b"san_init" in DIORAMA.read_bytes(), "a sanitizer cannot start under a limit")
     def test_too_little_memory_is_named(self):
         for mebibytes in (400, 600):
             line = f'ulimit -v {mebibytes << 10}; exec "$0" render a.glb -o o.png {FRONT} --size 8192x8192'

@@ -114,6 +114,15 @@ class SharingAFolder(ResumeTest):
         self.assert_counts(f"{BATCH} boats", 1, 0)
         self.assertEqual((self.color("out/model.glb.png"), self.statuses()), (GREEN, [("boats/model.glb", "ok")]))
 
+    def test_a_failure_stays_on_record_when_another_model_takes_the_name(self):
+        (self.folder / "cars/model.glb").write_text("glTF")
+        self.run_diorama(f"{BATCH} cars", 1)
+        self.run_diorama(f"{BATCH} boats")
+        self.assertEqual(self.statuses(), [("boats/model.glb", "ok"), ("cars/model.glb", "failed")])
+        self.add("cars/model.glb")
+        self.run_diorama(f"{BATCH} cars --base .")
+        self.assertEqual(self.statuses(), [("boats/model.glb", "ok"), ("cars/model.glb", "ok")])
+
     def test_a_name_is_held_while_its_picture_is_under_way(self):
         self.add("cars/hangs.glb", "boats/hangs.glb")
         self.start_diorama(f"{BATCH} cars --jobs 1", FAULTS)
