@@ -1,4 +1,4 @@
-// All of Diorama that needs no window and no webgpu.h: window.h and interop.h are included apart. Layer: gltf.
+// All of Diorama that needs no window and no webgpu.h: window.h and interop.h are included apart. Layer: studio.
 #ifndef DIORAMA_DIORAMA_H
 #define DIORAMA_DIORAMA_H
 
@@ -25,8 +25,10 @@
 #include <diorama/scene.h>
 #include <diorama/shader.h>
 #include <diorama/simplify.h>
+#include <diorama/studio.h>
 #include <diorama/surface.h>
 #include <diorama/target.h>
 #include <diorama/texture.h>
+#include <diorama/viewer.h>
 
 #endif

@@ -1,0 +1,118 @@
+#include "studio/description.h"
+
+#include "base/error.h"
+#include "studio/framing.h"
+
+#include <diorama/color.h>
+#include <diorama/quality.h>
+
+enum { COVERAGE_SAMPLES = 4 }; // of MSAA
+
+// ---- Quality ----
+
+void dio_choose_samples(const dio_subject_state *subject, uint32_t samples, bool may_use_msaa, dio_scene *scene) {
+    // MSAA is much cheaper than as many passes, but rules out deferred shading and per-pixel transparency.
+    scene->msaa = may_use_msaa && samples % COVERAGE_SAMPLES == 0 && scene->method == DIO_METHOD_FORWARD &&
+                  !subject->surfaces.has_transparency;
+    scene->samples = scene->msaa ? samples / COVERAGE_SAMPLES : samples;
+    if (samples == 1) scene->occlusion_directions = 0; // one sample is meant to be quick
+}
+
+uint32_t dio_samples_per_pixel(const dio_scene *scene) {
+    return scene->samples * (scene->msaa ? COVERAGE_SAMPLES : 1);
+}
+
+static dio_status describe_quality(const dio_studio_state *studio, const dio_subject_state *subject, dio_scene *scene) {
+    const dio_shot *shot = &subject->shot;
+    scene->method = shot->method;
+    DIO_TRY(dio_scene_apply_quality(scene, DIO_QUALITY_STILL, studio->gpu));
+    scene->shadows = shot->shadows && scene->light_count > 0; // shaders without them compile sooner
+    scene->ambient_occlusion = shot->ambient_occlusion;
+    scene->bloom = (float)shot->bloom;
+    return DIO_OK;
+}
+
+// ---- Colour ----
+
+// The light that `encoding` turns into a written colour.
+static dio_rgb light_of(uint32_t rgb, dio_encoding encoding) {
+    if (encoding == DIO_ENCODING_SRGB) return dio_srgb_hex(rgb);
+    float gamma = encoding == DIO_ENCODING_GAMMA_2_2 ? 2.2F : 1;
+    return (dio_rgb){powf((float)(rgb >> 16) / 255, gamma), powf((float)(rgb >> 8 & 0xFF) / 255, gamma),
+                     powf((float)(rgb & 0xFF) / 255, gamma)};
+}
+
+static void describe_color(const dio_shot *shot, const dio_shot_view *view, dio_scene *scene) {
+    scene->exposure = isnan(view->exposure) ? 1 : (float)view->exposure;
+    scene->tone_map = shot->tone_map;
+    scene->encoding = shot->float_color ? DIO_ENCODING_LINEAR : DIO_ENCODING_SRGB;
+    if (shot->encoding != DIO_ENCODING_AUTO) scene->encoding = shot->encoding;
+    scene->straight_alpha = true;
+
+    // Linear floats hold light, so there a written colour means what it does on a screen.
+    bool holds_light = shot->float_color && scene->encoding == DIO_ENCODING_LINEAR;
+    dio_rgb light = light_of(shot->background_color, holds_light ? DIO_ENCODING_SRGB : scene->encoding);
+    scene->background = (dio_rgba){light.r, light.g, light.b, 1};
+    if (shot->background != DIO_BACKGROUND_COLOR) {
+        scene->background = (dio_rgba){0, 0, 0, shot->background == DIO_BACKGROUND_TRANSPARENT ? 0 : 1};
+    }
+    bool shows_environment = shot->background == DIO_BACKGROUND_ENVIRONMENT;
+    scene->backdrop = shows_environment ? DIO_BACKDROP_ENVIRONMENT : DIO_BACKDROP_EXACT_COLOR;
+    scene->glass_shows_environment = shot->glass_shows_environment;
+}
+
+// ---- The rest ----
+
+static dio_trace_options describe_tracing(const dio_subject_state *subject, const dio_shot_view *view) {
+    const dio_shot *shot = &subject->shot;
+    dio_trace_options options = dio_trace_defaults();
+    options.seed = shot->seed;
+    options.max_bounces = shot->bounces;
+    options.indirect_limit = (float)shot->indirect_limit;
+    options.lens_radius = (float)(shot->aperture / 2);
+    options.denoise = shot->denoise;
+    if (shot->aperture > 0) {
+        double depth = dio_ddot(dio_dsub(subject->extent.framed.center, view->eye), view->forward);
+        double to_subject = depth > 0 ? depth : subject->extent.framed.radius;
+        options.focus_distance = (float)fmax(isnan(shot->focus) ? to_subject : shot->focus, 1e-20);
+    }
+    return options;
+}
+
+static dio_status describe_geometry(dio_subject_state *subject, const dio_shot_view *view, dio_description *out) {
+    const dio_subject_extent *extent = &subject->extent;
+    dio_scene *scene = &out->scene;
+    DIO_TRY(dio_measure_subject(subject));
+    DIO_TRY(dio_subject_pose(subject, (dio_moment){view->animation, view->time}));
+    scene->id = subject->handle.id;
+    scene->surfaces = subject->surfaces.list.items;
+    scene->surface_count = subject->surfaces.list.count;
+    scene->lights = subject->content.lights;
+    scene->light_count = subject->shot.lights ? subject->content.light_count : 0;
+    scene->light_stride = subject->content.light_stride;
+    scene->camera = &out->camera;
+
+    dio_ball reach = extent->scene;
+    if (subject->shot.ground) {
+        dio_surface *ground = &subject->surfaces.list.items[scene->surface_count++];
+        dio_ground_fit(subject->shot.up, extent->framed, extent->floor, &out->view);
+        DIO_TRY(dio_ground_lay(&subject->ground, subject->shot.up, &out->view, &reach, ground));
+    }
+    return dio_camera_of_view(view, reach, extent->framed, &out->camera);
+}
+
+dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, const dio_shot_view *view,
+                        dio_description *out) {
+    dio_scene *scene = &out->scene;
+    *scene = dio_scene_defaults();
+    out->view = *view;
+    DIO_TRY(dio_studio_admit(studio, subject->handle));
+    DIO_TRY(describe_geometry(subject, view, out));
+    DIO_TRY(dio_environment_of_shot(&studio->environments, studio->gpu, &subject->shot, &out->environment));
+    out->environment.rotation = (float)fmod(view->environment_rotation, 2 * DIO_PI);
+    if (dio_environment_is_complete(&out->environment)) scene->environment = &out->environment;
+    out->trace = describe_tracing(subject, view);
+    scene->trace = &out->trace;
+    describe_color(&subject->shot, view, scene);
+    return describe_quality(studio, subject, scene);
+}

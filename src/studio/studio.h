@@ -1,0 +1,39 @@
+// What is made once on a device and serves every picture.
+#pragma once
+
+#include "base/memory.h"
+#include "studio/environments.h"
+#include "studio/shot.h"
+
+typedef struct dio_studio_state {
+    dio_studio handle;
+    dio_gpu gpu;
+    dio_gpu_info info;
+    dio_cleanup cleanup;
+    dio_renderer renderer;
+    dio_environments environments;
+    // Captures share these, since each readback begins as soon as its frame is submitted.
+    dio_target targets[DIO_SHOT_OUTPUT_COUNT], meter_target;
+    DIO_ARRAY(uint64_t) drawn_subjects; // for which the renderer retains a scene
+} dio_studio_state;
+
+// NULL after raising DIO_HANDLE.
+dio_studio_state *dio_studio_get(dio_studio studio);
+
+// Notes that the renderer will retain this subject's scene, and releases those of subjects that have been destroyed.
+// They cannot do that themselves, since they may be destroyed on any thread.
+dio_status dio_studio_admit(dio_studio_state *studio, dio_subject subject);
+
+// The widest float format that the device can draw to.
+dio_format dio_studio_float_format(const dio_studio_state *studio);
+
+// Gives *target, which may be null, this size and format. Fails with DIO_LIMIT if it could not be drawn and read.
+dio_status dio_studio_fit_target(const dio_studio_state *studio, uint32_t width, uint32_t height, dio_format format,
+                                 dio_target *target);
+
+// Renders in a frame of its own. `out_stats` may be NULL.
+dio_status dio_studio_submit(const dio_studio_state *studio, dio_target target, const dio_scene *scene,
+                             dio_render_stats *out_stats);
+
+// A readback that is ready once the GPU has finished all that has been submitted to the target.
+dio_status dio_begin_fence(dio_target target, dio_readback *out);

@@ -1,0 +1,26 @@
+// A stage's surfaces as the studio draws them: grey where the file gives no material, turned right side out, and
+// double-sided on request.
+#pragma once
+
+#include "base/arena.h"
+#include "base/memory.h"
+#include "base/table.h"
+
+#include <diorama/studio.h>
+
+// Starts zeroed.
+typedef struct dio_surfaces {
+    DIO_ARRAY(dio_surface) list; // with room for one more, which the ground takes
+    bool has_transparency;
+
+    dio_arena materials; // changed copies, for one pose
+    dio_table copies;    // those, by the address of the original
+
+    bool is_winding_known, is_inside_out;
+    dio_table turned_meshes; // of an inside-out model: each value is a dio_mesh, by the id of the original
+} dio_surfaces;
+
+dio_status dio_surfaces_gather(dio_surfaces *self, dio_stage stage, const dio_stage_content *content,
+                               const dio_shot *shot);
+
+void dio_surfaces_release(dio_surfaces *self);
