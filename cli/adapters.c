@@ -38,6 +38,6 @@ int run_adapters(settings *given) {
     json_decref(list);
     if (found) return EXIT_SUCCESS;
     set_failure("no adapter for --backend %s: install a driver; Mesa's lavapipe needs no GPU",
-                chosen_name(given, "backend"));
+                choice_name("backend", given->backend));
     return report_failure(EXIT_FAILURE);
 }

@@ -1,7 +1,7 @@
 // Each returns the exit status, having printed the reason for any but 0.
 #pragma once
 
-#include "settings.h"
+#include "options/settings.h"
 
 int run_render(settings *given);
 int run_view(settings *given);

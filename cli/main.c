@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "failure.h"
-#include "flags.h"
-#include "generate/generate.h"
+#include "options/flags.h"
+#include "options/generate/generate.h"
 
 #include <diorama/gpu.h>
 #include <diorama/platform.h>

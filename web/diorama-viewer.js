@@ -1,20 +1,21 @@
 // <diorama-viewer src="chair.glb">: a model on any page. docs/web.md lists its attributes, methods and events.
 import { Prepared } from "./files.js";
 import { fromAddress, fromChosen, nameOf } from "./sources.js";
-import { chosenIndex, flagsOf, ofLoading, ofOneModel, ofPicture, ofPose } from "./viewer/attributes.js";
+import { maxTextureSizeOf, ofCamera, ofLoading, ofOneModel, ofPicture, ofPose, shotOf } from "./viewer/attributes.js";
 import { DeviceLost, Engine, nextFrame } from "./viewer/engine.js";
 import { Notices } from "./viewer/notices.js";
 
 /** @typedef {import("./sources.js").Source} Source */
 /** @typedef {"model" | "light"} Slot */
 
+const ofShot = ["autoplay", ...ofPicture, ...ofPose, ...ofCamera];
 const builtInLights = ["studio", "none"];
 // Enough to lay the element out before its style sheet has come.
 const layout = `:host { display: block; position: relative; height: 400px; overflow: hidden }
   :host([hidden]) { display: none } canvas { position: absolute; inset: 0; width: 100%; height: 100% }`;
 
 export class DioramaViewer extends HTMLElement {
-  static observedAttributes = ["src", "env", "alt", "controls", "autoplay", ...ofPicture, ...ofPose, ...ofLoading];
+  static observedAttributes = ["src", "env", "alt", "controls", ...ofShot, ...ofLoading];
 
   /** @type {import("./viewer/engine.js").Model | undefined} */ model;
   /** @type {import("./viewer/engine.js").Status | undefined} */ status;
@@ -99,7 +100,7 @@ export class DioramaViewer extends HTMLElement {
     for (; this.#engine === engine; await nextFrame()) {
       if (!this.#isLit && !this.#loads.has("light")) this.#attempt(() => this.#light(engine, "studio")); // `env` failed
       const draws = this.#isLit && (this.#isInView || this.#savers > 0);
-      this.#attempt(() => (this.status = this.#engine?.call("tick", draws)));
+      this.#attempt(() => (this.status = this.#engine?.tick(draws)));
       if (this.#awaitsPicture && this.status?.samples) {
         this.#awaitsPicture = false;
         if (!this.#loads.size) this.#notices.progress("");
@@ -134,7 +135,7 @@ export class DioramaViewer extends HTMLElement {
       this.#stop();
       if (!isAgain && error instanceof DeviceLost) return this.#start();
     }
-    const message = error instanceof Error ? error.message.replace(/ ?\(--root DIR[^)]*\)/, "") : String(error);
+    const message = error instanceof Error ? error.message : String(error);
     this.#awaitsPicture = false;
     this.#notices.progress("");
     this.#notices.say(message);
@@ -156,27 +157,21 @@ export class DioramaViewer extends HTMLElement {
     if (changed.has("env")) this.#loadLight();
     if (changed.has("src")) this.#loadModel();
     else if (hasAny(ofLoading) && this.model && !this.#loads.has("model")) this.#loadModel(this.#sources.model);
-    if (!engine || !this.model || !hasAny([...ofPicture, ...ofPose, "autoplay"])) return;
-    this.#attempt(() => {
-      this.#configure(engine);
-      if (hasAny([...ofPose, "autoplay"]) && !this.#loads.has("model"))
-        this.#pose(engine, hasAny(["variant"]) && changed.size === 1);
-    });
+    const model = this.model;
+    if (!engine || !model || !hasAny(ofShot)) return;
+    try {
+      engine.show(shotOf(this, model));
+      if (hasAny(["animation", "time", "autoplay"])) this.#startPlayback(engine);
+      if (hasAny(ofCamera)) engine.call("reset_camera");
+    } catch (error) {
+      // The attributes may already name parts of the next model, whose load reports what is really wrong.
+      if (!this.#loads.has("model")) this.#report(error);
+    }
   }
 
-  /** @param {Engine} engine @param {string[]} more */
-  #configure(engine, ...more) {
-    const flags = flagsOf(this).filter((flag) => engine.hasCompute || flag !== "--renderer=trace");
-    engine.call("configure", JSON.stringify([...flags, "--quiet", ...more]));
-  }
-
-  /** @param {Engine} engine @param {boolean} keepsPlayback */
-  #pose(engine, keepsPlayback) {
-    const { animations = [], variants = [] } = this.model ?? {};
-    const moves = animations.length && (this.hasAttribute("autoplay") || this.hasAttribute("time"));
-    const animation = Math.max(chosenIndex(this, "animation", animations), moves ? 0 : -1);
-    engine.call("choose", chosenIndex(this, "variant", variants), animation);
-    if (!keepsPlayback) engine.call("play", !this.hasAttribute("time"), Number(this.getAttribute("time")));
+  /** @param {Engine} engine */
+  #startPlayback(engine) {
+    engine.call("play", !this.hasAttribute("time"), Number(this.getAttribute("time")));
   }
 
   // ---- Loading ----
@@ -205,7 +200,6 @@ export class DioramaViewer extends HTMLElement {
       if (source) this.#notices.progress((text = `Loading ${nameOf(source.path)}`));
       const [engine] = await Promise.all([this.#starting.catch(() => undefined), source && prepared.add(source)]);
       if (!engine || load.signal.aborted) return;
-      this.#configure(engine, `--root=/${source?.root ?? ""}`);
       if (source) engine.withFiles(prepared, source, (path) => use(engine, path, source));
       else use(engine);
       this.#sources[slot] = source;
@@ -243,12 +237,14 @@ export class DioramaViewer extends HTMLElement {
       (signal) => chosen ?? (address ? fromAddress(address, { root, signal }) : undefined),
       (engine, path, source) => {
         if (!path || !source) return;
-        const model = (this.model = { name: nameOf(path), ...engine.call("open", path) });
+        const limits = { root: `/${source.root ?? ""}`, maxTextureSize: maxTextureSizeOf(this) };
+        const model = (this.model = { name: nameOf(path), ...engine.open(path, limits, (lists) => shotOf(this, lists)) });
         this.status = undefined;
         this.#awaitsPicture = true;
         this.#label();
         this.#notices.say(model.warnings.slice(0, 4).join("\n"), "warning");
-        this.#pose(engine, false);
+        this.#startPlayback(engine);
+        engine.call("reset_camera");
       },
     );
   }

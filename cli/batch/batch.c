@@ -8,8 +8,9 @@
 #include "batch/worker.h"
 #include "commands.h"
 #include "failure.h"
+#include "options/shot.h"
+#include "options/views.h"
 #include "progress.h"
-#include "views.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -14,7 +14,7 @@ static bool was_changed_since(const char *path, dio_file_time moment) {
     return !is_before(touched, moment) && touched.seconds <= dio_file_time_now().seconds + CLOCK_TOLERANCE;
 }
 
-void describe_input_files(const subject *model, dio_file_time load_began, json_t *outcome) {
+void describe_input_files(const model_file *model, dio_file_time load_began, json_t *outcome) {
     json_t *names = must(json_array()), *escaped = must(json_array());
     const uint32_t count = dio_model_count(model->model, DIO_MODEL_FILES);
     for (uint32_t i = 1; i < count; i++) { // the first is the model's own

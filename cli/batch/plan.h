@@ -1,7 +1,7 @@
 // Which models a batch covers, and where each one's pictures go.
 #pragma once
 
-#include "overwrite.h"
+#include "render/overwrite.h"
 
 typedef enum job_state {
     JOB_PENDING,

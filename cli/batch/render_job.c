@@ -4,13 +4,13 @@
 #include "batch/path_text.h"
 #include "batch/report.h"
 #include "failure.h"
-#include "shoot.h"
+#include "render/frames.h"
 
 #include <stdlib.h>
 
 struct batch_renderer {
     const settings *given;
-    studio device;
+    device device;
     dio_os_mutex opening; // held until the device is open
 };
 
@@ -23,7 +23,7 @@ bool batch_renderer_create(const settings *given, batch_renderer **out) {
 }
 
 bool batch_renderer_open(batch_renderer *renderer) {
-    return studio_open(renderer->given, &renderer->device);
+    return device_open(renderer->given, &renderer->device);
 }
 
 void batch_renderer_release_jobs(batch_renderer *renderer) {
@@ -31,7 +31,7 @@ void batch_renderer_release_jobs(batch_renderer *renderer) {
 }
 
 void batch_renderer_destroy(batch_renderer *renderer) {
-    studio_close(&renderer->device);
+    device_close(&renderer->device);
     dio_os_mutex_destroy(renderer->opening);
     free(renderer);
 }
@@ -43,9 +43,9 @@ typedef struct job_run {
     bool is_device_lost;
 } job_run;
 
-static void pass_on_progress(shoot_event event, void *context) {
+static void pass_on_progress(render_event event, void *context) {
     const job_run *run = context;
-    run->progress(event != SHOOT_WAITING, run->context);
+    run->progress(event != RENDER_WAITING, run->context);
 }
 
 static void wait_until_open(const job_run *run) {
@@ -55,14 +55,15 @@ static void wait_until_open(const job_run *run) {
     run->progress(true, run->context);
 }
 
-static bool is_device_lost(studio *device) {
-    dio_os_mutex_lock(device->lock);
-    bool lost = !ok(dio_gpu_poll(device->gpu, NULL));
-    dio_os_mutex_unlock(device->lock);
+static bool is_device_lost(const device *shared) {
+    dio_os_mutex_lock(shared->lock);
+    bool lost = !ok(dio_gpu_poll(shared->gpu, NULL));
+    dio_os_mutex_unlock(shared->lock);
     return lost;
 }
 
-static bool check_nothing_is_lost(const settings *given, const job *item, const subject *model, const output *files) {
+static bool check_nothing_is_lost(const settings *given, const job *item, const model_file *model,
+                                  const output *files) {
     input_set inputs = {0};
     char *report = report_path(given);
     input_set_add(&inputs, report);
@@ -74,9 +75,9 @@ static bool check_nothing_is_lost(const settings *given, const job *item, const 
     return safe;
 }
 
-static bool render_model(job_run *run, const job *item, subject *model, json_t *outcome) {
+static bool render_model(job_run *run, const job *item, const model_file *model, json_t *outcome, json_t *warnings) {
     const settings *given = run->renderer->given;
-    studio *device = &run->renderer->device;
+    device *shared = &run->renderer->device;
     output files;
     picture_stats stats;
     if (!output_plan(given, item->output, &files) || !create_folders_above(item->output) ||
@@ -84,13 +85,14 @@ static bool render_model(job_run *run, const job *item, subject *model, json_t *
         return false;
     }
     wait_until_open(run);
-    if (!shoot_pictures(&(shoot){given, device, model, &files, {0, 1}, pass_on_progress, run}, &stats)) {
-        run->is_device_lost = is_device_lost(device);
+    const render_request request = {given, shared, model, &files, {0, 1}, false, pass_on_progress, run};
+    if (!render_frames(&request, &stats, warnings)) {
+        run->is_device_lost = is_device_lost(shared);
         return false;
     }
     char *first_file = output_path_of(&files, 0);
     json_object_set_new(outcome, "output", json_text(first_file));
-    json_object_update_new(outcome, picture_stats_to_json(given, device, &stats));
+    json_object_update_new(outcome, picture_stats_to_json(given, shared, &stats));
     json_object_set_new(outcome, "written", json_string(digits_of(files.written_state).text));
     free(first_file);
     return true;
@@ -99,15 +101,16 @@ static bool render_model(job_run *run, const job *item, subject *model, json_t *
 json_t *render_job(batch_renderer *renderer, const job *item, progress_fn progress, void *context) {
     job_run run = {renderer, progress, context, false};
     json_t *outcome = must(json_pack("{ss}", "status", "ok"));
-    subject model;
+    model_file model;
     const dio_file_time load_began = dio_file_time_now();
-    bool loaded = subject_open(renderer->given, item->model, &model);
+    bool loaded = model_file_open(renderer->given, item->model, &model);
     describe_input_files(&model, load_began, outcome);
-    if (!loaded || !render_model(&run, item, &model, outcome)) {
+    json_t *warnings = model_names(&model, DIO_MODEL_WARNINGS);
+    if (!loaded || !render_model(&run, item, &model, outcome, warnings)) {
         json_object_update_new(outcome, json_pack("{ss so}", "status", "failed", "error", json_text(failure_text())));
     }
-    json_object_set_new(outcome, "warnings", subject_warnings(&model));
-    subject_close(&model);
+    json_object_set_new(outcome, "warnings", warnings);
+    model_file_close(&model);
     if (!run.is_device_lost) return outcome;
     json_decref(outcome);
     return NULL;

@@ -2,9 +2,9 @@
 
 #include "batch/path_text.h"
 #include "batch/report.h"
-#include "flags.h"
-#include "sidecar.h"
-#include "signature.h"
+#include "options/flags.h"
+#include "render/sidecar.h"
+#include "render/signature.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "batch/path_text.h"
 #include "batch/render_job.h"
 #include "failure.h"
-#include "views.h"
+#include "options/views.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 #include "view/font.h"
 
-#include "dvec.h"
+#include "options/settings.h"
 
 #include <stdlib.h>
 
@@ -136,7 +136,7 @@ static const char *read_list(const char *text, double *out, int count) {
 static void sweep(pen *p, const double arc[6]) {
     int steps = (int)ceil(fabs(arc[5] - arc[4]) / degrees_a_stroke);
     for (int i = 0; i <= steps; i++) {
-        double angle = radians(arc[4] + (arc[5] - arc[4]) * i / steps);
+        double angle = (arc[4] + (arc[5] - arc[4]) * i / steps) * RADIANS_A_DEGREE;
         move(p, arc[0] + arc[2] * cos(angle), arc[1] + arc[3] * sin(angle));
     }
 }

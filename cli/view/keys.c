@@ -1,7 +1,7 @@
 #include "view/keys.h"
 
 #include "failure.h"
-#include "layers.h"
+#include "render/layers.h"
 #include "view/screenshot.h"
 
 #include <ctype.h>
@@ -22,12 +22,12 @@ typedef struct binding {
 
 // Goes round a list, by way of DIO_NO_INDEX.
 static uint32_t step_through(const viewer *v, dio_model_list list, uint32_t index, int step) {
-    int64_t places = (int64_t)dio_model_count(v->model.model, list) + 1;
+    int64_t places = (int64_t)dio_model_count(v->file.model, list) + 1;
     return (uint32_t)(((uint32_t)(index + 1) + places + step) % places - 1);
 }
 
 static void name_entry(const viewer *v, dio_model_list list, uint32_t index, const char *none, char *out) {
-    const char *name = index == DIO_NO_INDEX ? none : dio_model_name(v->model.model, list, index);
+    const char *name = index == DIO_NO_INDEX ? none : dio_model_name(v->file.model, list, index);
     if (*name) {
         snprintf(out, OVERLAY_VALUE_SIZE, "%s", name);
     } else {
@@ -35,63 +35,70 @@ static void name_entry(const viewer *v, dio_model_list list, uint32_t index, con
     }
 }
 
+static bool play(viewer *v, bool playing, double time) {
+    return viewer_apply(v) && ok(dio_viewer_play(v->handle, playing, time));
+}
+
 static bool next_animation(viewer *v, int step) {
-    v->time = 0;
-    bool chosen = subject_play(&v->model, step_through(v, DIO_MODEL_ANIMATIONS, v->model.animation, step));
-    v->playing = v->model.animation != DIO_NO_INDEX;
-    return chosen;
+    v->shot.animation = step_through(v, DIO_MODEL_ANIMATIONS, v->shot.animation, step);
+    v->shot.time = 0;
+    return play(v, true, 0);
 }
 
 static void show_animation(const viewer *v, char *out) {
-    name_entry(v, DIO_MODEL_ANIMATIONS, v->model.animation, "none", out);
+    name_entry(v, DIO_MODEL_ANIMATIONS, v->shot.animation, "none", out);
 }
 
 static bool play_or_pause(viewer *v, int step) {
-    if (v->model.animation == DIO_NO_INDEX) return next_animation(v, step);
-    v->playing = !v->playing;
-    return true;
+    if (v->shot.animation == DIO_NO_INDEX) return next_animation(v, step);
+    return play(v, !v->state.playing, v->state.time);
 }
 
 static bool step_time(viewer *v, int step) {
-    if (v->model.animation == DIO_NO_INDEX && !next_animation(v, 1)) return false;
-    v->playing = false;
-    v->time += step / 30.0 + (v->time + step / 30.0 < 0 ? v->model.duration : 0);
-    return true;
+    if (v->shot.animation == DIO_NO_INDEX && !(next_animation(v, 1) && viewer_apply(v))) return false;
+    double time = v->state.time + step / 30.0, duration = v->subject.duration;
+    return play(v, false, duration > 0 ? time - duration * floor(time / duration) : 0);
 }
 
 static bool next_variant(viewer *v, int step) {
-    return subject_show(&v->model, v->model.scene, step_through(v, DIO_MODEL_VARIANTS, v->model.variant, step));
+    v->shot.variant = step_through(v, DIO_MODEL_VARIANTS, v->shot.variant, step);
+    return true;
 }
 
 static void show_variant(const viewer *v, char *out) {
-    name_entry(v, DIO_MODEL_VARIANTS, v->model.variant, "default", out);
+    name_entry(v, DIO_MODEL_VARIANTS, v->shot.variant, "default", out);
 }
 
 // ---- The camera ----
 
 static bool frame(viewer *v, int step) {
     (void)step;
-    return viewer_frame(v);
+    return ok(dio_viewer_frame(v->handle));
 }
 
 static bool next_camera(viewer *v, int step) {
-    v->model.camera = step_through(v, DIO_MODEL_CAMERAS, v->model.camera, step);
-    if (v->model.camera != DIO_NO_INDEX) return true;
-    v->camera.view = viewpoint_from_flags(&v->given, v->reach);
-    return viewer_frame(v);
+    v->shot.camera = step_through(v, DIO_MODEL_CAMERAS, v->state.camera, step);
+    return viewer_apply(v) && ok(dio_viewer_reset_camera(v->handle));
 }
 
 static void show_camera(const viewer *v, char *out) {
-    name_entry(v, DIO_MODEL_CAMERAS, v->model.camera, "free", out);
+    name_entry(v, DIO_MODEL_CAMERAS, v->state.camera, "free", out);
 }
 
 static bool print_camera(viewer *v, int step) {
     (void)step;
-    const viewpoint *view = &v->camera.view;
-    dio_dvec3 eye = view->eye, target = orbit_pivot(&v->camera), up = view->axes.up;
-    printf("--size %ux%u --eye %.12g,%.12g,%.12g --target %.12g,%.12g,%.12g --up %.6f,%.6f,%.6f --%s %.9g\n",
-           v->size.width, v->size.height, eye.x, eye.y, eye.z, target.x, target.y, target.z, up.x, up.y, up.z,
-           view->height > 0 ? "ortho" : "fov", view->height > 0 ? view->height : view->fov);
+    dio_shot_view view = dio_shot_view_defaults();
+    if (!ok(dio_viewer_get_state(v->handle, &v->state, &view, NULL))) return false;
+    const dio_dvec3 eye = view.eye, target = v->state.pivot, up = v->shot.up;
+    const bool is_orthographic = view.ortho_height > 0;
+    printf("--size %ux%u --up %.9g,%.9g,%.9g", view.width, view.height, up.x, up.y, up.z);
+    if (view.exposure != 1) printf(" --exposure %.9g", view.exposure);
+    if (v->state.camera != DIO_NO_INDEX) {
+        printf(" --camera %u\n", v->state.camera); // it may roll, which --eye and --target cannot say
+    } else {
+        printf(" --eye %.12g,%.12g,%.12g --target %.12g,%.12g,%.12g --%s %.9g\n", eye.x, eye.y, eye.z, target.x,
+               target.y, target.z, is_orthographic ? "ortho" : "fov", is_orthographic ? view.ortho_height : view.fov);
+    }
     fflush(stdout);
     viewer_notify(v, "Printed the flags that give this view");
     return true;
@@ -99,93 +106,113 @@ static bool print_camera(viewer *v, int step) {
 
 // ---- The picture ----
 
+// Goes round the numbers from `first` to `last`.
+static int step_round(int value, int step, int first, int last) {
+    int count = last - first + 1;
+    return first + (value - first + step + count) % count;
+}
+
 static bool next_renderer(viewer *v, int step) {
-    (void)step;
-    choose_next(&v->given, "renderer");
+    v->shot.method = (dio_method)step_round((int)v->shot.method, step, DIO_METHOD_FORWARD, DIO_METHOD_TRACE);
     return true;
 }
 
 static void show_renderer(const viewer *v, char *out) {
-    snprintf(out, OVERLAY_VALUE_SIZE, "%s", chosen_name(&v->given, "renderer"));
+    snprintf(out, OVERLAY_VALUE_SIZE, "%s", choice_name("renderer", (int)v->shot.method));
+}
+
+static layer_kind shown_layer(const viewer *v) {
+    layer_kind layer = LAYER_COLOR;
+    while (!has_layer(v->shot.outputs, layer)) layer++;
+    return layer;
 }
 
 static bool next_debug_view(viewer *v, int step) {
-    v->layer = (layer_kind)(((int)v->layer + LAYER_COUNT + step) % LAYER_COUNT);
+    v->shot.outputs = 1u << step_round((int)shown_layer(v), step, 0, LAYER_COUNT - 1);
     return true;
 }
 
 static void show_debug_view(const viewer *v, char *out) {
-    snprintf(out, OVERLAY_VALUE_SIZE, "%s", v->layer == LAYER_COLOR ? "off" : choice_name("output", (int)v->layer));
+    layer_kind layer = shown_layer(v);
+    snprintf(out, OVERLAY_VALUE_SIZE, "%s", layer == LAYER_COLOR ? "off" : choice_name("output", (int)layer));
 }
 
 static bool next_tone_map(viewer *v, int step) {
-    (void)step;
-    choose_next(&v->given, "tone-map");
+    v->shot.tone_map = (dio_tone_map)step_round(v->shot.tone_map, step, DIO_TONE_MAP_AUTO, DIO_TONE_MAP_ACES);
     return true;
 }
 
 static void show_tone_map(const viewer *v, char *out) {
-    snprintf(out, OVERLAY_VALUE_SIZE, "%s", chosen_name(&v->given, "tone-map"));
+    dio_tone_map chosen = v->shot.tone_map;
+    snprintf(out, OVERLAY_VALUE_SIZE, "%s", chosen == DIO_TONE_MAP_AUTO ? "default" : choice_name("tone-map", chosen));
 }
 
 static bool next_background(viewer *v, int step) {
-    const int count = BACKGROUND_COLOR + 1;
-    v->given.background.kind = (background_kind)(((int)v->given.background.kind + count + step) % count);
+    v->shot.background = (dio_shot_background)step_round((int)v->shot.background, step, 0, DIO_BACKGROUND_COLOR);
     return true;
 }
 
 static void show_background(const viewer *v, char *out) {
-    background behind = v->given.background;
-    snprintf(out, OVERLAY_VALUE_SIZE, "%s", behind.kind == BACKGROUND_ENVIRONMENT ? "environment" : "transparent");
-    if (behind.kind == BACKGROUND_COLOR) snprintf(out, OVERLAY_VALUE_SIZE, "#%06x", behind.rgb);
+    dio_shot_background behind = v->shot.background;
+    snprintf(out, OVERLAY_VALUE_SIZE, "%s", behind == DIO_BACKGROUND_ENVIRONMENT ? "environment" : "transparent");
+    if (behind == DIO_BACKGROUND_COLOR) snprintf(out, OVERLAY_VALUE_SIZE, "#%06x", v->shot.background_color);
 }
 
 static bool toggle_ground(viewer *v, int step) {
     (void)step;
-    v->given.ground = !v->given.ground;
+    v->shot.ground = !v->shot.ground;
     return true;
 }
 
 static void show_ground(const viewer *v, char *out) {
-    snprintf(out, OVERLAY_VALUE_SIZE, "%s", v->given.ground ? "on" : "off");
+    snprintf(out, OVERLAY_VALUE_SIZE, "%s", v->shot.ground ? "on" : "off");
+}
+
+static double exposure_in_use(const viewer *v) {
+    dio_shot_view view = dio_shot_view_defaults();
+    return dio_viewer_get_state(v->handle, NULL, &view, NULL) ? 1 : view.exposure;
 }
 
 static bool step_exposure(viewer *v, int step) {
-    v->given.exposure = fmin(fmax(v->given.exposure * exp2(step / 2.0), 1e-9), 1e9);
+    v->shot.exposure = fmin(fmax(exposure_in_use(v) * exp2(step / 2.0), 1e-9), 1e9);
     return true;
 }
 
 static void show_exposure(const viewer *v, char *out) {
-    snprintf(out, OVERLAY_VALUE_SIZE, "%.3g", v->given.exposure);
+    snprintf(out, OVERLAY_VALUE_SIZE, "%.3g", exposure_in_use(v));
+}
+
+static double light_degrees(const viewer *v) {
+    return round(v->shot.environment_rotation / RADIANS_A_DEGREE * 1e6) / 1e6;
 }
 
 static bool turn_light(viewer *v, int step) {
-    v->given.environment_rotation = fmod(v->given.environment_rotation + 15 * step, 360);
-    v->room.environment.rotation = (float)radians(v->given.environment_rotation);
+    v->shot.environment_rotation = fmod(light_degrees(v) + 15 * step, 360) * RADIANS_A_DEGREE;
     return true;
 }
 
 static void show_light_angle(const viewer *v, char *out) {
-    snprintf(out, OVERLAY_VALUE_SIZE, "%g", v->given.environment_rotation);
+    snprintf(out, OVERLAY_VALUE_SIZE, "%g", light_degrees(v));
+}
+
+static bool capture_view(viewer *v, dio_image *out) {
+    dio_shot_view view = dio_shot_view_defaults();
+    dio_capture capture = {0};
+    bool captured = ok(dio_viewer_get_state(v->handle, NULL, &view, NULL)) &&
+                    ok(dio_capture_begin(v->device.studio, dio_viewer_subject(v->handle), &view, &capture)) &&
+                    ok(dio_capture_wait(capture)) &&
+                    ok(dio_capture_take_image(capture, (dio_shot_output)v->shot.outputs, out));
+    dio_capture_destroy(capture);
+    return captured && convert_to_bytes(shown_layer(v), out);
 }
 
 static bool save_screenshot(viewer *v, int step) {
     (void)step;
     char *path = NULL;
-    dio_camera camera;
-    dio_scene scene;
-    capture pending = {0};
-    captured pixels = {0};
-    id_table ids = {0};
-    layer_kind layer = viewer_shows_an_output(v) ? v->layer : LAYER_COLOR;
-    bool saved = viewer_describe(v, &camera, &scene) && (layer != LAYER_ID || id_table_build(&v->model, &ids)) &&
-                 capture_begin(&v->room, scene, v->size, 1u << layer, false, &pending, NULL) &&
-                 capture_finish(&pending, &pixels) && develop_layer(&pixels, layer, &ids, false) &&
-                 write_screenshot(&v->model, v->path, pixels.images[layer], &path);
-    id_table_free(&ids);
+    dio_image picture = {0};
+    bool saved = capture_view(v, &picture) && write_screenshot(&v->file, picture, &path);
     if (saved) viewer_notify(v, "Saved %s", path);
-    capture_cancel(&pending);
-    captured_free(&pixels);
+    dio_image_destroy(picture);
     free(path);
     return saved;
 }
@@ -213,7 +240,7 @@ static const binding bindings[] = {
 _Static_assert(COUNT_OF(bindings) + 2 <= OVERLAY_MOST_ROWS, "every key has a row, and so do Q and H");
 
 static bool applies(const viewer *v, const binding *key) {
-    return v->path && (key->needs == ALWAYS || dio_model_count(v->model.model, (dio_model_list)key->needs) > 0);
+    return v->file.path && (key->needs == ALWAYS || dio_model_count(v->file.model, (dio_model_list)key->needs) > 0);
 }
 
 void press_key(viewer *v, char typed) {
@@ -223,7 +250,7 @@ void press_key(viewer *v, char typed) {
     for (const binding *key = bindings; key < bindings + COUNT_OF(bindings); key++) {
         if (!strchr(key->keys, small) || !applies(v, key)) continue;
         bool back = small != typed || (key->keys[1] && key->keys[0] == small);
-        if (!key->act(v, back ? -1 : 1) || !viewer_pose(v) || !viewer_measure(v)) viewer_complain(v);
+        if (!key->act(v, back ? -1 : 1) || !viewer_apply(v)) viewer_complain(v);
     }
 }
 
@@ -235,5 +262,5 @@ void list_keys(const viewer *v, overlay *words) {
         if (key->describe) key->describe(v, row->value);
     }
     if (!v->keys_hidden) words->rows[words->row_count++] = (overlay_row){"Q", "Quit", ""};
-    if (v->path) words->rows[words->row_count++] = (overlay_row){"H", v->keys_hidden ? "Keys" : "Hide keys", ""};
+    if (v->file.path) words->rows[words->row_count++] = (overlay_row){"H", v->keys_hidden ? "Keys" : "Hide keys", ""};
 }

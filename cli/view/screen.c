@@ -23,7 +23,7 @@ static const char compose_source[] =
     "}\n";
 static const float bar_height = 3;
 
-bool screen_open(dio_gpu gpu, extent size, screen *out) {
+bool screen_open(dio_gpu gpu, extent size, dio_target picture, screen *out) {
     *out = (screen){.gpu = gpu};
     dio_window_options options = dio_window_defaults();
     options.width = size.width;
@@ -31,11 +31,10 @@ bool screen_open(dio_gpu gpu, extent size, screen *out) {
     dio_shader shader = {0};
     dio_sampler sampler;
     bool opened =
-        ok(dio_window_create(gpu, &options, &out->window)) && ok(dio_target_create(gpu, 1, 1, NULL, &out->picture)) &&
+        ok(dio_window_create(gpu, &options, &out->window)) &&
         ok(dio_shader_create(gpu, compose_source, NULL, &shader)) &&
         ok(dio_effect_create(shader, NULL, &out->compose)) && ok(dio_sampler_get(gpu, NULL, &sampler)) &&
-        ok(dio_draw_set(out->compose,
-                        DIO_VALUES(DIO_RESOURCE("picture", out->picture), DIO_RESOURCE("smoothly", sampler))));
+        ok(dio_draw_set(out->compose, DIO_VALUES(DIO_RESOURCE("picture", picture), DIO_RESOURCE("smoothly", sampler))));
     dio_shader_destroy(shader);
     return opened;
 }

@@ -1,8 +1,8 @@
 // The window, and what it shows: the picture over a backdrop, the words, and an animation's progress. The picture is
-// kept in a target of its own, so that changing the words costs no rendering.
+// the viewer's own target, so changing the words costs no rendering.
 #pragma once
 
-#include "settings.h"
+#include "options/settings.h"
 #include "view/overlay.h"
 
 #include <diorama/frame.h>
@@ -11,15 +11,15 @@
 typedef struct screen {
     dio_gpu gpu;
     dio_window window;
-    dio_target picture; // premultiplied, of any size
     dio_texture words_texture;
     dio_draw compose;
     overlay words; // as they are in the texture
     canvas sheet;
 } screen;
 
-// Call screen_close whether or not this succeeds, and before the device is destroyed.
-bool screen_open(dio_gpu gpu, extent size, screen *out);
+// The picture is premultiplied, and of any size. Call screen_close whether or not this succeeds, and before the device
+// is destroyed.
+bool screen_open(dio_gpu gpu, extent size, dio_target picture, screen *out);
 void screen_close(screen *display);
 
 // Presents a frame if `must`, or if the words have changed. `progress` is from 0 to 1, or negative for no bar.

@@ -169,6 +169,45 @@ class Light(RenderTest):
         self.assertTrue(0 < picture.at(6, 16)[0] < picture.at(16, 16)[0])
 
 
+class Choices(RenderTest):
+    def sunlit(self):
+        """A matte square of albedo 0.5 that faces 683 lux has a radiance of 108.7."""
+        matte = {"pbrMetallicRoughness": {"metallicFactor": 0, "baseColorFactor": [0.5, 0.5, 0.5, 1]}}
+        model = square(materials=[matte] * 3, nodes=[{"mesh": 0}, {"extensions": {"KHR_lights_punctual": {"light": 0}}}])
+        model["extensions"] |= {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 683}]}}
+        model["extensionsUsed"].append("KHR_lights_punctual")
+        return model
+
+    def test_an_automatic_exposure_is_told_and_replayed_and_a_given_one_obeyed(self):
+        flags = f"{PLAIN} --ground --encoding linear"
+        first = self.render(f"{flags} --sidecar --stats", self.sunlit())
+        exposure = json.loads(self.result.stdout)["exposure"]
+        self.assertEqual(json.loads((self.folder / "a.json").read_text())["exposure"], exposure)
+        self.assertAlmostEqual(exposure * 108.7, 0.9, delta=0.15)
+        self.run_diorama(f"render a.gltf -o b#.png {flags} --views a.json")
+        self.assertEqual(read_png(self.folder / "b0.png").pixels, first.pixels)
+        self.run_diorama(f"render a.gltf -o c#.png {flags} --views a.json --exposure 0.002")
+        self.assertAlmostEqual(read_png(self.folder / "c0.png").at(16, 16)[0], 255 * 0.002 * 108.7, delta=3)
+
+    def test_useless_pictures_are_warned_of(self):
+        self.render(f"{FRONT} --lights off --stats", self.sunlit())
+        self.assertIn("all black", self.result.stderr)
+        self.assertEqual(json.loads(self.result.stdout)["coverage"], 0.25)
+        behind = f"{FRONT} --eye 0,0,-5"
+        save(self.folder / "in" / "a.gltf", self.sunlit())
+        self.run_diorama(f"batch in --out-dir out {behind}")
+        record = json.loads((self.folder / "out" / "report.jsonl").read_text().splitlines()[-1])
+        self.assertEqual((record["status"], record["coverage"]), ("ok", 0))
+        self.assertIn("--double-sided", record["warnings"][0])
+        self.assertEqual(self.render(f"{behind} --double-sided", self.sunlit()).box(), (8, 8, 24, 24))
+
+    def test_frame_all_keeps_a_speck(self):
+        model = square(nodes=[{"mesh": 0}, {"mesh": 1, "translation": [40, 0, 0], "scale": [0.01] * 3}])
+        flags = f"{PLAIN} --azimuth 0 --elevation 0"
+        self.assertEqual(self.render(flags, model).box(), (2, 2, 30, 30))
+        self.assertLess(self.render(f"{flags} --frame all", model).box()[2], 4)
+
+
 class Sequences(RenderTest):
     def boxes(self, pattern):
         return {path.name: read_png(path).box() for path in self.folder.glob(pattern)}

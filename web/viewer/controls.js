@@ -114,6 +114,7 @@ export class Controls {
     /** @type {Record<string, string | null>} */
     const special = {
       exposure: (2 ** Number(value)).toPrecision(3),
+      "tone-map": value === "neutral" ? null : value, // the default also keeps unlit colours as they are
       background: checked ? "env" : null,
       ground: checked ? "" : null,
     };
@@ -156,7 +157,6 @@ export class Controls {
     for (const [name, otherwise] of Object.entries({ renderer: "forward", "tone-map": "neutral" })) {
       Reflect.get(find(this.element, "form"), name).value = viewer.getAttribute(name) ?? otherwise;
     }
-    this.#named("exposure").value = `${Math.log2(Number(viewer.getAttribute("exposure") ?? 1))}`;
     this.#named("env-rotation").value = viewer.getAttribute("env-rotation") ?? "0";
     this.#named("background").checked = viewer.getAttribute("background") === "env";
     this.#named("ground").checked = viewer.hasAttribute("ground");
@@ -201,6 +201,12 @@ export class Controls {
     }
     const backend = graphics.backend === "gl" ? "WebGL2" : "WebGPU";
     show(find(this.element, "output"), { textContent: `${backend} · ${counted(status.samples, "sample")} a pixel` });
+    // The slider is in stops, either side of the automatic exposure.
+    const stops = Math.log2(status.exposure);
+    if (!this.#viewer.hasAttribute("exposure")) {
+      show(this.#named("exposure"), { min: `${Math.round(stops) - 4}`, max: `${Math.round(stops) + 4}` });
+    }
+    show(this.#named("exposure"), { value: `${Number(stops.toFixed(1))}` });
     show(this.#named("play"), { ariaLabel: status.playing ? "Pause" : "Play" });
     show(this.#named("time"), { max: `${status.duration}`, value: `${status.time}`, disabled: !status.duration });
     show(find(this.element, "time"), { textContent: `${status.time.toFixed(1)} s` });

@@ -1,218 +1,285 @@
-// `diorama view` for a page: the functions that engine.js calls. The command's own code loads, frames and describes the
-// model, and its flags are the element's attributes. Each function answers with JSON: {"error"} if it has failed.
-#include "failure.h"
-#include "flags.h"
-#include "painter.h"
-#include "task.h"
+// The functions that engine.js calls. Those that can fail return a dio_status, and page_error_path and
+// page_error_message then tell the rest. The others read a number or a text of the present state.
+#include "screen.h"
+#include "shot_fields.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#define EXPORT(name) __attribute__((export_name(#name))) const char *name
-EXPORT(page_start)(void);
-EXPORT(page_stop)(void);
-EXPORT(page_configure)(const char *words_json);
-EXPORT(page_light)(const char *source);
-EXPORT(page_open)(const char *path);
-EXPORT(page_choose)(int variant, int animation);
-EXPORT(page_play)(bool playing, double time);
-EXPORT(page_frame)(void);
-EXPORT(page_tick)(bool is_in_view);
-EXPORT(page_save)(void);
+// Declares and begins an exported function.
+#define EXPORT(type, name, ...)                                 \
+    __attribute__((export_name(#name))) type name(__VA_ARGS__); \
+    type name(__VA_ARGS__)
 
-static viewer v;
-static painter painting;
-static json_t *words;       // the settings point into it
-static dio_readback saving; // of the picture
-static extent saved_size;
-static double last_tick;
+#define TRY(call)                  \
+    do {                           \
+        dio_status tried = (call); \
+        if (tried) return tried;   \
+    } while (0)
 
-// Takes the value. The text lasts until the next answer.
-static const char *answer(json_t *value) {
-    static char *text;
-    free(text);
-    text = json_line(must(value));
-    json_decref(value);
-    return text;
-}
+static struct {
+    dio_gpu gpu;
+    dio_gpu_info info;
+    dio_studio studio;
+    dio_viewer viewer;
+    screen screen;
+    bool is_ready, must_present;
 
-static const char *failure(void) {
-    bool is_lost = dio_gpu_poll(v.room.gpu, &(bool){0}) == DIO_GPU_LOST;
-    return answer(json_pack("{so sb}", "error", json_text(failure_text()), "isLost", is_lost));
-}
+    dio_model model, loaded; // the one on show, and one that is about to be
+    dio_image panorama;
+    bool is_dark;        // there is no environment
+    dio_shot shot, next; // as the attributes say: the one on show, and one that is being filled in
+    uint32_t width, height;
 
-static const char *outcome(bool succeeded) {
-    return succeeded ? answer(json_object()) : failure();
-}
+    dio_viewer_state state;
+    dio_shot_view view;
+    dio_subject_info subject;
+    dio_render_stats stats;
+
+    dio_readback saving;
+    dio_image saved;
+} page;
 
 // ---- Setting up ----
 
-// Is called until the device is ready.
-const char *page_start(void) {
-    studio *room = &v.room;
-    bool is_ready = false;
-    if (!room->gpu.id && !ok(dio_gpu_request(NULL, &room->gpu))) return failure();
-    if (!ok(dio_gpu_poll(room->gpu, &is_ready))) return failure();
-    if (!is_ready) return outcome(true);
-    room->info = dio_gpu_info_defaults();
-    room->environment = dio_environment_defaults();
-    if (!ok(dio_gpu_get_info(room->gpu, &room->info)) || !ok(dio_renderer_create(room->gpu, NULL, &room->renderer)) ||
-        !painter_open(&painting, room->gpu)) {
-        return failure();
-    }
-    page_configure("[]");
-    return answer(json_pack("{sb}", "hasCompute", room->info.has_compute));
+EXPORT(const char *, page_error_path, void) {
+    return dio_last_error()->path;
+}
+
+EXPORT(const char *, page_error_message, void) {
+    return dio_last_error()->message;
+}
+
+// Is called until page_is_ready.
+EXPORT(dio_status, page_start, void) {
+    bool has_device = false;
+    if (!page.gpu.id) TRY(dio_gpu_request(NULL, &page.gpu));
+    TRY(dio_gpu_poll(page.gpu, &has_device));
+    if (!has_device) return DIO_OK;
+    dio_viewer_options options = dio_viewer_defaults();
+    options.straight_alpha = true;
+    page.info = dio_gpu_info_defaults();
+    page.shot = dio_shot_defaults();
+    page.state = dio_viewer_state_defaults();
+    page.view = dio_shot_view_defaults();
+    page.view.exposure = 1;
+    page.subject = dio_subject_info_defaults();
+    page.stats = dio_render_stats_defaults();
+    TRY(dio_gpu_get_info(page.gpu, &page.info));
+    TRY(dio_studio_create(page.gpu, &page.studio));
+    TRY(dio_viewer_create(page.studio, &options, &page.viewer));
+    TRY(screen_open(page.gpu, dio_viewer_picture(page.viewer), &page.screen));
+    page.is_ready = true;
+    return DIO_OK;
+}
+
+EXPORT(bool, page_is_ready, void) {
+    return page.is_ready;
+}
+
+EXPORT(bool, page_has_compute, void) {
+    return page.info.has_compute;
+}
+
+EXPORT(bool, page_is_lost, void) {
+    return dio_gpu_poll(page.gpu, NULL) == DIO_GPU_LOST;
 }
 
 // The page then drops the whole program, and its memory with it.
-const char *page_stop(void) {
-    dio_window_destroy(painting.window);
-    dio_gpu_destroy(v.room.gpu);
-    return outcome(true);
+EXPORT(dio_status, page_stop, void) {
+    dio_window_destroy(page.screen.window);
+    dio_gpu_destroy(page.gpu);
+    return DIO_OK;
 }
 
-static bool parse_words(const json_t *list, settings *out) {
-    static const command view = {.id = COMMAND_VIEW, .name = "the viewer"};
-    size_t count = json_array_size(list);
-    char **arguments = (char **)must(calloc(count + 1, sizeof *arguments));
-    for (size_t i = 0; i < count; i++) arguments[i] = (char *)json_string_value(json_array_get(list, i));
-    bool parsed = parse_command_line(&view, arguments, count, out) && check_camera_flags(out);
-    free((void *)arguments);
-    free((void *)out->inputs);
-    out->inputs = NULL;
-    return parsed;
+// ---- The shot ----
+
+static dio_status show(dio_model model, dio_shot shot) {
+    if (!model.id) return DIO_OK;
+    shot.width = page.width;
+    shot.height = page.height;
+    shot.panorama = page.panorama;
+    if (page.is_dark) shot.environment_intensity = 0;
+    TRY(dio_viewer_show(page.viewer, model, &shot));
+    return dio_subject_get_info(dio_viewer_subject(page.viewer), &page.subject);
 }
 
-// Replaces all the flags.
-const char *page_configure(const char *words_json) {
-    json_t *list = json_loads(words_json, 0, NULL);
-    settings given;
-    if (!list) return outcome(fail("an attribute is not text"));
-    if (!parse_words(list, &given)) {
-        json_decref(list);
-        return failure();
+static dio_status take_input(void) {
+    dio_input input = dio_input_defaults();
+    TRY(dio_window_poll(page.screen.window, &input));
+    page.must_present |= input.needs_redraw;
+    if (input.width != page.width || input.height != page.height) {
+        page.width = input.width;
+        page.height = input.height;
+        TRY(show(page.model, page.shot));
     }
-    json_decref(words);
-    words = list;
-    v.given = given;
-    if (given.max_texture_size > v.room.info.max_texture_size) v.given.max_texture_size = v.room.info.max_texture_size;
-    v.room.environment.intensity = (float)given.environment_intensity;
-    v.room.environment.rotation = (float)radians(fmod(given.environment_rotation, 360));
-    v.changed = true;
-    return outcome(true);
+    return page.model.id ? steer_by_input(page.viewer, &input) : DIO_OK;
 }
 
-const char *page_light(const char *source) {
-    v.changed = true;
-    return outcome(studio_relight(&v.room, &v.given, source));
+EXPORT(dio_status, page_begin_shot, void) {
+    page.next = dio_shot_defaults();
+    return DIO_OK;
+}
+
+EXPORT(bool, page_set_field, const char *name, double x, double y, double z) {
+    return set_shot_field(&page.next, name, (dio_dvec3){x, y, z});
+}
+
+// Shows the shot that has been filled in, of the model that has just loaded if there is one.
+EXPORT(dio_status, page_show, void) {
+    TRY(take_input());
+    TRY(show(page.loaded.id ? page.loaded : page.model, page.next));
+    page.shot = page.next;
+    if (!page.loaded.id) return DIO_OK;
+    dio_model_destroy(page.model);
+    page.model = page.loaded;
+    page.loaded = (dio_model){0};
+    page.state.samples = 0;
+    return DIO_OK;
+}
+
+// `source` is a path, "studio" or "none".
+EXPORT(dio_status, page_light, const char *source) {
+    dio_image panorama = {0};
+    bool is_dark = strcmp(source, "none") == 0;
+    if (!is_dark && strcmp(source, "studio") != 0) TRY(dio_image_load(source, NULL, &panorama));
+    dio_image_destroy(page.panorama);
+    page.panorama = panorama;
+    page.is_dark = is_dark;
+    return show(page.model, page.shot);
 }
 
 // ---- The model ----
 
-static bool take_input(void) {
-    dio_input input = dio_input_defaults();
-    if (!ok(dio_window_poll(painting.window, &input))) return false;
-    v.size = (extent){input.width, input.height};
-    v.changed = v.changed || input.needs_redraw;
-    if (!v.path) return true;
-    // The keys stand in for the pointer, a few degrees or a notch at a time.
-    const uint32_t struck = DIO_PRESSED | DIO_REPEATED;
-    float step = (float)input.height / 24;
-    input.drag[0].x +=
-        step * (float)(dio_key_is(&input, DIO_KEY_RIGHT, struck) - dio_key_is(&input, DIO_KEY_LEFT, struck));
-    input.drag[0].y +=
-        step * (float)(dio_key_is(&input, DIO_KEY_DOWN, struck) - dio_key_is(&input, DIO_KEY_UP, struck));
-    input.wheel.y += (float)((strpbrk(input.text, "+=") != NULL) - (strchr(input.text, '-') != NULL));
-    if (!orbit_steer(&v.camera, &input, v.given.up, v.reach.radius)) return true;
-    if (v.model.camera != DIO_NO_INDEX) v.camera.view.near = v.camera.view.far = NAN;
-    v.model.camera = DIO_NO_INDEX;
-    v.changed = true;
-    return true;
+// Drops a model that has loaded and has not been shown.
+EXPORT(dio_status, page_unload, void) {
+    dio_model_destroy(page.loaded);
+    page.loaded = (dio_model){0};
+    return DIO_OK;
 }
 
-const char *page_open(const char *path) {
-    if (!take_input() || !viewer_open(&v, path)) return failure();
-    painting.samples = painting.pending_samples = 0;
-    last_tick = seconds_now();
-    const subject *model = &v.model;
-    // clang-format off
-    return answer(json_pack("{sI sI so so so}",
-        "triangles", (json_int_t)model->content.triangle_count,
-        "materials", (json_int_t)dio_model_count(model->model, DIO_MODEL_MATERIALS),
-        "animations", subject_names(model, DIO_MODEL_ANIMATIONS),
-        "variants", subject_names(model, DIO_MODEL_VARIANTS),
-        "warnings", subject_names(model, DIO_MODEL_WARNINGS)));
-    // clang-format on
+EXPORT(dio_status, page_load, const char *path, const char *root, uint32_t max_texture_size) {
+    dio_model_options options = dio_model_defaults();
+    options.root = root;
+    options.max_texture_size = page.info.max_texture_size;
+    if (max_texture_size < options.max_texture_size) options.max_texture_size = max_texture_size;
+    page_unload();
+    return dio_model_load(path, &options, &page.loaded);
 }
 
-// -1 is none.
-const char *page_choose(int variant, int animation) {
-    if ((uint32_t)animation != v.model.animation) v.time = 0;
-    return outcome(subject_show(&v.model, v.model.scene, (uint32_t)variant) &&
-                   subject_play(&v.model, (uint32_t)animation) && viewer_pose(&v) && viewer_measure(&v));
+static dio_model_list list_called(const char *name) {
+    static const struct {
+        const char *name;
+        dio_model_list list;
+    } lists[] = {{"materials", DIO_MODEL_MATERIALS},
+                 {"animations", DIO_MODEL_ANIMATIONS},
+                 {"variants", DIO_MODEL_VARIANTS},
+                 {"cameras", DIO_MODEL_CAMERAS}};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        if (strcmp(lists[i].name, name) == 0) return lists[i].list;
+    }
+    return DIO_MODEL_WARNINGS;
 }
 
-const char *page_play(bool playing, double time) {
-    v.playing = playing;
-    v.time = time;
-    return outcome(viewer_pose(&v) && viewer_measure(&v));
+// These two are about the model that has just loaded.
+EXPORT(uint32_t, page_count, const char *list) {
+    return dio_model_count(page.loaded, list_called(list));
 }
 
-const char *page_frame(void) {
-    v.camera.view = viewpoint_from_flags(&v.given, v.reach);
-    v.changed = true;
-    return outcome(viewer_frame(&v));
+EXPORT(const char *, page_name, const char *list, uint32_t index) {
+    return dio_model_name(page.loaded, list_called(list), index);
+}
+
+EXPORT(double, page_triangles, void) {
+    return (double)page.subject.triangle_count;
+}
+
+EXPORT(dio_status, page_play, bool playing, double time) {
+    return dio_viewer_play(page.viewer, playing, time);
+}
+
+EXPORT(dio_status, page_reset_camera, void) {
+    return dio_viewer_reset_camera(page.viewer);
+}
+
+// Fits the model into the view, from the direction that the attributes give.
+EXPORT(dio_status, page_frame, void) {
+    TRY(dio_viewer_reset_camera(page.viewer));
+    return dio_viewer_frame(page.viewer);
 }
 
 // ---- Frames ----
 
-static bool let_time_pass(bool is_in_view) {
-    double now = seconds_now(), passed = now - last_tick;
-    last_tick = now;
-    v.playing = v.playing && v.model.duration > 0;
-    if (!v.playing || !is_in_view) return true;
-    v.time = fmod(v.time + passed, v.model.duration);
-    v.playing = viewer_pose(&v);
-    return v.playing;
+EXPORT(dio_status, page_tick, bool is_in_view) {
+    TRY(dio_gpu_poll(page.gpu, NULL));
+    TRY(take_input());
+    if (!page.model.id) return DIO_OK;
+    if (is_in_view) TRY(dio_viewer_update(page.viewer, NULL));
+    TRY(dio_viewer_get_state(page.viewer, &page.state, &page.view, &page.stats));
+    if (!is_in_view || !(page.state.has_drawn || (page.must_present && page.state.samples))) return DIO_OK;
+    page.must_present = false;
+    return screen_present(&page.screen);
 }
 
-const char *page_tick(bool is_in_view) {
-    if (!ok(dio_gpu_poll(v.room.gpu, &(bool){0})) || !take_input() || !let_time_pass(is_in_view) ||
-        (v.path && is_in_view && !painter_tick(&painting, &v))) {
-        return failure();
+EXPORT(bool, page_is_playing, void) {
+    return page.state.playing;
+}
+
+EXPORT(bool, page_is_done, void) {
+    return !page.model.id || isinf(page.state.wait_seconds);
+}
+
+EXPORT(double, page_time, void) {
+    return page.state.time;
+}
+
+EXPORT(double, page_duration, void) {
+    return page.subject.duration;
+}
+
+EXPORT(double, page_exposure, void) {
+    return page.view.exposure;
+}
+
+EXPORT(uint32_t, page_samples, void) {
+    return page.state.samples;
+}
+
+EXPORT(dio_method, page_method, void) {
+    return page.stats.method;
+}
+
+// ---- Saving ----
+
+// Is called until page_saved_pixels has an address. They last until the next picture is saved.
+EXPORT(dio_status, page_save, void) {
+    if (!page.saving.id) {
+        dio_image_destroy(page.saved);
+        page.saved = (dio_image){0};
+        return dio_readback_from_texture(dio_target_color(dio_viewer_picture(page.viewer), 0), NULL, &page.saving);
     }
-    // clang-format off
-    return answer(json_pack("{sb sf sf sI sb ss}",
-        "playing", v.playing, "time", v.time, "duration", v.model.duration,
-        "samples", (json_int_t)painting.samples,
-        "isDone", !v.path || painter_is_done(&painting, &v),
-        "renderer", choice_name("renderer", (int)painting.stats.method)));
-    // clang-format on
+    bool is_ready = false;
+    dio_status status = dio_readback_poll(page.saving, &is_ready);
+    if (!status && !is_ready) return DIO_OK;
+    if (!status) status = dio_readback_get_image(page.saving, &page.saved);
+    dio_readback_destroy(page.saving);
+    page.saving = (dio_readback){0};
+    return status;
 }
 
-static const char *hand_over_pixels(void) {
-    static void *pixels;
-    size_t size = (size_t)saved_size.width * saved_size.height * 4;
-    free(pixels);
-    pixels = must(malloc(size));
-    if (!ok(dio_readback_get_bytes(saving, pixels, size))) return failure();
-    return answer(json_pack("{sI sI sI}", "pixels", (json_int_t)(uintptr_t)pixels, "width",
-                            (json_int_t)saved_size.width, "height", (json_int_t)saved_size.height));
+static dio_pixels saved_pixels(void) {
+    dio_pixels pixels = {0};
+    if (page.saved.id) dio_image_get_pixels(page.saved, &pixels);
+    return pixels;
 }
 
-// Is called until it gives the address of the picture's pixels, which last until the next picture is saved.
-const char *page_save(void) {
-    if (!saving.id) {
-        dio_target_info info = dio_target_info_defaults();
-        bool began = ok(dio_target_get_info(painting.picture, &info)) &&
-                     ok(dio_readback_from_texture(dio_target_color(painting.picture, 0), NULL, &saving));
-        saved_size = (extent){info.width, info.height};
-        return outcome(began);
-    }
-    bool is_ready = false, is_polled = ok(dio_readback_poll(saving, &is_ready));
-    if (is_polled && !is_ready) return outcome(true);
-    const char *text = is_polled ? hand_over_pixels() : failure();
-    dio_readback_destroy(saving);
-    saving = (dio_readback){0};
-    return text;
+EXPORT(const void *, page_saved_pixels, void) {
+    return saved_pixels().data;
+}
+
+EXPORT(uint32_t, page_saved_width, void) {
+    return saved_pixels().width;
+}
+
+EXPORT(uint32_t, page_saved_height, void) {
+    return saved_pixels().height;
 }

@@ -1,0 +1,52 @@
+#include "device.h"
+
+#include "options/shot.h"
+#include "task.h"
+
+enum { SUBMITS_AHEAD = 6 }; // a picture and its readback are two
+
+typedef struct panorama_job {
+    const char *path;
+    dio_image *out;
+} panorama_job;
+
+static bool load_panorama(void *context) {
+    const panorama_job *job = context;
+    return !names_a_file(job->path) || ok(dio_image_load(job->path, NULL, job->out));
+}
+
+static bool open_gpu(const settings *given, device *self) {
+    double started = seconds_now();
+    dio_gpu_options options = dio_gpu_defaults();
+    options.backend = (dio_backend)given->backend;
+    if (given->command != COMMAND_VIEW) options.frames_in_flight = SUBMITS_AHEAD;
+    if (was_given(given, "adapter")) options.adapter = (int32_t)given->adapter;
+    if (dio_gpu_create(&options, &self->gpu)) return fail("%s. %s", dio_last_error()->message, dio_last_error()->fix);
+    bool opened = ok(dio_gpu_get_info(self->gpu, &self->info)) && ok(dio_studio_create(self->gpu, &self->studio));
+    self->open_seconds = seconds_now() - started;
+    return opened;
+}
+
+static bool prepare_studio(const settings *given, device *self) {
+    double started = seconds_now();
+    dio_shot shot = shot_from_flags(given, DIO_IMAGE_FORMAT_PNG);
+    shot.panorama = self->panorama;
+    bool prepared = ok(dio_studio_prepare(self->studio, &shot));
+    self->environment_seconds = seconds_now() - started;
+    return prepared;
+}
+
+bool device_open(const settings *given, device *out) {
+    *out = (device){.info = dio_gpu_info_defaults()};
+    panorama_job job = {given->environment, &out->panorama};
+    task loading = {0};
+    task_start(&loading, load_panorama, &job);
+    bool has_gpu = ok(dio_os_mutex_create(&out->lock)) && open_gpu(given, out);
+    return task_finish(&loading) && has_gpu && prepare_studio(given, out);
+}
+
+void device_close(device *self) {
+    dio_gpu_destroy(self->gpu); // with the studio
+    dio_image_destroy(self->panorama);
+    dio_os_mutex_destroy(self->lock);
+}

@@ -1,0 +1,61 @@
+#include "model_file.h"
+
+#include "task.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool load(const settings *given, const char *path, dio_model *out) {
+    dio_model_options options = dio_model_defaults();
+    options.root = given->root;
+    options.max_texture_size = given->max_texture_size;
+    options.decode_images = options.generate_tangents = given->command != COMMAND_INFO;
+    if (given->max_memory) {
+        uint64_t bytes = (uint64_t)given->max_memory << 20;
+        options.max_file_bytes = options.max_decoded_bytes = options.max_image_bytes = bytes;
+        options.max_expansion = bytes; // whoever states a limit needs no second one in proportion to the file
+    }
+    dio_status status = dio_model_load(path, &options, out);
+    if (ok(status)) return true;
+    if (status == DIO_GLTF_URI && !strstr(failure_text(), "--root")) {
+        return fail("%s (--root DIR widens the folder that a model may read)", failure_text());
+    }
+    return false;
+}
+
+bool model_file_open(const settings *given, const char *path, model_file *out) {
+    double started = seconds_now();
+    *out = (model_file){.path = text_printf("%s", path)};
+    bool opened = load(given, path, &out->model);
+    out->load_seconds = seconds_now() - started;
+    if (!opened) name_in_failure(path);
+    return opened;
+}
+
+void model_file_close(model_file *file) {
+    dio_model_destroy(file->model);
+    free(file->path);
+    *file = (model_file){0};
+}
+
+json_t *model_names(const model_file *file, dio_model_list list) {
+    json_t *names = must(json_array());
+    for (uint32_t i = 0; i < dio_model_count(file->model, list); i++) {
+        json_array_append_new(names, json_text(dio_model_name(file->model, list, i)));
+    }
+    return names;
+}
+
+void add_subject_warnings(const dio_subject_info *subject, json_t *warnings) {
+    if (!subject->instance_count) json_array_append_new(warnings, json_string("the scene has nothing to draw"));
+    if (subject->was_inside_out) {
+        json_array_append_new(warnings,
+                              json_string("the faces are wound against their normals; they were turned round"));
+    }
+}
+
+void print_warnings(const model_file *file, const json_t *warnings) {
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        print_warning(file->path, json_string_value(json_array_get(warnings, i)));
+    }
+}

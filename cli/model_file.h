@@ -1,0 +1,23 @@
+// A model, loaded as the flags say. Nothing here touches a device.
+#pragma once
+
+#include "options/settings.h"
+#include "text.h"
+
+typedef struct model_file {
+    char *path;
+    dio_model model;
+    double load_seconds;
+} model_file;
+
+// Call model_file_close whether or not this succeeds. A failure names the file.
+bool model_file_open(const settings *given, const char *path, model_file *out);
+void model_file_close(model_file *file);
+
+// A JSON array of the names in one of the model's lists.
+json_t *model_names(const model_file *file, dio_model_list list);
+
+// Appends to a JSON array of texts what the user should know of how the model was staged.
+void add_subject_warnings(const dio_subject_info *subject, json_t *warnings);
+
+void print_warnings(const model_file *file, const json_t *warnings);

@@ -1,0 +1,142 @@
+#include "options/shot.h"
+
+#include "failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool holds_floats(dio_image_format format) {
+    return format == DIO_IMAGE_FORMAT_EXR || format == DIO_IMAGE_FORMAT_PFM;
+}
+
+static bool same_point(dio_dvec3 a, dio_dvec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+bool check_camera_flags(const settings *given) {
+    if (same_point(given->up, (dio_dvec3){0, 0, 0})) return fail("--up must not be 0,0,0");
+    if (was_given(given, "eye") && was_given(given, "target") && same_point(given->target, given->eye)) {
+        return fail("--eye and --target must differ");
+    }
+    if (was_given(given, "near") && given->near <= 0 && given->ortho == 0) {
+        return fail("--near must be above 0, except with --ortho");
+    }
+    if (was_given(given, "near") && was_given(given, "far") && given->near >= given->far) {
+        return fail("--near must be less than --far");
+    }
+    return true;
+}
+
+// ---- What holds for any model ----
+
+static void describe_picture(const settings *given, dio_image_format format, dio_shot *shot) {
+    shot->width = given->size.width;
+    shot->height = given->size.height;
+    shot->outputs = given->layers;
+    shot->method = (dio_method)given->renderer;
+    shot->samples = given->samples;
+    shot->float_color = holds_floats(format);
+    shot->glass_shows_environment = given->glass_shows_environment;
+    shot->bloom = given->bloom;
+    shot->double_sided = given->double_sided;
+    if (was_given(given, "exposure")) shot->exposure = given->exposure;
+    if (was_given(given, "tone-map")) shot->tone_map = (dio_tone_map)given->tone_map;
+    if (was_given(given, "encoding")) shot->encoding = (dio_encoding)given->encoding;
+
+    shot->background = given->background.kind;
+    if (shot->background == DIO_BACKGROUND_COLOR) shot->background_color = given->background.rgb;
+    bool has_alpha = format != DIO_IMAGE_FORMAT_JPEG && format != DIO_IMAGE_FORMAT_PFM;
+    if (shot->background == DIO_BACKGROUND_TRANSPARENT && !has_alpha) {
+        shot->background = DIO_BACKGROUND_COLOR;
+        shot->background_color = format == DIO_IMAGE_FORMAT_JPEG ? 0xFFFFFF : 0x000000;
+    }
+}
+
+static void describe_camera(const settings *given, dio_shot *shot) {
+    if (was_given(given, "eye")) shot->eye = given->eye;
+    if (was_given(given, "target")) shot->target = given->target;
+    if (was_given(given, "near")) shot->near_plane = given->near;
+    if (was_given(given, "far")) shot->far_plane = given->far;
+    shot->up = given->up;
+    shot->azimuth = given->azimuth * RADIANS_A_DEGREE;
+    shot->elevation = given->elevation * RADIANS_A_DEGREE;
+    shot->fov = given->fov;
+    shot->ortho_height = given->ortho;
+    shot->frame_all = given->frame_all;
+}
+
+static void describe_light(const settings *given, dio_shot *shot) {
+    shot->environment_intensity = strcmp(given->environment, "none") == 0 ? 0 : given->environment_intensity;
+    shot->environment_rotation = given->environment_rotation * RADIANS_A_DEGREE;
+    if (was_given(given, "lights")) shot->lights = given->lights;
+    shot->shadows = given->shadows;
+    shot->ambient_occlusion = given->ambient_occlusion;
+    shot->ground = given->ground;
+}
+
+static void describe_tracing(const settings *given, dio_shot *shot) {
+    shot->seed = given->seed;
+    shot->bounces = given->bounces;
+    shot->denoise = given->denoise;
+    shot->indirect_limit = given->indirect_limit;
+    shot->aperture = given->aperture;
+    if (was_given(given, "focus")) shot->focus = given->focus;
+}
+
+dio_shot shot_from_flags(const settings *given, dio_image_format format) {
+    dio_shot shot = dio_shot_defaults();
+    describe_picture(given, format, &shot);
+    describe_camera(given, &shot);
+    describe_light(given, &shot);
+    describe_tracing(given, &shot);
+    shot.time = given->time;
+    shot.turntable = given->turntable;
+    shot.frame_count = given->views ? 0 : sequence_length(given);
+    shot.views = given->listed_views;
+    shot.view_count = given->listed_view_count;
+    return shot;
+}
+
+// ---- What names a part of one ----
+
+// A name wins over an index, so that an animation called "1" can be had.
+static bool find(dio_model model, dio_model_list list, const char *flag, const char *wanted, uint32_t *out) {
+    if (!wanted || dio_model_find(model, list, wanted, out) == DIO_OK) return true;
+    if (wanted[strspn(wanted, "0123456789")]) return fail("--%s: %s", flag, dio_last_error()->message);
+    unsigned long long index = strtoull(wanted, NULL, 10);
+    uint32_t count = dio_model_count(model, list);
+    *out = (uint32_t)index;
+    return index < count || fail("--%s %s: the model has %u, numbered from 0", flag, wanted, count);
+}
+
+static bool check_listed_animations(const settings *given, uint32_t count) {
+    for (uint32_t i = 0; i < given->listed_view_count; i++) {
+        uint32_t index = given->listed_views[i].animation;
+        if (index == DIO_NO_INDEX || index < count) continue;
+        return fail("%s: \"animation\" is %u, and the model has %u, numbered from 0", given->views, index, count);
+    }
+    return true;
+}
+
+static bool choose(const settings *given, dio_model model, dio_shot *shot) {
+    uint32_t scenes = dio_model_count(model, DIO_MODEL_SCENES);
+    uint32_t animations = dio_model_count(model, DIO_MODEL_ANIMATIONS);
+    if (was_given(given, "scene")) {
+        if (given->scene >= scenes) return fail("--scene %u: the model has %u, numbered from 0", given->scene, scenes);
+        shot->scene = given->scene;
+    }
+    if (was_given(given, "time") && animations) shot->animation = 0;
+    if (given->frames && !given->turntable && !animations && given->command != COMMAND_BATCH) {
+        return fail("the model has no animation for --frames; --turntable turns it");
+    }
+    return find(model, DIO_MODEL_VARIANTS, "variant", given->variant, &shot->variant) &&
+           find(model, DIO_MODEL_CAMERAS, "camera", given->camera, &shot->camera) &&
+           find(model, DIO_MODEL_ANIMATIONS, "animation", given->animation, &shot->animation) &&
+           check_listed_animations(given, animations);
+}
+
+bool choose_from_model(const settings *given, const model_file *file, dio_shot *shot) {
+    if (choose(given, file->model, shot)) return true;
+    name_in_failure(file->path);
+    return false;
+}

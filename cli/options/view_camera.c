@@ -1,0 +1,192 @@
+// From the keys of one view to its camera.
+#include "options/views.h"
+
+#include "failure.h"
+
+// ---- Values ----
+
+static bool read_numbers(const json_t *list, size_t count, double *out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = json_number_value(json_array_get(list, i));
+        if (!json_is_number(json_array_get(list, i)) || fabs(out[i]) > 1e30) return false;
+    }
+    return json_array_size(list) == count;
+}
+
+// These two leave *out alone if the key is absent.
+static bool read_point(const json_t *keys, const char *key, dio_dvec3 *out) {
+    double xyz[3];
+    if (!json_object_get(keys, key)) return true;
+    if (!read_numbers(json_object_get(keys, key), 3, xyz)) return fail("\"%s\" must be [x, y, z]", key);
+    *out = (dio_dvec3){xyz[0], xyz[1], xyz[2]};
+    return true;
+}
+
+static bool read_number(const json_t *keys, const char *key, double min, double max, double *out) {
+    const json_t *value = json_object_get(keys, key);
+    if (!value) return true;
+    *out = json_number_value(value);
+    return (json_is_number(value) && *out >= min && *out <= max) ||
+           fail("\"%s\" must be a number from %g to %g", key, min, max);
+}
+
+// ---- The pose ----
+
+static bool is_zero(dio_dvec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static bool read_look_at(const settings *given, const json_t *keys, dio_shot_view *view) {
+    dio_dvec3 target = given->target;
+    if (!json_object_get(keys, "eye") || !(json_object_get(keys, "target") || was_given(given, "target"))) {
+        return fail("a view needs \"eye\" and \"target\", or \"camera_to_world\"");
+    }
+    if (!read_point(keys, "eye", &view->eye) || !read_point(keys, "target", &target) ||
+        !read_point(keys, "up", &view->up)) {
+        return false;
+    }
+    view->forward = (dio_dvec3){target.x - view->eye.x, target.y - view->eye.y, target.z - view->eye.z};
+    if (is_zero(view->forward)) return fail("\"eye\" and \"target\" must differ");
+    return !is_zero(view->up) || fail("\"up\" must not be zero");
+}
+
+// The volume that the first three columns span once each has unit length: 1 for a turn, with or without a scale.
+static double normalized_determinant(double m[4][4]) {
+    double determinant = 0, lengths = 1;
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        determinant += m[0][i] * (m[1][j] * m[2][k] - m[1][k] * m[2][j]);
+        lengths *= sqrt(m[0][i] * m[0][i] + m[1][i] * m[1][i] + m[2][i] * m[2][i]);
+    }
+    return determinant / lengths;
+}
+
+// Only rows are taken, since a flat list does not say whether it goes by rows or by columns.
+static bool read_matrix(const json_t *keys, const json_t *rows, dio_shot_view *view) {
+    double m[4][4] = {[3][3] = 1};
+    bool shaped = json_array_size(rows) == 3 || json_array_size(rows) == 4;
+    for (size_t i = 0; shaped && i < json_array_size(rows); i++)
+        shaped = read_numbers(json_array_get(rows, i), 4, m[i]);
+    if (!shaped || fabs(m[3][0]) + fabs(m[3][1]) + fabs(m[3][2]) + fabs(m[3][3] - 1) > 1e-6) {
+        return fail("the matrix must be rows of four numbers, each ending in a coordinate of the eye");
+    }
+    const json_t *named = json_object_get(keys, "convention");
+    const char *convention = json_is_string(named) ? json_string_value(named) : named ? "" : "opengl";
+    bool is_opencv = same_ignoring_case(convention, "opencv");
+    if (!is_opencv && !same_ignoring_case(convention, "opengl")) return fail("\"convention\" must be opengl or opencv");
+
+    if (!(normalized_determinant(m) > 0.9999))
+        return fail("the matrix must turn the camera, and not mirror or shear it");
+    double sign = is_opencv ? -1 : 1;
+    view->up = (dio_dvec3){sign * m[0][1], sign * m[1][1], sign * m[2][1]};
+    view->forward = (dio_dvec3){-sign * m[0][2], -sign * m[1][2], -sign * m[2][2]};
+    view->eye = (dio_dvec3){m[0][3], m[1][3], m[2][3]};
+    return true;
+}
+
+static bool read_pose(const settings *given, const json_t *keys, dio_shot_view *view) {
+    const json_t *matrix = json_object_get(keys, "camera_to_world");
+    if (!matrix) return read_look_at(given, keys, view);
+    return (!json_object_get(keys, "eye") || fail("\"eye\" and a matrix contradict")) &&
+           read_matrix(keys, matrix, view);
+}
+
+// ---- The lens ----
+
+static bool read_size(const json_t *keys, extent *size) {
+    double width = size->width, height = size->height;
+    if (!read_number(keys, "width", 1, 1e6, &width) || !read_number(keys, "height", 1, 1e6, &height)) return false;
+    *size = (extent){(uint32_t)width, (uint32_t)height};
+    return (size->width == width && size->height == height) || fail("\"width\" and \"height\" must be whole numbers");
+}
+
+// NeRF gives an angle of view in radians. Where a file has both, the focal length counts, as in Instant NGP.
+static bool read_focal_length(const json_t *keys, const char *key, const char *angle_key, uint32_t pixels,
+                              double *out) {
+    double angle = 0;
+    if (!read_number(keys, angle_key, 0.001 * RADIANS_A_DEGREE, 179.9 * RADIANS_A_DEGREE, &angle)) return false;
+    *out = angle > 0 ? pixels / 2.0 / tan(angle / 2) : 0;
+    return read_number(keys, key, 1e-3, 1e9, out);
+}
+
+static bool read_field_of_view(const json_t *keys, extent size, dio_shot_view *view) {
+    double fx, fy;
+    if (!read_focal_length(keys, "fx", "camera_angle_x", size.width, &fx) ||
+        !read_focal_length(keys, "fy", "camera_angle_y", size.height, &fy) ||
+        !read_number(keys, "fov", 0.001, 179.9, &view->fov) ||
+        !read_number(keys, "ortho", 1e-30, 1e30, &view->ortho_height)) {
+        return false;
+    }
+    bool has_focal_length = fx != 0 || fy != 0, has_fov = json_object_get(keys, "fov");
+    int ways = has_focal_length + has_fov + (json_object_get(keys, "ortho") != NULL);
+    if (ways > 1) return fail("\"fx\", \"fov\" and \"ortho\" contradict");
+    if (ways == 0 && json_object_get(keys, "projection")) {
+        return fail("\"projection\" is not read: give \"fx\", \"fov\" or \"ortho\"");
+    }
+    if (has_focal_length || has_fov) view->ortho_height = 0;
+    if (has_focal_length) view->fov = 2 * atan(size.height / 2.0 / (fy != 0 ? fy : fx)) / RADIANS_A_DEGREE;
+    if (fx != 0 && fy != 0) view->pixel_aspect = fx / fy;
+    return true;
+}
+
+static bool read_lens(const json_t *keys, extent size, dio_shot_view *view) {
+    double cx = size.width / 2.0, cy = size.height / 2.0;
+    if (!read_field_of_view(keys, size, view) || !read_number(keys, "cx", -1e9, 1e9, &cx) ||
+        !read_number(keys, "cy", -1e9, 1e9, &cy) || !read_number(keys, "near", -1e30, 1e30, &view->near_plane) ||
+        !read_number(keys, "far", 1e-30, 1e30, &view->far_plane)) {
+        return false;
+    }
+    view->shift_x = 2 * cx / size.width - 1;
+    view->shift_y = 1 - 2 * cy / size.height;
+    if (view->near_plane >= view->far_plane) return fail("\"near\" must be less than \"far\"");
+    return view->ortho_height > 0 || !(view->near_plane <= 0) || fail("\"near\" must be above 0");
+}
+
+// ---- The scene ----
+
+static bool read_animation(const json_t *keys, dio_shot_view *view) {
+    double animation = DIO_NO_INDEX;
+    if (!read_number(keys, "time", 0, 1e9, &view->time) || !read_number(keys, "animation", 0, INT32_MAX, &animation)) {
+        return false;
+    }
+    view->animation = (uint32_t)animation;
+    return view->animation == animation || fail("\"animation\" must be a whole number");
+}
+
+// Every sidecar has an exposure, so the flag comes first: old cameras can then be drawn brighter or darker.
+static bool read_light(const settings *given, const json_t *keys, dio_shot_view *view) {
+    double rotation = given->environment_rotation;
+    bool read = read_number(keys, "env_rotation", -1e9, 1e9, &rotation) &&
+                read_number(keys, "exposure", 0, 1e30, &view->exposure);
+    view->environment_rotation = rotation * RADIANS_A_DEGREE;
+    if (was_given(given, "exposure")) view->exposure = given->exposure;
+    return read;
+}
+
+static bool read_ground(const json_t *keys, dio_shot_view *view) {
+    const json_t *disk = json_object_get(keys, "ground"), *fades = json_object_get(keys, "ground_fades");
+    double numbers[4];
+    if (fades && !json_is_boolean(fades)) return fail("\"ground_fades\" must be true or false");
+    view->fades_ground = json_is_true(fades);
+    if (!disk) return true;
+    if (!read_numbers(disk, 4, numbers) || numbers[3] < 0) return fail("\"ground\" must be [x, y, z, radius]");
+    view->ground_center = (dio_dvec3){numbers[0], numbers[1], numbers[2]};
+    view->ground_radius = numbers[3];
+    return true;
+}
+
+bool read_view(const settings *given, const json_t *keys, dio_shot_view *out) {
+    extent size = given->size;
+    *out = dio_shot_view_defaults();
+    out->up = given->up;
+    out->fov = given->fov;
+    out->ortho_height = given->ortho;
+    out->time = given->time;
+    if (was_given(given, "near")) out->near_plane = given->near;
+    if (was_given(given, "far")) out->far_plane = given->far;
+    bool read = read_pose(given, keys, out) && read_size(keys, &size) && read_lens(keys, size, out) &&
+                read_animation(keys, out) && read_light(given, keys, out) && read_ground(keys, out);
+    out->width = size.width;
+    out->height = size.height;
+    return read;
+}

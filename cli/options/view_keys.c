@@ -1,0 +1,119 @@
+#include "options/view_keys.h"
+
+#include "failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// In these lists, every word has a space on each side.
+static const char read_keys[] =
+    " eye target up camera_to_world convention fx fy cx cy camera_angle_x camera_angle_y fov "
+    "ortho near far width height time animation env_rotation exposure ground ground_fades projection ";
+// They follow from the other keys, or serve training and not the camera. In the original NeRF's files, "rotation" is a
+// number: the step between frames.
+static const char skipped_keys[] =
+    " world_to_camera ids software frames file_path mask_path depth_path depth_file_path "
+    "ply_file_path colmap_im_id sharpness aabb aabb_scale scale offset applied_transform "
+    "applied_scale orientation_override train_filenames val_filenames test_filenames "
+    "integer_depth_scale n_extra_learnable_dims ";
+// Harmless while they are 0 or false.
+static const char distortion_keys[] = " k1 k2 k3 k4 k5 k6 p1 p2 s1 s2 s3 s4 sx1 sy1 skew distortion distortion_params "
+                                      "distortion_coefficients dist dist_coeffs is_fisheye fisheye latlong "
+                                      "equirectangular ftheta_p0 ftheta_p1 rolling_shutter aperture ";
+static const char other_camera_keys[] =
+    " k intrinsics intrinsic intrinsic_matrix camera_matrix extrinsics extrinsic "
+    "extrinsic_matrix focal focal_length fl fovx fovy fov_x fov_y x_fov y_fov xfov "
+    "yfov hfov vfov principal_point shift_x shift_y zoom aspect orthographic position "
+    "location translation rotation quaternion orientation look_at lookat roll "
+    "azimuth elevation znear zfar transform_matrix_start transform_matrix_end ";
+// Without distortion, each of these is a pinhole camera.
+static const char pinhole_models[] = " pinhole simple_pinhole perspective opencv full_opencv radial simple_radial ";
+static const char lens_keys[] = " fx fy camera_angle_x camera_angle_y fov ortho ";
+
+static const struct {
+    const char *theirs, *ours;
+} aliases[] = {
+    {"fl_x", "fx"}, {"fl_y", "fy"}, {"w", "width"}, {"h", "height"}, {"transform_matrix", "camera_to_world"}};
+
+static bool is_listed(const char *list, const char *word) {
+    char *padded = text_printf(" %s ", word);
+    bool found = !strchr(word, ' ') && strstr(list, padded);
+    free(padded);
+    return found;
+}
+
+static bool is_zero(const json_t *value) {
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        if (!is_zero(json_array_get(value, i))) return false;
+    }
+    return json_is_array(value) || json_is_false(value) || json_is_null(value) ||
+           (json_is_number(value) && json_number_value(value) == 0);
+}
+
+static bool check_camera_model(const char *key, const json_t *value) {
+    char *model = lower_case(json_is_string(value) ? json_string_value(value) : "?");
+    bool usable =
+        is_listed(pinhole_models, model) || fail("\"%s\" is %s, and only a pinhole camera is drawn", key, model);
+    free(model);
+    return usable;
+}
+
+static bool keep(const char *name, json_t *value, json_t *out) {
+    const json_t *before = json_object_get(out, name);
+    if (before && !json_equal(before, value)) return fail("two keys give \"%s\" different values", name);
+    return json_object_set(out, name, value) == 0 || fail("out of memory");
+}
+
+// `name` is the key in lower case.
+static bool normalize_key(const char *key, const char *name, json_t *value, json_t *out, json_t *unknown) {
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (strcmp(name, aliases[i].theirs) == 0) name = aliases[i].ours;
+    }
+    if (is_listed(read_keys, name)) return keep(name, value, out);
+    if (is_listed(skipped_keys, name) || (strcmp(name, "rotation") == 0 && json_is_number(value))) return true;
+    if (is_listed(" camera_model camera_type ", name)) return check_camera_model(key, value);
+    if (is_listed(distortion_keys, name)) {
+        return is_zero(value) || fail("\"%s\" is not 0, and only a pinhole camera without distortion is drawn", key);
+    }
+    if (is_listed(other_camera_keys, name)) {
+        return fail("\"%s\" is not read, so the camera would be wrong: give the pose as \"eye\" and \"target\" or "
+                    "\"camera_to_world\", and the lens as \"fov\" or \"fx\", \"fy\", \"cx\" and \"cy\"",
+                    key);
+    }
+    json_object_set_new(unknown, key, json_null());
+    return true;
+}
+
+bool normalize_view_keys(json_t *object, json_t *out, json_t *unknown) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        char *name = lower_case(key);
+        bool usable = normalize_key(key, name, value, out, unknown);
+        free(name);
+        if (!usable) return false;
+    }
+    return true;
+}
+
+// nerfstudio lets a frame replace the shared "fl_x" alone. Any other lens of a frame's own replaces the shared one
+// whole.
+static bool replaces_the_lens(json_t *frame, const json_t *shared) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(frame, key, value) {
+        bool is_outranked = strncmp(key, "camera_angle", 12) == 0 && json_object_get(shared, "fx");
+        if (is_listed(lens_keys, key) && (is_outranked || !json_object_get(shared, key))) return true;
+    }
+    return false;
+}
+
+void inherit_view_keys(json_t *frame, json_t *shared) {
+    const bool has_own_lens = replaces_the_lens(frame, shared);
+    const char *key;
+    json_t *value;
+    json_object_foreach(shared, key, value) {
+        if (!json_object_get(frame, key) && !(has_own_lens && is_listed(lens_keys, key)))
+            json_object_set(frame, key, value);
+    }
+}

@@ -1,0 +1,121 @@
+#include "render/sidecar.h"
+
+#include "failure.h"
+
+#include <diorama/platform.h>
+
+#include <string.h>
+
+enum { LARGEST_SIDECAR = 1 << 28 }; // bytes; it lists every id in its picture
+static const char software[] = "Diorama";
+
+// ---- Writing ----
+
+static json_t *json_row(dio_dvec3 xyz, double w) {
+    return json_pack("[ffff]", xyz.x, xyz.y, xyz.z, w);
+}
+
+static json_t *json_inverse_row(dio_dvec3 axis, dio_dvec3 eye) {
+    return json_row(axis, -(axis.x * eye.x + axis.y * eye.y + axis.z * eye.z));
+}
+
+static void describe_pose(const dio_shot_view *view, json_t *out) {
+    const dio_dvec3 y = view->up, z = {-view->forward.x, -view->forward.y, -view->forward.z};
+    const dio_dvec3 x = {y.y * z.z - y.z * z.y, y.z * z.x - y.x * z.z, y.x * z.y - y.y * z.x};
+    const dio_dvec3 eye = view->eye, none = {0};
+    json_object_set_new(out, "camera_to_world",
+                        json_pack("[oooo]", json_row((dio_dvec3){x.x, y.x, z.x}, eye.x),
+                                  json_row((dio_dvec3){x.y, y.y, z.y}, eye.y),
+                                  json_row((dio_dvec3){x.z, y.z, z.z}, eye.z), json_row(none, 1)));
+    json_object_set_new(out, "world_to_camera",
+                        json_pack("[oooo]", json_inverse_row(x, eye), json_inverse_row(y, eye),
+                                  json_inverse_row(z, eye), json_row(none, 1)));
+}
+
+// With OpenGL's depth, from -1 to 1.
+static json_t *describe_projection(const dio_camera *camera) {
+    dio_mat4 p = camera->projection;
+    json_t *rows = must(json_array());
+    for (int column = 0; column < 4; column++) p.m[4 * column + 2] = p.m[4 * column + 3] - 2 * p.m[4 * column + 2];
+    for (int row = 0; row < 4; row++) {
+        json_array_append_new(rows, json_row((dio_dvec3){p.m[row], p.m[4 + row], p.m[8 + row]}, p.m[12 + row]));
+    }
+    return rows;
+}
+
+static void describe_lens(const dio_shot_view *view, json_t *out) {
+    double half_width = view->width / 2.0, half_height = view->height / 2.0;
+    double fy = half_height / tan(view->fov * RADIANS_A_DEGREE / 2);
+    json_object_update_new(out, view->ortho_height > 0 ? json_pack("{sf}", "ortho", view->ortho_height)
+                                                       : json_pack("{sf sf}", "fx", fy * view->pixel_aspect, "fy", fy));
+    json_object_update_new(out, json_pack("{sf sf ss}", "cx", half_width * (1 + view->shift_x), "cy",
+                                          half_height * (1 - view->shift_y), "convention", "opengl"));
+    if (!isnan(view->near_plane)) json_object_set_new(out, "near", json_real(view->near_plane));
+    if (!isnan(view->far_plane)) json_object_set_new(out, "far", json_real(view->far_plane));
+}
+
+static void describe_scene(const dio_shot_view *view, json_t *out) {
+    if (view->animation != DIO_NO_INDEX) json_object_set_new(out, "animation", json_integer(view->animation));
+    if (view->environment_rotation != 0) {
+        json_object_set_new(out, "env_rotation", json_real(view->environment_rotation / RADIANS_A_DEGREE));
+    }
+    json_object_set_new(out, "exposure", json_real(view->exposure));
+    if (isnan(view->ground_center.x) || isnan(view->ground_radius)) return;
+    json_object_set_new(out, "ground", json_row(view->ground_center, view->ground_radius));
+    json_object_set_new(out, "ground_fades", json_boolean(view->fades_ground));
+}
+
+json_t *describe_view(const dio_shot_view *view, const dio_camera *camera) {
+    json_t *out =
+        must(json_pack("{si si sf}", "width", (int)view->width, "height", (int)view->height, "time", view->time));
+    describe_lens(view, out);
+    describe_pose(view, out);
+    json_object_set_new(out, "projection", describe_projection(camera));
+    describe_scene(view, out);
+    json_object_set_new(out, "software", json_string(software));
+    return out;
+}
+
+bool describe_ids(dio_model model, dio_image ids, json_t *sidecar) {
+    dio_pixels pixels;
+    if (!ok(dio_image_get_pixels(ids, &pixels))) return false;
+    json_t *named = must(json_object());
+    uint32_t node_count = dio_model_count(model, DIO_MODEL_NODES), previous = 0;
+    for (size_t i = 0; i < (size_t)pixels.width * pixels.height; i++) {
+        uint32_t id = (uint32_t)((const dio_rgba *)pixels.data)[i].r;
+        if (!id || id == previous) continue;
+        previous = id;
+        char key[16];
+        snprintf(key, sizeof key, "%u", id);
+        if (json_object_get(named, key)) continue;
+        uint32_t node = (id - 1) % node_count, instance = (id - 1) / node_count;
+        json_t *name = json_text(dio_model_name(model, DIO_MODEL_NODES, node));
+        json_object_set_new(named, key,
+                            json_pack("{so si si}", "name", name, "node", (int)node, "instance", (int)instance));
+    }
+    json_object_set_new(sidecar, "ids", named);
+    return true;
+}
+
+// ---- Recognising ----
+
+static sidecar_origin origin_of_json(json_t *value) {
+    json_t *any;
+    const char *writer = NULL;
+    if (json_unpack(value, "{so so so so so so s?s}", "time", &any, "cx", &any, "convention", &any, "camera_to_world",
+                    &any, "world_to_camera", &any, "projection", &any, "software", &writer) != 0) {
+        return SIDECAR_FOREIGN;
+    }
+    return !writer ? SIDECAR_UNSIGNED : strcmp(writer, software) == 0 ? SIDECAR_SIGNED : SIDECAR_FOREIGN;
+}
+
+sidecar_origin sidecar_origin_of(const char *path) {
+    char *text = NULL;
+    size_t size = 0;
+    if (dio_read_file(path, LARGEST_SIDECAR, &text, &size)) return SIDECAR_FOREIGN;
+    json_t *value = json_loadb(text, size, JSON_DECODE_ANY, NULL);
+    sidecar_origin origin = value ? origin_of_json(value) : SIDECAR_NOT_JSON;
+    json_decref(value);
+    dio_free(text);
+    return origin;
+}

@@ -1,0 +1,19 @@
+// The JSON beside a picture, which tells its camera. Given to --views, it makes the same picture again.
+#pragma once
+
+#include "options/views.h"
+
+// Both are as dio_capture_get_view gives them. The caller releases the result.
+json_t *describe_view(const dio_shot_view *view, const dio_camera *camera);
+
+// Adds "ids": the node, its name and its instance for each id in the float image.
+bool describe_ids(dio_model model, dio_image ids, json_t *sidecar);
+
+typedef enum sidecar_origin {
+    SIDECAR_FOREIGN,  // other JSON, or a file that is missing or cannot be read
+    SIDECAR_NOT_JSON, // such as one that was cut short
+    SIDECAR_UNSIGNED, // a sidecar of version 1, which has no "software"
+    SIDECAR_SIGNED,
+} sidecar_origin;
+
+sidecar_origin sidecar_origin_of(const char *path);
