@@ -129,6 +129,7 @@ DIO_API void dio_reserve_standard_streams(void);
 
 typedef enum dio_stream { DIO_STREAM_INPUT, DIO_STREAM_OUTPUT, DIO_STREAM_ERROR } dio_stream;
 
+// False for a file, a pipe, or a stream that is closed.
 DIO_API bool dio_stream_is_terminal(dio_stream stream);
 
 // The most memory that the process may map, as `ulimit -v` or `ulimit -d` sets it; 0 if there is no limit.
@@ -161,6 +162,7 @@ DIO_API uint32_t dio_os_core_count(void);
 // Seconds on a clock that never goes back, from an arbitrary start.
 DIO_API double dio_os_seconds(void);
 
+// Blocks the calling thread for at least that long.
 DIO_API void dio_os_sleep(double seconds);
 
 #endif

@@ -92,7 +92,6 @@ static void a_replaced_file_keeps_its_mode(void **state) {
 }
 
 static void creating_and_checking_replace_nothing(void **state) {
-    unlink(scratch_path("note"));
     assert_ok(dio_create_file(scratch_path("note"), "old", 3));
     assert_fails(dio_create_file(scratch_path("note"), "new", 3), DIO_STATE, "taken");
     assert_ok(dio_check_writable(scratch_path("note")));
@@ -102,6 +101,7 @@ static void creating_and_checking_replace_nothing(void **state) {
     assert_only_one_file();
     assert_int_equal(symlink("nowhere", scratch_path("link")), 0);
     assert_fails(dio_create_file(scratch_path("link"), "new", 3), DIO_STATE, "taken");
+    assert_int_equal(unlink(scratch_path("link")), 0);
 }
 
 static void every_path_to_a_file_gives_one_identity(void **state) {
@@ -136,7 +136,8 @@ static void folders_are_made_and_listed(void **state) {
     dio_free(resolved);
 }
 
-TEST_MAIN(TEST(a_full_disk_leaves_the_old_file_and_nothing_else),
+// The first three count the files in the scratch folder, so they run before any other is made.
+TEST_MAIN(TEST(creating_and_checking_replace_nothing), TEST(a_full_disk_leaves_the_old_file_and_nothing_else),
           TEST(a_kill_in_mid_write_leaves_the_old_file_and_nothing_else), TEST(each_refusal_names_its_cause),
-          TEST(a_replaced_file_keeps_its_mode), TEST(creating_and_checking_replace_nothing),
-          TEST(every_path_to_a_file_gives_one_identity), TEST(folders_are_made_and_listed))
+          TEST(a_replaced_file_keeps_its_mode), TEST(every_path_to_a_file_gives_one_identity),
+          TEST(folders_are_made_and_listed))
