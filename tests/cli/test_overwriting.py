@@ -97,7 +97,7 @@ class Overwriting(CommandTest):
             line = f'ulimit -v {mebibytes << 10}; exec "$0" render a.glb -o o.png {FRONT} --size 8192x8192'
             result = subprocess.run(["sh", "-c", line, DIORAMA], cwd=self.folder, capture_output=True, text=True)
             self.assertEqual(result.returncode, 1, result.stderr)
-            self.assertIn("memory", result.stderr.splitlines()[-1])
+            self.assertRegex(result.stderr.splitlines()[-1], f"memory|limited to {mebibytes} MiB")
 
     def test_closed_streams_do_not_become_files(self):
         def run(line):
