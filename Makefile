@@ -6,6 +6,8 @@ CMAKE := "$(ENV)/bin/cmake"
 CTEST := "$(ENV)/bin/ctest" --output-on-failure --parallel $(JOBS)
 CONFIGURE := $(CMAKE) -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(ENV)" \
 	-DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" -DDIORAMA_WERROR=$(if $(CI),ON,OFF) -DDIORAMA_BUNDLE_FROM="$(ENV)"
+# Where the configuration found the public test data. The shell reads it, once `configure` has run.
+DATA = $$(cat build/tests/data-folder.txt)
 
 # Draco's interface is C++. A machine with only a C compiler gets conda-forge's C++ compiler.
 ifeq ($(shell command -v $(CXX) || command -v c++),)
@@ -33,6 +35,18 @@ test: all
 
 test-full: all
 	DIORAMA_TEST_FULL=1 $(CTEST) --test-dir build
+
+# Fetches the public files that the full tests and the benchmarks read, or copies them with FROM=FOLDER.
+.PHONY: test-data fidelity
+test-data:
+	python3 -B scripts/test_data.py test-data $(if $(FROM),--from "$(FROM:~/%=$(HOME)/%)")
+	scripts/with_node.sh tests/data/vgpu node tests/data/vgpu/record.js test-data
+
+# The README's figure. FIDELITY_FLAGS=--help lists the choices.
+fidelity: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli
+	@scripts/setup.sh environment-python.yml .deps/python
+	.deps/python/bin/python -B scripts/fidelity.py --data "$(DATA)" $(FIDELITY_FLAGS)
 
 # Stores the pictures of tests/references anew. ONLY='glass*' chooses some. Look at them before you commit them.
 .PHONY: references
@@ -76,7 +90,7 @@ sanitize-threads: setup-clang
 bench-thumbnails: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli
 	@[ -d .deps/f3d/f3d ] || python3 -m pip install --quiet --no-deps --target .deps/f3d f3d==4.0.0
-	PYTHONPATH=.deps/f3d python3 -B bench/thumbnails/beside_f3d.py $(BENCH_FLAGS)
+	PYTHONPATH=.deps/f3d python3 -B bench/thumbnails/beside_f3d.py --corpus "$(DATA)/corpus/gltf" $(BENCH_FLAGS)
 
 # cglm's headers are the system's, or else Debian's, unpacked into .deps. ONLY="WORKLOAD [N]" runs one workload.
 bench-scene: setup
@@ -104,10 +118,10 @@ bench-trace: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli
 	@[ -d .deps/mitsuba/mitsuba ] || python3 -m pip install --quiet --target .deps/mitsuba mitsuba==3.9.1
 	DRJIT_LIBLLVM_PATH="$(firstword $(wildcard $(ENV)/lib/libLLVM.so*))" PYTHONPATH=.deps/mitsuba \
-		python3 -B bench/trace/beside_mitsuba.py
+		python3 -B bench/trace/beside_mitsuba.py --toy-car "$(DATA)/corpus/gltf/ToyCar/glTF/ToyCar.gltf"
 
 # Needs Cargo for Bevy, unless BENCH_FLAGS="--subjects ..." leaves it out. CHARACTER is the crowd's model.
-CHARACTER ?= ../shared/corpus/gltf/CesiumMan/glTF-Binary/CesiumMan.glb
+CHARACTER ?= $(DATA)/corpus/gltf/CesiumMan/glTF-Binary/CesiumMan.glb
 .PHONY: bench-gpu
 bench-gpu: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-gpu-diorama bench-gpu-floor
@@ -138,8 +152,8 @@ web: setup-web
 test-web: all
 	$(MAKE) web TARGETS="all probe $(if $(DIORAMA_TEST_FULL),suites)"
 	$(CMAKE) --build build --target list_shaders
-	scripts/with_node.sh tests/web node --test --test-timeout=$(if $(DIORAMA_TEST_FULL),3600000,900000) \
-		--test-concurrency=$(JOBS) tests/web/*.test.js
+	DIORAMA_SHARED_DIR="$(DATA)" scripts/with_node.sh tests/web node --test \
+		--test-timeout=$(if $(DIORAMA_TEST_FULL),3600000,900000) --test-concurrency=$(JOBS) tests/web/*.test.js
 
 # The Bevy peer is only formatted, since checking it means compiling Bevy.
 lint-rust: setup-web

@@ -2,8 +2,22 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Cmocka REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 COMPONENTS Interpreter)
 
-cmake_path(SET default_shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
-set(DIORAMA_SHARED_DIR ${default_shared} CACHE PATH "Public test data; tests that need it are skipped without it")
+set(DIORAMA_SHARED_DIR "" CACHE PATH "Public test data, if it is not where `make test-data` puts it")
+if(NOT DIORAMA_SHARED_DIR)
+  # Several clones can share one copy of the data, beside them. scripts/test_data.py looks there too.
+  cmake_path(SET DIORAMA_SHARED_DIR NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
+  if(NOT EXISTS ${DIORAMA_SHARED_DIR}/corpus/gltf/models.tsv)
+    set(DIORAMA_SHARED_DIR ${PROJECT_SOURCE_DIR}/test-data)
+  endif()
+endif()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/tests/data-folder.txt CONTENT "${DIORAMA_SHARED_DIR}\n") # for the Makefile
+
+# A C suite that skips some of its cases still counts as passed, so CTest ends with a reminder.
+set(reminder "")
+if(NOT EXISTS ${DIORAMA_SHARED_DIR}/corpus)
+  set(reminder "\"${CMAKE_COMMAND}\" -E echo The tests of public models were skipped. Run make test-data to add them.")
+endif()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake CONTENT "set(CTEST_CUSTOM_POST_TEST [[${reminder}]])\n")
 
 # Registers a command as a test. Exit status 77 means skipped. Labels: `long` runs only in `make test-full`,
 # `unsanitized` is left out of `make sanitize`.

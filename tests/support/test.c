@@ -40,7 +40,7 @@ static const char *join_path(const char *folder, const char *relative) {
 
 const char *shared_path(const char *relative) {
     const char *folder = getenv("DIORAMA_SHARED_DIR");
-    if (!folder) folder = "../shared";
+    if (!folder) folder = "test-data";
     if (access(folder, R_OK) != 0) skip();
     return join_path(folder, relative);
 }
