@@ -8,9 +8,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # A layer may include itself and the layers before it.
-LAYERS = ["base", "scene", "simplify", "wgsl", "image", "gpu", "render", "gltf", "studio", "window"]
+LAYERS = ["base", "scene", "simplify", "wgsl", "image", "gpu", "render", "model", "formats", "studio", "window"]
 # These are clients of the public interface: the only private headers that they may use are their own and base's.
-CLIENT_LAYERS = {"simplify", "render", "gltf", "studio", "window"}
+CLIENT_LAYERS = {"simplify", "render", "model", "studio", "window"}
 PROGRAMS = ["cli", "examples", "bench", "web"]
 WEBGPU_HEADERS = {"webgpu.h", "wgpu.h"}
 WEBGPU_USERS = ("src/gpu/backend/wgpu/", "include/diorama/interop.h", "bench/")

@@ -2,7 +2,7 @@
 //
 // `nodes` loads a generated forest, puts it on a stage and measures its bounds, at two sizes. Each run is a process of
 // its own, so that the peak memory includes the JSON parser's. `crowd` animates 1,000 placements of the model.
-#include <diorama/gltf.h>
+#include <diorama/model.h>
 
 #include <stdio.h>
 #include <stdlib.h>

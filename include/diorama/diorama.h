@@ -11,12 +11,13 @@
 #include <diorama/frame.h>
 #include <diorama/gbuffer.h>
 #include <diorama/geometry.h>
-#include <diorama/gltf.h>
 #include <diorama/gpu.h>
 #include <diorama/hook.h>
 #include <diorama/image.h>
 #include <diorama/loop.h>
 #include <diorama/material.h>
+#include <diorama/model.h>
+#include <diorama/model_builder.h>
 #include <diorama/outputs.h>
 #include <diorama/pbr_model.h>
 #include <diorama/quality.h>

@@ -72,6 +72,35 @@ DIO_API uint64_t dio_mesh_version(dio_mesh mesh);
 // Geometries that were made from it keep working. A surface that still names it fails with DIO_HANDLE.
 DIO_API void dio_mesh_destroy(dio_mesh mesh);
 
+// ---- Generating normals and tangents ----
+//
+// Both take a triangle list and update it, as dio_mesh_update does. The triangles keep their order. Vertices are
+// numbered anew: one that needs several results is split, and unused ones go. Levels go too, so simplify afterwards.
+// Time and memory are in proportion to the mesh's size.
+
+typedef struct dio_normal_options {
+    size_t struct_size;
+    double crease_angle;   // pi / 6: an edge stays sharp if its triangles' normals differ by more
+    uint32_t max_vertices; // UINT32_MAX; a result with more is DIO_LIMIT
+    uint32_t reserved;
+} dio_normal_options;
+DIO_DEFAULTS(dio_normal_options, dio_normal);
+
+// Replaces the normals, and drops the tangents. Triangles are neighbours if they have corners at the same positions,
+// whatever their indices. In a mesh that has only positions, vertices that end up equal become one.
+DIO_API dio_status dio_mesh_generate_normals(dio_mesh mesh, const dio_normal_options *options);
+
+typedef struct dio_tangent_options {
+    size_t struct_size;
+    float transform[4];    // 1, 0, 0, 1: the first four numbers of the normal map's transform, as in dio_map
+    uint32_t uv_set;       // 0
+    uint32_t max_vertices; // UINT32_MAX; a result with more is DIO_LIMIT
+} dio_tangent_options;
+DIO_DEFAULTS(dio_tangent_options, dio_tangent);
+
+// Replaces the tangents with MikkTSpace's, against which normal maps are baked. The mesh needs normals and coordinates.
+DIO_API dio_status dio_mesh_generate_tangents(dio_mesh mesh, const dio_tangent_options *options);
+
 // ---- Morphing and skinning on the CPU ----
 
 // One pose of a mesh, with the meaning that dio_surface gives these fields. Zeroed, it is the mesh at rest. The layout

@@ -73,11 +73,12 @@
     /* render */ \
     X(RENDER_VALUE, 500, "RENDER-VALUE", "Give the field a finite value in the range that its header states.") \
     X(RENDER_ID, 501, "RENDER-ID", "Give each surface, and each distinct material, an id of its own.") \
-    /* gltf */ \
+    /* model */ \
     X(GLTF_INVALID, 600, "GLTF-INVALID", "Export the model again, or mend the property at the path.") \
     X(GLTF_UNSUPPORTED, 601, "GLTF-UNSUPPORTED", "Export the model as glTF 2.0, without that extension.") \
     X(GLTF_URI, 602, "GLTF-URI", "Put the file in the model's folder, or name a wider root.") \
     X(GLTF_NOT_FOUND, 603, "GLTF-NOT-FOUND", "Use one of the model's own names, in the same case.") \
+    X(MODEL_INVALID, 604, "MODEL-INVALID", "Export the model again, or mend the part that the message names.") \
     /* window */ \
     X(WINDOW_UNAVAILABLE, 700, "WINDOW-UNAVAILABLE", "Run under a display server, or draw to an offscreen target.")
 

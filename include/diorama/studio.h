@@ -14,7 +14,7 @@
 #ifndef DIORAMA_STUDIO_H
 #define DIORAMA_STUDIO_H
 
-#include <diorama/gltf.h>
+#include <diorama/model.h>
 #include <diorama/renderer.h>
 
 #include <math.h>

@@ -165,6 +165,20 @@ static inline double dio_affine_determinant(const dio_affine *a) {
     return x[0] * (y[1] * z[2] - y[2] * z[1]) - x[1] * (y[0] * z[2] - y[2] * z[0]) + x[2] * (y[0] * z[1] - y[1] * z[0]);
 }
 
+// Cramer's rule. False if there is no inverse.
+static inline bool dio_affine_invert(const dio_affine *a, dio_affine *out) {
+    double determinant = dio_affine_determinant(a);
+    if (!isfinite(1 / determinant)) return false;
+    for (int row = 0; row < 3; row++) {
+        const double *u = a->c[(row + 1) % 3], *v = a->c[(row + 2) % 3];
+        dio_dvec3 cofactors = dio_dcross((dio_dvec3){u[0], u[1], u[2]}, (dio_dvec3){v[0], v[1], v[2]});
+        dio_dvec3 r = dio_dscale(cofactors, 1 / determinant);
+        out->c[0][row] = r.x, out->c[1][row] = r.y, out->c[2][row] = r.z;
+        out->c[3][row] = -dio_ddot(r, (dio_dvec3){a->c[3][0], a->c[3][1], a->c[3][2]});
+    }
+    return true;
+}
+
 static inline double dio_affine_largest_scale(const dio_affine *a) {
     return fmax(dio_norm3(a->c[0]), fmax(dio_norm3(a->c[1]), dio_norm3(a->c[2])));
 }

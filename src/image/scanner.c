@@ -1,6 +1,7 @@
 #include "image/scanner.h"
 
-#include <locale.h>
+#include "base/platform/locale.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,11 +48,8 @@ bool dio_scan_number(dio_scanner *text, double *out) {
     dio_scan_space(text);
     while (text->at < text->end && !is_space(*text->at) && length < sizeof word - 1) word[length++] = (char)*text->at++;
     word[length] = '\0';
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return false;
-    locale_t previous = uselocale(plain);
+    dio_saved_locale locale = dio_enter_c_locale();
     *out = strtod(word, &stop);
-    uselocale(previous);
-    freelocale(plain);
+    dio_leave_c_locale(locale);
     return length > 0 && length < sizeof word - 1 && stop == word + length;
 }

@@ -7,11 +7,11 @@
 
 #include <diorama/hierarchy.h>
 
-// A run of steps. Stages run one after another.
-typedef struct dio_stage {
+// A run of steps. Phases run one after another.
+typedef struct dio_phase {
     uint32_t end;
     bool is_parallel; // none of its steps needs another of them
-} dio_stage;
+} dio_phase;
 
 // Branches, the rows that have children, come first, level by level; then all the leaves, for which nothing waits.
 // Within each of those, rows rise. Locals and worlds are then visited in the order of memory, which is nearly twice as
@@ -23,7 +23,7 @@ typedef struct dio_hierarchy_object {
     uint32_t *step_of_row;
     uint32_t *child_steps; // the children of branch step s lie from child_starts[s] to child_starts[s + 1]
     uint32_t *child_starts;
-    DIO_ARRAY(dio_stage) stages;
+    DIO_ARRAY(dio_phase) phases;
 
     // Scratch for partial evaluations.
     uint32_t *flagged_rows;

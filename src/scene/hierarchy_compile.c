@@ -56,23 +56,23 @@ static void enqueue_branches_under(dio_hierarchy_object *tree, const families *l
     }
 }
 
-// Levels too small to share between threads run together as one stage, so a deep chain has few stages.
-static dio_status add_stage(dio_hierarchy_object *tree, uint32_t begin, uint32_t end) {
-    dio_stage stage = {end, end - begin > DIO_BATCH_GRAIN};
-    size_t count = tree->stages.count;
-    if (!stage.is_parallel && count && !tree->stages.items[count - 1].is_parallel) tree->stages.count--;
-    return dio_array_push(&tree->stages, stage);
+// Levels too small to share between threads run together as one phase, so a deep chain has few phases.
+static dio_status add_phase(dio_hierarchy_object *tree, uint32_t begin, uint32_t end) {
+    dio_phase phase = {end, end - begin > DIO_BATCH_GRAIN};
+    size_t count = tree->phases.count;
+    if (!phase.is_parallel && count && !tree->phases.items[count - 1].is_parallel) tree->phases.count--;
+    return dio_array_push(&tree->phases, phase);
 }
 
 static dio_status find_levels(dio_hierarchy_object *tree, const families *lists, levels *found) {
     enqueue_branches_under(tree, lists, found, -1);
     for (uint32_t i = 0; i < tree->branch_count;) {
         uint32_t level_end = tree->branch_count;
-        DIO_TRY(add_stage(tree, i, level_end));
+        DIO_TRY(add_phase(tree, i, level_end));
         DIO_TRY(dio_array_push(&found->next_steps, i));
         for (; i < level_end; i++) enqueue_branches_under(tree, lists, found, (int32_t)found->queue[i]);
     }
-    return add_stage(tree, tree->branch_count, tree->size);
+    return add_phase(tree, tree->branch_count, tree->size);
 }
 
 // `row` leads to no root, so after as many moves as there are rows it has reached the cycle itself.
@@ -142,7 +142,7 @@ static dio_status compile(dio_hierarchy_object *tree, const int32_t *parents, fa
 static void release(dio_hierarchy_object *tree) {
     if (!tree) return;
     void *blocks[] = {tree->parents,      tree->steps,        tree->step_of_row, tree->child_steps, tree->child_starts,
-                      tree->stages.items, tree->flagged_rows, tree->due,         tree->due_steps,   tree};
+                      tree->phases.items, tree->flagged_rows, tree->due,         tree->due_steps,   tree};
     for (size_t i = 0; i < DIO_COUNT_OF(blocks); i++) dio_free(blocks[i]);
 }
 

@@ -43,16 +43,16 @@ static void run_range(size_t begin, size_t end, void *context) {
     dio_kernels()->run_steps(job->steps + begin, end - begin, job->arrays->locals, job->arrays->worlds);
 }
 
-static void run_stage(const dio_hierarchy_arrays *arrays, const dio_step *steps, size_t count, bool is_parallel) {
+static void run_phase(const dio_hierarchy_arrays *arrays, const dio_step *steps, size_t count, bool is_parallel) {
     dio_parallel_for(count, is_parallel ? DIO_BATCH_GRAIN : count, run_range, &(stage_job){arrays, steps});
 }
 
 static size_t evaluate_all(const dio_hierarchy_object *tree, const dio_hierarchy_arrays *arrays) {
     uint32_t begin = 0;
-    for (size_t i = 0; i < tree->stages.count; i++) {
-        dio_stage stage = tree->stages.items[i];
-        run_stage(arrays, tree->steps + begin, stage.end - begin, stage.is_parallel);
-        begin = stage.end;
+    for (size_t i = 0; i < tree->phases.count; i++) {
+        dio_phase phase = tree->phases.items[i];
+        run_phase(arrays, tree->steps + begin, phase.end - begin, phase.is_parallel);
+        begin = phase.end;
     }
     if (arrays->updated) memset(arrays->updated, 1, tree->size);
     return tree->size;
@@ -86,13 +86,13 @@ static size_t evaluate_changed(dio_hierarchy_object *tree, const dio_hierarchy_a
     for (size_t i = 0; i < flagged; i++) make_due(tree, tree->step_of_row[tree->flagged_rows[i]]);
     if (arrays->updated) memset(arrays->updated, 0, tree->size);
     uint32_t begin = 0;
-    for (size_t i = 0; i < tree->stages.count; i++) {
-        dio_stage stage = tree->stages.items[i];
-        size_t count = take_due_steps(tree, begin, stage.end);
-        run_stage(arrays, tree->due_steps, count, stage.is_parallel);
+    for (size_t i = 0; i < tree->phases.count; i++) {
+        dio_phase phase = tree->phases.items[i];
+        size_t count = take_due_steps(tree, begin, phase.end);
+        run_phase(arrays, tree->due_steps, count, phase.is_parallel);
         for (size_t k = 0; arrays->updated && k < count; k++) arrays->updated[tree->due_steps[k].row] = 1;
         total += count;
-        begin = stage.end;
+        begin = phase.end;
     }
     return total;
 }

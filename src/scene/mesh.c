@@ -1,7 +1,6 @@
 #include <diorama/bounds.h>
 #include <diorama/mesh.h>
 
-#include "base/arena.h"
 #include "base/error.h"
 #include "base/handle.h"
 #include "base/memory.h"
@@ -10,10 +9,10 @@
 
 #include <string.h>
 
-enum { MAX_MORPH_TARGETS = 65536 };
+enum { MAX_MORPH_TARGETS = 65536, ARRAY_ALIGNMENT = 16 };
 
 typedef struct mesh_contents {
-    dio_arena arrays;
+    void *arrays; // one block for them all, since a model may have 100,000 small meshes
     dio_mesh_data data;
     dio_bounds bounds;
 } mesh_contents;
@@ -83,18 +82,46 @@ static dio_status check_levels(const dio_mesh_data *data) {
     return DIO_OK;
 }
 
+static double room_for(const void *items, size_t count, size_t item_size) {
+    return items ? (double)count * (double)item_size + ARRAY_ALIGNMENT : 0;
+}
+
+// At least what copy_arrays takes. The sum is in double, which cannot overflow.
+static double size_of_arrays(const dio_mesh_data *data) {
+    size_t count = data->vertex_count;
+    double size = room_for(data->indices, data->index_count, sizeof *data->indices) +
+                  room_for(data->positions, count, sizeof *data->positions) +
+                  room_for(data->normals, count, sizeof *data->normals) +
+                  room_for(data->tangents, count, sizeof *data->tangents) +
+                  room_for(data->uv0, count, sizeof *data->uv0) + room_for(data->uv1, count, sizeof *data->uv1) +
+                  room_for(data->colors, count, sizeof *data->colors) +
+                  room_for(data->joints, count, data->influences * sizeof *data->joints) +
+                  room_for(data->weights, count, data->influences * sizeof *data->weights) +
+                  room_for(data->morph_targets, data->morph_target_count, sizeof *data->morph_targets) +
+                  room_for(data->levels, data->level_count, sizeof *data->levels);
+    for (size_t i = 0; i < data->morph_target_count; i++) {
+        const dio_morph_target *target = &data->morph_targets[i];
+        size += room_for(target->positions, count, sizeof(dio_vec3)) + room_for(target->normals, count, sizeof(dio_vec3)) +
+                room_for(target->tangents, count, sizeof(dio_vec3));
+    }
+    for (size_t i = 0; i < data->level_count; i++) {
+        size += room_for(data->levels[i].indices, data->levels[i].index_count, sizeof(uint32_t));
+    }
+    return size;
+}
+
 // A failure sticks in `status`, and later copies do nothing.
 typedef struct copier {
     mesh_contents *into;
+    char *next;
     dio_status status;
 } copier;
 
 static void *copy_items(copier *job, const void *items, size_t count, size_t item_size) {
     if (job->status || !items) return NULL;
-    void *copy = dio_arena_allocate(&job->into->arrays, count, item_size);
-    if (copy) return memcpy(copy, items, count * item_size);
-    job->status = DIO_OUT_OF_MEMORY;
-    return NULL;
+    void *copy = memcpy(job->next, items, count * item_size);
+    job->next += dio_round_up(count * item_size, ARRAY_ALIGNMENT);
+    return copy;
 }
 
 static const void *copy_floats(copier *job, const char *path, const void *floats, size_t per_vertex) {
@@ -128,8 +155,10 @@ static const dio_mesh_level *copy_levels(copier *job, const dio_mesh_level *give
 
 // Replaces each of the caller's arrays with a checked copy.
 static dio_status copy_arrays(mesh_contents *contents) {
-    copier job = {contents, DIO_OK};
     dio_mesh_data *data = &contents->data;
+    contents->arrays = dio_allocate_raw((size_t)fmin(size_of_arrays(data), (double)PTRDIFF_MAX), 1);
+    if (!contents->arrays) return DIO_OUT_OF_MEMORY;
+    copier job = {contents, contents->arrays, DIO_OK};
     data->indices = copy_items(&job, data->indices, data->index_count, sizeof *data->indices);
     data->positions = copy_floats(&job, "data.positions", data->positions, 3);
     data->normals = copy_floats(&job, "data.normals", data->normals, 3);
@@ -155,14 +184,14 @@ static dio_status replace_contents(mesh_object *object, const dio_mesh_data *dat
     DIO_TRY(check_indices("data", staged.data.indices, staged.data.index_count, staged.data.vertex_count));
     DIO_TRY(check_levels(&staged.data));
     dio_status status = copy_arrays(&staged);
-    dio_arena_free(status ? &staged.arrays : &object->contents.arrays);
+    dio_free(status ? staged.arrays : object->contents.arrays);
     DIO_TRY(status);
     *object = (mesh_object){staged, object->version + 1};
     return DIO_OK;
 }
 
 static void release(mesh_object *object) {
-    if (object) dio_arena_free(&object->contents.arrays);
+    if (object) dio_free(object->contents.arrays);
     dio_free(object);
 }
 

@@ -1,7 +1,7 @@
 // glTF and GLB: loading, and posing whatever loads.
 #include "fuzz/fuzzer.h"
 
-#include <diorama/gltf.h>
+#include <diorama/model.h>
 
 #include <string.h>
 
@@ -42,7 +42,7 @@ static void look_at(dio_model model, dio_stage stage) {
     dio_stage_camera camera = dio_stage_camera_defaults();
     expect_posed(dio_stage_get_bounds(stage, DIO_NO_INDEX, &center, &box));
     for (uint32_t i = 0; i < DIO_MIN(dio_model_count(model, DIO_MODEL_CAMERAS), 2); i++) {
-        expect_posed(dio_stage_get_camera(stage, 0, i, &camera));
+        expect_one_of(dio_stage_get_camera(stage, 0, i, &camera), DIO_SCENE_VALUE, DIO_GLTF_INVALID);
     }
 }
 
@@ -87,7 +87,7 @@ bool try_input(const uint8_t *bytes, size_t size) {
     options.max_texture_size = 2;
     dio_model model;
     if (expect_one_of(dio_model_load_memory(bytes, size, &options, &model), DIO_GLTF_INVALID, DIO_GLTF_UNSUPPORTED,
-                      DIO_GLTF_URI, DIO_IO, DIO_LIMIT)) {
+                      DIO_GLTF_URI, DIO_MODEL_INVALID, DIO_IO, DIO_LIMIT)) {
         return true;
     }
     read_lists(model);

@@ -1,6 +1,6 @@
 // Keeps mutated streams from Draco's decoder, through the linker's --wrap. It is not ours to mend, and a few bytes can
 // busy it for seconds. What reads a stream's header, and what is done with a decoded one, are still fuzzed.
-#include "gltf/draco.h"
+#include "formats/gltf/draco.h"
 #include "gltf/sketch.h"
 
 #include <string.h>

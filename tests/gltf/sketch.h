@@ -9,6 +9,8 @@ enum { INT8 = 5120, UINT8 = 5121, INT16 = 5122, UINT16 = 5123, UINT32 = 5125, FL
 // Members for a file with one mesh of accessor 0, and for one node that shows it.
 #define MESH "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]"
 #define NODE "'nodes':[{'mesh':0}]"
+// The same with the positions of another accessor.
+#define SHOWING(accessor) NODE ",'meshes':[{'primitives':[{'attributes':{'POSITION':" #accessor "}}]}]"
 // The same where the primitive has material 0.
 #define PAINTED NODE ",'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0}]}]"
 

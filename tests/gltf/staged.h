@@ -3,7 +3,7 @@
 
 #include "support/test.h"
 
-#include <diorama/gltf.h>
+#include <diorama/model.h>
 
 typedef struct staged {
     dio_model model;

@@ -122,7 +122,7 @@ static void a_buffer_that_cannot_be_read_is_named(void **state) {
     assert_fails(load_with_uri("short.bin%00.x", NULL, &model), DIO_IO, "short.bin%00.x");
     assert_fails(load_with_uri("data:;base64,AA*A", NULL, &model), DIO_GLTF_INVALID, "not base64");
     assert_fails(dio_model_load(scratch_path("absent.glb"), NULL, &model), DIO_IO, "absent.glb");
-    file_bytes text = sketch_gltf("short.bin", "");
+    file_bytes text = sketch_gltf("short.bin", MESH "," NODE);
     assert_fails(dio_model_load_memory(text.data, text.size, NULL, &model), DIO_GLTF_URI, "no folder");
 }
 
@@ -145,6 +145,48 @@ static void a_lost_picture_is_a_warning(void **state) {
         assert_non_null(strstr(dio_model_name(scene.model, DIO_MODEL_FILES, 1), "models/t.bin"));
         unstage(&scene);
     }
+}
+
+static bool lists_file(dio_model model, const char *ending) {
+    for (uint32_t i = 0; i < dio_model_count(model, DIO_MODEL_FILES); i++) {
+        const char *path = dio_model_name(model, DIO_MODEL_FILES, i);
+        if (strlen(path) >= strlen(ending) && strcmp(path + strlen(path) - strlen(ending), ending) == 0) return true;
+    }
+    return false;
+}
+
+static void a_name_in_another_letter_case_is_found(void **state) {
+    static const char *const cases[][2] = {{"Mesh.BIN", "mesh.bin"},
+                                           {"data/Deep.bin", "DATA\\\\deep.BIN"},
+                                           {"\xd0\x94\xc3\x89.bin", "\xd0\xb4%C3%A9.bin"}};
+    make_folders();
+    dio_model model = {0};
+    for (size_t i = 0; i < DIO_COUNT_OF(cases); i++) {
+        save(DIO_PATH("models/%s", cases[i][0]), sketch_binary());
+        assert_ok(load_with_uri(cases[i][1], NULL, &model));
+        assert_true(lists_file(model, cases[i][0]));
+        assert_triangle(model);
+    }
+    save("models/MESH.bin", (file_bytes){sketch_binary().data, 1});
+    assert_fails(load_with_uri("mesh.bin", NULL, &model), DIO_IO, "both \"MESH.bin\" and \"Mesh.BIN\"");
+    assert_ok(load_with_uri("Mesh.BIN", NULL, &model));
+    assert_triangle(model);
+
+    save("models-private/Secret.bin", sketch_binary());
+    assert_int_equal(symlink("../models-private", scratch_path("models/Door")), 0);
+    assert_fails(load_with_uri("door/SECRET.bin", NULL, &model), DIO_GLTF_URI, "outside");
+    assert_fails(load_with_uri("Door/SECRET.bin", NULL, &model), DIO_GLTF_URI, "outside");
+}
+
+static void files_that_are_named_and_not_read_are_listed(void **state) {
+    make_folders();
+    save("models/t.bin", sketch_binary());
+    save("models/Unused.png", sketch_binary());
+    staged scene =
+        stage_file(save("models/t.gltf", sketch_gltf("t.bin", "'images':[{'uri':'unused.png'},{'uri':'gone.png'}]")));
+    assert_true(lists_file(scene.model, "models/Unused.png") && lists_file(scene.model, "models/gone.png"));
+    assert_int_equal(dio_model_count(scene.model, DIO_MODEL_WARNINGS), 0);
+    unstage(&scene);
 }
 
 static bool serve(const char *path, const void **out_bytes, size_t *out_size, void *user) {
@@ -256,5 +298,6 @@ static void a_model_describes_itself(void **state) {
 TEST_MAIN(TEST(a_model_describes_itself), TEST(uris_are_read_as_exporters_write_them),
           TEST(json_is_read_as_exporters_write_it), TEST(a_model_stays_in_its_folder),
           TEST(a_buffer_that_cannot_be_read_is_named), TEST(a_lost_picture_is_a_warning),
+          TEST(a_name_in_another_letter_case_is_found), TEST(files_that_are_named_and_not_read_are_listed),
           TEST(a_callback_replaces_the_file_system), TEST(a_glb_cut_anywhere_is_refused),
           TEST(what_is_not_gltf_is_named), TEST(the_callback_hears_each_problem_once))

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <meshoptimizer.h>
+#include <stdio.h>
 
 static staged stage_primitive(const char *members, const char *more) {
     return stage_sketch(DIO_PATH(NODE ",'meshes':[{'primitives':[{%s}]}]%s", members, more));
@@ -111,7 +112,6 @@ static void the_heaviest_influences_are_kept_and_sum_to_one(void **state) {
     assert_near(mesh.weights[0], 9 / 44.0, 1e-7);
     assert_near(mesh.weights[8], 0.75, 1e-7);
     assert_near(mesh.weights[16], 1, 0);
-    assert_warns(scene.model, "accessors[6]: numbers that are not finite");
     unstage(&scene);
 }
 
@@ -141,10 +141,13 @@ static void meshopt_views_are_decoded(void **state) {
     unstage(&scene);
 
     add_packed_view(packed, 8, "EXT_meshopt_compression", "'mode':'TRIANGLES','count':300,'byteStride':4");
-    assert_refused("", DIO_GLTF_INVALID, "bufferViews[6].extensions.EXT_meshopt_compression", "damaged");
+    add_accessor_json("'bufferView':6,'componentType':5126,'type':'VEC3','count':3");
+    assert_refused(SHOWING(3), DIO_GLTF_INVALID, "bufferViews[6].extensions.EXT_meshopt_compression", "damaged");
     add_packed_view(packed, 8, "EXT_meshopt_compression",
                     "'mode':'ATTRIBUTES','count':4,'byteStride':4,'filter':'QUATERNION'");
-    assert_refused("", DIO_GLTF_INVALID, "bufferViews[8].extensions.EXT_meshopt_compression", "byteStride of 8");
+    add_accessor_json("'bufferView':8,'componentType':5126,'type':'VEC3','count':1");
+    assert_refused(SHOWING(4), DIO_GLTF_INVALID, "bufferViews[8].extensions.EXT_meshopt_compression",
+                   "byteStride of 8");
 }
 
 #define DRACO(id)                                                                                               \
@@ -204,7 +207,84 @@ static void tangents_follow_u_and_split_at_a_mirror(void **state) {
     unstage(&scene);
 }
 
-TEST_MAIN(TEST(integers_are_normalized_by_the_formulas), TEST(interleaved_and_sparse_accessors_are_unpacked),
-          TEST(every_mode_becomes_a_list), TEST(primitives_keep_only_their_own_vertices_and_share_equal_ones),
+// A triangle in the plane z = 0, on which u rises along +X and v along -Y. TEXCOORD_2 is that turned a quarter.
+static staged stage_mapped_triangle(const char *primitive, const char *more) {
+    start_sketch();
+    FLOATS("VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1);
+    FLOATS("VEC2", 0, 1, 1, 1, 0, 0);
+    FLOATS("VEC2", 0, 0, 0, 1, 1, 0);
+    FLOATS("SCALAR", 0);
+    int png = add_png(1, 1, 128);
+    char members[2048];
+    snprintf(members, sizeof members,
+             NODE ",'meshes':[{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2,'TEXCOORD_2':3},"
+                  "'material':0%s}]}],'textures':[{'source':0}],'images':[{'bufferView':%d}],%s",
+             primitive, png, more);
+    return stage_sketch(members);
+}
+
+#define TURNED(transform) "{'index':0,'extensions':{'KHR_texture_transform':{" transform "}}}"
+
+static void tangents_follow_the_texture_transform(void **state) {
+    // The tangent is the way that the transformed u rises, and the bitangent the way that the transformed v falls.
+    static const struct {
+        const char *material;
+        dio_vec4 tangent;
+    } cases[] = {
+        {"'materials':[{'normalTexture':" TURNED("'scale':[3,5],'offset':[0.5,0.5]") "}]", {1, 0, 0, 1}},
+        {"'materials':[{'normalTexture':" TURNED("'scale':[-1,1]") "}]", {-1, 0, 0, -1}},
+        {"'materials':[{'normalTexture':" TURNED("'scale':[1,-1]") "}]", {1, 0, 0, -1}},
+        {"'materials':[{'normalTexture':" TURNED("'rotation':1.5707963267948966") "}]", {0, -1, 0, 1}},
+        {"'materials':[{'normalTexture':" TURNED("'rotation':0.7853981633974483,'scale':[4,3]") "}]",
+         {0.6f, -0.8f, 0, 1}},
+    };
+    for (size_t i = 0; i < DIO_COUNT_OF(cases); i++) {
+        staged scene = stage_mapped_triangle("", cases[i].material);
+        dio_vec4 tangent = mesh_of(scene.content.surfaces).tangents[0], expected = cases[i].tangent;
+        assert_point(tangent, expected.x, expected.y, expected.z, 1e-6);
+        assert_near(tangent.w, expected.w, 0);
+        unstage(&scene);
+    }
+}
+
+static void tangents_that_cannot_serve_every_map_are_left_to_the_renderer(void **state) {
+    static const char *const cases[] = {
+        "'materials':[{'normalTexture':{'index':0},'extensions':{'KHR_materials_clearcoat':{'clearcoatNormalTexture'"
+        ":" TURNED("'rotation':1") "}}}]",
+        "'materials':[{'normalTexture':{'index':0}}],'animations':[{'samplers':[{'input':4,'output':4}],'channels':[{"
+        "'sampler':0,'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':"
+        "'/materials/0/normalTexture/extensions/KHR_texture_transform/rotation'}}}}]}]",
+    };
+    for (size_t i = 0; i < DIO_COUNT_OF(cases); i++) {
+        staged scene = stage_mapped_triangle("", cases[i]);
+        assert_null(mesh_of(scene.content.surfaces).tangents);
+        unstage(&scene);
+    }
+}
+
+static void a_variant_gets_its_own_coordinates_and_tangents(void **state) {
+    staged scene = stage_mapped_triangle(",'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'variants'"
+                                         ":[0]},{'material':2,'variants':[1]}]}}",
+                                         "'materials':[{'normalTexture':{'index':0}},{'normalTexture':{'index':0,'"
+                                         "texCoord':2}},{'normalTexture':{'index':0,"
+                                         "'scale':2}}],'extensions':{'KHR_materials_variants':{'variants':[{},{}]}}");
+    dio_mesh own = scene.content.surfaces->mesh;
+    assert_ok(dio_stage_set_variant(scene.stage, 0));
+    refresh(&scene);
+    dio_mesh_data mesh = mesh_of(scene.content.surfaces);
+    const dio_vec2 *uvs = scene.content.surfaces->material->maps[DIO_MAP_NORMAL].uv_set ? mesh.uv1 : mesh.uv0;
+    assert_memory_equal(uvs, ((float[]){0, 0, 0, 1, 1, 0}), 24);
+    assert_point(mesh.tangents[0], 0, 1, 0, 1e-6);
+    assert_ok(dio_stage_set_variant(scene.stage, 1));
+    refresh(&scene);
+    assert_int_equal(scene.content.surfaces->mesh.id, own.id);
+    unstage(&scene);
+}
+
+TEST_MAIN(TEST(tangents_follow_the_texture_transform),
+          TEST(tangents_that_cannot_serve_every_map_are_left_to_the_renderer),
+          TEST(a_variant_gets_its_own_coordinates_and_tangents), TEST(integers_are_normalized_by_the_formulas),
+          TEST(interleaved_and_sparse_accessors_are_unpacked), TEST(every_mode_becomes_a_list),
+          TEST(primitives_keep_only_their_own_vertices_and_share_equal_ones),
           TEST(the_heaviest_influences_are_kept_and_sum_to_one), TEST(meshopt_views_are_decoded),
           TEST(draco_meshes_are_decoded), TEST(tangents_follow_u_and_split_at_a_mirror))

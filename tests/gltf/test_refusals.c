@@ -2,79 +2,71 @@
 #include "base/text.h"
 #include "gltf/sketch.h"
 
-#include <math.h>
+#include <string.h>
 
 #define PRIMITIVE(members) NODE ",'meshes':[{'primitives':[{" members "}]}]"
-#define ANIMATION(sampler)                              \
-    "'nodes':[{}],'animations':[{'samplers':[{" sampler \
-    "}],'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}]}]"
 #define FIRST "meshes[0].primitives[0]"
 
 static void broken_properties_are_located(void **state) {
     static const char *const cases[][3] = {
-        {"'nodes':{}", "nodes", "must be an array, not an object"},
+        {"'nodes':{'a':{}}", "nodes", "must be an array, not an object"},
         {"'nodes':[{},3]", "nodes[1]", "must be an object, not a number"},
         {"'nodes':[{'mesh':-1}]", "nodes[0].mesh", "index -1 is out of range"},
         {MESH ",'nodes':[{'mesh':0.5}]", "nodes[0].mesh", "0.5"},
         {"'nodes':[{'children':[1,'2']},{}]", "nodes[0].children[1]", "must be a number"},
         {"'nodes':[{'children':[4294967296]}]", "nodes[0].children[0]", "out of range"},
-        {"'nodes':[{'children':[0]}]", "nodes[0].children", "cycle"},
-        {"'nodes':[{},{'children':[2,0]},{'children':[1]}]", "nodes[1].children", "cycle"},
+        {"'nodes':[{'children':[0]}]", "nodes[0]", "cycle"},
+        {"'nodes':[{},{'children':[2,0]},{'children':[1]}]", "nodes[1]", "cycle"},
         {"'nodes':[{'children':[2]},{'children':[2]},{}]", "nodes[1].children[0]", "second parent"},
-        {"'nodes':[{'scale':[1,1]}]", "nodes[0].scale", "3 numbers, not 2"},
-        {"'nodes':[{'translation':[1e300,0,0]}]", "nodes[0]", "too large"},
-        {"'nodes':[{'scale':[1e30,1,1],'children':[1]},{'scale':[1e30,1,1]}]", "nodes[1]", "too large"},
-        {"'scene':0", "scene", "out of range"},
+        {MESH ",'nodes':[{'scale':[1,1],'children':[1]},{'mesh':0}]", "nodes[0].scale", "3 numbers, not 2"},
+        {MESH ",'nodes':[{'mesh':0,'translation':[1e999,0,0]}]", "nodes[0]", "too large"},
+        {MESH ",'nodes':[{'scale':[1e30,1,1],'children':[1]},{'mesh':0,'scale':[1e30,1,1]}]", "nodes[1]", "too large"},
+        {MESH ",'nodes':[{'mesh':0,'skin':0},{'scale':'big'}],'skins':[{'joints':[1]}]", "nodes[1].scale", "array"},
         {"'scenes':[{'nodes':[0]}]", "scenes[0].nodes[0]", "out of range"},
-        {"'meshes':[{}]", "meshes[0].primitives", "required"},
+        {NODE ",'meshes':[{}]", "meshes[0].primitives", "required"},
         {PRIMITIVE("'attributes':{'POSITION':9}"), FIRST ".attributes.POSITION", "out of range"},
         {PRIMITIVE("'attributes':{'POSITION':1}"), FIRST ".attributes.POSITION", "SCALAR, where VEC3"},
-        {PRIMITIVE("'attributes':{'POSITION':0,'NORMAL':3}"), FIRST ".attributes.NORMAL", "count of 1"},
-        {PRIMITIVE("'attributes':{'POSITION':0},'targets':[{'POSITION':3}]"), FIRST ".targets[0].POSITION",
-         "count of 1"},
-        {PRIMITIVE("'attributes':{'POSITION':3},'mode':0"), "accessors[3]", "not finite"},
+        {PRIMITIVE("'attributes':{'POSITION':0,'COLOR_0':3}"), FIRST ".attributes.COLOR_0", "count of 1"},
         {PRIMITIVE("'attributes':{'POSITION':0},'indices':1"), FIRST ".indices", "index 3, at position 2"},
-        {PRIMITIVE("'attributes':{'POSITION':0},'indices':2"), FIRST ".indices", "unsigned"},
+        {PRIMITIVE("'attributes':{'POSITION':0},'indices':2"), FIRST ".indices", "at position 2"},
         {PRIMITIVE("'attributes':{'POSITION':0},'mode':7"), FIRST ".mode", "0 to 6"},
-        {PRIMITIVE("'attributes':{'POSITION':0,'JOINTS_0':4}"), FIRST ".attributes", "WEIGHTS_0"},
-        {"'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}],'meshes':[{'primitives':[{'attributes':{'POSITION':0,'"
-         "JOINTS_0':4,'WEIGHTS_0':4}}]}]",
-         "nodes[0].skin", "joint 5"},
-        {"'skins':[{'joints':[]}]", "skins[0].joints", "at least one"},
-        {"'materials':[{'alphaMode':'GLASS'}]", "materials[0].alphaMode", "OPAQUE, MASK, BLEND"},
-        {"'materials':[{'extensions':{'KHR_materials_sheen':{'sheenColorTexture':{'index':0}}}}]",
-         "materials[0].extensions.KHR_materials_sheen.sheenColorTexture.index", "out of range"},
-        {"'cameras':[{'type':'perspective'}]", "cameras[0].perspective", "required"},
-        {ANIMATION("'input':2,'output':0"), "animations[0].samplers[0].input", "must increase"},
-        {ANIMATION("'input':1,'output':0,'interpolation':'CUBICSPLINE'"), "animations[0].samplers[0].output", "need 9"},
-        {ANIMATION("'input':1,'output':3"), "accessors[3]", "not finite"},
+        {PRIMITIVE("'attributes':{'POSITION':0},'material':0"), FIRST ".material", "out of range"},
+        {PAINTED ",'materials':[{'alphaMode':'GLASS'}]", "materials[0].alphaMode", "OPAQUE, MASK, BLEND"},
+        {PRIMITIVE("'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0") ",'materials':[{'emissiveTexture':{'"
+                                                                              "index':0}}],"
+                                                                              "'textures':[{'source':0}],'images':[{'"
+                                                                              "uri':'a.png'}]",
+         FIRST ".attributes.TEXCOORD_0", "SCALAR, where VEC2"},
+        {"'nodes':[{'extensions':{'KHR_lights_punctual':{'light':0}}}],'extensions':{'KHR_lights_punctual':{'lights':[{"
+         "}]}}",
+         "extensions.KHR_lights_punctual.lights[0].type", "required"},
     };
     start_sketch();
     BYTES("SCALAR", "", 0, 1, 3);
-    FLOATS("SCALAR", 0, 2, 1);
-    FLOATS("VEC3", 0, INFINITY, 0);
-    BYTES("VEC4", "", 5, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    FLOATS("SCALAR", 0, 2, 0.5f);
+    FLOATS("VEC3", 0, 0, 0);
     for (size_t i = 0; i < DIO_COUNT_OF(cases); i++)
         assert_refused(cases[i][0], DIO_GLTF_INVALID, cases[i][1], cases[i][2]);
 }
 
-static void broken_views_and_accessors_are_located(void **state) {
+static void broken_views_and_accessors_matter_only_if_used(void **state) {
 #define VIEW "'buffer':0,'byteLength':36"
 #define VEC3 "'componentType':5126,'type':'VEC3'"
 #define SPARSE(count, offset)                   \
     VEC3 ",'count':3,'sparse':{'count':" #count \
          ",'values':{'bufferView':1},'indices':{'bufferView':1,'byteOffset':" #offset ",'componentType':5121}}"
     static const char *const cases[][4] = {
-        {VIEW ",'byteOffset':1", VEC3 ",'count':1", "bufferViews[1]", "run past"},
-        {VIEW ",'byteOffset':18446744073709551615", VEC3 ",'count':1", "bufferViews[1].byteOffset", "whole number"},
-        {"'buffer':1,'byteLength':1", VEC3 ",'count':1", "bufferViews[1].buffer", "out of range"},
+        {VIEW ",'byteOffset':1", VEC3 ",'bufferView':1,'count':1", "bufferViews[1]", "run past"},
+        {VIEW ",'byteOffset':18446744073709551615", VEC3 ",'bufferView':1,'count':1", "bufferViews[1].byteOffset",
+         "whole number"},
+        {"'buffer':1,'byteLength':1", VEC3 ",'bufferView':1,'count':1", "bufferViews[1].buffer", "out of range"},
         {VIEW ",'byteStride':8", VEC3 ",'bufferView':1,'count':3", "bufferViews[1].byteStride",
          "less than the 12 bytes"},
         {VIEW ",'byteStride':16", VEC3 ",'bufferView':1,'count':3", "accessors[1]", "needs 44 bytes"},
         {VIEW, VEC3 ",'bufferView':1,'count':357913942", "accessors[1]", "needs 4294967304 bytes"},
         {VIEW, VEC3 ",'bufferView':1,'count':3,'byteOffset':4", "accessors[1]", "needs 40 bytes"},
         {VIEW, VEC3 ",'count':-3", "accessors[1].count", "whole number"},
-        {VIEW, "'componentType':5124,'type':'VEC3','count':1", "accessors[1].componentType", "5124"},
+        {VIEW, "'componentType':5127,'type':'VEC3','count':1", "accessors[1].componentType", "5127"},
         {VIEW, "'componentType':5121,'type':'MAT3','bufferView':1,'count':4", "accessors[1]", "needs 48 bytes"},
         {VIEW, SPARSE(4, 0), "accessors[1].sparse.count", "0 to 3"},
         {VIEW, SPARSE(1, 14), "accessors[1].sparse.indices", "index 128"},
@@ -84,7 +76,11 @@ static void broken_views_and_accessors_are_located(void **state) {
         start_sketch();
         add_view_json(cases[i][0]);
         add_accessor_json(cases[i][1]);
-        assert_refused("", DIO_GLTF_INVALID, cases[i][2], cases[i][3]);
+        assert_refused(SHOWING(1), DIO_GLTF_INVALID, cases[i][2], cases[i][3]);
+        staged unused = stage_sketch(MESH "," NODE);
+        assert_int_equal(unused.content.triangle_count, 1);
+        if (!strstr(cases[i][1], "sparse")) assert_warns(unused.model, cases[i][3]);
+        unstage(&unused);
     }
 }
 
@@ -141,7 +137,7 @@ static void small_files_that_claim_much_are_refused(void **state) {
     start_sketch();
     assert_too_much(repeat("'extras':", "[", 100000, ""), "levels of JSON");
     add_accessor_json("'componentType':5126,'type':'VEC3','count':100000000");
-    assert_too_much(repeat("", "", 0, ""), "max_expansion");
+    assert_too_much(repeat(SHOWING(1), "", 0, ""), "max_expansion");
 
     start_sketch();
     add_view_json("'buffer':0,'byteLength':1,'extensions':{'EXT_meshopt_compression':"
@@ -170,5 +166,5 @@ static void warnings_are_capped(void **state) {
     unstage(&scene);
 }
 
-TEST_MAIN(TEST(broken_properties_are_located), TEST(broken_views_and_accessors_are_located),
+TEST_MAIN(TEST(broken_properties_are_located), TEST(broken_views_and_accessors_matter_only_if_used),
           TEST(each_limit_is_an_option), TEST(small_files_that_claim_much_are_refused), TEST(warnings_are_capped))

@@ -269,7 +269,173 @@ static void bounds_follow_a_mesh_that_the_program_changes(void **state) {
     unstage(&scene);
 }
 
-TEST_MAIN(TEST(nodes_that_share_a_mesh_are_one_surface), TEST(only_what_moved_is_written),
+static const void *attribute_at(const dio_surface *surface, const char *name, size_t slot) {
+    dio_instances_view view = dio_instances_view_defaults();
+    uint32_t field = 0;
+    assert_ok(dio_instances_get_view(surface->instances, &view));
+    assert_ok(dio_instances_find_attribute(surface->instances, name, &field));
+    return (const char *)view.records + slot * view.stride + view.fields[field].offset;
+}
+
+// What the renderer writes to the id output for that instance.
+static dio_pick pick_of(const staged *scene, uint32_t index, size_t slot) {
+    const dio_surface *surface = &scene->content.surfaces[index];
+    return (dio_pick){surface->id, *(const uint32_t *)attribute_at(surface, surface->id_attribute, slot), index + 1};
+}
+
+#define INSTANCED(attributes) "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{" attributes "}}}"
+
+static void a_pick_keeps_its_meaning_whatever_happens_to_the_stage(void **state) {
+    start_sketch();
+    staged scene =
+        stage_sketch("'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]},{'primitives':[{'attributes':{"
+                     "'POSITION':0}},{'attributes':{'POSITION':0},'material':0}]}],'materials':[{}],"
+                     "'nodes':[{'mesh':0},{},{'mesh':1," INSTANCED("'TRANSLATION':0") "},{'mesh':1}]");
+    assert_ok(dio_stage_set_placement_count(scene.stage, 3));
+    refresh(&scene);
+    dio_pick pick = pick_of(&scene, 2, 6); // each placement has four instances of the second mesh
+    for (int change = 0; change < 4; change++) {
+        if (change == 1) assert_ok(dio_stage_show_node(scene.stage, 0, DIO_NO_INDEX, false));
+        for (uint32_t i = 0; change == 2 && i < 3; i++) assert_ok(dio_stage_show_node(scene.stage, i, 0, false));
+        if (change == 3) assert_ok(dio_stage_set_placement_count(scene.stage, 0));
+        refresh(&scene);
+        dio_stage_source source = dio_stage_source_defaults(), by_index = source_of(&scene, 2, pick.instance);
+        assert_ok(dio_stage_resolve_pick(scene.stage, &pick, &source));
+        assert_true(source.placement == 1 && source.node == 2 && source.node_instance == 2);
+        assert_true(source.mesh == 1 && source.primitive == 1 && source.material == 0);
+        assert_true(by_index.placement == 1 && by_index.node == 2 && by_index.node_instance == 2);
+        assert_int_equal(by_index.primitive, change < 2 ? 1 : DIO_NO_INDEX);
+    }
+    staged other = stage_model(scene.model);
+    dio_stage_source source = dio_stage_source_defaults();
+    assert_fails(dio_stage_resolve_pick(other.stage, &pick, &source), DIO_ARGUMENT, "pick");
+    assert_fails(dio_stage_resolve_pick(scene.stage, &(dio_pick){0}, &source), DIO_ARGUMENT, "pick");
+    dio_stage_destroy(other.stage);
+    unstage(&scene);
+}
+
+static void instances_carry_their_colours(void **state) {
+    start_sketch();
+    BYTES("VEC3", ",'normalized':true", 255, 0, 0, 0, 51, 0, 0, 0, 255);
+    staged scene = stage_sketch(MESH ",'nodes':[{'mesh':0},{'mesh':0," INSTANCED("'TRANSLATION':0,'_COLOR_0':1") "}]");
+    static const dio_rgba colors[] = {{1, 1, 1, 1}, {1, 0, 0, 1}, {0, 0.2f, 0, 1}, {0, 0, 1, 1}};
+    for (size_t hidden = 0; hidden < 2; hidden++) {
+        const dio_surface *surface = scene.content.surfaces;
+        for (size_t i = hidden; i < 4; i++) {
+            assert_memory_equal(attribute_at(surface, surface->color_attribute, i - hidden), &colors[i],
+                                sizeof *colors);
+        }
+        assert_ok(dio_stage_show_node(scene.stage, 0, 0, false));
+        refresh(&scene);
+    }
+    unstage(&scene);
+}
+
+#define JOINTED "{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}"
+
+static void start_jointed_sketch(void) {
+    start_sketch();
+    BYTES("VEC4", "", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    FLOATS("VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+}
+
+static void an_instanced_node_keeps_its_skin(void **state) {
+    start_jointed_sketch();
+    staged scene = stage_sketch("'meshes':[{'primitives':[" JOINTED "]}],'skins':[{'joints':[1]}],'nodes':[{'mesh':0,"
+                                "'skin':0,'translation':[9,9,9]," QUARTER_TURN
+                                "," INSTANCED("'TRANSLATION':0") "},"
+                                                                 "{'translation':[0,0,5]}]");
+    // The joint lifts the vertex (1, 0, 0). The node's own place is ignored, but it turns the instances' offsets.
+    static const double tips[][3] = {{1, 0, 5}, {1, 1, 5}, {0, 0, 5}};
+    for (size_t i = 0; i < 3; i++) {
+        assert_point(vertex_in_world(scene.content.surfaces, i, 1), tips[i][0], tips[i][1], tips[i][2], 1e-5);
+    }
+    assert_exact_bounds(&scene);
+    unstage(&scene);
+}
+
+static void the_primitives_of_a_mesh_share_a_collection_and_joints(void **state) {
+    start_jointed_sketch();
+    staged scene = stage_sketch("'meshes':[{'primitives':[" JOINTED "," JOINTED "]},{'primitives':[" JOINTED
+                                ",{'attributes':{'POSITION':0}}]}],'skins':[{'joints':[0]}],"
+                                "'nodes':[{'mesh':0,'skin':0},{'mesh':1}]");
+    const dio_surface *surfaces = scene.content.surfaces;
+    assert_int_equal(scene.content.surface_count, 4);
+    assert_true(surfaces[0].joints && surfaces[0].joints == surfaces[1].joints);
+    assert_int_equal(surfaces[0].instances.id, surfaces[1].instances.id);
+    assert_int_equal(surfaces[2].instances.id, surfaces[3].instances.id);
+    unstage(&scene);
+}
+
+static void questions_between_changes_see_each_change_and_build_no_surfaces(void **state) {
+    start_sketch();
+    FLOATS("SCALAR", 0, 1, 2);
+    dio_model model = {0};
+    assert_ok(load_sketch(
+        MESH ",'nodes':[{'children':[1,2]},{'mesh':0,'translation':[0,0,3]},{'camera':0},{},{},{},{}],"
+             "'cameras':[{'type':'perspective','perspective':{'yfov':1}}],'animations':[{'samplers':"
+             "[{'input':1,'output':0}],'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]",
+        NULL, &model));
+    staged scene = {.model = model, .content = dio_stage_content_defaults()};
+    assert_ok(dio_stage_create(model, NULL, &scene.stage));
+    assert_ok(dio_stage_set_placement_count(scene.stage, 8));
+    size_t allocations = allocations_made();
+    for (uint32_t i = 0; i < 8; i++) {
+        dio_playback playback = dio_playback_defaults();
+        dio_stage_camera camera = dio_stage_camera_defaults();
+        dio_dvec3 center;
+        dio_bounds box;
+        playback.animation = 0, playback.time = i / 8.0;
+        assert_ok(dio_stage_animate(scene.stage, i, &playback, 1, 0));
+        assert_point(node_position(&scene, i, 1), i / 8.0, 0, 3, 0);
+        assert_ok(dio_stage_get_camera(scene.stage, i, 0, &camera));
+        assert_point(camera.position, i / 8.0, 0, 0, 0);
+        assert_ok(dio_stage_place(scene.stage, i, (dio_dtransform[]){at(0, i, 0)}, 1, 0));
+        if (i % 2) continue;
+        assert_ok(dio_stage_get_bounds(scene.stage, i, &center, &box));
+        assert_point(center, i / 8.0 + 0.5, i + 0.5, 3, 0);
+    }
+    assert_int_equal(allocations_made(), allocations);
+    refresh(&scene);
+    for (uint32_t i = 0; i < 8; i++) assert_point(vertex_in_world(scene.content.surfaces, i, 0), i / 8.0, i, 3, 0);
+
+    // A question must not use up the change that the next update has to see.
+    assert_ok(dio_stage_move_node(scene.stage, 3, 0, (dio_dtransform[]){at(7, 0, 0)}));
+    for (int i = 0; i < 9; i++) assert_point(node_position(&scene, 3, 2), 7, 3, 0, 0);
+    refresh(&scene);
+    assert_point(vertex_in_world(scene.content.surfaces, 3, 0), 7, 3, 3, 0);
+    unstage(&scene);
+}
+
+static void placements_added_one_by_one_take_linear_memory(void **state) {
+    start_sketch();
+    staged scene = stage_sketch(MESH "," NODE);
+    size_t before = bytes_allocated();
+    for (uint32_t count = 2; count <= 4000; count++) assert_ok(dio_stage_set_placement_count(scene.stage, count));
+    assert_true(bytes_allocated() - before < (size_t)4000 * 4096);
+    assert_ok(dio_stage_place(scene.stage, 3999, (dio_dtransform[]){at(1, 0, 0)}, 1, 0));
+    assert_ok(dio_stage_set_placement_count(scene.stage, 3999));
+    assert_ok(dio_stage_set_placement_count(scene.stage, 4000));
+    assert_point(node_position(&scene, 3999, 0), 0, 0, 0, 0);
+    unstage(&scene);
+}
+
+static void a_cesium_centre_moves_the_whole_model(void **state) {
+    start_sketch();
+    staged scene =
+        stage_sketch(MESH "," NODE ",'extensionsRequired':['CESIUM_RTC'],'extensions':{'CESIUM_RTC':{'center':"
+                          "[6378137.125,20,30]}}");
+    assert_point(vertex_in_world(scene.content.surfaces, 0, 1), 6378138.125, 30, -20, 1e-6);
+    assert_ok(dio_stage_place(scene.stage, 0, (dio_dtransform[]){at(-6378137, 0, 0)}, 1, 0));
+    assert_point(node_position(&scene, 0, 0), 0.125, 30, -20, 0);
+    unstage(&scene);
+}
+
+TEST_MAIN(TEST(a_pick_keeps_its_meaning_whatever_happens_to_the_stage), TEST(instances_carry_their_colours),
+          TEST(an_instanced_node_keeps_its_skin), TEST(the_primitives_of_a_mesh_share_a_collection_and_joints),
+          TEST(questions_between_changes_see_each_change_and_build_no_surfaces),
+          TEST(placements_added_one_by_one_take_linear_memory), TEST(a_cesium_centre_moves_the_whole_model),
+          TEST(nodes_that_share_a_mesh_are_one_surface), TEST(only_what_moved_is_written),
           TEST(scenes_and_visibility_choose_what_is_shown), TEST(far_nodes_keep_their_precision),
           TEST(far_placements_keep_their_precision), TEST(a_long_chain_needs_no_stack),
           TEST(lights_and_cameras_follow_their_nodes), TEST(ids_differ_between_models_and_stages),

@@ -18,24 +18,24 @@ dio_status dio_instances_set(dio_instances instances, dio_instance id, const dio
 }
 
 static void pack_range(size_t begin, size_t end, void *context) {
-    const dio_batch *batch = context;
-    dio_matrix_rows rows = dio_batch_rows(batch);
+    const dio_instance_batch *batch = context;
+    dio_matrix_rows rows = dio_instance_batch_rows(batch);
     for (size_t i = begin; i < end; i++)
         dio_schema_pack(&batch->collection->schema, i, (char *)dio_matrix_row(rows, i));
 }
 
 dio_status dio_instances_set_many(dio_instances instances, const dio_instance *ids, size_t count,
                                   const dio_value *values, size_t value_count) {
-    dio_batch batch = {.ids = ids, .count = count};
+    dio_instance_batch batch = {.ids = ids, .count = count};
     DIO_TRY(dio_collection_for_writing(instances, &batch.collection));
-    DIO_TRY(dio_batch_resolve(&batch));
+    DIO_TRY(dio_instance_batch_resolve(&batch));
     DIO_TRY(dio_schema_match(&batch.collection->schema, values, value_count, count, false));
     for (size_t i = 0; i < value_count; i++) {
         dio_extent input = {values[i].name, values[i].data, 1};
         DIO_TRY(dio_check_apart(dio_collection_extent(batch.collection), &input, 1));
     }
     dio_parallel_for(count, DIO_BATCH_GRAIN, pack_range, &batch);
-    dio_batch_touch(&batch);
+    dio_instance_batch_touch(&batch);
     return DIO_OK;
 }
 
@@ -77,17 +77,17 @@ static void copy_range(size_t begin, size_t end, void *context) {
 
 dio_status dio_instances_set_attribute(dio_instances instances, uint32_t attribute, const dio_instance *ids,
                                        size_t count, const void *numbers, size_t stride) {
-    dio_batch batch = {.ids = ids, .count = count};
+    dio_instance_batch batch = {.ids = ids, .count = count};
     DIO_TRY(dio_collection_for_writing(instances, &batch.collection));
     const dio_schema *schema = &batch.collection->schema;
     if (attribute >= schema->field_count) {
         return dio_fail_with_fix(DIO_INSTANCE_ATTRIBUTE, "attribute", "Ask dio_instances_find_attribute.",
                                  "is %u, but the collection has %u attributes", attribute, schema->field_count);
     }
-    DIO_TRY(dio_batch_resolve(&batch));
-    column job = {&schema->fields[attribute], numbers, stride, dio_batch_rows(&batch)};
+    DIO_TRY(dio_instance_batch_resolve(&batch));
+    column job = {&schema->fields[attribute], numbers, stride, dio_instance_batch_rows(&batch)};
     DIO_TRY(check_column(batch.collection, &job, count));
     dio_parallel_for(count, DIO_BATCH_GRAIN, copy_range, &job);
-    dio_batch_touch(&batch);
+    dio_instance_batch_touch(&batch);
     return DIO_OK;
 }

@@ -23,7 +23,7 @@ static void clear_batch_bits(const dio_collection *collection, size_t batch_coun
 
 // ---- The slow way, which says what is wrong ----
 
-static bool row_is_sound(const dio_batch *batch, size_t row) {
+static bool row_is_sound(const dio_instance_batch *batch, size_t row) {
     const dio_collection *collection = batch->collection;
     uint32_t slot = dio_collection_find(collection, batch->ids[row]);
     if (slot == DIO_NO_SLOT || (batch->needs_unbound && dio_collection_is_bound(collection, batch->ids[row])))
@@ -32,7 +32,7 @@ static bool row_is_sound(const dio_batch *batch, size_t row) {
     return !test_and_set(collection->storage.batch_bits, slot);
 }
 
-static dio_status explain_row(const dio_batch *batch, size_t row) {
+static dio_status explain_row(const dio_instance_batch *batch, size_t row) {
     dio_path_text path = dio_format_path("ids[%zu]", row);
     for (size_t earlier = 0; earlier < row; earlier++) {
         if (batch->ids[earlier].id == batch->ids[row].id) {
@@ -46,7 +46,7 @@ static dio_status explain_row(const dio_batch *batch, size_t row) {
 }
 
 // Some row is known to be at fault.
-static dio_status explain(const dio_batch *batch) {
+static dio_status explain(const dio_instance_batch *batch) {
     size_t row = 0;
     while (row + 1 < batch->count && row_is_sound(batch, row)) row++;
     clear_batch_bits(batch->collection, SIZE_MAX);
@@ -62,11 +62,11 @@ enum { FAULTY = 1, NOT_RISING = 2 };
 enum { CHUNK_ROWS = 64, IDS_AHEAD = 32 };
 
 typedef struct screening {
-    const dio_batch *batch;
+    const dio_instance_batch *batch;
     atomic_uint findings;
 } screening;
 
-static unsigned screen_ids(const dio_batch *batch, size_t begin, size_t end) {
+static unsigned screen_ids(const dio_instance_batch *batch, size_t begin, size_t end) {
     const dio_slot_map map = dio_collection_map(batch->collection);
     const dio_instance *ids = batch->ids;
     uint32_t *slots = batch->collection->storage.batch_slots;
@@ -85,7 +85,7 @@ static unsigned screen_ids(const dio_batch *batch, size_t begin, size_t end) {
     return falls < 0 ? NOT_RISING : 0;
 }
 
-static bool any_is_bound(const dio_batch *batch, size_t begin, size_t end) {
+static bool any_is_bound(const dio_instance_batch *batch, size_t begin, size_t end) {
     const dio_collection *collection = batch->collection;
     bool found = false;
     if (collection->bindings.count == collection->binding_gaps) return false;
@@ -95,7 +95,7 @@ static bool any_is_bound(const dio_batch *batch, size_t begin, size_t end) {
 
 static void screen_range(size_t begin, size_t end, void *context) {
     screening *job = context;
-    const dio_batch *batch = job->batch;
+    const dio_instance_batch *batch = job->batch;
     const dio_kernel_table *kernels = dio_kernels();
     unsigned findings = 0;
     for (size_t start = end; end > begin && !(findings & FAULTY); end = start) {
@@ -108,7 +108,7 @@ static void screen_range(size_t begin, size_t end, void *context) {
     atomic_fetch_or(&job->findings, findings);
 }
 
-static bool has_duplicates(const dio_batch *batch) {
+static bool has_duplicates(const dio_instance_batch *batch) {
     const dio_instance_storage *storage = &batch->collection->storage;
     bool found = false;
     for (size_t i = 0, count = batch->count; i < count; i++)
@@ -117,7 +117,7 @@ static bool has_duplicates(const dio_batch *batch) {
     return found;
 }
 
-dio_status dio_batch_resolve(dio_batch *batch) {
+dio_status dio_instance_batch_resolve(dio_instance_batch *batch) {
     if (batch->count == 0) return DIO_OK;
     if (!batch->ids) return dio_fail(DIO_ARGUMENT, "ids", "is NULL");
     if (batch->count > batch->collection->count) return explain(batch);
@@ -130,14 +130,14 @@ dio_status dio_batch_resolve(dio_batch *batch) {
     return DIO_OK;
 }
 
-dio_matrix_rows dio_batch_rows(const dio_batch *batch) {
+dio_matrix_rows dio_instance_batch_rows(const dio_instance_batch *batch) {
     const dio_collection *collection = batch->collection;
     const uint32_t *slots = collection->storage.batch_slots;
     return (dio_matrix_rows){dio_collection_record(collection, batch->is_contiguous ? slots[0] : 0),
                              collection->schema.stride, batch->is_contiguous ? NULL : slots};
 }
 
-void dio_batch_touch(const dio_batch *batch) {
+void dio_instance_batch_touch(const dio_instance_batch *batch) {
     if (batch->count == 0) return;
     dio_instance_storage *storage = &batch->collection->storage;
     bool is_everything = batch->count == batch->collection->count;

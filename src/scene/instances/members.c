@@ -112,9 +112,9 @@ dio_status dio_instances_remove(dio_instances instances, dio_instance id) {
 }
 
 dio_status dio_instances_remove_many(dio_instances instances, const dio_instance *ids, size_t count) {
-    dio_batch batch = {.ids = ids, .count = count};
+    dio_instance_batch batch = {.ids = ids, .count = count};
     DIO_TRY(dio_collection_for_writing(instances, &batch.collection));
-    DIO_TRY(dio_batch_resolve(&batch));
+    DIO_TRY(dio_instance_batch_resolve(&batch));
     for (size_t i = 0; i < count; i++) {
         if (i + SLOTS_AHEAD < count) dio_slot_map_prefetch(dio_collection_map(batch.collection), ids[i + SLOTS_AHEAD]);
         vacate(batch.collection, ids[i], dio_collection_find(batch.collection, ids[i]));

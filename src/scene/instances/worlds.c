@@ -28,13 +28,13 @@ dio_status dio_instances_get_world(dio_instances instances, dio_instance id, dio
 }
 
 static void copy_range(size_t begin, size_t end, void *context) {
-    const dio_batch *batch = context;
-    dio_kernels()->copy(batch->worlds, begin, end, dio_batch_rows(batch));
+    const dio_instance_batch *batch = context;
+    dio_kernels()->copy(batch->worlds, begin, end, dio_instance_batch_rows(batch));
 }
 
 dio_status dio_instances_set_worlds(dio_instances instances, const dio_instance *ids, size_t count,
                                     const dio_mat4 *worlds, size_t row_count, size_t first_row) {
-    dio_batch batch = {.ids = ids, .count = count, .needs_unbound = true, .first_row = first_row};
+    dio_instance_batch batch = {.ids = ids, .count = count, .needs_unbound = true, .first_row = first_row};
     DIO_TRY(dio_collection_for_writing(instances, &batch.collection));
     if (count == 0) return DIO_OK;
     if (first_row > row_count || count > row_count - first_row) {
@@ -45,21 +45,21 @@ dio_status dio_instances_set_worlds(dio_instances instances, const dio_instance 
     DIO_TRY(dio_measure_array("worlds", worlds, sizeof *worlds, sizeof *worlds, first_row + count, &input));
     DIO_TRY(dio_check_apart(dio_collection_extent(batch.collection), &input, 1));
     batch.worlds = worlds + first_row;
-    DIO_TRY(dio_batch_resolve(&batch));
+    DIO_TRY(dio_instance_batch_resolve(&batch));
     dio_parallel_for(count, DIO_BATCH_GRAIN, copy_range, &batch);
-    dio_batch_touch(&batch);
+    dio_instance_batch_touch(&batch);
     return DIO_OK;
 }
 
 dio_status dio_instances_set_transforms(dio_instances instances, const dio_instance *ids, size_t count,
                                         const dio_transform_arrays *transforms) {
-    dio_batch batch = {.ids = ids, .count = count, .needs_unbound = true};
+    dio_instance_batch batch = {.ids = ids, .count = count, .needs_unbound = true};
     DIO_TRY(dio_collection_for_writing(instances, &batch.collection));
-    DIO_TRY(dio_batch_resolve(&batch));
+    DIO_TRY(dio_instance_batch_resolve(&batch));
     dio_transform_batch checked;
     dio_extent records = dio_collection_extent(batch.collection);
     DIO_TRY(dio_transform_batch_prepare(&checked, transforms, count, records, DIO_INSTANCE_VALUE));
-    dio_transform_batch_compose(&checked, dio_batch_rows(&batch));
-    dio_batch_touch(&batch);
+    dio_transform_batch_compose(&checked, dio_instance_batch_rows(&batch));
+    dio_instance_batch_touch(&batch);
     return DIO_OK;
 }

@@ -32,7 +32,7 @@ dio_status dio_recipe_angles(double theta_start, double theta_length) {
     return dio_fail(DIO_CORE_INVALID_USAGE, "options.theta_length", "must be finite");
 }
 
-dio_status dio_builder_start(dio_mesh_builder *builder, dio_mesh_plan plan) {
+dio_status dio_mesh_builder_start(dio_mesh_builder *builder, dio_mesh_plan plan) {
     if (plan.shading != DIO_MESH_SMOOTH && plan.shading != DIO_MESH_FLAT) {
         return dio_fail(DIO_CORE_INVALID_USAGE, "options.shading", "%d is no kind of shading", (int)plan.shading);
     }
@@ -52,30 +52,30 @@ dio_status dio_builder_start(dio_mesh_builder *builder, dio_mesh_plan plan) {
     return DIO_OK;
 }
 
-void dio_builder_free(dio_mesh_builder *builder) {
+void dio_mesh_builder_free(dio_mesh_builder *builder) {
     dio_free(builder->positions);
 }
 
-uint32_t dio_builder_vertex(dio_mesh_builder *builder, dio_dvec3 position, dio_dvec3 normal, double u, double v) {
+uint32_t dio_mesh_builder_vertex(dio_mesh_builder *builder, dio_dvec3 position, dio_dvec3 normal, double u, double v) {
     builder->positions[builder->vertex_count] = dio_narrow3(position);
     builder->normals[builder->vertex_count] = dio_narrow3(normal);
     builder->uvs[builder->vertex_count] = (dio_vec2){(float)u, (float)v};
     return builder->vertex_count++;
 }
 
-void dio_builder_triangle(dio_mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c) {
+void dio_mesh_builder_triangle(dio_mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c) {
     builder->indices[builder->index_count++] = a;
     builder->indices[builder->index_count++] = b;
     builder->indices[builder->index_count++] = c;
 }
 
-void dio_builder_grid(dio_mesh_builder *builder, uint32_t columns, uint32_t rows) {
+void dio_mesh_builder_grid(dio_mesh_builder *builder, uint32_t columns, uint32_t rows) {
     uint32_t first = builder->vertex_count - (columns + 1) * (rows + 1);
     for (uint32_t row = 0; row < rows; row++) {
         for (uint32_t column = 0; column < columns; column++) {
             uint32_t below = first + row * (columns + 1) + column, above = below + columns + 1;
-            dio_builder_triangle(builder, below, below + 1, above);
-            dio_builder_triangle(builder, below + 1, above + 1, above);
+            dio_mesh_builder_triangle(builder, below, below + 1, above);
+            dio_mesh_builder_triangle(builder, below + 1, above + 1, above);
         }
     }
 }
@@ -88,7 +88,7 @@ static void add_flat_triangle(dio_mesh_builder *flat, const dio_mesh_builder *sm
     if (dio_dis_zero(normal)) normal = dio_widen3(smooth->normals[indices[0]]);
     for (size_t i = 0; i < 3; i++) {
         dio_vec2 uv = smooth->uvs[indices[i]];
-        flat->indices[flat->index_count++] = dio_builder_vertex(flat, corners[i], normal, uv.x, uv.y);
+        flat->indices[flat->index_count++] = dio_mesh_builder_vertex(flat, corners[i], normal, uv.x, uv.y);
     }
 }
 
@@ -107,15 +107,15 @@ static dio_status create_flat_mesh(const dio_mesh_builder *smooth, dio_mesh *out
     dio_mesh_builder flat;
     uint32_t triangle_count = smooth->index_count / 3;
     DIO_TRY(
-        dio_builder_start(&flat, (dio_mesh_plan){smooth->index_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
+        dio_mesh_builder_start(&flat, (dio_mesh_plan){smooth->index_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
     for (uint32_t i = 0; i < smooth->index_count; i += 3) add_flat_triangle(&flat, smooth, &smooth->indices[i]);
     dio_status status = create_mesh(&flat, out);
-    dio_builder_free(&flat);
+    dio_mesh_builder_free(&flat);
     return status;
 }
 
-dio_status dio_builder_finish(dio_mesh_builder *builder, dio_mesh *out) {
+dio_status dio_mesh_builder_finish(dio_mesh_builder *builder, dio_mesh *out) {
     dio_status status = builder->shading == DIO_MESH_FLAT ? create_flat_mesh(builder, out) : create_mesh(builder, out);
-    dio_builder_free(builder);
+    dio_mesh_builder_free(builder);
     return status;
 }

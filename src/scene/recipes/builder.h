@@ -34,15 +34,15 @@ typedef struct dio_mesh_builder {
     dio_mesh_shading shading;
 } dio_mesh_builder;
 
-// Makes room for the plan's vertices and triangles. On success, dio_builder_finish or dio_builder_free must follow.
-dio_status dio_builder_start(dio_mesh_builder *builder, dio_mesh_plan plan);
-dio_status dio_builder_finish(dio_mesh_builder *builder, dio_mesh *out);
-void dio_builder_free(dio_mesh_builder *builder);
+// Makes room for the plan's vertices and triangles. On success, dio_mesh_builder_finish or dio_mesh_builder_free must follow.
+dio_status dio_mesh_builder_start(dio_mesh_builder *builder, dio_mesh_plan plan);
+dio_status dio_mesh_builder_finish(dio_mesh_builder *builder, dio_mesh *out);
+void dio_mesh_builder_free(dio_mesh_builder *builder);
 
 // Returns the vertex's index.
-uint32_t dio_builder_vertex(dio_mesh_builder *builder, dio_dvec3 position, dio_dvec3 normal, double u, double v);
-void dio_builder_triangle(dio_mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c);
+uint32_t dio_mesh_builder_vertex(dio_mesh_builder *builder, dio_dvec3 position, dio_dvec3 normal, double u, double v);
+void dio_mesh_builder_triangle(dio_mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c);
 
 // Joins the latest (columns + 1) * (rows + 1) vertices, added row by row. Seen from the front, each row runs to the
 // right and the next lies above it.
-void dio_builder_grid(dio_mesh_builder *builder, uint32_t columns, uint32_t rows);
+void dio_mesh_builder_grid(dio_mesh_builder *builder, uint32_t columns, uint32_t rows);

@@ -87,19 +87,19 @@ static dio_status build_solid(const dio_polyhedron_options *options, corners sol
     double triangle_count = 2.0 * solid.count - 4; // by Euler's formula
     dio_mesh_builder builder;
     DIO_TRY(
-        dio_builder_start(&builder, (dio_mesh_plan){3 * triangle_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
+        dio_mesh_builder_start(&builder, (dio_mesh_plan){3 * triangle_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
     for (uint32_t i = 0; i < dual.count; i++) {
         dio_dvec3 normal = dual.at[i];
         polygon face = face_towards(&solid, normal);
         for (uint32_t k = 2; k < face.count; k++) {
             uint32_t a =
-                dio_builder_vertex(&builder, dio_dscale(solid.at[face.corner[0]], chosen.radius), normal, 0, 0);
-            dio_builder_vertex(&builder, dio_dscale(solid.at[face.corner[k - 1]], chosen.radius), normal, 1, 0);
-            dio_builder_vertex(&builder, dio_dscale(solid.at[face.corner[k]], chosen.radius), normal, 0.5, 1);
-            dio_builder_triangle(&builder, a, a + 1, a + 2);
+                dio_mesh_builder_vertex(&builder, dio_dscale(solid.at[face.corner[0]], chosen.radius), normal, 0, 0);
+            dio_mesh_builder_vertex(&builder, dio_dscale(solid.at[face.corner[k - 1]], chosen.radius), normal, 1, 0);
+            dio_mesh_builder_vertex(&builder, dio_dscale(solid.at[face.corner[k]], chosen.radius), normal, 0.5, 1);
+            dio_mesh_builder_triangle(&builder, a, a + 1, a + 2);
         }
     }
-    return dio_builder_finish(&builder, out);
+    return dio_mesh_builder_finish(&builder, out);
 }
 
 dio_status dio_mesh_tetrahedron(const dio_polyhedron_options *options, dio_mesh *out) {
@@ -127,7 +127,7 @@ typedef struct refinement {
 } refinement;
 
 static uint32_t add_sphere_vertex(refinement *job, dio_dvec3 unit) {
-    return dio_builder_vertex(&job->builder, dio_dscale(unit, job->radius), unit,
+    return dio_mesh_builder_vertex(&job->builder, dio_dscale(unit, job->radius), unit,
                               0.5 + atan2(unit.z, unit.x) / (2 * DIO_PI), 0.5 + asin(unit.y) / DIO_PI);
 }
 
@@ -146,7 +146,7 @@ static dio_status split_edge(refinement *job, uint32_t a, uint32_t b, uint32_t *
 // Recurses once for each subdivision, which the limit on vertices keeps to ten.
 static dio_status refine(refinement *job, const uint32_t corner[3], uint32_t subdivisions) {
     if (subdivisions == 0) {
-        dio_builder_triangle(&job->builder, corner[0], corner[1], corner[2]);
+        dio_mesh_builder_triangle(&job->builder, corner[0], corner[1], corner[2]);
         return DIO_OK;
     }
     uint32_t middle[3];
@@ -163,7 +163,7 @@ dio_status dio_mesh_icosphere(const dio_icosphere_options *options, dio_mesh *ou
     DIO_TRY(dio_recipe_size("options.radius", sphere.radius));
     double triangle_count = 20 * pow(4, sphere.subdivisions);
     refinement job = {.radius = sphere.radius};
-    DIO_TRY(dio_builder_start(
+    DIO_TRY(dio_mesh_builder_start(
         &job.builder, (dio_mesh_plan){triangle_count / 2 + 2, triangle_count, sphere.shading, sphere.max_vertices}));
     corners solid = icosahedron(), dual = dodecahedron();
     for (uint32_t i = 0; i < solid.count; i++) add_sphere_vertex(&job, solid.at[i]);
@@ -173,7 +173,7 @@ dio_status dio_mesh_icosphere(const dio_icosphere_options *options, dio_mesh *ou
         status = refine(&job, face.corner, sphere.subdivisions);
     }
     dio_free(job.waiting.slots);
-    if (status == DIO_OK) return dio_builder_finish(&job.builder, out);
-    dio_builder_free(&job.builder);
+    if (status == DIO_OK) return dio_mesh_builder_finish(&job.builder, out);
+    dio_mesh_builder_free(&job.builder);
     return status;
 }

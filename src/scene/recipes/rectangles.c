@@ -49,14 +49,14 @@ dio_status dio_mesh_plane(const dio_plane_options *options, dio_mesh *out) {
     DIO_TRY(dio_recipe_segments("options.height_segments", plane.height_segments, 1));
     uint32_t columns = plane.width_segments, rows = plane.height_segments;
     dio_mesh_builder builder;
-    DIO_TRY(dio_builder_start(&builder, dio_grid_plan(columns, rows, DIO_MESH_SMOOTH, plane.max_vertices)));
+    DIO_TRY(dio_mesh_builder_start(&builder, dio_grid_plan(columns, rows, DIO_MESH_SMOOTH, plane.max_vertices)));
     for (uint32_t row = 0; row <= rows; row++) {
         for (uint32_t column = 0; column <= columns; column++) {
             double u = (double)column / columns, v = 1 - (double)row / rows;
             dio_dvec3 position = {(u - 0.5) * plane.width, 0, (v - 0.5) * plane.height};
-            dio_builder_vertex(&builder, position, (dio_dvec3){0, 1, 0}, u, v);
+            dio_mesh_builder_vertex(&builder, position, (dio_dvec3){0, 1, 0}, u, v);
         }
     }
-    dio_builder_grid(&builder, columns, rows);
-    return dio_builder_finish(&builder, out);
+    dio_mesh_builder_grid(&builder, columns, rows);
+    return dio_mesh_builder_finish(&builder, out);
 }

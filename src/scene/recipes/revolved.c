@@ -46,7 +46,7 @@ static dio_dvec3 along(dio_dvec3 direction, double radius, double y) {
 static void add_circle(dio_mesh_builder *builder, sweep around, outline_point point) {
     for (uint32_t i = 0; i <= around.segments; i++) {
         dio_dvec3 direction = spoke(around, i);
-        dio_builder_vertex(builder, along(direction, point.radius, point.y),
+        dio_mesh_builder_vertex(builder, along(direction, point.radius, point.y),
                            along(direction, point.normal_outward, point.normal_y), (double)i / around.segments,
                            point.v);
     }
@@ -59,7 +59,7 @@ typedef struct face {
 
 static uint32_t add_face_vertex(dio_mesh_builder *builder, face level, dio_dvec3 direction, double radius) {
     double reach = 0.5 * radius / level.radius;
-    return dio_builder_vertex(builder, along(direction, radius, level.y), (dio_dvec3){0, level.normal_y, 0},
+    return dio_mesh_builder_vertex(builder, along(direction, radius, level.y), (dio_dvec3){0, level.normal_y, 0},
                               0.5 + reach * direction.x, 0.5 - reach * direction.z);
 }
 
@@ -69,7 +69,7 @@ static void add_fan(dio_mesh_builder *builder, sweep around, face level, uint32_
     for (uint32_t i = 0; i < rim_count; i++) add_face_vertex(builder, level, spoke(around, i), level.radius);
     for (uint32_t i = 0; i < around.segments; i++) {
         uint32_t from = centre + 1 + i, to = centre + 1 + (i + 1 == rim_count ? 0 : i + 1);
-        dio_builder_triangle(builder, centre, level.normal_y > 0 ? from : to, level.normal_y > 0 ? to : from);
+        dio_mesh_builder_triangle(builder, centre, level.normal_y > 0 ? from : to, level.normal_y > 0 ? to : from);
     }
 }
 
@@ -82,10 +82,10 @@ dio_status dio_mesh_disk(const dio_disk_options *options, dio_mesh *out) {
     double rim_count = disk.segments + (fabs(disk.theta_length - TURN) < 1e-12 ? 0.0 : 1.0);
     dio_mesh_builder builder;
     DIO_TRY(
-        dio_builder_start(&builder, (dio_mesh_plan){rim_count + 1, disk.segments, DIO_MESH_SMOOTH, disk.max_vertices}));
+        dio_mesh_builder_start(&builder, (dio_mesh_plan){rim_count + 1, disk.segments, DIO_MESH_SMOOTH, disk.max_vertices}));
     sweep around = {disk.theta_start, disk.theta_length, disk.segments};
     add_fan(&builder, around, (face){disk.radius, 0, 1}, (uint32_t)rim_count);
-    return dio_builder_finish(&builder, out);
+    return dio_mesh_builder_finish(&builder, out);
 }
 
 dio_status dio_mesh_ring(const dio_ring_options *options, dio_mesh *out) {
@@ -97,15 +97,15 @@ dio_status dio_mesh_ring(const dio_ring_options *options, dio_mesh *out) {
     DIO_TRY(dio_recipe_segments("options.segments", ring.segments, 3));
     DIO_TRY(dio_recipe_angles(ring.theta_start, ring.theta_length));
     dio_mesh_builder builder;
-    DIO_TRY(dio_builder_start(&builder, dio_grid_plan(1, ring.segments, DIO_MESH_SMOOTH, ring.max_vertices)));
+    DIO_TRY(dio_mesh_builder_start(&builder, dio_grid_plan(1, ring.segments, DIO_MESH_SMOOTH, ring.max_vertices)));
     sweep around = {ring.theta_start, ring.theta_length, ring.segments};
     face level = {ring.outer_radius, 0, 1};
     for (uint32_t i = 0; i <= ring.segments; i++) {
         add_face_vertex(&builder, level, spoke(around, i), ring.inner_radius);
         add_face_vertex(&builder, level, spoke(around, i), ring.outer_radius);
     }
-    dio_builder_grid(&builder, 1, ring.segments);
-    return dio_builder_finish(&builder, out);
+    dio_mesh_builder_grid(&builder, 1, ring.segments);
+    return dio_mesh_builder_finish(&builder, out);
 }
 
 // `rise` runs from -1 at the south pole to 1 at the north, both of which come out exactly on the axis.
@@ -122,13 +122,13 @@ dio_status dio_mesh_sphere(const dio_sphere_options *options, dio_mesh *out) {
     DIO_TRY(dio_recipe_segments("options.height_segments", sphere.height_segments, 2));
     uint32_t columns = sphere.width_segments, rows = sphere.height_segments;
     dio_mesh_builder builder;
-    DIO_TRY(dio_builder_start(&builder, dio_grid_plan(columns, rows, DIO_MESH_SMOOTH, sphere.max_vertices)));
+    DIO_TRY(dio_mesh_builder_start(&builder, dio_grid_plan(columns, rows, DIO_MESH_SMOOTH, sphere.max_vertices)));
     for (uint32_t row = 0; row <= rows; row++) {
         double v = (double)row / rows;
         add_circle(&builder, (sweep){0, -TURN, columns}, on_meridian(sphere.radius, 0, 1 - 2 * v, v));
     }
-    dio_builder_grid(&builder, columns, rows);
-    return dio_builder_finish(&builder, out);
+    dio_mesh_builder_grid(&builder, columns, rows);
+    return dio_mesh_builder_finish(&builder, out);
 }
 
 // `progress` runs from 0 to 3: over the lower cap, the body and the upper cap. v goes by length along the outline.
@@ -149,12 +149,12 @@ dio_status dio_mesh_capsule(const dio_capsule_options *options, dio_mesh *out) {
     uint32_t columns = capsule.radial_segments, part_rows = capsule.height_segments;
     dio_mesh_builder builder;
     DIO_TRY(
-        dio_builder_start(&builder, dio_grid_plan(columns, 3.0 * part_rows, capsule.shading, capsule.max_vertices)));
+        dio_mesh_builder_start(&builder, dio_grid_plan(columns, 3.0 * part_rows, capsule.shading, capsule.max_vertices)));
     for (uint32_t row = 0; row <= 3 * part_rows; row++) {
         add_circle(&builder, (sweep){0, TURN, columns}, on_capsule(&capsule, (double)row / part_rows));
     }
-    dio_builder_grid(&builder, columns, 3 * part_rows);
-    return dio_builder_finish(&builder, out);
+    dio_mesh_builder_grid(&builder, columns, 3 * part_rows);
+    return dio_mesh_builder_finish(&builder, out);
 }
 
 // A cone's options, with its radius at the bottom and another at the top.
@@ -170,17 +170,17 @@ static dio_status build_frustum(const dio_cone_options *cone, double top, dio_me
     plan.vertex_count += (has_lid + has_base) * (columns + 2.0);
     plan.triangle_count += (has_lid + has_base) * (double)columns;
     dio_mesh_builder builder;
-    DIO_TRY(dio_builder_start(&builder, plan));
+    DIO_TRY(dio_mesh_builder_start(&builder, plan));
     sweep around = {cone->theta_start, cone->theta_length, columns};
     for (uint32_t row = 0; row <= rows; row++) {
         double v = (double)row / rows, radius = bottom * (1 - v) + top * v;
         add_circle(&builder, around,
                    (outline_point){radius, (v - 0.5) * height, height / slant, (bottom - top) / slant, v});
     }
-    dio_builder_grid(&builder, columns, rows);
+    dio_mesh_builder_grid(&builder, columns, rows);
     if (has_lid) add_fan(&builder, around, (face){top, height / 2, 1}, columns + 1);
     if (has_base) add_fan(&builder, around, (face){bottom, -height / 2, -1}, columns + 1);
-    return dio_builder_finish(&builder, out);
+    return dio_mesh_builder_finish(&builder, out);
 }
 
 dio_status dio_mesh_cone(const dio_cone_options *options, dio_mesh *out) {
@@ -225,16 +225,16 @@ dio_status dio_mesh_torus(const dio_torus_options *options, dio_mesh *out) {
     DIO_TRY(dio_recipe_segments("options.tubular_segments", torus.tubular_segments, 3));
     uint32_t columns = torus.radial_segments, rows = torus.tubular_segments;
     dio_mesh_builder builder;
-    DIO_TRY(dio_builder_start(&builder, dio_grid_plan(columns, rows, torus.shading, torus.max_vertices)));
+    DIO_TRY(dio_mesh_builder_start(&builder, dio_grid_plan(columns, rows, torus.shading, torus.max_vertices)));
     for (uint32_t row = 0; row <= rows; row++) {
         dio_dvec3 direction = spoke((sweep){0, -torus.arc, rows}, row);
         for (uint32_t column = 0; column <= columns; column++) {
             dio_dvec3 section = spoke((sweep){0, -TURN, columns}, column); // x is outward, and z is up
-            dio_builder_vertex(&builder,
+            dio_mesh_builder_vertex(&builder,
                                along(direction, torus.radius + torus.tube * section.x, torus.tube * section.z),
                                along(direction, section.x, section.z), (double)row / rows, (double)column / columns);
         }
     }
-    dio_builder_grid(&builder, columns, rows);
-    return dio_builder_finish(&builder, out);
+    dio_mesh_builder_grid(&builder, columns, rows);
+    return dio_mesh_builder_finish(&builder, out);
 }

@@ -1,0 +1,75 @@
+// Binary STL: 80 bytes of any text and a count, then for each triangle a normal, three corners and two spare bytes.
+#include "formats/stl/solids.h"
+
+enum { COUNT_OFFSET = 80, HEADER_SIZE = 84, TRIANGLE_SIZE = 50, VECTOR_SIZE = 12, TRIANGLES_TO_JUDGE = 8 };
+
+static dio_vec3 read_vector(const unsigned char *bytes) {
+    return (dio_vec3){read_float(bytes), read_float(bytes + 4), read_float(bytes + 8)};
+}
+
+static uint64_t size_for(uint64_t triangle_count) {
+    return HEADER_SIZE + triangle_count * TRIANGLE_SIZE;
+}
+
+bool dio_stl_has_binary_size(model_bytes file) {
+    return file.size >= HEADER_SIZE && file.size == size_for(read_uint32(file.data + COUNT_OFFSET));
+}
+
+static double length_at(const unsigned char *bytes) {
+    return dio_dlength(dio_widen3(read_vector(bytes)));
+}
+
+// Its normal has length 0 or 1, and its corners are of a size that a model might have. Text and compressed data, read as
+// floats, almost never pass.
+static bool is_plausible(const unsigned char *triangle) {
+    double normal = length_at(triangle), size = 0;
+    for (size_t corner = 1; corner <= 3; corner++) size += length_at(triangle + corner * VECTOR_SIZE);
+    return (normal == 0 || fabs(normal - 1) < 0.01) && size > 1e-12 && size < 1e12;
+}
+
+// The form has no signature. This lets a file that is cut short, or has bytes after its end, still be known as STL.
+bool dio_stl_looks_binary(model_bytes file) {
+    size_t judged = 0, plausible = 0;
+    for (; judged < TRIANGLES_TO_JUDGE && size_for(judged + 1) <= file.size; judged++) {
+        plausible += is_plausible(file.data + size_for(judged));
+    }
+    return plausible > judged / 2;
+}
+
+typedef struct triangles {
+    const unsigned char *bytes;
+    size_t count;
+} triangles;
+
+static dio_status read_triangles(void *context, model_vertices *out) {
+    const triangles *from = context;
+    dio_vec3 *positions = dio_arena_allocate(&out->arena, from->count, 3 * sizeof *positions);
+    if (!positions) return DIO_OUT_OF_MEMORY;
+    for (size_t i = 0; i < from->count * 3; i++) {
+        positions[i] = read_vector(from->bytes + i / 3 * TRIANGLE_SIZE + (i % 3 + 1) * VECTOR_SIZE);
+    }
+    out->data.positions = positions;
+    out->file_vertex_count = out->data.vertex_count = (uint32_t)from->count * 3;
+    return DIO_OK;
+}
+
+static dio_status count_triangles(model_bytes file, model_builder *builder, size_t *out) {
+    uint32_t stated = read_uint32(file.data + COUNT_OFFSET);
+    size_t room = (file.size - HEADER_SIZE) / TRIANGLE_SIZE;
+    if (stated > room) {
+        return dio_fail(DIO_MODEL_INVALID, "", "the STL is truncated: its header says %u triangles, and it has room for %zu",
+                        stated, room);
+    }
+    *out = stated ? stated : room; // a program that writes to a pipe cannot go back to fill in the count
+    if (stated == room) return DIO_OK;
+    if (!stated) return dio_builder_warn(builder, "", "the header says 0 triangles; all %zu are read", room);
+    return dio_builder_warn(builder, "", "%zu bytes after the header's %u triangles are ignored",
+                            file.size - (size_t)size_for(stated), stated);
+}
+
+dio_status dio_stl_read_binary(model_bytes file, model_builder *builder) {
+    triangles all = {file.data + HEADER_SIZE, 0};
+    DIO_TRY(count_triangles(file, builder, &all.count));
+    DIO_TRY(dio_stl_add_solid(builder, NULL, all.count, read_triangles, &all));
+    return dio_builder_complete(builder);
+}

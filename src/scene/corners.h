@@ -1,0 +1,56 @@
+// How the corners of a triangle list touch, which generated normals and tangents both need.
+//
+// A corner is a position in the list: triangle t has the corners 3t, 3t + 1 and 3t + 2. A corner's edge runs from it to
+// the next corner of its triangle. Corners that are to share one normal or tangent are joined into a fan, and each pair
+// of a vertex and a fan then becomes a vertex of its own.
+#pragma once
+
+#include "base/arena.h"
+
+#include <diorama/mesh.h>
+
+#define DIO_NO_CORNER UINT32_MAX
+
+typedef struct dio_corners {
+    dio_arena arena;
+    dio_mesh_data mesh;
+    uint32_t count;
+
+    // By corner.
+    uint32_t *welded;   // the first vertex that is equal to the corner's own
+    uint32_t *opposite; // the corner whose edge is the same one the other way round, or DIO_NO_CORNER
+    uint32_t *fans;     // a union-find forest, in which each corner starts alone
+
+    // By vertex of the result, after dio_corners_split.
+    uint32_t *originals;  // the mesh's vertex that it copies
+    uint32_t *vertex_fans; // the corner at the root of its fan
+} dio_corners;
+
+static inline uint32_t dio_next_corner(uint32_t corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+static inline dio_vec3 dio_corner_position(const dio_corners *corners, uint32_t corner) {
+    return corners->mesh.positions[corners->welded[corner]];
+}
+
+// Reads a mesh that must be a triangle list. Release `arena` whether or not this and the steps below succeed.
+dio_status dio_corners_open(dio_corners *corners, dio_mesh mesh);
+
+// Fills `welded` and `opposite`. Vertices are equal if their positions are, and their entries of each array that is not
+// NULL.
+dio_status dio_corners_connect(dio_corners *corners, const dio_vec3 *normals, const dio_vec2 *uvs);
+
+// Whether two corners of the triangle lie at one place. Such a triangle is opposite to no other.
+bool dio_is_collapsed(const dio_corners *corners, uint32_t triangle);
+
+// The corner at the root of a corner's fan.
+uint32_t dio_fan_of(const dio_corners *corners, uint32_t corner);
+void dio_join_fans(const dio_corners *corners, uint32_t a, uint32_t b);
+// Puts each corner of a collapsed triangle in the fan of another corner at its vertex.
+dio_status dio_adopt_collapsed_corners(dio_corners *corners);
+
+// Replaces `mesh`, in the arena, by an indexed one with a vertex for each pair of a vertex and a fan, and with neither
+// tangents nor levels.
+// With `merges`, vertices that are welded count as one. Fails with DIO_LIMIT if there would be more than `max_vertices`.
+dio_status dio_corners_split(dio_corners *corners, bool merges, uint32_t max_vertices);
