@@ -61,10 +61,14 @@ typedef struct dio_gpu_options {
     bool default_limits;       // keeps within WebGPU's default limits, as a browser would, and not the adapter's
     bool low_power;            // prefers an integrated GPU to a discrete one
     bool reserved[2];
+    // The features that the device must have, and the least for each of its max_ fields. It starts from
+    // dio_gpu_info_defaults(), which requires nothing. The fastest adapter that has them is chosen.
+    const struct dio_gpu_info *required;
 } dio_gpu_options;
 DIO_DEFAULTS(dio_gpu_options, dio_gpu);
 
-// Opens a device and waits until it is ready. Fails with DIO_GPU_UNAVAILABLE if there is no such adapter.
+// Opens a device and waits until it is ready. Fails with DIO_GPU_UNAVAILABLE if there is no such adapter, and
+// with DIO_UNSUPPORTED, naming the field, if it lacks something that is required.
 DIO_API dio_status dio_gpu_create(const dio_gpu_options *options, dio_gpu *out);
 
 // The same without waiting, for browsers. Until dio_gpu_poll says that it is ready, other calls fail with DIO_STATE.
@@ -110,6 +114,9 @@ typedef struct dio_gpu_info {
     uint32_t max_workgroups;                                  // along one axis of a dispatch
     uint32_t uniform_alignment;                               // bytes
     uint64_t max_buffer_size, max_uniform_size, max_storage_size;
+    uint32_t max_texture_size_3d;
+    bool has_bc, has_etc2, has_astc; // compressed formats
+    bool reserved;
 } dio_gpu_info;
 DIO_DEFAULTS(dio_gpu_info, dio_gpu_info);
 

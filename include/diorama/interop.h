@@ -18,11 +18,11 @@ typedef struct dio_wgpu_device {
 } dio_wgpu_device;
 
 // Draws with the application's device, and holds references to it. `queue` is not read. `instance` is needed only for
-// windows. Of the options, only frames_in_flight is read. Give the device a callback for its loss: without one,
-// wgpu-native aborts when that happens.
+// windows. Of the options, only frames_in_flight and `required` are read. Give the device a callback for its loss:
+// without one, wgpu-native aborts when that happens.
 DIO_API dio_status dio_gpu_from_wgpu(const dio_wgpu_device *device, const dio_gpu_options *options, dio_gpu *out);
 
-// The application's 2D texture on that device, as a texture of this kind, with whatever its usage allows. It holds a
+// The application's texture on that device, as a texture of this kind, with whatever its usage allows. It holds a
 // reference, and never destroys the WGPUTexture.
 DIO_API dio_status dio_texture_from_wgpu(dio_gpu gpu, WGPUTexture texture, dio_texture_kind kind, dio_texture *out);
 

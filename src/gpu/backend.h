@@ -179,10 +179,12 @@ typedef struct gpu_backend {
     const double *(*timer_intervals)(gpu_driver *driver, void *timer);
 } gpu_backend;
 
-// The back end of this build defines this, dio_list_adapters and dio_gpu_prepare.
+// The back end of this build defines this, dio_list_adapters and dio_gpu_prepare. The options have a whole
+// `required`.
 dio_status dio_open_driver(const dio_gpu_options *options, const gpu_backend **out_backend, gpu_driver **out_driver);
 
-// Makes a device of an open driver, which it closes if that fails.
-dio_status dio_gpu_from_driver(const gpu_backend *backend, gpu_driver *driver, dio_gpu *out);
+// Makes a device of an open driver, which it closes if that fails. `required` is whole, or NULL.
+dio_status dio_gpu_from_driver(const gpu_backend *backend, gpu_driver *driver, const dio_gpu_info *required,
+                               dio_gpu *out);
 // Waits until the device is ready and gives it to the caller, or destroys it.
 dio_status dio_finish_opening(dio_gpu gpu, dio_gpu *out);

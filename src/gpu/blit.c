@@ -95,6 +95,8 @@ static dio_status begin_layer(gpu_frame *frame, const gpu_box *to, uint32_t laye
 static dio_status check_blit(const gpu_box *from, const gpu_box *to) {
     DIO_TRY(dio_check_texture_usage(from->whole, GPU_SAMPLED, "from"));
     DIO_TRY(dio_check_texture_usage(to->whole, GPU_RENDERED, "to"));
+    if (from->whole->desc.kind == DIO_TEXTURE_3D)
+        return dio_fail(DIO_UNSUPPORTED, "from", "a 3D texture cannot be resampled");
     dio_format from_format = from->whole->desc.format, to_format = to->whole->desc.format;
     if (dio_format_scalar(from_format) != DIO_WGSL_F32 || dio_format_scalar(to_format) != DIO_WGSL_F32 ||
         dio_format_of(to_format)->type == GPU_DEPTH) {

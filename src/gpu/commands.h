@@ -89,8 +89,14 @@ typedef struct gpu_buffer_copy {
 
 typedef struct gpu_texels {
     void *texture;
-    dio_region region; // with no DIO_ALL
+    dio_region
+        region;    // with no DIO_ALL. Its width and height are whole blocks, so they may reach past a small mip's edge
+    uint32_t rows; // of blocks, in a layer
 } gpu_texels;
+
+static inline size_t dio_texels_size(const gpu_texels *texels, uint32_t row_pitch) {
+    return (size_t)row_pitch * texels->rows * texels->region.layers;
+}
 
 typedef struct gpu_texture_write {
     gpu_texels to;
@@ -142,7 +148,7 @@ typedef struct gpu_command_list {
     const char *data;
     size_t size, data_size;
     size_t bundled_size; // of the commands in the bundles that it runs
-    bool may_wait; // it has only dispatches, which can go with the pending uploads
+    bool may_wait;       // it has only dispatches, which can go with the pending uploads
 } gpu_command_list;
 
 // How many bytes of commands go into one pass of a back end's. A longer pass is ended and resumed.

@@ -4,13 +4,14 @@
 #include "gpu/forks.h"
 #include "gpu/frame.h"
 #include "gpu/groups.h"
+#include "gpu/requirements.h"
 
 #include <stdio.h>
 
 static const dio_kind device_kind = {"device"};
 
-DIO_DEFINE_DEFAULTS(dio_gpu_options, dio_gpu, reserved, .adapter = -1, .frames_in_flight = 3);
-DIO_DEFINE_DEFAULTS(dio_gpu_info, dio_gpu_info, max_storage_size, .has_compute = false);
+DIO_DEFINE_DEFAULTS(dio_gpu_options, dio_gpu, required, .adapter = -1, .frames_in_flight = 3);
+DIO_DEFINE_DEFAULTS(dio_gpu_info, dio_gpu_info, reserved, .has_compute = false);
 DIO_DEFINE_DEFAULTS(dio_gpu_counters, dio_gpu_counters, buffer_bytes, .draws = 0);
 
 const char *dio_backend_name(dio_backend backend) {
@@ -89,7 +90,8 @@ gpu_device *dio_device_find(dio_gpu gpu) {
     return dio_gpu_is_forked ? NULL : dio_handle_find(&device_kind, gpu.id);
 }
 
-dio_status dio_gpu_from_driver(const gpu_backend *backend, gpu_driver *driver, dio_gpu *out) {
+dio_status dio_gpu_from_driver(const gpu_backend *backend, gpu_driver *driver, const dio_gpu_info *required,
+                               dio_gpu *out) {
     gpu_device *device = dio_allocate(1, sizeof *device);
     dio_status status = device ? dio_handle_create(&device_kind, device, &device->handle.id) : DIO_OUT_OF_MEMORY;
     if (status) {
@@ -100,6 +102,7 @@ dio_status dio_gpu_from_driver(const gpu_backend *backend, gpu_driver *driver, d
     dio_count_device(1);
     device->backend = backend;
     device->driver = driver;
+    if (required) device->required = *required;
     device->epoch = 1;
     device->counters = dio_gpu_counters_defaults();
     *out = device->handle;
@@ -115,8 +118,11 @@ dio_status dio_gpu_request(const dio_gpu_options *given, dio_gpu *out) {
     const gpu_backend *backend = NULL;
     gpu_driver *driver = NULL;
     DIO_TRY(dio_check_not_forked());
+    dio_gpu_info required;
+    DIO_TRY(dio_read_requirements(&options, &required));
+    options.required = &required;
     DIO_TRY(dio_open_driver(&options, &backend, &driver));
-    return dio_gpu_from_driver(backend, driver, out);
+    return dio_gpu_from_driver(backend, driver, &required, out);
 }
 
 dio_status dio_finish_opening(dio_gpu gpu, dio_gpu *out) {
@@ -148,6 +154,7 @@ static void describe(gpu_device *device) {
     info->max_vertex_stride = DIO_MIN(info->max_vertex_stride, 2048);
     info->max_color_attachments = DIO_MIN(info->max_color_attachments, DIO_MAX_COLORS);
     info->max_texture_size = DIO_MIN(info->max_texture_size, 32768);
+    info->max_texture_size_3d = DIO_MIN(info->max_texture_size_3d, 32768);
     info->max_uniform_size = DIO_MIN(info->max_uniform_size, 1U << 20);
     info->max_buffer_size = DIO_MIN(info->max_buffer_size, SIZE_MAX / 2) / 16 * 16;
 }
@@ -158,7 +165,10 @@ dio_status dio_gpu_poll(dio_gpu gpu, bool *out_ready) {
     dio_sweep_groups(device);
     bool is_ready = false;
     DIO_TRY(device->backend->poll(device->driver, &is_ready));
-    if (is_ready && !device->is_ready) describe(device);
+    if (is_ready && !device->is_ready) {
+        describe(device);
+        DIO_TRY(dio_check_requirements(&device->info, &device->required));
+    }
     device->is_ready = is_ready;
     if (out_ready) *out_ready = is_ready;
     return DIO_OK;

@@ -8,7 +8,7 @@
 #include "gpu/backend.h"
 #include "gpu/labels.h"
 
-enum { GPU_FORMAT_COUNT = DIO_FORMAT_DEPTH32_FLOAT + 1, GPU_LABEL_SIZE = 48 };
+enum { GPU_FORMAT_COUNT = DIO_FORMAT_ASTC_8X8_SRGB + 1, GPU_LABEL_SIZE = 48 };
 
 typedef struct gpu_device gpu_device;
 typedef struct gpu_object gpu_object;
@@ -43,7 +43,7 @@ struct gpu_device {
     gpu_driver *driver;
     dio_gpu handle;
     bool is_ready;
-    dio_gpu_info info;
+    dio_gpu_info info, required;
     dio_gpu_counters counters;
     gpu_child *newest_child;
 

@@ -4,6 +4,7 @@
 #include "gpu/device.h"
 
 typedef enum gpu_channel_type { GPU_UNORM, GPU_FLOAT, GPU_UINT, GPU_SINT, GPU_DEPTH } gpu_channel_type;
+typedef enum gpu_compression { GPU_UNCOMPRESSED, GPU_BC, GPU_ETC2, GPU_ASTC } gpu_compression;
 
 typedef struct gpu_format {
     const char *name;
@@ -12,6 +13,8 @@ typedef struct gpu_format {
     uint32_t promised;    // the dio_format_feature flags of core WebGPU
     uint32_t target_cost; // bytes towards max_color_bytes_per_sample
     dio_format linear;    // the same texels, not sRGB; NONE if that is the format itself
+    gpu_compression compression;
+    uint32_t block_side; // `size` is that of a block
 } gpu_format;
 
 // `format` is valid.

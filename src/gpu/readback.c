@@ -13,6 +13,7 @@ typedef struct gpu_readback {
     dio_format format;  // NONE for a buffer
     uint32_t width;
     size_t rows, row_size, row_pitch;
+    size_t skipped; // bytes at the start of the back end's result
 } gpu_readback;
 
 static void release_readback(gpu_child *child) {
@@ -48,6 +49,12 @@ static dio_status copy_box(gpu_readback *readback, const gpu_box *box) {
     gpu_device *device = readback->child.device;
     DIO_TRY(dio_check_texture_usage(box->whole, GPU_COPIED_FROM, "texture"));
     gpu_texels texels = dio_texels_of(box);
+    // On OpenGL, wgpu reads the right slices of a 3D texture only if they begin with the first.
+    if (box->whole->desc.kind == DIO_TEXTURE_3D && device->info.adapter.backend == DIO_BACKEND_GL) {
+        readback->skipped = (size_t)texels.region.layer * texels.rows * readback->row_pitch;
+        texels.region.layers += texels.region.layer;
+        texels.region.layer = 0;
+    }
     void *native = NULL;
     DIO_TRY(device->backend->read_texture(device->driver, &texels, dio_row_pitch(box), &native));
     return dio_object_create(device, GPU_READBACK, native, NULL, 0, &readback->object);
@@ -113,7 +120,7 @@ static dio_status look(dio_readback handle, const gpu_readback **out, const char
     DIO_TRY(dio_gpu_poll(device->handle, NULL));
     const void *bytes = "";
     if ((*out)->object) DIO_TRY(device->backend->readback_bytes(device->driver, (*out)->object->native, &bytes));
-    *out_bytes = bytes;
+    *out_bytes = bytes ? (const char *)bytes + (*out)->skipped : NULL;
     return DIO_OK;
 }
 

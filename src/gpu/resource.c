@@ -97,6 +97,11 @@ static dio_status check_shape(const gpu_device *device, const gpu_binding *bindi
     const gpu_texture_desc *desc = &part->whole->desc;
     dio_texture_kind wanted = binding->desc.dimension;
     uint32_t layers = part->range.layers;
+    if ((wanted == DIO_TEXTURE_3D) != (desc->kind == DIO_TEXTURE_3D)) {
+        bool wants_3d = wanted == DIO_TEXTURE_3D;
+        return refuse(binding, "the %s is 3D, and the %s is not", wants_3d ? "binding" : "texture",
+                      wants_3d ? "texture" : "binding");
+    }
     if (wanted == DIO_TEXTURE_2D && layers != 1) return refuse(binding, "the binding takes one layer, not %u", layers);
     if (wanted == DIO_TEXTURE_CUBE && (layers != 6 || desc->width != desc->height)) {
         return refuse(binding, "the binding takes a cube, not %u layers of %ux%u", layers, desc->width, desc->height);
@@ -104,7 +109,7 @@ static dio_status check_shape(const gpu_device *device, const gpu_binding *bindi
     if (binding->desc.kind == DIO_WGSL_STORAGE_TEXTURE && part->range.mips != 1) {
         return refuse(binding, "a storage texture is a view of one mip, not %u", part->range.mips);
     }
-    if (!device->info.has_layer_views && (wanted != desc->kind || layers != desc->layers)) {
+    if (!device->info.has_layer_views && (wanted != desc->kind || layers != part->whole->range.layers)) {
         return dio_fail(
             DIO_UNSUPPORTED, binding->declared->name,
             "this device binds a texture only with all of its layers, as the kind that it was created with");

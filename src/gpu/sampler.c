@@ -7,7 +7,7 @@
 // Direct3D 12's heap of samplers holds this many, and Vulkan promises 4,000.
 enum { MAX_SAMPLERS = 2048 };
 
-DIO_DEFINE_DEFAULTS(dio_sampler_options, dio_sampler, reserved, .mag_filter = DIO_FILTER_LINEAR,
+DIO_DEFINE_DEFAULTS(dio_sampler_options, dio_sampler, wrap_w, .mag_filter = DIO_FILTER_LINEAR,
                     .min_filter = DIO_FILTER_LINEAR, .mip_filter = DIO_FILTER_LINEAR, .max_lod = 32, .anisotropy = 1);
 
 static void release_sampler(gpu_child *child) {
@@ -22,6 +22,7 @@ static dio_status check_options(const dio_sampler_options *options) {
     DIO_REQUIRE_ENUM(options->mip_filter, DIO_FILTER_LINEAR);
     DIO_REQUIRE_ENUM(options->wrap_u, DIO_WRAP_MIRROR);
     DIO_REQUIRE_ENUM(options->wrap_v, DIO_WRAP_MIRROR);
+    DIO_REQUIRE_ENUM(options->wrap_w, DIO_WRAP_MIRROR);
     DIO_REQUIRE_ENUM(options->compare, DIO_COMPARE_ALWAYS);
     if (!(options->min_lod >= 0 && options->min_lod <= options->max_lod && isfinite(options->max_lod))) {
         return dio_fail(DIO_ARGUMENT, "options.min_lod", "%g to %g is not a finite range from 0 up", options->min_lod,

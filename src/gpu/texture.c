@@ -46,7 +46,7 @@ dio_status dio_texture_from_storage(gpu_object *storage, const gpu_texture_desc 
         return dio_last_status();
     }
     dio_copy_label(texture->label, label, "the texture");
-    texture->range = (gpu_range){0, desc->mips, 0, desc->layers};
+    texture->range = (gpu_range){0, desc->mips, 0, desc->kind == DIO_TEXTURE_3D ? 1 : desc->layers};
     texture->desc = *desc;
     texture->storage = storage;
     dio_touch(texture);
@@ -62,22 +62,67 @@ void dio_texture_replace_storage(gpu_texture *texture, gpu_object *storage, uint
     dio_touch(texture);
 }
 
+static dio_status choose_layers(const gpu_device *device, const dio_texture_options *options, gpu_texture_desc *desc) {
+    bool is_3d = options->kind == DIO_TEXTURE_3D;
+    uint32_t limit = is_3d ? device->info.max_texture_size_3d : device->info.max_texture_layers;
+    desc->layers = options->kind == DIO_TEXTURE_2D ? 1 : options->kind == DIO_TEXTURE_CUBE ? 6 : options->layers;
+    if (desc->layers == 0 || desc->layers > limit) {
+        return dio_fail(desc->layers ? DIO_LIMIT : DIO_ARGUMENT, "options.layers", "%u is not from 1 to %u",
+                        desc->layers, limit);
+    }
+    if (is_3d && (desc->width > limit || desc->height > limit)) {
+        return dio_fail(DIO_LIMIT, "size", "%ux%u is over the device's limit of %u a side in 3D", desc->width,
+                        desc->height, limit);
+    }
+    return DIO_OK;
+}
+
 static dio_status choose_shape(const gpu_device *device, const dio_texture_options *options, gpu_texture_desc *desc) {
     DIO_TRY(dio_check_texture_size(device, desc->width, desc->height));
-    desc->layers = options->kind == DIO_TEXTURE_ARRAY ? options->layers : options->kind == DIO_TEXTURE_CUBE ? 6 : 1;
-    if (desc->layers == 0 || desc->layers > device->info.max_texture_layers) {
-        return dio_fail(desc->layers ? DIO_LIMIT : DIO_ARGUMENT, "options.layers", "%u is not from 1 to %u",
-                        desc->layers, device->info.max_texture_layers);
-    }
+    DIO_TRY(choose_layers(device, options, desc));
     if (options->kind == DIO_TEXTURE_CUBE && desc->width != desc->height) {
         return dio_fail(DIO_ARGUMENT, "size", "a cube's faces are square, not %ux%u", desc->width, desc->height);
     }
-    uint32_t chain = 1 + dio_highest_bit(desc->width | desc->height);
+    uint32_t side = dio_format_of(desc->format)->block_side;
+    if (desc->width % side || desc->height % side) {
+        return dio_fail(DIO_ARGUMENT, "size", "%ux%u is not whole blocks of %ux%u", desc->width, desc->height, side,
+                        side);
+    }
+    uint32_t chain =
+        1 + dio_highest_bit(desc->width | desc->height | (desc->kind == DIO_TEXTURE_3D ? desc->layers : 1));
     desc->mips = options->mips == DIO_ALL ? chain : options->mips;
     if (desc->mips == 0 || desc->mips > chain) {
         return dio_fail(DIO_ARGUMENT, "options.mips", "%u is not from 1 to %u", desc->mips, chain);
     }
     return DIO_OK;
+}
+
+static dio_status check_format(gpu_device *device, const dio_texture_options *options) {
+    DIO_TRY(dio_check_format(options->format, "options.format"));
+    const gpu_format *format = dio_format_of(options->format);
+    if (!dio_device_format_can(device, options->format, DIO_CAN_SAMPLE)) {
+        return dio_fail(DIO_UNSUPPORTED, "options.format", "this device does not have %s", format->name);
+    }
+    if (options->kind == DIO_TEXTURE_3D && (format->type == GPU_DEPTH || format->compression)) {
+        return dio_fail(DIO_UNSUPPORTED, "options.format", "a 3D texture cannot be %s", format->name);
+    }
+    if (options->storage && !dio_device_format_can(device, options->format, DIO_CAN_STORE)) {
+        return dio_fail(DIO_UNSUPPORTED, "options.storage", "shaders cannot write %s on this device", format->name);
+    }
+    // wgpu would bind only the first slice.
+    if (options->storage && options->kind == DIO_TEXTURE_3D && device->info.adapter.backend == DIO_BACKEND_GL) {
+        return dio_fail(DIO_UNSUPPORTED, "options.storage", "shaders cannot write a 3D texture on OpenGL");
+    }
+    return DIO_OK;
+}
+
+static uint32_t usage_for(gpu_device *device, const dio_texture_options *options) {
+    const gpu_format *format = dio_format_of(options->format);
+    uint32_t usage = GPU_SAMPLED | (options->storage ? GPU_STORED : 0);
+    if (format->type != GPU_DEPTH) usage |= GPU_COPIED_TO | (format->compression ? 0 : GPU_COPIED_FROM);
+    bool is_rendered =
+        options->kind != DIO_TEXTURE_3D && dio_device_format_can(device, options->format, DIO_CAN_RENDER);
+    return usage | (is_rendered ? GPU_RENDERED : 0);
 }
 
 dio_status dio_texture_create(dio_gpu gpu, uint32_t width, uint32_t height, const dio_texture_options *given,
@@ -87,17 +132,11 @@ dio_status dio_texture_create(dio_gpu gpu, uint32_t width, uint32_t height, cons
     DIO_TRY(dio_device_use(gpu, &device));
     dio_texture_options options = dio_texture_defaults();
     DIO_TRY(dio_read_options(&options, given, "options"));
-    DIO_TRY(dio_check_format(options.format, "options.format"));
-    DIO_REQUIRE_ENUM(options.kind, DIO_TEXTURE_CUBE);
-    if (options.storage && !dio_device_format_can(device, options.format, DIO_CAN_STORE)) {
-        return dio_fail(DIO_UNSUPPORTED, "options.storage", "shaders cannot write %s on this device",
-                        dio_format_name(options.format));
-    }
+    DIO_REQUIRE_ENUM(options.kind, DIO_TEXTURE_3D);
+    DIO_TRY(check_format(device, &options));
     gpu_texture_desc desc = {width, height, .samples = 1, .format = options.format, .kind = options.kind};
     DIO_TRY(choose_shape(device, &options, &desc));
-    desc.usage = GPU_SAMPLED | (options.storage ? GPU_STORED : 0);
-    if (dio_format_of(desc.format)->type != GPU_DEPTH) desc.usage |= GPU_COPIED_FROM | GPU_COPIED_TO;
-    if (dio_device_format_can(device, desc.format, DIO_CAN_RENDER)) desc.usage |= GPU_RENDERED;
+    desc.usage = usage_for(device, &options);
     gpu_object *storage = NULL;
     DIO_TRY(dio_create_texture_storage(device, &desc, &storage));
     return dio_texture_from_storage(storage, &desc, options.label, out);
@@ -137,9 +176,11 @@ dio_status dio_check_texture_usage(const gpu_texture *texture, uint32_t usage, c
     static const char *const verbs[] = {"sampled", "rendered to", "written by shaders", "copied from", "written to"};
     uint32_t missing = usage & ~texture->desc.usage;
     if (!missing) return DIO_OK;
+    const char *shape = texture->desc.kind == DIO_TEXTURE_3D ? ", 3D"
+                        : texture->desc.samples > 1          ? ", multisampled"
+                                                             : "";
     return dio_fail(DIO_UNSUPPORTED, path, "%s (%s%s) cannot be %s", texture->label,
-                    dio_format_name(texture->desc.format), texture->desc.samples > 1 ? ", multisampled" : "",
-                    verbs[dio_lowest_bit(missing)]);
+                    dio_format_name(texture->desc.format), shape, verbs[dio_lowest_bit(missing)]);
 }
 
 dio_status dio_box_get(const gpu_device *device, dio_texture handle, const dio_region *region, uint32_t usage,
@@ -156,10 +197,11 @@ dio_status dio_box_get(const gpu_device *device, dio_texture handle, const dio_r
     }
     box.mip += part.range.first_mip;
     uint32_t width = dio_mip_extent(desc->width, box.mip), height = dio_mip_extent(desc->height, box.mip);
+    uint32_t layers = dio_mip_layers(&part, box.mip);
     if (!fit_span(box.x, &box.width, width) || !fit_span(box.y, &box.height, height) ||
-        !fit_span(box.layer, &box.layers, part.range.layers)) {
+        !fit_span(box.layer, &box.layers, layers)) {
         return dio_fail(DIO_ARGUMENT, path, "the region reaches outside the mip's %ux%u texels and %u layers", width,
-                        height, part.range.layers);
+                        height, layers);
     }
     box.layer += part.range.first_layer;
     *out = (gpu_box){part.whole, box};
@@ -184,6 +226,9 @@ dio_status dio_texture_view(dio_texture handle, const dio_texture_view_options *
     DIO_TRY(dio_subtexture_get(NULL, handle, "texture", &part));
     dio_texture_view_options options = dio_texture_view_defaults();
     DIO_TRY(dio_read_options(&options, given, "options"));
+    if (part.whole->desc.kind == DIO_TEXTURE_3D && (options.first_layer || options.layers != DIO_ALL)) {
+        return dio_fail(DIO_ARGUMENT, "options.layers", "a view of a 3D texture has all of its layers");
+    }
     if (!fit_span(options.first_mip, &options.mips, part.range.mips) || options.mips == 0 ||
         !fit_span(options.first_layer, &options.layers, part.range.layers) || options.layers == 0) {
         return dio_fail(DIO_ARGUMENT, "options",
@@ -213,11 +258,11 @@ dio_status dio_texture_get_info(dio_texture handle, dio_texture_info *out) {
         .version = part.whole->version,
         .width = dio_mip_extent(desc->width, part.range.first_mip),
         .height = dio_mip_extent(desc->height, part.range.first_mip),
-        .layers = part.range.layers,
+        .layers = dio_mip_layers(&part, part.range.first_mip),
         .mips = part.range.mips,
         .samples = desc->samples,
         .format = desc->format,
-        .kind = part.range.layers == desc->layers ? desc->kind : kind_of_part,
+        .kind = part.range.layers == part.whole->range.layers ? desc->kind : kind_of_part,
         .storage = desc->usage & GPU_STORED,
     };
     return dio_write_result(out, &info, "out");

@@ -9,7 +9,7 @@ enum { GPU_MAX_MIPS = 16 };
 typedef struct gpu_texture {
     gpu_child child;
     char label[GPU_LABEL_SIZE];
-    gpu_range range;
+    gpu_range range;   // a 3D texture counts as one layer here, and its description has its depth
     dio_texture whole; // of a view, which has none of the fields below; otherwise null
 
     gpu_texture_desc desc;
@@ -57,6 +57,11 @@ static inline uint32_t dio_mip_extent(uint32_t extent, uint32_t mip) {
     return DIO_MAX(extent >> mip, 1);
 }
 
+static inline uint32_t dio_mip_layers(const gpu_subtexture *part, uint32_t mip) {
+    const gpu_texture_desc *desc = &part->whole->desc;
+    return desc->kind == DIO_TEXTURE_3D ? dio_mip_extent(desc->layers, mip) : part->range.layers;
+}
+
 static inline void dio_touch(gpu_texture *texture) {
     texture->version = ++texture->child.device->serial;
 }
@@ -70,13 +75,28 @@ static inline bool dio_box_is_empty(const gpu_box *box) {
     return box->region.width == 0 || box->region.height == 0 || box->region.layers == 0;
 }
 
+// How many blocks of the box's format cover that many texels along a side.
+static inline uint32_t dio_count_blocks(const gpu_box *box, uint32_t texels) {
+    uint32_t side = dio_format_of(box->whole->desc.format)->block_side;
+    return (texels + side - 1) / side;
+}
+
 static inline gpu_texels dio_texels_of(const gpu_box *box) {
-    return (gpu_texels){box->whole->storage->native, box->region};
+    uint32_t side = dio_format_of(box->whole->desc.format)->block_side;
+    gpu_texels texels = {box->whole->storage->native, box->region, dio_count_blocks(box, box->region.height)};
+    texels.region.width = dio_count_blocks(box, box->region.width) * side;
+    texels.region.height = texels.rows * side;
+    return texels;
+}
+
+// Rows of blocks in all of its layers.
+static inline size_t dio_row_count(const gpu_box *box) {
+    return (size_t)dio_count_blocks(box, box->region.height) * box->region.layers;
 }
 
 // Bytes in a row of the box: tightly packed, and as it lies in a buffer.
 static inline size_t dio_row_size(const gpu_box *box) {
-    return (size_t)box->region.width * dio_format_size(box->whole->desc.format);
+    return (size_t)dio_count_blocks(box, box->region.width) * dio_format_size(box->whole->desc.format);
 }
 
 static inline uint32_t dio_row_pitch(const gpu_box *box) {

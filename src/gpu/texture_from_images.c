@@ -70,7 +70,7 @@ static dio_status fill(upload *job, const dio_image *images, size_t count) {
 static dio_status check_format(dio_format format) {
     DIO_TRY(dio_check_format(format, "options.format"));
     gpu_channel_type type = dio_format_of(format)->type;
-    if (type == GPU_UNORM || type == GPU_FLOAT) return DIO_OK;
+    if ((type == GPU_UNORM || type == GPU_FLOAT) && !dio_format_of(format)->compression) return DIO_OK;
     return dio_fail(DIO_ARGUMENT, "options.format", "%s cannot hold an image's colours", dio_format_name(format));
 }
 
@@ -84,6 +84,10 @@ dio_status dio_texture_from_images(dio_gpu gpu, const dio_image *images, size_t 
     upload job = {.info = dio_texture_info_defaults()};
     DIO_TRY(dio_read_options(&options, given, "options"));
     DIO_TRY(check_format(options.format));
+    if (options.kind == DIO_TEXTURE_3D) {
+        return dio_fail_with_fix(DIO_UNSUPPORTED, "options.kind", "Use dio_texture_write.",
+                                 "images cannot fill a 3D texture");
+    }
     DIO_TRY(read_pixels(images, 0, &first));
     DIO_TRY(dio_texture_create(gpu, first.width, first.height, &options, &job.texture));
     dio_status status = fill(&job, images, count);

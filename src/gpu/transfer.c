@@ -82,9 +82,26 @@ void dio_copy_rows(gpu_row_copy copy, size_t rows) {
     dio_parallel_for(rows, DIO_MAX(BYTES_PER_TASK / DIO_MAX(copy.row_size, 1), 1), copy_some_rows, &copy);
 }
 
+static bool is_whole_blocks(uint32_t start, uint32_t extent, uint32_t mip_extent, uint32_t side) {
+    return start % side == 0 && (extent % side == 0 || start + extent == mip_extent);
+}
+
+static dio_status check_blocks(const gpu_box *box) {
+    const gpu_texture_desc *desc = &box->whole->desc;
+    const dio_region *region = &box->region;
+    uint32_t side = dio_format_block_side(desc->format);
+    if (is_whole_blocks(region->x, region->width, dio_mip_extent(desc->width, region->mip), side) &&
+        is_whole_blocks(region->y, region->height, dio_mip_extent(desc->height, region->mip), side)) {
+        return DIO_OK;
+    }
+    return dio_fail(DIO_ARGUMENT, "region", "%ux%u at %u, %u is not whole blocks of %ux%u", region->width,
+                    region->height, region->x, region->y, side, side);
+}
+
 // Leaves `out->to` for the caller.
 static dio_status plan_write(const gpu_box *box, const void *data, size_t size, size_t row_stride, gpu_row_copy *out) {
-    size_t row_size = dio_row_size(box), rows = (size_t)box->region.height * box->region.layers;
+    size_t row_size = dio_row_size(box), rows = dio_row_count(box);
+    DIO_TRY(check_blocks(box));
     if (row_stride == 0) row_stride = row_size;
     DIO_REQUIRE(data);
     if (row_stride < row_size) {
@@ -101,25 +118,27 @@ static dio_status plan_write(const gpu_box *box, const void *data, size_t size, 
 static void count_write(dio_gpu_counters *counters, const gpu_box *box) {
     dio_touch(box->whole);
     counters->writes++;
-    counters->bytes_uploaded += (uint64_t)dio_row_size(box) * box->region.height * box->region.layers;
+    counters->bytes_uploaded += (uint64_t)dio_row_size(box) * dio_row_count(box);
 }
 
 // A layer goes up in bands, so that no texture needs a staging buffer past the device's limit.
 static dio_status upload_layer(const gpu_box *box, uint32_t layer, gpu_row_copy *copy) {
     gpu_device *device = box->whole->child.device;
     uint32_t pitch = dio_row_pitch(box), band = BYTES_PER_UPLOAD / pitch;
-    for (uint32_t y = 0; y < box->region.height; y += band) {
+    uint32_t rows = dio_count_blocks(box, box->region.height), side = dio_format_block_side(box->whole->desc.format);
+    for (uint32_t row = 0; row < rows; row += band) {
         gpu_texels texels = dio_texels_of(box);
-        texels.region.y += y;
-        texels.region.height = DIO_MIN(band, box->region.height - y);
+        texels.rows = DIO_MIN(band, rows - row);
+        texels.region.y += row * side;
+        texels.region.height = texels.rows * side;
         texels.region.layer += layer;
         texels.region.layers = 1;
         void *staged = NULL;
         DIO_TRY(device->backend->upload_texture(device->driver, &texels, pitch, &staged));
         gpu_row_copy part = *copy;
         part.to = staged;
-        part.from += ((size_t)layer * box->region.height + y) * copy->from_stride;
-        dio_copy_rows(part, texels.region.height);
+        part.from += ((size_t)layer * rows + row) * copy->from_stride;
+        dio_copy_rows(part, texels.rows);
     }
     return DIO_OK;
 }
@@ -148,7 +167,7 @@ static dio_status write_texture(gpu_frame *frame, dio_texture texture, const dio
     gpu_row_copy copy = {0};
     DIO_TRY(plan_write(&box, data, size, row_stride, &copy));
     gpu_texture_write write = {.to = dio_texels_of(&box), .row_pitch = dio_row_pitch(&box)};
-    size_t rows = (size_t)box.region.height * box.region.layers;
+    size_t rows = dio_row_count(&box);
     copy.to = dio_append_data(recorder, rows * write.row_pitch, GPU_DATA_ALIGNMENT, &write.data_offset);
     if (!copy.to) return dio_last_status();
     dio_copy_rows(copy, rows);
@@ -177,6 +196,11 @@ static dio_status check_copy(const gpu_box *from, const gpu_box *to) {
     }
     gpu_range source = {from->region.mip, 1, from->region.layer, from->region.layers};
     gpu_range destination = {to->region.mip, 1, to->region.layer, to->region.layers};
+    bool is_3d = from->whole->desc.kind == DIO_TEXTURE_3D || to->whole->desc.kind == DIO_TEXTURE_3D;
+    if (is_3d && from->whole->child.device->info.adapter.backend == DIO_BACKEND_GL) {
+        return dio_fail(DIO_UNSUPPORTED, "from", "OpenGL does not copy to or from a 3D texture");
+    }
+    if (is_3d) source = (gpu_range){from->region.mip, 1, 0, DIO_ALL}; // a mip of one is indivisible
     if (from->whole == to->whole && dio_ranges_overlap(&source, &destination)) {
         return dio_fail(DIO_BINDING_CONFLICT, "to", "a layer of a mip cannot be copied to itself");
     }

@@ -6,18 +6,26 @@
 
 // ---- From reflection ----
 
+// 2D also for those that there is no kind for.
+static dio_texture_kind kind_of(dio_wgsl_dimension dimension) {
+    switch (dimension) {
+    case DIO_WGSL_2D_ARRAY: return DIO_TEXTURE_ARRAY;
+    case DIO_WGSL_CUBE: return DIO_TEXTURE_CUBE;
+    case DIO_WGSL_3D: return DIO_TEXTURE_3D;
+    default: return DIO_TEXTURE_2D;
+    }
+}
+
 static dio_status describe_texture(gpu_device *device, gpu_binding *binding) {
     const dio_wgsl_binding *declared = binding->declared;
     gpu_binding_desc *desc = &binding->desc;
-    desc->dimension = declared->dimension == DIO_WGSL_2D_ARRAY ? DIO_TEXTURE_ARRAY
-                      : declared->dimension == DIO_WGSL_CUBE   ? DIO_TEXTURE_CUBE
-                                                               : DIO_TEXTURE_2D;
+    desc->dimension = kind_of(declared->dimension);
     desc->multisampled = declared->multisampled;
     if (declared->kind == DIO_WGSL_TEXTURE) desc->sample_type = declared->sample_type;
     if (declared->kind == DIO_WGSL_STORAGE_TEXTURE) desc->storage_format = dio_format_named(declared->format);
     if (!desc->stages) return DIO_OK;
     if (desc->dimension == DIO_TEXTURE_2D && declared->dimension != DIO_WGSL_2D) {
-        return dio_fail(DIO_UNSUPPORTED, declared->name, "textures are 2D, 2D arrays or cubes");
+        return dio_fail(DIO_UNSUPPORTED, declared->name, "textures are 2D, 2D arrays, cubes or 3D");
     }
     if (declared->kind == DIO_WGSL_STORAGE_TEXTURE &&
         !(desc->storage_format && dio_device_format_can(device, desc->storage_format, DIO_CAN_STORE))) {

@@ -17,23 +17,15 @@ dio_status dio_window_describe(GLFWwindow *window, dio_swapchain_options *out) {
 
 #elif defined(__APPLE__)
 
-#include <objc/message.h>
-#include <objc/runtime.h>
+#include "base/platform/metal_layer.h"
+
 #define GLFW_EXPOSE_NATIVE_COCOA
 #define GLFW_NATIVE_INCLUDE_NONE
 #include <GLFW/glfw3native.h>
 
-// Objective-C's messages from C: objc_msgSend is cast to each method's own type.
-#define GET(type, object, name) ((type (*)(id, SEL))objc_msgSend)(object, sel_registerName(name))
-#define SET(type, object, name, value) ((void (*)(id, SEL, type))objc_msgSend)(object, sel_registerName(name), value)
-
 dio_status dio_window_describe(GLFWwindow *window, dio_swapchain_options *out) {
-    id cocoa_window = glfwGetCocoaWindow(window), view = GET(id, cocoa_window, "contentView");
-    id layer = GET(id, (id)objc_getClass("CAMetalLayer"), "layer");
+    void *layer = dio_attach_metal_layer(glfwGetCocoaWindow(window));
     if (!layer) return dio_fail(DIO_WINDOW_UNAVAILABLE, "", "Metal is not available");
-    SET(double, layer, "setContentsScale:", GET(double, cocoa_window, "backingScaleFactor"));
-    SET(id, view, "setLayer:", layer);
-    SET(BOOL, view, "setWantsLayer:", YES);
     out->system = DIO_SYSTEM_METAL;
     out->window = layer;
     return DIO_OK;

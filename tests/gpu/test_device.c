@@ -435,7 +435,24 @@ static void staging_that_a_late_frame_needed_is_kept_until_uploads_shrink(void *
     dio_gpu_destroy(gpu);
 }
 
-GPU_TEST_MAIN(TEST(adapters_are_listed_and_chosen_without_falling_back), TEST(a_lost_device_is_reported),
+static void a_device_has_what_is_required_or_does_not_open(void **state) {
+    dio_gpu_options options = test_gpu_options();
+    dio_gpu_info required = *test_gpu_info();
+    options.required = &required;
+    dio_gpu gpu = {0};
+    assert_ok(dio_gpu_create(&options, &gpu));
+    dio_gpu_destroy(gpu);
+    required.max_storage_size++;
+    assert_fails(dio_gpu_create(&options, &gpu), DIO_UNSUPPORTED, "required.max_storage_size");
+    required = dio_gpu_info_defaults();
+    required.has_layer_views = true;
+    if (testing_on_gl()) assert_fails(dio_gpu_create(&options, &gpu), DIO_UNSUPPORTED, "required.has_layer_views");
+    required.struct_size = 0;
+    assert_fails(dio_gpu_create(&options, &gpu), DIO_OPTIONS, "options.required");
+}
+
+GPU_TEST_MAIN(TEST(a_device_has_what_is_required_or_does_not_open),
+              TEST(adapters_are_listed_and_chosen_without_falling_back), TEST(a_lost_device_is_reported),
               TEST(the_application_encodes_into_a_frame), TEST(the_applications_device_and_texture_are_adopted),
               TEST(the_loop_waits_for_the_device_and_keeps_time), TEST(every_allocation_and_back_end_call_may_fail),
               TEST(staging_that_a_late_frame_needed_is_kept_until_uploads_shrink),

@@ -1,7 +1,7 @@
 // Threads and what they synchronise with. Per-thread variables are C's own _Thread_local.
 #pragma once
 
-#include "base/platform/posix/thread_types.h"
+#include "base/platform/thread_types_posix.h"
 
 #include <stdbool.h>
 #include <stdint.h>

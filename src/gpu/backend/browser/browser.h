@@ -32,7 +32,3 @@ typedef struct browser_upload {
 // The upload before has been sent.
 dio_status dio_stage_buffer(browser_upload *upload, void *buffer, size_t offset, size_t size, void **out_bytes);
 dio_status dio_stage_texels(browser_upload *upload, const gpu_texels *to, uint32_t row_pitch, void **out_bytes);
-
-static inline size_t dio_texels_size(const gpu_texels *texels, uint32_t row_pitch) {
-    return (size_t)row_pitch * texels->region.height * texels->region.layers;
-}

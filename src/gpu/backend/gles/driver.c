@@ -9,6 +9,12 @@ static void set_up(gles_driver *driver) {
     driver->renders_half = driver->renders_float || dio_js_enable_extension("EXT_color_buffer_half_float");
     driver->filters_float = dio_js_enable_extension("OES_texture_float_linear");
     driver->has_anisotropy = dio_js_enable_extension("EXT_texture_filter_anisotropic");
+    driver->has_bc = dio_js_enable_extension("WEBGL_compressed_texture_s3tc") &&
+                     dio_js_enable_extension("WEBGL_compressed_texture_s3tc_srgb") &&
+                     dio_js_enable_extension("EXT_texture_compression_rgtc") &&
+                     dio_js_enable_extension("EXT_texture_compression_bptc");
+    driver->has_etc2 = dio_js_enable_extension("WEBGL_compressed_texture_etc");
+    driver->has_astc = dio_js_enable_extension("WEBGL_compressed_texture_astc");
     dio_js_provoke_with_first_vertex();
     glGenFramebuffers(1, &driver->draw_framebuffer);
     glGenFramebuffers(1, &driver->read_framebuffer);
@@ -40,6 +46,10 @@ static void describe(gpu_driver *self, dio_gpu_info *info) {
     GLint alignment = 0;
     glGetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &alignment);
     info->adapter = dio_browser_adapter();
+    info->has_bc = driver->has_bc;
+    info->has_etc2 = driver->has_etc2;
+    info->has_astc = driver->has_astc;
+    info->max_texture_size_3d = limit(driver, GL_MAX_3D_TEXTURE_SIZE, 256);
     info->max_texture_size =
         DIO_MIN(limit(driver, GL_MAX_TEXTURE_SIZE, 2048), limit(driver, GL_MAX_RENDERBUFFER_SIZE, 2048));
     info->max_texture_layers = limit(driver, GL_MAX_ARRAY_TEXTURE_LAYERS, 256);

@@ -29,6 +29,7 @@ typedef struct gles_driver {
     uint32_t life; // of the context that it was set up in; 0 until then
     bool default_limits;
     bool renders_half, renders_float, filters_float, has_anisotropy;
+    bool has_bc, has_etc2, has_astc;
     GLuint draw_framebuffer, read_framebuffer, vertex_array, present_program;
     browser_upload upload;
     DIO_ARRAY(char) scratch;
@@ -45,6 +46,11 @@ typedef struct gles_texture {
     gpu_texture_desc desc;
     uint32_t first_mip, mips; // what shaders see at present
 } gles_texture;
+
+// Whether it takes the 3D form of each function.
+static inline bool dio_gles_is_layered(const gles_texture *texture) {
+    return texture->target == GL_TEXTURE_2D_ARRAY || texture->target == GL_TEXTURE_3D;
+}
 
 typedef struct gles_view {
     gles_texture *texture;

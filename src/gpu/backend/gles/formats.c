@@ -29,6 +29,28 @@ const gles_format *dio_gles_format(dio_format format) {
         [DIO_FORMAT_DEPTH24_PLUS] = {.internal = GL_DEPTH_COMPONENT24},
         [DIO_FORMAT_DEPTH24_PLUS_STENCIL8] = {.internal = GL_DEPTH24_STENCIL8},
         [DIO_FORMAT_DEPTH32_FLOAT] = {.internal = GL_DEPTH_COMPONENT32F},
+        // The numbers of the WebGL extensions that driver.c enables.
+        [DIO_FORMAT_BC1_UNORM] = {.internal = 0x83F1},
+        [DIO_FORMAT_BC1_SRGB] = {.internal = 0x8C4D},
+        [DIO_FORMAT_BC3_UNORM] = {.internal = 0x83F3},
+        [DIO_FORMAT_BC3_SRGB] = {.internal = 0x8C4F},
+        [DIO_FORMAT_BC4_UNORM] = {.internal = 0x8DBB},
+        [DIO_FORMAT_BC5_UNORM] = {.internal = 0x8DBD},
+        [DIO_FORMAT_BC6H_UFLOAT] = {.internal = 0x8E8F},
+        [DIO_FORMAT_BC7_UNORM] = {.internal = 0x8E8C},
+        [DIO_FORMAT_BC7_SRGB] = {.internal = 0x8E8D},
+        [DIO_FORMAT_ETC2_RGB8_UNORM] = {.internal = 0x9274},
+        [DIO_FORMAT_ETC2_RGB8_SRGB] = {.internal = 0x9275},
+        [DIO_FORMAT_ETC2_RGBA8_UNORM] = {.internal = 0x9278},
+        [DIO_FORMAT_ETC2_RGBA8_SRGB] = {.internal = 0x9279},
+        [DIO_FORMAT_EAC_R11_UNORM] = {.internal = 0x9270},
+        [DIO_FORMAT_EAC_RG11_UNORM] = {.internal = 0x9272},
+        [DIO_FORMAT_ASTC_4X4_UNORM] = {.internal = 0x93B0},
+        [DIO_FORMAT_ASTC_4X4_SRGB] = {.internal = 0x93D0},
+        [DIO_FORMAT_ASTC_6X6_UNORM] = {.internal = 0x93B4},
+        [DIO_FORMAT_ASTC_6X6_SRGB] = {.internal = 0x93D4},
+        [DIO_FORMAT_ASTC_8X8_UNORM] = {.internal = 0x93B7},
+        [DIO_FORMAT_ASTC_8X8_SRGB] = {.internal = 0x93D7},
     };
     return &formats[format];
 }

@@ -52,7 +52,7 @@ dio_status dio_gles_create_buffer(gpu_driver *self, uint32_t usage, size_t size,
 // ---- Textures ----
 
 void dio_gles_allocate_texture(gles_texture *texture, const gpu_texture_desc *desc) {
-    static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP};
+    static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D};
     GLenum target = desc->samples > 1 ? GL_RENDERBUFFER : targets[desc->kind],
            format = dio_gles_format(desc->format)->internal;
     GLsizei width = (GLsizei)desc->width, height = (GLsizei)desc->height, mips = (GLsizei)desc->mips;
@@ -65,7 +65,7 @@ void dio_gles_allocate_texture(gles_texture *texture, const gpu_texture_desc *de
     }
     glGenTextures(1, &texture->name);
     glBindTexture(target, texture->name);
-    if (target == GL_TEXTURE_2D_ARRAY) {
+    if (dio_gles_is_layered(texture)) {
         glTexStorage3D(target, mips, format, width, height, (GLsizei)desc->layers);
     } else {
         glTexStorage2D(target, mips, format, width, height);
@@ -86,7 +86,7 @@ dio_status dio_gles_create_texture(gpu_driver *driver, const gpu_texture_desc *d
 void dio_gles_attach(GLenum framebuffer, GLenum point, const gles_texture *texture, uint32_t mip, uint32_t layer) {
     if (!texture || texture->target == GL_RENDERBUFFER) {
         glFramebufferRenderbuffer(framebuffer, point, GL_RENDERBUFFER, texture ? texture->name : 0);
-    } else if (texture->target == GL_TEXTURE_2D_ARRAY) {
+    } else if (dio_gles_is_layered(texture)) {
         glFramebufferTextureLayer(framebuffer, point, texture->name, (GLint)mip, (GLint)layer);
     } else {
         GLenum face = texture->target == GL_TEXTURE_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer;
@@ -112,6 +112,7 @@ dio_status dio_gles_create_sampler(gpu_driver *self, const dio_sampler_options *
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, min_filters[options->min_filter][options->mip_filter]);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps[options->wrap_u]);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps[options->wrap_v]);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_R, wraps[options->wrap_w]);
     glSamplerParameterf(sampler, GL_TEXTURE_MIN_LOD, options->min_lod);
     glSamplerParameterf(sampler, GL_TEXTURE_MAX_LOD, options->max_lod);
     if (options->compare) {

@@ -50,7 +50,7 @@ static void write_layers(const gpu_texels *to, uint32_t row_pitch, uintptr_t byt
     glBindTexture(texture->target, texture->name);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(row_pitch / dio_format_size(texture->desc.format)));
     for (uint32_t layer = box->layer; layer < box->layer + box->layers; layer++, bytes += row_pitch * box->height) {
-        if (texture->target == GL_TEXTURE_2D_ARRAY) {
+        if (dio_gles_is_layered(texture)) {
             glTexSubImage3D(texture->target, mip, x, y, (GLint)layer, width, height, 1, format->layout, format->type,
                             (const void *)bytes);
         } else {
@@ -60,9 +60,35 @@ static void write_layers(const gpu_texels *to, uint32_t row_pitch, uintptr_t byt
     }
 }
 
+// OpenGL ES wants compressed rows tightly packed, and a box that ends at the mip's edge.
+static dio_status write_blocks(gles_driver *driver, const gpu_texture_write *write, const char *bytes) {
+    const gles_texture *texture = write->to.texture;
+    const dio_region *box = &write->to.region;
+    const gpu_format *layout = dio_format_of(texture->desc.format);
+    size_t row_size = (size_t)box->width / layout->block_side * layout->size, size = row_size * write->to.rows;
+    DIO_TRY(dio_array_reserve(&driver->scratch, size));
+    char *packed = driver->scratch.items;
+    GLenum format = dio_gles_format(texture->desc.format)->internal;
+    GLint mip = (GLint)box->mip, x = (GLint)box->x, y = (GLint)box->y;
+    GLint width = (GLint)DIO_MIN(box->width, DIO_MAX(texture->desc.width >> mip, 1) - box->x);
+    GLint height = (GLint)DIO_MIN(box->height, DIO_MAX(texture->desc.height >> mip, 1) - box->y);
+    glBindTexture(texture->target, texture->name);
+    for (uint32_t layer = box->layer; layer < box->layer + box->layers; layer++) {
+        for (size_t at = 0; at < size; at += row_size, bytes += write->row_pitch) memcpy(packed + at, bytes, row_size);
+        if (dio_gles_is_layered(texture)) {
+            glCompressedTexSubImage3D(texture->target, mip, x, y, (GLint)layer, width, height, 1, format, (GLsizei)size,
+                                      packed);
+        } else {
+            glCompressedTexSubImage2D(face_of(texture, layer), mip, x, y, width, height, format, (GLsizei)size, packed);
+        }
+    }
+    return DIO_OK;
+}
+
 dio_status dio_gles_write_texture(gles_driver *driver, const gpu_texture_write *write, const char *data) {
     const gles_texture *texture = write->to.texture;
     const char *bytes = data + write->data_offset;
+    if (dio_format_of(texture->desc.format)->compression) return write_blocks(driver, write, bytes);
     if (dio_format_is_bgra(texture->desc.format)) {
         size_t size = dio_texels_size(&write->to, write->row_pitch);
         DIO_TRY(dio_array_reserve(&driver->scratch, size));
@@ -124,7 +150,7 @@ static void copy_directly(const gpu_texture_copy *copy) {
     glBindTexture(texture->target, texture->name);
     for (uint32_t i = 0; i < from->layers; i++) {
         dio_gles_attach(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, copy->from.texture, from->mip, from->layer + i);
-        if (texture->target == GL_TEXTURE_2D_ARRAY) {
+        if (dio_gles_is_layered(texture)) {
             glCopyTexSubImage3D(texture->target, mip, x, y, (GLint)(to->layer + i), (GLint)from->x, (GLint)from->y,
                                 width, height);
         } else {

@@ -164,7 +164,7 @@ static dio_status upload_buffer(gpu_driver *driver, void *buffer, size_t offset,
 static dio_status upload_texture(gpu_driver *context, const gpu_texels *to, uint32_t row_pitch, void **out_bytes) {
     recording_driver *driver = context;
     DIO_TRY(attempt(driver));
-    DIO_TRY(dio_array_reserve(&driver->discarded, (size_t)row_pitch * to->region.height * to->region.layers));
+    DIO_TRY(dio_array_reserve(&driver->discarded, dio_texels_size(to, row_pitch)));
     *out_bytes = driver->discarded.items;
     return DIO_OK;
 }
@@ -226,7 +226,7 @@ static dio_status read_buffer(gpu_driver *driver, void *buffer, size_t offset, s
 }
 
 static dio_status read_texture(gpu_driver *driver, const gpu_texels *from, uint32_t row_pitch, void **out) {
-    return create_with(driver, NULL, (size_t)row_pitch * from->region.height * from->region.layers, out);
+    return create_with(driver, NULL, dio_texels_size(from, row_pitch), out);
 }
 
 static dio_status readback_bytes(gpu_driver *driver, void *readback, const void **out_bytes) {
@@ -281,7 +281,11 @@ dio_recording dio_recording_defaults(void) {
         .has_unclipped_depth = true,
         .has_base_vertex = true,
         .has_layer_views = true,
+        .has_bc = true,
+        .has_etc2 = true,
+        .has_astc = true,
         .max_texture_size = 8192,
+        .max_texture_size_3d = 2048,
         .max_texture_layers = 256,
         .max_color_attachments = 8,
         .max_color_bytes_per_sample = 32,
@@ -306,5 +310,5 @@ dio_status dio_recording_request(dio_recording *recording, dio_gpu *out) {
     recording_driver *driver = dio_allocate(1, sizeof *driver);
     if (!driver) return DIO_OUT_OF_MEMORY;
     driver->log = recording;
-    return dio_gpu_from_driver(&recording_backend, driver, out);
+    return dio_gpu_from_driver(&recording_backend, driver, NULL, out);
 }

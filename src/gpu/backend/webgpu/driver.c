@@ -39,7 +39,11 @@ static void describe(gpu_driver *self, dio_gpu_info *info) {
     info->has_indirect_first_instance = dio_js_has_feature(driver->device, "indirect-first-instance");
     info->has_timers = dio_js_has_feature(driver->device, "timestamp-query");
     info->has_unclipped_depth = dio_js_has_feature(driver->device, "depth-clip-control");
+    info->has_bc = dio_js_has_feature(driver->device, "texture-compression-bc");
+    info->has_etc2 = dio_js_has_feature(driver->device, "texture-compression-etc2");
+    info->has_astc = dio_js_has_feature(driver->device, "texture-compression-astc");
     info->max_texture_size = limit(driver, "maxTextureDimension2D");
+    info->max_texture_size_3d = limit(driver, "maxTextureDimension3D");
     info->max_texture_layers = limit(driver, "maxTextureArrayLayers");
     info->max_color_attachments = limit(driver, "maxColorAttachments");
     info->max_color_bytes_per_sample = limit(driver, "maxColorAttachmentBytesPerSample");

@@ -61,7 +61,15 @@ addToLibrary({
       });
       if (!adapter) throw new Error("the browser has no WebGPU adapter");
       /** @type {GPUFeatureName[]} */
-      const wanted = ["timestamp-query", "indirect-first-instance", "depth-clip-control", "float32-filterable"];
+      const wanted = [
+        "timestamp-query",
+        "indirect-first-instance",
+        "depth-clip-control",
+        "float32-filterable",
+        "texture-compression-bc",
+        "texture-compression-etc2",
+        "texture-compression-astc",
+      ];
       /** @type {Record<string, number>} */
       const requiredLimits = {};
       for (const name in defaultLimits ? {} : adapter.limits) requiredLimits[name] = Reflect.get(adapter.limits, name);

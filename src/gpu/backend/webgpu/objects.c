@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const char *const dimensions[] = {"2d", "2d-array", "cube"};
+static const char *const dimensions[] = {"2d", "2d-array", "cube", "3d"};
 
 // Bit i of `flags` stands for meanings[i].
 static uint32_t translate_flags(uint32_t flags, const uint32_t meanings[5]) {
@@ -26,10 +26,11 @@ dio_status dio_webgpu_create_texture(gpu_driver *self, const gpu_texture_desc *d
     static const uint32_t usages[] = {WEBGPU_TEXTURE_BINDING, WEBGPU_RENDER_ATTACHMENT, WEBGPU_STORAGE_BINDING,
                                       WEBGPU_TEXTURE_COPY_SRC, WEBGPU_TEXTURE_COPY_DST};
     webgpu_driver *driver = self;
-    js_ref texture = dio_call(driver, driver->device, "createTexture",
-                              "{'size':[%u,%u,%u],'mipLevelCount':%u,'sampleCount':%u,'format':'%s','usage':%u}",
-                              desc->width, desc->height, desc->layers, desc->mips, desc->samples,
-                              dio_format_name(desc->format), translate_flags(desc->usage, usages));
+    js_ref texture =
+        dio_call(driver, driver->device, "createTexture",
+                 "{'dimension':'%s','size':[%u,%u,%u],'mipLevelCount':%u,'sampleCount':%u,'format':'%s','usage':%u}",
+                 desc->kind == DIO_TEXTURE_3D ? "3d" : "2d", desc->width, desc->height, desc->layers, desc->mips,
+                 desc->samples, dio_format_name(desc->format), translate_flags(desc->usage, usages));
     return dio_calls_made(driver, texture, out);
 }
 
@@ -57,6 +58,7 @@ dio_status dio_webgpu_create_sampler(gpu_driver *self, const dio_sampler_options
     dio_say(driver, "{'magFilter':'%s','minFilter':'%s','mipmapFilter':'%s','addressModeU':'%s','addressModeV':'%s',",
             filters[options->mag_filter], filters[options->min_filter], filters[options->mip_filter],
             wraps[options->wrap_u], wraps[options->wrap_v]);
+    dio_say(driver, "'addressModeW':'%s',", wraps[options->wrap_w]);
     if (options->compare) dio_say(driver, "'compare':'%s',", dio_webgpu_compare_name(options->compare));
     js_ref sampler =
         dio_call(driver, driver->device, "createSampler", "'lodMinClamp':%.9g,'lodMaxClamp':%.9g,'maxAnisotropy':%u}",

@@ -168,7 +168,7 @@ static void encode_in_pass(replay *run, const gpu_command *command) {
 static void write_texture(const replay *run, const gpu_texture_write *write) {
     webgpu_driver *driver = run->driver;
     dio_say(driver, "{'buffer':'#%d','offset':%zu,'bytesPerRow':%u,'rowsPerImage':%u},", driver->frame_data,
-            (size_t)write->data_offset, write->row_pitch, write->to.region.height);
+            (size_t)write->data_offset, write->row_pitch, write->to.rows);
     dio_say_texels(driver, &write->to);
     dio_say_extent(driver, &write->to);
     dio_call_as_said(driver, run->encoder, "copyBufferToTexture");

@@ -22,7 +22,7 @@ void dio_webgpu_send_upload(webgpu_driver *driver) {
     const gpu_texels *to = &upload->texels.to;
     dio_say_texels(driver, to);
     dio_say(driver, "'#heap',{'offset':%zu,'bytesPerRow':%u,'rowsPerImage':%u},", (size_t)upload->bytes.items,
-            upload->texels.row_pitch, to->region.height);
+            upload->texels.row_pitch, to->rows);
     dio_say_extent(driver, to);
     dio_call_as_said(driver, driver->queue, "writeTexture");
 }

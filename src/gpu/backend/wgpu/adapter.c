@@ -1,5 +1,6 @@
 // Finding adapters, and opening a device on one.
 #include "gpu/backend/wgpu/driver.h"
+#include "gpu/requirements.h"
 
 #include "base/platform/thread.h"
 #include "gpu/backend/wgpu/environment.h"
@@ -123,16 +124,30 @@ dio_status dio_list_adapters(dio_adapter *adapters, size_t capacity, size_t *out
 
 // ---- Choosing one ----
 
+static bool meets_requirements(WGPUAdapter adapter, const dio_adapter *row, const dio_gpu_info *required) {
+    WGPUSupportedFeatures features = {0};
+    WGPULimits limits = {0};
+    dio_gpu_info info = {.adapter = *row};
+    wgpuAdapterGetFeatures(adapter, &features);
+    wgpuAdapterGetLimits(adapter, &limits);
+    dio_wgpu_describe_abilities(&features, &limits, &info);
+    wgpuSupportedFeaturesFreeMembers(features);
+    return dio_meets_requirements(&info, required);
+}
+
 // An index into the list, or its count if nothing there suits. `first_row` is the list's place among all adapters.
+// One that lacks something required is the last resort, so that opening it can say what it lacks.
 static size_t choose(const adapter_list *list, size_t first_row, const dio_gpu_options *options) {
-    size_t chosen = list->count;
+    size_t chosen = list->count, last_resort = list->count;
     for (size_t i = 0; i < list->count; i++) {
         if (options->backend != DIO_BACKEND_AUTO && list->rows[i].backend != options->backend) continue;
         if (options->adapter >= 0 && first_row + i != (size_t)options->adapter) continue;
+        last_resort = DIO_MIN(last_resort, i);
+        if (!meets_requirements(list->adapters[i], &list->rows[i], options->required)) continue;
         if (options->low_power && list->rows[i].type == DIO_ADAPTER_INTEGRATED) return i;
         chosen = DIO_MIN(chosen, i);
     }
-    return chosen;
+    return chosen < list->count ? chosen : last_resort;
 }
 
 static dio_status fail_to_find(const dio_gpu_options *options) {
@@ -246,8 +261,11 @@ static void warn_of_error(const WGPUDevice *device, WGPUErrorType type, WGPUStri
 
 static dio_status request_device(wgpu_driver *driver, const dio_gpu_options *options) {
     // The last is left out with the default limits, since many phones lack it.
-    static const WGPUFeatureName wanted[] = {WGPUFeatureName_TimestampQuery, WGPUFeatureName_DepthClipControl,
-                                             WGPUFeatureName_IndirectFirstInstance, WGPUFeatureName_Float32Filterable};
+    static const WGPUFeatureName wanted[] = {
+        WGPUFeatureName_TimestampQuery,         WGPUFeatureName_DepthClipControl,
+        WGPUFeatureName_IndirectFirstInstance,  WGPUFeatureName_TextureCompressionBC,
+        WGPUFeatureName_TextureCompressionETC2, WGPUFeatureName_TextureCompressionASTC,
+        WGPUFeatureName_Float32Filterable};
     WGPUAdapter adapter = driver->handles.adapter;
     WGPUFeatureName features[DIO_COUNT_OF(wanted)];
     size_t feature_count = 0;

@@ -147,17 +147,27 @@ static dio_status wait_for_device(gpu_driver *context) {
     return DIO_OK;
 }
 
-static void describe(gpu_driver *context, dio_gpu_info *info) {
-    const wgpu_driver *driver = context;
-    const WGPULimits *limits = &driver->limits;
-    WGPUDevice device = driver->handles.device;
-    info->adapter = driver->adapter;
+static bool has_feature(const WGPUSupportedFeatures *features, WGPUFeatureName name) {
+    for (size_t i = 0; i < features->featureCount; i++) {
+        if (features->features[i] == name) return true;
+    }
+    return false;
+}
+
+void dio_wgpu_describe_abilities(const WGPUSupportedFeatures *features, const WGPULimits *limits, dio_gpu_info *info) {
     info->has_compute = info->has_indirect = limits->maxComputeWorkgroupsPerDimension > 0;
     info->has_storage = info->has_compute && limits->maxStorageBuffersPerShaderStage > 0;
-    info->has_indirect_first_instance = wgpuDeviceHasFeature(device, WGPUFeatureName_IndirectFirstInstance);
-    info->has_timers = info->has_compute && wgpuDeviceHasFeature(device, WGPUFeatureName_TimestampQuery);
-    info->has_unclipped_depth = wgpuDeviceHasFeature(device, WGPUFeatureName_DepthClipControl);
-    info->has_base_vertex = info->has_layer_views = !dio_wgpu_is_gl(driver);
+    info->has_indirect_first_instance = has_feature(features, WGPUFeatureName_IndirectFirstInstance);
+    info->has_timers = info->has_compute && has_feature(features, WGPUFeatureName_TimestampQuery);
+    info->has_unclipped_depth = has_feature(features, WGPUFeatureName_DepthClipControl);
+    info->has_base_vertex = info->has_layer_views = info->adapter.backend != DIO_BACKEND_GL;
+    // wgpu gives OpenGL the wrong size for a compressed upload, which then does nothing.
+    if (info->adapter.backend != DIO_BACKEND_GL) {
+        info->has_bc = has_feature(features, WGPUFeatureName_TextureCompressionBC);
+        info->has_etc2 = has_feature(features, WGPUFeatureName_TextureCompressionETC2);
+        info->has_astc = has_feature(features, WGPUFeatureName_TextureCompressionASTC);
+    }
+    info->max_texture_size_3d = limits->maxTextureDimension3D;
     info->max_texture_size = limits->maxTextureDimension2D;
     info->max_texture_layers = limits->maxTextureArrayLayers;
     info->max_color_attachments = limits->maxColorAttachments;
@@ -176,6 +186,15 @@ static void describe(gpu_driver *context, dio_gpu_info *info) {
     info->max_buffer_size = limits->maxBufferSize;
     info->max_uniform_size = limits->maxUniformBufferBindingSize;
     info->max_storage_size = limits->maxStorageBufferBindingSize;
+}
+
+static void describe(gpu_driver *context, dio_gpu_info *info) {
+    const wgpu_driver *driver = context;
+    WGPUSupportedFeatures features = {0};
+    wgpuDeviceGetFeatures(driver->handles.device, &features);
+    info->adapter = driver->adapter;
+    dio_wgpu_describe_abilities(&features, &driver->limits, info);
+    wgpuSupportedFeaturesFreeMembers(features);
 }
 
 static void close_driver(gpu_driver *context) {

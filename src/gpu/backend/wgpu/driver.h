@@ -72,6 +72,9 @@ static inline bool dio_wgpu_is_gl(const wgpu_driver *driver) {
 dio_status dio_wgpu_allocate_driver(const dio_gpu_options *options, wgpu_driver **out);
 void dio_wgpu_finish_driver(wgpu_driver *driver);
 
+// Fills in the rest of `info`, which has its adapter.
+void dio_wgpu_describe_abilities(const WGPUSupportedFeatures *features, const WGPULimits *limits, dio_gpu_info *info);
+
 void dio_wgpu_guard(wgpu_driver *driver);
 // Ends the guard without raising anything. What it caught is in driver->complaint.
 dio_status dio_wgpu_unguard(wgpu_driver *driver);

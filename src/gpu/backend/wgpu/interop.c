@@ -1,4 +1,5 @@
 #include "gpu/backend/wgpu/driver.h"
+#include "gpu/requirements.h"
 
 #include "base/options.h"
 #include "gpu/buffer.h"
@@ -17,6 +18,8 @@ dio_status dio_gpu_from_wgpu(const dio_wgpu_device *device, const dio_gpu_option
     DIO_REQUIRE(out);
     dio_gpu_options options = dio_gpu_defaults();
     DIO_TRY(dio_read_options(&options, given, "options"));
+    dio_gpu_info required;
+    DIO_TRY(dio_read_requirements(&options, &required));
     DIO_TRY(dio_wgpu_check_adapter(device->adapter));
     wgpu_driver *driver = NULL;
     DIO_TRY(dio_wgpu_allocate_driver(&options, &driver));
@@ -26,7 +29,7 @@ dio_status dio_gpu_from_wgpu(const dio_wgpu_device *device, const dio_gpu_option
     wgpuDeviceAddRef(device->device);
     dio_wgpu_finish_driver(driver);
     dio_gpu gpu = {0};
-    DIO_TRY(dio_gpu_from_driver(&dio_wgpu_backend, driver, &gpu));
+    DIO_TRY(dio_gpu_from_driver(&dio_wgpu_backend, driver, &required, &gpu));
     return dio_finish_opening(gpu, out);
 }
 
@@ -39,9 +42,13 @@ static dio_status describe_texture(WGPUTexture texture, dio_texture_kind kind, g
                               dio_wgpu_usage_from(wgpuTextureGetUsage(texture)),
                               dio_wgpu_format_from(wgpuTextureGetFormat(texture)),
                               kind};
-    if (!out->format || wgpuTextureGetDimension(texture) != WGPUTextureDimension_2D || out->mips > GPU_MAX_MIPS) {
-        return dio_fail(DIO_UNSUPPORTED, "texture", "it is not 2D, or its format is not a dio_format");
+    WGPUTextureDimension dimension = kind == DIO_TEXTURE_3D ? WGPUTextureDimension_3D : WGPUTextureDimension_2D;
+    if (!out->format || wgpuTextureGetDimension(texture) != dimension || out->mips > GPU_MAX_MIPS) {
+        return dio_fail(DIO_UNSUPPORTED, "texture", "it is not %s, or its format is not a dio_format",
+                        kind == DIO_TEXTURE_3D ? "3D" : "2D");
     }
+    if (kind == DIO_TEXTURE_3D) out->usage &= ~(uint32_t)GPU_RENDERED;
+    if (dio_format_of(out->format)->compression) out->usage &= ~(uint32_t)GPU_COPIED_FROM;
     if (dio_format_of(out->format)->type == GPU_DEPTH) out->usage &= GPU_SAMPLED | GPU_RENDERED;
     bool is_cube = out->layers == 6 && out->width == out->height;
     if (kind == DIO_TEXTURE_2D ? out->layers != 1 : kind == DIO_TEXTURE_CUBE && !is_cube) {
@@ -54,7 +61,7 @@ static dio_status describe_texture(WGPUTexture texture, dio_texture_kind kind, g
 dio_status dio_texture_from_wgpu(dio_gpu gpu, WGPUTexture texture, dio_texture_kind kind, dio_texture *out) {
     DIO_REQUIRE(texture);
     DIO_REQUIRE(out);
-    DIO_REQUIRE_ENUM(kind, DIO_TEXTURE_CUBE);
+    DIO_REQUIRE_ENUM(kind, DIO_TEXTURE_3D);
     gpu_device *device = NULL;
     DIO_TRY(dio_device_use(gpu, &device));
     DIO_TRY(check_backend(device));

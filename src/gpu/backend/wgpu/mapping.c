@@ -118,7 +118,7 @@ dio_status dio_wgpu_read_buffer(gpu_driver *context, void *buffer, size_t offset
 }
 
 dio_status dio_wgpu_read_texture(gpu_driver *context, const gpu_texels *from, uint32_t row_pitch, void **out) {
-    size_t size = (size_t)row_pitch * from->region.height * from->region.layers;
+    size_t size = dio_texels_size(from, row_pitch);
     return begin_read(context, &(read_source){.texels = from, .row_pitch = row_pitch}, size, out);
 }
 

@@ -201,7 +201,7 @@ void dio_wgpu_encode_texture_write(WGPUCommandEncoder encoder, const gpu_texels 
                                    uint32_t row_pitch) {
     WGPUTexelCopyTextureInfo corner = dio_wgpu_corner(to);
     WGPUExtent3D extent = dio_wgpu_extent(to);
-    WGPUTexelCopyBufferInfo source = {{offset, row_pitch, extent.height}, from};
+    WGPUTexelCopyBufferInfo source = {{offset, row_pitch, to->rows}, from};
     wgpuCommandEncoderCopyBufferToTexture(encoder, &source, &corner, &extent);
 }
 
@@ -209,7 +209,7 @@ dio_status dio_wgpu_upload_texture(gpu_driver *context, const gpu_texels *to, ui
     wgpu_driver *driver = context;
     wgpu_staged staged = {0};
     DIO_TRY(open_uploads(driver));
-    size_t size = (size_t)row_pitch * to->region.height * to->region.layers;
+    size_t size = dio_texels_size(to, row_pitch);
     DIO_TRY(dio_wgpu_stage(driver, size, GPU_DATA_ALIGNMENT, &staged));
     dio_wgpu_encode_texture_write(driver->uploads, to, staged.buffer, staged.offset, row_pitch);
     *out_bytes = staged.bytes;

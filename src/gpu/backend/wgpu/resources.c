@@ -29,10 +29,31 @@ static const WGPUTextureFormat formats[GPU_FORMAT_COUNT] = {
     [DIO_FORMAT_DEPTH24_PLUS] = WGPUTextureFormat_Depth24Plus,
     [DIO_FORMAT_DEPTH24_PLUS_STENCIL8] = WGPUTextureFormat_Depth24PlusStencil8,
     [DIO_FORMAT_DEPTH32_FLOAT] = WGPUTextureFormat_Depth32Float,
+    [DIO_FORMAT_BC1_UNORM] = WGPUTextureFormat_BC1RGBAUnorm,
+    [DIO_FORMAT_BC1_SRGB] = WGPUTextureFormat_BC1RGBAUnormSrgb,
+    [DIO_FORMAT_BC3_UNORM] = WGPUTextureFormat_BC3RGBAUnorm,
+    [DIO_FORMAT_BC3_SRGB] = WGPUTextureFormat_BC3RGBAUnormSrgb,
+    [DIO_FORMAT_BC4_UNORM] = WGPUTextureFormat_BC4RUnorm,
+    [DIO_FORMAT_BC5_UNORM] = WGPUTextureFormat_BC5RGUnorm,
+    [DIO_FORMAT_BC6H_UFLOAT] = WGPUTextureFormat_BC6HRGBUfloat,
+    [DIO_FORMAT_BC7_UNORM] = WGPUTextureFormat_BC7RGBAUnorm,
+    [DIO_FORMAT_BC7_SRGB] = WGPUTextureFormat_BC7RGBAUnormSrgb,
+    [DIO_FORMAT_ETC2_RGB8_UNORM] = WGPUTextureFormat_ETC2RGB8Unorm,
+    [DIO_FORMAT_ETC2_RGB8_SRGB] = WGPUTextureFormat_ETC2RGB8UnormSrgb,
+    [DIO_FORMAT_ETC2_RGBA8_UNORM] = WGPUTextureFormat_ETC2RGBA8Unorm,
+    [DIO_FORMAT_ETC2_RGBA8_SRGB] = WGPUTextureFormat_ETC2RGBA8UnormSrgb,
+    [DIO_FORMAT_EAC_R11_UNORM] = WGPUTextureFormat_EACR11Unorm,
+    [DIO_FORMAT_EAC_RG11_UNORM] = WGPUTextureFormat_EACRG11Unorm,
+    [DIO_FORMAT_ASTC_4X4_UNORM] = WGPUTextureFormat_ASTC4x4Unorm,
+    [DIO_FORMAT_ASTC_4X4_SRGB] = WGPUTextureFormat_ASTC4x4UnormSrgb,
+    [DIO_FORMAT_ASTC_6X6_UNORM] = WGPUTextureFormat_ASTC6x6Unorm,
+    [DIO_FORMAT_ASTC_6X6_SRGB] = WGPUTextureFormat_ASTC6x6UnormSrgb,
+    [DIO_FORMAT_ASTC_8X8_UNORM] = WGPUTextureFormat_ASTC8x8Unorm,
+    [DIO_FORMAT_ASTC_8X8_SRGB] = WGPUTextureFormat_ASTC8x8UnormSrgb,
 };
 
 static const WGPUTextureViewDimension dimensions[] = {WGPUTextureViewDimension_2D, WGPUTextureViewDimension_2DArray,
-                                                      WGPUTextureViewDimension_Cube};
+                                                      WGPUTextureViewDimension_Cube, WGPUTextureViewDimension_3D};
 
 // In the order of gpu_texture_usage's bits.
 static const WGPUTextureUsage texture_usages[] = {WGPUTextureUsage_TextureBinding, WGPUTextureUsage_RenderAttachment,
@@ -81,7 +102,8 @@ WGPUTexture dio_wgpu_make_texture(const wgpu_driver *driver, const gpu_texture_d
     bool would_be_misread = desc->layers == 1 || (desc->layers % 6 == 0 && desc->width == desc->height);
     bool needs_spare = dio_wgpu_is_gl(driver) && desc->kind == DIO_TEXTURE_ARRAY && would_be_misread;
     WGPUTextureDescriptor descriptor = {.usage = translate_flags(desc->usage, texture_usages),
-                                        .dimension = WGPUTextureDimension_2D,
+                                        .dimension = desc->kind == DIO_TEXTURE_3D ? WGPUTextureDimension_3D
+                                                                                  : WGPUTextureDimension_2D,
                                         .size = {desc->width, desc->height, desc->layers + needs_spare},
                                         .format = formats[desc->format],
                                         .mipLevelCount = desc->mips,
@@ -90,7 +112,9 @@ WGPUTexture dio_wgpu_make_texture(const wgpu_driver *driver, const gpu_texture_d
 }
 
 dio_status dio_wgpu_create_texture(gpu_driver *context, const gpu_texture_desc *desc, void **out) {
-    size_t size = (size_t)desc->width * desc->height * desc->layers * desc->samples * dio_format_size(desc->format);
+    const gpu_format *format = dio_format_of(desc->format);
+    size_t blocks = (size_t)(desc->width / format->block_side) * (desc->height / format->block_side);
+    size_t size = blocks * desc->layers * desc->samples * format->size;
     DIO_TRY(dio_wgpu_check_room(context, desc->mips > 1 ? size + size / 3 : size));
     dio_wgpu_guard(context);
     return dio_wgpu_created(context, GPU_TEXTURE, dio_wgpu_make_texture(context, desc), "texture", out);
@@ -145,7 +169,7 @@ dio_status dio_wgpu_create_sampler(gpu_driver *context, const dio_sampler_option
     WGPUSamplerDescriptor descriptor = {
         .addressModeU = (WGPUAddressMode)(WGPUAddressMode_ClampToEdge + options->wrap_u),
         .addressModeV = (WGPUAddressMode)(WGPUAddressMode_ClampToEdge + options->wrap_v),
-        .addressModeW = WGPUAddressMode_ClampToEdge,
+        .addressModeW = (WGPUAddressMode)(WGPUAddressMode_ClampToEdge + options->wrap_w),
         .magFilter = options->mag_filter ? WGPUFilterMode_Linear : WGPUFilterMode_Nearest,
         .minFilter = options->min_filter ? WGPUFilterMode_Linear : WGPUFilterMode_Nearest,
         .mipmapFilter = options->mip_filter ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest,
