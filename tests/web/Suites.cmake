@@ -31,7 +31,7 @@ function(dio_add_browser_suites folder)
   add_dependencies(suites ${folder}_suites)
 endfunction()
 
-dio_add_browser_suites(gpu textures)
+dio_add_browser_suites(gpu compressed labels textures volumes)
 dio_add_browser_suites(render cut_outs geometry lights maps output transparency)
 
 # This one is linked as users' programs are.

@@ -4,7 +4,10 @@ import { after, before, describe, test } from "node:test";
 import { backends, isFull, launch } from "./harness.js";
 
 // As in Suites.cmake.
-const suites = { gpu: ["textures"], render: ["cut_outs", "geometry", "lights", "maps", "output", "transparency"] };
+const suites = {
+  gpu: ["compressed", "labels", "textures", "volumes"],
+  render: ["cut_outs", "geometry", "lights", "maps", "output", "transparency"],
+};
 
 /** In the page. */
 async function runSuite({ folder, suite, backend }) {
