@@ -1,5 +1,5 @@
 #!/bin/sh
-# Checks the FILEs, or every file of the project. `make lint` installs the tools and runs this.
+# Checks the FILEs, or else every file of the project and its layers. `make lint` installs the tools and runs this.
 set -eu
 cd "$(dirname "$0")/.."
 PATH=$PWD/.deps/lint/bin:$PATH
@@ -9,7 +9,7 @@ matching() { printf '%s\n' "$files" | grep -E "$1" || true; }
 # clang-tidy needs a file's flags, so it skips those that this platform does not compile.
 compiled() { while read -r file; do grep -qF "/$file\"" build/compile_commands.json && echo "$file"; done || true; }
 
-python3 scripts/check_layers.py
+[ $# -gt 0 ] || python3 scripts/check_layers.py
 matching '\.(c|h|cpp|m)$' | xargs -r clang-format --dry-run --Werror
 matching '\.py$' | xargs -r ruff check --quiet
 matching '\.py$' | xargs -r ruff format --quiet --check

@@ -70,7 +70,9 @@ class TestData(unittest.TestCase):
     def test_files_are_fetched_and_listed(self):
         self.gather("data")
         indexes = {
-            "gltf/models.tsv": "file\tbytes\tformat\ngltf/With Spaces ♻/a#1.gltf\t34\tgltf\ngltf/Packed/b.glb\t4\tglb\n",
+            "gltf/models.tsv": (
+                "file\tbytes\tformat\ngltf/With Spaces ♻/a#1.gltf\t34\tgltf\ngltf/Packed/b.glb\t4\tglb\n"
+            ),
             "asset-generator/cases.tsv": (
                 "file\tgroup\tloadable\tformat\n"
                 "Some_Group_00.gltf\tSome_Group\tyes\tgltf\nSome_Group_01.gltf\tSome_Group\tno\tgltf\n"
