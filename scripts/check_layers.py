@@ -15,8 +15,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LAYERS = ["base", "scene", "simplify", "wgsl", "image", "gpu", "render", "model", "formats", "studio", "window"]
-# These are clients of the public interface: the only private headers that they may use are their own and base's.
-CLIENT_LAYERS = {"simplify", "render", "model", "formats", "studio", "window"}
+# These are clients of the public interface. Beside their own, they may use the private headers of these layers only.
+CLIENT_LAYERS = {
+    "simplify": ["base"],
+    "render": ["base"],
+    "model": ["base"],
+    "formats": ["base", "model"],  # a format fills the model's builder
+    "studio": ["base"],
+    "window": ["base"],
+}
 RENDER_FOLDERS = ["core", "environment", "input", "store", "scene", "view", "draw", "passes"]
 PROGRAMS = ["cli", "web", "examples", "bench"]
 # These run wherever the library does, so they reach the system through it.
@@ -129,7 +136,7 @@ def fault_of_library(tree: Tree, source: str, header: str) -> str | None:
         return None
     if source.startswith("include/"):
         return "a public header uses only public ones"
-    if own in CLIENT_LAYERS and theirs not in (own, "base"):
+    if own in CLIENT_LAYERS and theirs not in [own, *CLIENT_LAYERS[own]]:
         return f"{own} uses {theirs} through its public headers"
     own, theirs = render_folder_of(source), render_folder_of(header)
     if own and theirs and RENDER_FOLDERS.index(theirs) > RENDER_FOLDERS.index(own):
