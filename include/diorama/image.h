@@ -33,6 +33,11 @@ DIO_API bool dio_image_is_live(dio_image image);
 // A material that still names it then fails with DIO_HANDLE.
 DIO_API void dio_image_destroy(dio_image image);
 
+// For a float image that is a source of light, such as an EXR panorama, whose colours decoding has divided by alpha.
+// Makes an opaque copy with the colours multiplied by alpha wherever that is positive, which are the file's own values.
+// *out is null where no colour would change, and for 8-bit pixels.
+DIO_API dio_status dio_image_flatten(dio_image image, dio_image *out);
+
 // ---- Formats ----
 
 typedef enum dio_image_format {
@@ -57,8 +62,9 @@ DIO_API dio_status dio_image_format_from_path(const char *path, dio_image_format
 //
 // The format is told from the content alone. PNG, JPEG, WebP and most KTX2 give DIO_PIXEL_UINT8 (16 bits are rounded to
 // 8); HDR, EXR, PFM and floating-point KTX2 give DIO_PIXEL_FLOAT32. Gamma, colour profiles and EXIF orientation are
-// ignored, as glTF requires. A damaged file fails with DIO_IMAGE_INVALID, an unknown format or feature with
-// DIO_UNSUPPORTED, and a picture past a limit with DIO_LIMIT, before its pixels are allocated.
+// ignored, as glTF requires, but an EXR or HDR with other primaries is converted to those of sRGB. A damaged file fails
+// with DIO_IMAGE_INVALID, an unknown format or feature with DIO_UNSUPPORTED, and a picture past a limit with DIO_LIMIT,
+// before its pixels are allocated.
 
 typedef struct dio_image_decode_options {
     size_t struct_size;

@@ -3,6 +3,7 @@
 #include "image/color.h"
 #include "image/exr.h"
 #include "image/parallel.h"
+#include "image/primaries.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -18,6 +19,7 @@ typedef struct exr_reader {
     exr_attr_box2i_t display, data;
     int channel_of[4]; // for red, green, blue and alpha
     bool is_grey;      // red stands for all three
+    dio_color_conversion conversion;
     // The chunks are a grid over the data window. A scanline file's has one column.
     int32_t chunk_width, chunk_height, columns, rows;
     dio_color *pixels;
@@ -101,6 +103,15 @@ static dio_status read_channels(exr_reader *reader) {
     return dio_unsupported_feature(reader->file, "only channels other than R, G, B and Y");
 }
 
+static void read_chromaticities(exr_reader *reader) {
+    exr_attr_chromaticities_t c;
+    exr_result_t result = exr_attr_get_chromaticities(reader->context, 0, "chromaticities", &c);
+    if (result != EXR_ERR_SUCCESS) (void)dio_exr_message(result); // most files have none, so the complaint is dropped
+    if (result != EXR_ERR_SUCCESS || reader->is_grey) return;
+    dio_chromaticities stated = {{c.red_x, c.red_y, c.green_x, c.green_y, c.blue_x, c.blue_y, c.white_x, c.white_y}};
+    reader->conversion = dio_conversion_to_rec709(&stated);
+}
+
 static exr_result_t read_layout(exr_reader *reader) {
     exr_context_initializer_t settings = dio_exr_settings(reader);
     settings.read_fn = read_at;
@@ -161,6 +172,7 @@ static void finish_colors(const exr_reader *reader, const dio_color *stored, siz
         if (!has_alpha) color[3] = 1;
         out[i] = color;
     }
+    dio_convert_colors(&reader->conversion, out, count);
     if (has_alpha) dio_unpremultiply(out, count);
 }
 
@@ -244,6 +256,7 @@ static dio_status decode(const dio_encoded *file, const dio_image_info *info, vo
     dio_status status = open_exr(&reader);
     if (!status) status = plan_chunks(&reader);
     if (!status) {
+        read_chromaticities(&reader);
         if (memcmp(&reader.data, &reader.display, sizeof reader.data) != 0)
             memset(pixels, 0, (size_t)info->decoded_bytes);
         size_t grain = 1 + 63 / (size_t)reader.chunk_height;

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "image/codec.h"
 #include "image/color.h"
+#include "image/primaries.h"
 #include "image/scanner.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@ typedef struct hdr_axis {
 typedef struct hdr_header {
     hdr_axis lines, along; // the order of the scanlines, and of the pixels in one
     double exposure;       // what the values have been multiplied by
+    dio_color_conversion conversion;
     dio_scanner data;
 } hdr_header;
 
@@ -39,7 +41,19 @@ static int quoted_length(const dio_scanner *text) {
     return (int)DIO_MIN(dio_scan_remaining(text), 40);
 }
 
+static void read_primaries(dio_scanner line, hdr_header *header) {
+    dio_chromaticities stated;
+    for (size_t i = 0; i < DIO_COUNT_OF(stated.xy); i++) {
+        if (!dio_scan_number(&line, &stated.xy[i])) return;
+    }
+    header->conversion = dio_conversion_to_rec709(&stated);
+}
+
 static dio_status read_variable(const dio_encoded *file, dio_scanner line, hdr_header *header) {
+    if (dio_scan_literal(&line, "PRIMARIES=")) {
+        read_primaries(line, header);
+        return DIO_OK;
+    }
     if (dio_scan_literal(&line, "FORMAT=")) {
         dio_scan_space(&line);
         if (dio_scan_literal(&line, "32-bit_rle_rgbe")) return DIO_OK;
@@ -151,7 +165,6 @@ static dio_status probe(const dio_encoded *file, dio_image_info *out) {
 }
 
 static dio_status decode(const dio_encoded *file, const dio_image_info *info, void *pixels) {
-    (void)info;
     hdr_header header;
     DIO_TRY(read_header(file, &header));
     float scales[256] = {0};
@@ -168,7 +181,9 @@ static dio_status decode(const dio_encoded *file, const dio_image_info *info, vo
     dio_free(rgbe);
     if (result == LINE_OVERRUN)
         return dio_damaged(file, "scanline %u is not %u pixels long", index, header.along.length);
-    return result == LINE_CUT_SHORT ? dio_cut_short(file) : DIO_OK;
+    if (result == LINE_CUT_SHORT) return dio_cut_short(file);
+    dio_convert_colors(&header.conversion, pixels, (size_t)info->width * info->height);
+    return DIO_OK;
 }
 
 const dio_codec dio_hdr_codec = {.name = "Radiance HDR", .recognises = recognises, .probe = probe, .decode = decode};

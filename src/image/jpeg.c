@@ -15,6 +15,7 @@ typedef struct jpeg_errors {
     struct jpeg_error_mgr manager;
     jmp_buf escape;
     char text[JMSG_LENGTH_MAX];
+    bool reached_end; // of the file, with no end marker
 } jpeg_errors;
 
 static void on_error(j_common_ptr codec) {
@@ -24,10 +25,12 @@ static void on_error(j_common_ptr codec) {
 }
 
 // libjpeg only warns of lost data, and fills in grey. The warnings let through are for quirks of real encoders.
+// At the end of the file it makes up an end marker, and warns again if that cuts a scan short.
 static void on_message(j_common_ptr codec, int level) {
     int code = codec->err->msg_code;
     bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                    code == JWRN_NOT_SEQUENTIAL;
+                    code == JWRN_NOT_SEQUENTIAL || code == JWRN_JPEG_EOF;
+    if (level < 0 && code == JWRN_JPEG_EOF) ((jpeg_errors *)codec->err)->reached_end = true;
     if (level < 0 && !harmless) on_error(codec);
 }
 
@@ -70,6 +73,17 @@ static void read_rows(struct jpeg_decompress_struct *codec, uint8_t *pixels) {
     }
 }
 
+// Whether a file that has no end marker has all its scans: every component, to the last bit of every coefficient. An
+// arithmetic decoder does not notice a cut.
+static bool has_every_scan(const struct jpeg_decompress_struct *codec) {
+    bool whole = !codec->arith_code;
+    for (int component = 0; component < codec->num_components; component++) {
+        whole &= codec->comp_info[component].quant_table != NULL;
+        for (int i = 0; codec->coef_bits && i < DCTSIZE2; i++) whole &= codec->coef_bits[component][i] == 0;
+    }
+    return whole;
+}
+
 static bool try_reading(jpeg_reader *reader, const dio_encoded *file, uint8_t *pixels) {
     if (setjmp(reader->errors.escape)) return false;
     jpeg_create_decompress(&reader->codec);
@@ -77,16 +91,17 @@ static bool try_reading(jpeg_reader *reader, const dio_encoded *file, uint8_t *p
     reader->codec.progress = &reader->progress;
     jpeg_mem_src(&reader->codec, file->bytes, file->size);
     jpeg_read_header(&reader->codec, TRUE);
+    if (reader->errors.reached_end) return false;
     if (pixels) read_rows(&reader->codec, pixels);
-    return true;
+    return !reader->errors.reached_end || has_every_scan(&reader->codec);
 }
 
 static dio_status explain(const jpeg_reader *reader, const dio_encoded *file) {
     if (reader->codec.input_scan_number > MAX_SCANS) {
         return dio_fail(DIO_LIMIT, file->label, "the JPEG has more than %d scans", MAX_SCANS);
     }
+    if (reader->errors.reached_end) return dio_cut_short(file);
     switch (reader->errors.manager.msg_code) {
-    case JWRN_JPEG_EOF: return dio_cut_short(file);
     case JERR_BAD_PRECISION: return dio_unsupported_feature(file, "%d-bit samples", reader->codec.data_precision);
     case JERR_OUT_OF_MEMORY: return dio_fail(DIO_OUT_OF_MEMORY, file->label, "the JPEG decoder ran out of memory");
     default: return dio_damaged(file, "%s", reader->errors.text);

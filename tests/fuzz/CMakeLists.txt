@@ -34,6 +34,7 @@ endfunction()
 set(fixtures tests/image/fixtures)
 dio_add_fuzzer(gltf RUNS 5000 MAX_BYTES 16384 SOURCES gltf_mutator.c known_draco.c SEEDS tests/fuzz/seeds/gltf/*)
 target_link_libraries(fuzz_gltf PRIVATE gltf_helpers -Wl,--wrap=dio_draco_decode)
+dio_add_fuzzer(stl RUNS 20000 MAX_BYTES 4096 SEEDS tests/fuzz/seeds/*.stl)
 dio_add_fuzzer(hdr RUNS 20000 MAX_BYTES 4096 SEEDS ${fixtures}/*.hdr ${fixtures}/*.pfm)
 dio_add_fuzzer(ktx2 RUNS 10000 MAX_BYTES 16384 SEEDS ${fixtures}/*.ktx2)
 dio_add_fuzzer(codecs RUNS 10000 MAX_BYTES 8192

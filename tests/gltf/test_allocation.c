@@ -6,7 +6,7 @@
 #include <meshoptimizer.h>
 
 static const char everything[] =
-    "'extensionsUsed':['ACME_warp'],'scene':0,'scenes':[{'nodes':[0,3,4]},{'nodes':[5]}],"
+    "'extras':[NaN],'extensionsUsed':['ACME_warp'],'scene':0,'scenes':[{'nodes':[0,3,4]},{'nodes':[5]}],"
     "'nodes':[{'name':'root','children':[1,2],'translation':[1e7,0,0]},{'mesh':0,'skin':0,'weights':[0.5]},"
     "{'camera':0,'rotation':[0,0,0,1],'scale':[1,2,1],'extensions':{'KHR_lights_punctual':{'light':0},'KHR_node_"
     "visibility':{'visible':true}}},"
@@ -25,8 +25,9 @@ static const char everything[] =
     "texCoord':0}}}},"
     "{'extensions':{'KHR_materials_pbrSpecularGlossiness':{'diffuseTexture':{'index':1,'texCoord':2},'"
     "specularGlossinessTexture':{'index':2}}}}],"
-    "'textures':[{'source':0,'sampler':0},{'source':1},{'source':2}],'samplers':[{'wrapS':33071}],"
-    "'images':[{'bufferView':9},{'uri':'a/../lost%20.png'},{'uri':'data:;base64,AAAA'}],"
+    "'textures':[{'source':0,'sampler':0},{'source':0,'extensions':{'EXT_texture_webp':{'source':1}}},{'source':2}],'"
+    "samplers':[{'wrapS':33071}],"
+    "'images':[{'bufferView':9},{'uri':'a/../lost%20.png'},{'uri':'data:;base64,AAAA'},{'uri':'EVERYTHING.glb'}],"
     "'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':1}},{'type':'orthographic','orthographic':{'xmag'"
     ":1,'ymag':1}}],"
     "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'spot','spot':{'innerConeAngle':0.1}}]},'KHR_materials_"

@@ -137,6 +137,29 @@ static void samplers_transforms_and_sets_of_coordinates_are_read(void **state) {
     unstage(&scene);
 }
 
+static void each_minification_filter_has_its_meaning(void **state) {
+    // OpenGL's names: the filter within a level comes first, and the one between levels second.
+    static const struct {
+        int constant;
+        dio_filter within;
+        dio_mip_filter between;
+    } cases[] = {{9984, DIO_FILTER_NEAREST, DIO_MIP_FILTER_NEAREST},
+                 {9985, DIO_FILTER_LINEAR, DIO_MIP_FILTER_NEAREST},
+                 {9986, DIO_FILTER_NEAREST, DIO_MIP_FILTER_LINEAR},
+                 {9987, DIO_FILTER_LINEAR, DIO_MIP_FILTER_LINEAR}};
+    start_sketch();
+    add_png(2, 2, 10);
+    for (size_t i = 0; i < DIO_COUNT_OF(cases); i++) {
+        staged scene =
+            stage_sketch(DIO_PATH(PAINTED ",'images':[{'bufferView':1}],'textures':[{'source':0,'sampler':0}],"
+                                          "'samplers':[{'minFilter':%d}],'materials':[{'emissiveTexture':{'index':0}}]",
+                                  cases[i].constant));
+        const dio_map *map = &scene.content.surfaces->material->maps[DIO_MAP_EMISSIVE];
+        assert_true(map->min_filter == cases[i].within && map->mip_filter == cases[i].between && !map->no_mips);
+        unstage(&scene);
+    }
+}
+
 static void only_pictures_in_use_are_decoded(void **state) {
     static const char members[] = PAINTED
         ",'images':[{'bufferView':1},{'bufferView':2},{'uri':'unused.png'},{'bufferView':2}],"
@@ -190,6 +213,7 @@ static void variants_change_materials(void **state) {
     unstage(&scene);
 }
 
-TEST_MAIN(TEST(each_factor_reaches_its_field_alone), TEST(each_texture_reaches_its_slot_alone),
-          TEST(specular_glossiness_replaces_its_fallback), TEST(samplers_transforms_and_sets_of_coordinates_are_read),
-          TEST(only_pictures_in_use_are_decoded), TEST(variants_change_materials))
+TEST_MAIN(TEST(each_minification_filter_has_its_meaning), TEST(each_factor_reaches_its_field_alone),
+          TEST(each_texture_reaches_its_slot_alone), TEST(specular_glossiness_replaces_its_fallback),
+          TEST(samplers_transforms_and_sets_of_coordinates_are_read), TEST(only_pictures_in_use_are_decoded),
+          TEST(variants_change_materials))

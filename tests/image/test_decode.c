@@ -77,6 +77,23 @@ static void content_decides_and_errors_name_the_file(void **state) {
     dio_free(jpeg.chars);
 }
 
+static void a_jpeg_needs_its_scans_and_not_its_end_marker(void **state) {
+    static const char *const names[] = {"baseline-420.jpg", "progressive.jpg", "cmyk.jpg", "grey.jpg"};
+    for (size_t i = 0; i < DIO_COUNT_OF(names); i++) {
+        dio_text file = read_fixture(names[i]);
+        dio_image whole = decode_ok(CONTENT(file));
+        dio_pixels expected = pixels_of(whole);
+        check_and_destroy(decode_ok(file.chars, file.length - 2), &expected, 0, names[i]);
+        // Cut just before any table or scan, a progressive file still has a blurred picture, which must not pass.
+        for (size_t cut = 3; cut < file.length - 1; cut++) {
+            if (memcmp(file.chars + cut, "\xff\xda", 2) != 0 && memcmp(file.chars + cut, "\xff\xc4", 2) != 0) continue;
+            assert_fails(dio_image_decode(file.chars, cut, NULL, &(dio_image){0}), DIO_IMAGE_INVALID, "cut short");
+        }
+        dio_image_destroy(whole);
+        dio_free(file.chars);
+    }
+}
+
 static void other_files_are_named(void **state) {
     assert_refused(BYTES(""), DIO_IMAGE_INVALID, "empty");
     assert_refused(BYTES("GIF89a"), DIO_UNSUPPORTED, "a GIF");
@@ -185,5 +202,6 @@ static void images_copy_their_pixels_and_check_arguments(void **state) {
 TEST_MAIN(TEST(fixtures_match_the_programs_that_made_them), TEST(probing_tells_size_type_and_format),
           TEST(limits_are_exact_and_come_before_allocation), TEST(content_decides_and_errors_name_the_file),
           TEST(other_files_are_named), TEST(jpeg_quirks_pass_and_lost_data_does_not),
-          TEST(endless_jpeg_scans_are_refused), TEST(exr_features_that_cannot_be_read_are_named),
-          TEST(threads_decode_at_once), TEST(images_copy_their_pixels_and_check_arguments))
+          TEST(endless_jpeg_scans_are_refused), TEST(a_jpeg_needs_its_scans_and_not_its_end_marker),
+          TEST(exr_features_that_cannot_be_read_are_named), TEST(threads_decode_at_once),
+          TEST(images_copy_their_pixels_and_check_arguments))
