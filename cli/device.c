@@ -15,13 +15,23 @@ static bool load_panorama(void *context) {
     return !names_a_file(job->path) || ok(dio_image_load(job->path, NULL, job->out));
 }
 
+// Such as that OpenGL stands in for Vulkan, which changes what can be drawn.
+static void print_device_warning(dio_severity severity, const dio_error *error, void *user) {
+    (void)user;
+    if (severity != DIO_SEVERITY_WARNING || error->status != DIO_GPU_UNAVAILABLE) return;
+    print_warning(error->path, error->message);
+}
+
 static bool open_gpu(const settings *given, device *self) {
     double started = seconds_now();
     dio_gpu_options options = dio_gpu_defaults();
     options.backend = (dio_backend)given->backend;
     if (given->command != COMMAND_VIEW) options.frames_in_flight = SUBMITS_AHEAD;
     if (was_given(given, "adapter")) options.adapter = (int32_t)given->adapter;
-    if (dio_gpu_create(&options, &self->gpu)) return fail("%s. %s", dio_last_error()->message, dio_last_error()->fix);
+    if (!was_given(given, "quiet")) dio_set_message_callback(print_device_warning, NULL);
+    dio_status status = dio_gpu_create(&options, &self->gpu);
+    dio_set_message_callback(NULL, NULL);
+    if (status) return fail("%s. %s", dio_last_error()->message, dio_last_error()->fix);
     bool opened = ok(dio_gpu_get_info(self->gpu, &self->info)) && ok(dio_studio_create(self->gpu, &self->studio));
     self->open_seconds = seconds_now() - started;
     return opened;

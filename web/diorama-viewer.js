@@ -238,7 +238,10 @@ export class DioramaViewer extends HTMLElement {
       (engine, path, source) => {
         if (!path || !source) return;
         const limits = { root: `/${source.root ?? ""}`, maxTextureSize: maxTextureSizeOf(this) };
-        const model = (this.model = { name: nameOf(path), ...engine.open(path, limits, (lists) => shotOf(this, lists)) });
+        const model = (this.model = {
+          name: nameOf(path),
+          ...engine.open(path, limits, (lists) => shotOf(this, lists)),
+        });
         this.status = undefined;
         this.#awaitsPicture = true;
         this.#label();

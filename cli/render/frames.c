@@ -164,6 +164,8 @@ static bool render_each_frame(sequence *self) {
     }
     going = going && end_frame(self, &earlier);
     dio_capture_destroy(earlier.capture);
+    dio_subject_destroy(self->subject); // which is now the device's
+    self->subject = (dio_subject){0};
     self->stats->render_seconds = seconds_now() - started;
     dio_os_mutex_unlock(request->device->lock);
     return going;

@@ -133,13 +133,13 @@ DIO_DEFAULTS(dio_shot, dio_shot);
 
 // ---- Subjects ----
 //
-// A subject borrows its model, and can be made and destroyed on any thread. While it has a capture that is not ready,
-// it counts as one of that device's resources for the rule on threads.
+// A subject borrows its model, and can be made on any thread. From its first capture on, it counts as one of that
+// device's resources for the rule on threads.
 
 // Stages the model, measures its poses and places the camera. `shot` may be NULL.
 DIO_API dio_status dio_subject_create(dio_model model, const dio_shot *shot, dio_subject *out);
 
-// Its captures that have not been drawn yet then fail with DIO_HANDLE.
+// Releases what studios hold of it. Its captures that have not been drawn yet then fail with DIO_HANDLE.
 DIO_API void dio_subject_destroy(dio_subject subject);
 
 typedef struct dio_subject_info {

@@ -19,8 +19,7 @@ bool dio_coverage_needs_mask(const dio_shot *shot) {
 static dio_rgba pixel_at(const dio_pixels *pixels, size_t index) {
     if (pixels->type == DIO_PIXEL_FLOAT32) return ((const dio_rgba *)pixels->data)[index];
     const uint8_t *bytes = (const uint8_t *)pixels->data + 4 * index;
-    const float scale = 1.0F / 255;
-    return (dio_rgba){bytes[0] * scale, bytes[1] * scale, bytes[2] * scale, bytes[3] * scale};
+    return (dio_rgba){(float)bytes[0] / 255, (float)bytes[1] / 255, (float)bytes[2] / 255, (float)bytes[3] / 255};
 }
 
 static float coverage_at(const picture *p, size_t index) {

@@ -106,7 +106,7 @@ dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, co
     dio_scene *scene = &out->scene;
     *scene = dio_scene_defaults();
     out->view = *view;
-    DIO_TRY(dio_studio_admit(studio, subject->handle));
+    DIO_TRY(dio_subject_note_renderer(subject, studio->renderer));
     DIO_TRY(describe_geometry(subject, view, out));
     DIO_TRY(dio_environment_of_shot(&studio->environments, studio->gpu, &subject->shot, &out->environment));
     out->environment.rotation = (float)fmod(view->environment_rotation, 2 * DIO_PI);

@@ -26,7 +26,7 @@ void dio_false_color_release(dio_false_color *self) {
 }
 
 static dio_status prepare(dio_false_color *self, dio_gpu gpu, dio_shot_output output) {
-    if (self->output == output) return DIO_OK;
+    if (self->output == (uint32_t)output) return DIO_OK;
     dio_false_color_release(self);
     dio_target_options options = dio_target_defaults();
     options.formats[0] = output == DIO_SHOT_ID ? DIO_FORMAT_RGBA32_UINT : DIO_FORMAT_RGBA8_SRGB;

@@ -7,7 +7,7 @@
 typedef struct dio_false_color {
     dio_target values;
     dio_draw paint;
-    dio_shot_output output; // what those two were made for
+    uint32_t output; // what those two were made for, or 0
 } dio_false_color;
 
 // Renders DIO_SHOT_ALBEDO or DIO_SHOT_ID of the scene, and paints it into `picture`.

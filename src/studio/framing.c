@@ -120,6 +120,7 @@ static dio_status outline_every_pose(dio_subject_state *subject, const dio_shot_
     for (uint32_t i = 0; i < sampled.count; i++) {
         dio_walk walk = walk_of(subject, sampled.count);
         walk.region = subject->extent.regions[sampled.moves ? i : 0];
+        walk.takes_unseen = walk.region.has_every_vertex;
         walk.visit_vertex = outline_vertex;
         walk.context = out;
         aim_outliner(out, view, subject->shot.up, dio_subject_turn_of(subject, i * sampled.step));

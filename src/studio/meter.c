@@ -4,9 +4,13 @@
 
 #include <stdlib.h>
 
-enum { SIDE = 64, PIXELS = SIDE * SIDE };
-// A view is washed out where the lights alone make this share of the model this much brighter than white.
-static const double washed_out_share = 0.1, washed_out_light = 1.5;
+enum { SIDE = 64, PIXELS = SIDE * SIDE, OCCLUSION_DIRECTIONS = 32, PATHS = 32 };
+
+// A view is washed out where the lights alone bring this share of the model to this many times white. A small share
+// must be far brighter, since the shade of a lamp is meant to glow, and exposing for it would leave the rest black.
+static const struct {
+    double share, light;
+} washed_out[] = {{0.4, 1.5}, {0.2, 8}, {0.1, 30}};
 // The exposure then leaves this share of it, its highlights, above white.
 static const double highlight_share = 0.05;
 static const double steps_per_stop = 3; // rounding to these keeps adapters that differ slightly in agreement
@@ -32,6 +36,15 @@ static double rough_exposure(const dio_subject_state *subject) {
     return fmax(1 / fmax(lux / 100, 1), 1e-30);
 }
 
+// The meter uses the shot's own method, and keeps the light that surfaces bounce, which may be all that a room has.
+static void choose_quality(const dio_shot *shot, dio_description *description) {
+    dio_scene *scene = &description->scene;
+    scene->samples = shot->method == DIO_METHOD_TRACE ? PATHS : 1;
+    scene->occlusion_directions = shot->samples == 1 ? 0 : OCCLUSION_DIRECTIONS;
+    scene->shadow_size = 8 * SIDE;
+    description->trace.restart = description->trace.denoise = true;
+}
+
 static dio_status read_picture(const dio_studio_state *studio, const dio_scene *scene, dio_readback *out) {
     DIO_TRY(dio_studio_submit(studio, studio->meter_target, scene, NULL));
     return dio_readback_from_texture(dio_target_color(studio->meter_target, 0), NULL, out);
@@ -46,17 +59,14 @@ dio_status dio_meter_add_view(dio_meter *meter, dio_studio_state *studio, dio_su
     const uint32_t index = meter->view_count++;
     meter->scales[index] = rough_exposure(subject);
     scene->surface_count = subject->surfaces.list.count; // without the ground
-    scene->method = DIO_METHOD_FORWARD;
-    scene->environment = NULL;
-    scene->ambient_occlusion = scene->glass_shows_environment = false;
+    scene->glass_shows_environment = false;
     scene->bloom = 0;
     scene->backdrop = DIO_BACKDROP_EXACT_COLOR;
     scene->background = (dio_rgba){0, 0, 0, 0};
     scene->tone_map = DIO_TONE_MAP_NONE;
     scene->encoding = DIO_ENCODING_LINEAR;
     scene->exposure = (float)meter->scales[index];
-    scene->shadow_size = 8 * SIDE;
-    dio_choose_samples(subject, 1, false, scene);
+    choose_quality(&subject->shot, &description);
     DIO_TRY(read_picture(studio, scene, &meter->lit[index]));
     scene->light_count = 0;
     return read_picture(studio, scene, &meter->unlit[index]);
@@ -93,7 +103,11 @@ static double exposure_for(reading *pixels, double scale) {
     }
     if (!count) return 1;
     qsort(pixels->added, count, sizeof *pixels->added, brightest_first);
-    if (pixels->added[(size_t)(washed_out_share * (double)count)] / scale < washed_out_light) return 1;
+    bool is_washed_out = false;
+    for (size_t i = 0; i < DIO_COUNT_OF(washed_out); i++) {
+        is_washed_out |= pixels->added[(size_t)(washed_out[i].share * (double)count)] / scale >= washed_out[i].light;
+    }
+    if (!is_washed_out) return 1;
     double stops = log2(scale / pixels->added[(size_t)(highlight_share * (double)count)]);
     double exposure = exp2(floor(stops * steps_per_stop) / steps_per_stop);
     double digits = pow(10, 2 - floor(log10(exposure))); // three are kept, so that it is easily written down

@@ -8,12 +8,14 @@ dio_status dio_node_ids_gather(dio_subject_state *subject, dio_node_ids *out) {
     dio_surface *surfaces = subject->surfaces.list.items;
     const uint64_t node_count = dio_model_count(subject->model, DIO_MODEL_NODES);
     out->surface_count = subject->surfaces.list.count;
-    if (!(out->firsts = dio_allocate(out->surface_count + 1, sizeof *out->firsts))) return DIO_OUT_OF_MEMORY;
+    out->firsts = dio_allocate(out->surface_count + 1, sizeof *out->firsts);
+    if (!out->firsts) return DIO_OUT_OF_MEMORY;
     for (size_t i = 0; i < out->surface_count; i++) {
         surfaces[i].id_attribute = NULL;
         out->firsts[i + 1] = out->firsts[i] + dio_instances_count(surfaces[i].instances);
     }
-    if (!(out->ids = dio_allocate(out->firsts[out->surface_count], sizeof *out->ids))) return DIO_OUT_OF_MEMORY;
+    out->ids = dio_allocate(out->firsts[out->surface_count], sizeof *out->ids);
+    if (!out->ids) return DIO_OUT_OF_MEMORY;
     for (size_t i = 0; i < out->surface_count; i++) {
         for (size_t slot = 0; out->firsts[i] + slot < out->firsts[i + 1]; slot++) {
             dio_stage_source source = dio_stage_source_defaults();

@@ -26,24 +26,10 @@ dio_axes dio_level_axes(dio_dvec3 up) {
 
 // ---- Topology ----
 
-static uint32_t corners_in(dio_topology topology) {
-    return topology == DIO_POINT_LIST ? 1 : topology == DIO_LINE_LIST || topology == DIO_LINE_STRIP ? 2 : 3;
-}
-
-static bool is_strip(dio_topology topology) {
-    return topology == DIO_TRIANGLE_STRIP || topology == DIO_LINE_STRIP;
-}
-
 uint32_t dio_piece_count(const dio_mesh_data *mesh) {
-    uint32_t length = mesh->indices ? mesh->index_count : mesh->vertex_count, corners = corners_in(mesh->topology);
+    uint32_t length = mesh->indices ? mesh->index_count : mesh->vertex_count, corners = dio_corners_in(mesh->topology);
     if (length < corners) return 0;
-    return is_strip(mesh->topology) ? length - corners + 1 : length / corners;
-}
-
-uint32_t dio_piece_corners(const dio_mesh_data *mesh, uint32_t piece, uint32_t out[3]) {
-    uint32_t corners = corners_in(mesh->topology), first = is_strip(mesh->topology) ? piece : piece * corners;
-    for (uint32_t i = 0; i < corners; i++) out[i] = mesh->indices ? mesh->indices[first + i] : first + i;
-    return corners;
+    return dio_is_strip(mesh->topology) ? length - corners + 1 : length / corners;
 }
 
 // ---- What cannot be seen ----
@@ -70,9 +56,9 @@ static bool is_clear_all_over(const dio_material *material) {
     return true;
 }
 
-static bool is_clear(const dio_mesh_data *mesh, const uint32_t *corners, uint32_t count, float least_alpha) {
+static bool is_clear(const dio_mesh_data *mesh, const uint32_t corners[3], float least_alpha) {
     if (!mesh->colors || least_alpha <= 0) return false;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < 3; i++) {
         if (mesh->colors[corners[i]].a >= least_alpha) return false;
     }
     return true;
@@ -97,22 +83,29 @@ static bool lies_in(const dio_level_region *region, const dio_level_box *box) {
 
 // ---- Walking ----
 
+static inline dio_level_box box_round(const double a[3], const double b[3], const double c[3]) {
+    dio_level_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = DIO_MIN(a[axis], b[axis]), high = DIO_MAX(a[axis], b[axis]);
+        box.low[axis] = DIO_MIN(low, c[axis]);
+        box.high[axis] = DIO_MAX(high, c[axis]);
+    }
+    return box;
+}
+
 static void visit_pieces(const walker *self, const dio_mesh_data *mesh, float least_alpha) {
     const dio_walk *walk = self->walk;
-    placed_vertex *vertices = self->vertices.items;
+    const uint32_t corner_count = dio_corners_in(mesh->topology);
     for (uint32_t i = 0, count = dio_piece_count(mesh); i < count; i++) {
-        uint32_t corners[3], corner_count = dio_piece_corners(mesh, i, corners);
-        dio_piece piece = {.box = dio_empty_level_box};
-        for (uint32_t c = 0; c < corner_count; c++) {
-            dio_level_box_grow(&piece.box, vertices[corners[c]].at, vertices[corners[c]].at);
-        }
-        if (!lies_in(&walk->region, &piece.box) || is_clear(mesh, corners, corner_count, least_alpha)) continue;
-        if (corner_count == 3 &&
-            !measure_triangle(vertices[corners[0]].at, vertices[corners[1]].at, vertices[corners[2]].at, &piece)) {
-            continue;
-        }
+        uint32_t corners[3];
+        dio_piece_corners(mesh, i, corners);
+        placed_vertex *a = &self->vertices.items[corners[0]], *b = &self->vertices.items[corners[1]];
+        placed_vertex *c = &self->vertices.items[corners[2]];
+        dio_piece piece = {box_round(a->at, b->at, c->at), 0, 0};
+        if (!lies_in(&walk->region, &piece.box) || is_clear(mesh, corners, least_alpha)) continue;
+        if (corner_count == 3 && !measure_triangle(a->at, b->at, c->at, &piece)) continue;
         if (walk->visit_piece) walk->visit_piece(&piece, walk->context);
-        for (uint32_t c = 0; c < corner_count; c++) vertices[corners[c]].is_used = true;
+        a->is_used = b->is_used = c->is_used = true;
     }
 }
 

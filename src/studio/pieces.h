@@ -29,10 +29,8 @@ static inline void dio_level_box_grow(dio_level_box *box, const double low[3], c
 typedef struct dio_level_region {
     dio_level_box box;
     double above;
+    bool has_every_vertex; // of the model, so that a walk over vertices need not look at the pieces
 } dio_level_region;
-
-static const dio_level_region dio_everywhere = {{{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
-                                                -INFINITY};
 
 // The world's directions of level space's axes 0, 1 and 2.
 dio_axes dio_level_axes(dio_dvec3 up);
@@ -57,6 +55,23 @@ typedef struct dio_walk {
 
 dio_status dio_walk_pieces(const dio_walk *walk);
 
-// The vertices of a mesh's piece: writes up to three, and returns how many. A strip's winding is not kept.
+// ---- A mesh's pieces ----
+
+static inline uint32_t dio_corners_in(dio_topology topology) {
+    return topology == DIO_POINT_LIST ? 1 : topology == DIO_LINE_LIST || topology == DIO_LINE_STRIP ? 2 : 3;
+}
+
+static inline bool dio_is_strip(dio_topology topology) {
+    return topology == DIO_TRIANGLE_STRIP || topology == DIO_LINE_STRIP;
+}
+
 uint32_t dio_piece_count(const dio_mesh_data *mesh);
-uint32_t dio_piece_corners(const dio_mesh_data *mesh, uint32_t piece, uint32_t out[3]);
+
+// The vertices of one. A line or a point repeats its last, and a strip's winding is not kept.
+static inline void dio_piece_corners(const dio_mesh_data *mesh, uint32_t piece, uint32_t out[3]) {
+    uint32_t corners = dio_corners_in(mesh->topology), first = dio_is_strip(mesh->topology) ? piece : piece * corners;
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t at = first + (i < corners ? i : corners - 1);
+        out[i] = mesh->indices ? mesh->indices[at] : at;
+    }
+}

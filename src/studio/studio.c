@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/handle.h"
-#include "studio/subject.h"
 
 static const dio_kind studio_kind = {"studio"};
 
@@ -19,7 +18,6 @@ static void release(dio_studio_state *studio) {
     dio_environments_release(&studio->environments);
     for (size_t i = 0; i < DIO_COUNT_OF(studio->targets); i++) dio_target_destroy(studio->targets[i]);
     dio_target_destroy(studio->meter_target);
-    dio_free(studio->drawn_subjects.items);
     dio_free(studio);
 }
 
@@ -48,19 +46,6 @@ dio_status dio_studio_create(dio_gpu gpu, dio_studio *out) {
 
 void dio_studio_destroy(dio_studio studio) {
     release(dio_handle_destroy(&studio_kind, studio.id));
-}
-
-dio_status dio_studio_admit(dio_studio_state *studio, dio_subject subject) {
-    size_t kept = 0;
-    for (size_t i = 0; i < studio->drawn_subjects.count; i++) {
-        uint64_t id = studio->drawn_subjects.items[i];
-        if (!dio_subject_is_live(id))
-            dio_renderer_destroy_frame(studio->renderer, id);
-        else if (id != subject.id)
-            studio->drawn_subjects.items[kept++] = id;
-    }
-    studio->drawn_subjects.count = kept;
-    return dio_array_push(&studio->drawn_subjects, subject.id);
 }
 
 // ---- Targets and frames ----
@@ -133,7 +118,5 @@ dio_status dio_studio_render(dio_studio studio, dio_model model, const dio_shot 
     if (!status) status = dio_capture_take_image(capture, dio_first_output(&shot), out);
     dio_capture_destroy(capture);
     dio_subject_destroy(subject);
-    const dio_studio_state *state = dio_handle_find(&studio_kind, studio.id);
-    if (state && subject.id) dio_renderer_destroy_frame(state->renderer, subject.id);
     return status;
 }

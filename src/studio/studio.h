@@ -14,15 +14,10 @@ typedef struct dio_studio_state {
     dio_environments environments;
     // Captures share these, since each readback begins as soon as its frame is submitted.
     dio_target targets[DIO_SHOT_OUTPUT_COUNT], meter_target;
-    DIO_ARRAY(uint64_t) drawn_subjects; // for which the renderer retains a scene
 } dio_studio_state;
 
 // NULL after raising DIO_HANDLE.
 dio_studio_state *dio_studio_get(dio_studio studio);
-
-// Notes that the renderer will retain this subject's scene, and releases those of subjects that have been destroyed.
-// They cannot do that themselves, since they may be destroyed on any thread.
-dio_status dio_studio_admit(dio_studio_state *studio, dio_subject subject);
 
 // The widest float format that the device can draw to.
 dio_format dio_studio_float_format(const dio_studio_state *studio);

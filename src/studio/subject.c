@@ -153,8 +153,19 @@ dio_status dio_subject_set_shot(dio_subject_state *subject, const dio_shot *shot
 
 // ---- Life ----
 
+dio_status dio_subject_note_renderer(dio_subject_state *subject, dio_renderer renderer) {
+    for (size_t i = 0; i < subject->renderers.count; i++) {
+        if (subject->renderers.items[i].id == renderer.id) return DIO_OK;
+    }
+    return dio_array_push(&subject->renderers, renderer);
+}
+
 static void release(dio_subject_state *subject) {
     if (!subject) return;
+    for (size_t i = 0; i < subject->renderers.count; i++) {
+        dio_renderer_destroy_frame(subject->renderers.items[i], subject->handle.id);
+    }
+    dio_free(subject->renderers.items);
     dio_ground_release(&subject->ground);
     dio_surfaces_release(&subject->surfaces);
     dio_stage_destroy(subject->stage);

@@ -38,8 +38,9 @@ typedef struct dio_subject_state {
     dio_subject_extent extent;
     dio_shot_view first_view; // where the shot has neither views nor a camera of the model's
 
-    double metered_exposure;  // NAN until it is known
-    dio_capture last_capture; // the next one is drawn after it
+    double metered_exposure;           // NAN until it is known
+    DIO_ARRAY(dio_renderer) renderers; // that retain its scene
+    dio_capture last_capture;          // the next one is drawn after it
 } dio_subject_state;
 
 // NULL after raising DIO_HANDLE.
@@ -51,6 +52,9 @@ dio_status dio_subject_stage(dio_model model, const dio_shot *shot, dio_subject_
 
 // Takes another checked shot, and forgets whatever depended on the fields that differ. The camera stays.
 dio_status dio_subject_set_shot(dio_subject_state *subject, const dio_shot *shot);
+
+// Call before a renderer draws it, so that the subject can release its scene there when it ends.
+dio_status dio_subject_note_renderer(dio_subject_state *subject, dio_renderer renderer);
 
 // Brings `content` and `surfaces` to that moment.
 dio_status dio_subject_pose(dio_subject_state *subject, dio_moment moment);

@@ -10,6 +10,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <string.h>
+
 enum { BINS = 256, MOST_ROUNDS = 4 };
 
 // A speck has at most this share of the surface, and lies further from the rest than the rest is wide.
@@ -32,7 +34,11 @@ typedef struct bin {
 typedef struct histogram {
     dio_level_region region;
     double bins_per_unit[3];
+    uint64_t vertex_count;
     bin bins[3][BINS];
+    // Neighbouring pieces mostly share their bins, so they are summed here first.
+    bin run;
+    int run_bins[3];
 } histogram;
 
 static double size_along(const dio_level_box *box, int axis) {
@@ -43,7 +49,7 @@ static double longest_side(const dio_level_box *box) {
     return fmax(size_along(box, 0), fmax(size_along(box, 1), size_along(box, 2)));
 }
 
-static void add_to_bin(bin *sum, const bin *more) {
+static inline void add_to_bin(bin *sum, const bin *more) {
     dio_level_box_grow(&sum->box, more->box.low, more->box.high);
     sum->area += more->area;
     sum->level_area += more->level_area;
@@ -56,13 +62,28 @@ static bin sum_of_bins(const bin *bins, int first, int end) {
     return sum;
 }
 
+static void end_run(histogram *counts) {
+    for (int axis = 0; axis < 3; axis++) add_to_bin(&counts->bins[axis][counts->run_bins[axis]], &counts->run);
+    counts->run = (bin){.box = dio_empty_level_box};
+}
+
 static void count_piece(const dio_piece *piece, void *context) {
     histogram *counts = context;
-    const bin one = {piece->box, piece->area, piece->level_area, piece->area == 0};
+    int bins[3];
     for (int axis = 0; axis < 3; axis++) {
         double place = (piece->box.high[axis] - counts->region.box.low[axis]) * counts->bins_per_unit[axis];
-        add_to_bin(&counts->bins[axis][place < BINS ? (int)place : BINS - 1], &one);
+        bins[axis] = place < BINS ? (int)place : BINS - 1;
     }
+    if (bins[0] != counts->run_bins[0] || bins[1] != counts->run_bins[1] || bins[2] != counts->run_bins[2]) {
+        end_run(counts);
+        memcpy(counts->run_bins, bins, sizeof bins);
+    }
+    add_to_bin(&counts->run, &(bin){piece->box, piece->area, piece->level_area, piece->area == 0});
+}
+
+static void count_vertex(const double point[3], void *context) {
+    (void)point;
+    ((histogram *)context)->vertex_count++;
 }
 
 // Also shrinks the region's box to the pieces that are in it.
@@ -74,9 +95,12 @@ static dio_status count_pieces(dio_walk walk, dio_level_region region, histogram
         for (int i = 0; i < BINS; i++) out->bins[axis][i] = (bin){.box = dio_empty_level_box};
     }
     walk.visit_piece = count_piece;
-    walk.visit_vertex = NULL;
+    walk.visit_vertex = count_vertex;
     walk.context = out;
+    out->vertex_count = 0;
+    out->run = (bin){.box = dio_empty_level_box};
     DIO_TRY(dio_walk_pieces(&walk));
+    end_run(out);
     out->region.box = sum_of_bins(out->bins[0], 0, BINS).box;
     return DIO_OK;
 }
@@ -132,14 +156,14 @@ static dio_level_box box_without_specks(const histogram *counts) {
     return box;
 }
 
-// Counts the region's pieces without its specks. A very distant speck crowds all else into one bin, and so may hide a
-// nearer one until the next round.
-static dio_status count_without_specks(const dio_walk *walk, dio_level_region region, histogram *counts) {
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        DIO_TRY(count_pieces(*walk, region, counts));
-        if (dio_level_box_is_empty(&counts->region.box)) break;
+// Narrows the counted region, and counts it again, until it has no specks. A very distant speck crowds all else into
+// one bin, and so may hide a nearer one until the next round.
+static dio_status remove_specks(const dio_walk *walk, histogram *counts) {
+    for (int round = 0; round < MOST_ROUNDS && !dio_level_box_is_empty(&counts->region.box); round++) {
+        dio_level_region region = counts->region;
         region.box = box_without_specks(counts);
         if (longest_side(&region.box) == longest_side(&counts->region.box) || longest_side(&region.box) == 0) break;
+        DIO_TRY(count_pieces(*walk, region, counts));
     }
     return DIO_OK;
 }
@@ -191,7 +215,7 @@ static bool find_what_stands(const histogram *counts, dio_level_region *out) {
 
     // The subject's foot may be lower than a pebble or a bump elsewhere, so the region reaches down round it.
     double margin = (top >= 0 ? 0.5 : 0.1) * longest_side(&subject.box);
-    *out = (dio_level_region){subject.box, top >= 0 ? heights[top].box.high[DIO_UP_AXIS] : -INFINITY};
+    *out = (dio_level_region){subject.box, top >= 0 ? heights[top].box.high[DIO_UP_AXIS] : -INFINITY, false};
     for (int axis = 0; axis < 3; axis += 2) out->box.low[axis] -= margin, out->box.high[axis] += margin;
     out->box.low[DIO_UP_AXIS] = counts->region.box.low[DIO_UP_AXIS];
     return true;
@@ -199,31 +223,50 @@ static bool find_what_stands(const histogram *counts, dio_level_region *out) {
 
 // ---- The whole search ----
 
-static void grow_by_vertex(const double point[3], void *box) {
-    dio_level_box_grow(box, point, point);
+typedef struct vertex_bounds {
+    dio_level_box box;
+    uint64_t count;
+} vertex_bounds;
+
+static void bound_vertex(const double point[3], void *context) {
+    vertex_bounds *bounds = context;
+    dio_level_box_grow(&bounds->box, point, point);
+    bounds->count++;
 }
 
-static dio_status narrow_to_subject(const dio_walk *walk, histogram *counts, dio_level_region *region) {
-    DIO_TRY(count_without_specks(walk, *region, counts));
-    if (find_what_stands(counts, region)) DIO_TRY(count_without_specks(walk, *region, counts));
-    *region = counts->region;
+// Most models have nothing to leave out, and take one walk over their pieces.
+static dio_status narrow_to_subject(const dio_walk *walk, const vertex_bounds *all, histogram *counts,
+                                    dio_level_box *out_scene) {
+    dio_level_region region = {all->box, -INFINITY, false};
+    DIO_TRY(count_pieces(*walk, region, counts));
+    *out_scene = counts->region.box;
+    if (dio_level_box_is_empty(out_scene)) return DIO_OK;
+    bool bins_are_too_wide = memcmp(out_scene, &all->box, sizeof *out_scene) != 0;
+    if (bins_are_too_wide) DIO_TRY(count_pieces(*walk, counts->region, counts));
+    DIO_TRY(remove_specks(walk, counts));
+    if (find_what_stands(counts, &region)) {
+        DIO_TRY(count_pieces(*walk, region, counts));
+        DIO_TRY(remove_specks(walk, counts));
+    }
+    counts->region.has_every_vertex = counts->vertex_count == all->count;
     return DIO_OK;
 }
 
-dio_status dio_find_subject(const dio_walk *given, dio_level_region *out_subject, dio_level_box *out_scene) {
-    dio_walk walk = *given;
-    *out_scene = dio_empty_level_box;
-    walk.region = dio_everywhere;
-    walk.visit_piece = NULL;
-    walk.visit_vertex = grow_by_vertex;
-    walk.context = out_scene;
-    DIO_TRY(dio_walk_pieces(&walk));
-    *out_subject = (dio_level_region){*out_scene, -INFINITY};
-    if (walk.takes_unseen || dio_level_box_is_empty(out_scene)) return DIO_OK;
+dio_status dio_find_subject(const dio_walk *walk, dio_level_region *out_subject, dio_level_box *out_scene) {
+    vertex_bounds all = {dio_empty_level_box, 0};
+    dio_walk over_vertices = *walk;
+    over_vertices.takes_unseen = true;
+    over_vertices.visit_vertex = bound_vertex;
+    over_vertices.context = &all;
+    DIO_TRY(dio_walk_pieces(&over_vertices));
+    *out_scene = all.box;
+    *out_subject = (dio_level_region){all.box, -INFINITY, true};
+    if (walk->takes_unseen || !all.count) return DIO_OK;
 
-    histogram *counts = dio_allocate_raw(1, sizeof *counts);
+    histogram *counts = dio_allocate(1, sizeof *counts);
     if (!counts) return DIO_OUT_OF_MEMORY;
-    dio_status status = narrow_to_subject(&walk, counts, out_subject);
+    dio_status status = narrow_to_subject(walk, &all, counts, out_scene);
+    if (!status) *out_subject = counts->region;
     dio_free(counts);
     return status;
 }

@@ -28,7 +28,8 @@ static dio_status change_material(dio_surfaces *self, bool takes_clay, bool doub
     uint64_t key = takes_clay ? 1 : (uintptr_t)surface->material;
     dio_material *copy = dio_table_get(&self->copies, key);
     if (!copy) {
-        if (!(copy = dio_arena_allocate(&self->materials, 1, sizeof *copy))) return DIO_OUT_OF_MEMORY;
+        copy = dio_arena_allocate(&self->materials, 1, sizeof *copy);
+        if (!copy) return DIO_OUT_OF_MEMORY;
         *copy = surface->material ? *surface->material : dio_material_defaults();
         if (takes_clay) make_clay(copy);
         copy->double_sided |= double_sided;

@@ -67,9 +67,11 @@ dio_subject dio_viewer_subject(dio_viewer viewer) {
 }
 
 static dio_status open_viewer(dio_viewer viewer, viewer_state **out, dio_subject_state **out_subject) {
-    if (!(*out = dio_handle_get(&viewer_kind, viewer.id, "viewer"))) return DIO_HANDLE;
+    *out = dio_handle_get(&viewer_kind, viewer.id, "viewer");
+    if (!*out) return DIO_HANDLE;
     if (!(*out)->subject.id) return dio_fail(DIO_STATE, "viewer", "shows no model");
-    return (*out_subject = dio_subject_get((*out)->subject)) ? DIO_OK : DIO_HANDLE;
+    *out_subject = dio_subject_get((*out)->subject);
+    return *out_subject ? DIO_OK : DIO_HANDLE;
 }
 
 // ---- The camera ----

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import ROOT, SKIPPED, CommandTest
 from pictures import read_png
 
-CORPUS = Path(os.environ.get("DIORAMA_SHARED_DIR", ROOT.parent / "shared"), "corpus")
+CORPUS = Path(os.environ.get("DIORAMA_SHARED_DIR", ROOT / "test-data"), "corpus")
 IN_FULL = bool(os.environ.get("DIORAMA_TEST_FULL"))
 
 # A compressed or repacked file, and its plain version.

@@ -173,7 +173,9 @@ class Choices(RenderTest):
     def sunlit(self):
         """A matte square of albedo 0.5 that faces 683 lux has a radiance of 108.7."""
         matte = {"pbrMetallicRoughness": {"metallicFactor": 0, "baseColorFactor": [0.5, 0.5, 0.5, 1]}}
-        model = square(materials=[matte] * 3, nodes=[{"mesh": 0}, {"extensions": {"KHR_lights_punctual": {"light": 0}}}])
+        model = square(
+            materials=[matte] * 3, nodes=[{"mesh": 0}, {"extensions": {"KHR_lights_punctual": {"light": 0}}}]
+        )
         model["extensions"] |= {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 683}]}}
         model["extensionsUsed"].append("KHR_lights_punctual")
         return model

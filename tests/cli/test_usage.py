@@ -11,6 +11,14 @@ NO_DRIVER = {"VK_DRIVER_FILES": "none.json", "VK_ICD_FILENAMES": "none.json", "_
 
 
 class Usage(CommandTest):
+    def test_opengl_never_stands_in_silently(self):
+        save(self.folder / "a.glb", square())
+        no_vulkan = {"VK_DRIVER_FILES": "none.json", "VK_ICD_FILENAMES": "none.json"}
+        if '"gl"' not in self.run_diorama("adapters --json").stdout:
+            self.skipTest("there is no OpenGL")
+        for line in ("render a.glb -o a.png", "batch a.glb --out-dir out"):
+            self.assertEqual(self.run_diorama(f"{line} {PLAIN}", env=no_vulkan).stderr.count("using OpenGL"), 1)
+
     def test_bad_usage_names_its_cause(self):
         render = "render a.glb -o a.png"
         cases = {

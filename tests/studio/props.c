@@ -157,7 +157,7 @@ photo finish_capture(dio_capture capture, dio_shot_output output) {
         const uint8_t *b = (const uint8_t *)pixels.data + 4 * i;
         result.pixels[i] = pixels.type == DIO_PIXEL_FLOAT32
                                ? ((const dio_rgba *)pixels.data)[i]
-                               : (dio_rgba){b[0] / 255.0F, b[1] / 255.0F, b[2] / 255.0F, b[3] / 255.0F};
+                               : (dio_rgba){(float)b[0] / 255, (float)b[1] / 255, (float)b[2] / 255, (float)b[3] / 255};
     }
     dio_image_destroy(image);
     dio_capture_destroy(capture);

@@ -223,9 +223,30 @@ static void a_bad_shot_is_refused_by_its_field(void **state) {
     dio_model_destroy(model);
 }
 
+static void running_out_of_memory_leaves_nothing_behind(void **state) {
+    begin_part(NULL);
+    add_cube();
+    reverse_winding();
+    dio_model model = finish_model("", SLIDE);
+    dio_shot shot = dio_shot_defaults();
+    shot.frame_count = 2;
+    shot.double_sided = true;
+    const size_t before = bytes_in_use();
+    for (size_t successes = 0, has_failed = true; has_failed; successes++) {
+        dio_subject subject = {0};
+        fail_allocation_after(successes);
+        dio_status status = dio_subject_create(model, &shot, &subject);
+        has_failed = stop_failing_allocations();
+        assert_int_equal(status, has_failed ? DIO_OUT_OF_MEMORY : DIO_OK);
+        dio_subject_destroy(subject);
+        assert_int_equal(bytes_in_use(), before);
+    }
+    dio_model_destroy(model);
+}
+
 TEST_MAIN(TEST(the_subject_fills_nine_tenths_at_any_aspect), TEST(one_camera_holds_every_pose),
           TEST(a_turntable_takes_the_camera_and_the_light_round), TEST(what_cannot_be_seen_is_not_framed),
           TEST(specks_are_left_out_on_every_side_and_at_any_distance), TEST(small_parts_that_belong_are_kept),
           TEST(a_huge_ground_is_left_out), TEST(tables_and_thin_models_are_whole),
           TEST(the_ground_is_found_along_up_unless_all_is_framed), TEST(a_models_camera_is_widened_and_never_cropped),
-          TEST(a_bad_shot_is_refused_by_its_field))
+          TEST(a_bad_shot_is_refused_by_its_field), TEST(running_out_of_memory_leaves_nothing_behind))

@@ -33,6 +33,9 @@ static void lights_that_would_wash_out_are_exposed_for(void **state) {
 
     picture = photograph(make_card(MATTE(0.5), SUN_NODE, SUN(100000)), &shot);
     assert_exposed_for(picture.view.exposure, 0.5 * 100000 / M_PI);
+
+    shot.method = DIO_METHOD_TRACE;
+    assert_exposed_for(photograph(make_card(MATTE(0.5), SUN_NODE, SUN(683)), &shot).view.exposure, 0.5 * 683 / M_PI);
 }
 
 static void other_pictures_keep_their_exposure(void **state) {
@@ -60,6 +63,21 @@ static void other_pictures_keep_their_exposure(void **state) {
     picture = photograph(make_card(MATTE(0.5), SUN_NODE, SUN(683)), &shot);
     assert_near(picture.view.exposure, 1, 0);
     assert_color(middle_of(&picture), 0, 0, 0, 0, 1);
+}
+
+// A quarter of the model is white, and the rest nearly black.
+static double exposure_with_a_bright_quarter(const char *sun) {
+    begin_part(MATTE(1));
+    add_sheet((dio_vec3){-0.75F, 0, 0}, (dio_vec3){0.25F, 0, 0}, half_y);
+    begin_part(MATTE(0.001));
+    add_sheet((dio_vec3){0.25F, 0, 0}, (dio_vec3){0.75F, 0, 0}, half_y);
+    dio_shot shot = linear_shot();
+    return photograph(finish_model(SUN_NODE, sun), &shot).view.exposure;
+}
+
+static void a_part_may_glow_but_not_glare(void **state) {
+    assert_near(exposure_with_a_bright_quarter(SUN(15)), 1, 0);
+    assert_exposed_for(exposure_with_a_bright_quarter(SUN(683)), 683 / M_PI);
 }
 
 // The first view is of the dark side, and is drawn last.
@@ -250,7 +268,8 @@ static void a_size_past_the_devices_is_refused(void **state) {
 }
 
 GPU_TEST_MAIN(TEST(lights_that_would_wash_out_are_exposed_for), TEST(other_pictures_keep_their_exposure),
-              TEST(a_sequence_has_one_exposure), TEST(no_material_is_grey_under_the_built_in_light_alone),
+              TEST(a_part_may_glow_but_not_glare), TEST(a_sequence_has_one_exposure),
+              TEST(no_material_is_grey_under_the_built_in_light_alone),
               TEST(a_file_that_is_wound_inside_out_gives_the_clean_picture), TEST(up_turns_the_light),
               TEST(each_shot_has_its_own_panorama), TEST(coverage_is_the_same_on_every_background),
               TEST(a_card_that_faces_away_is_empty_unless_double_sided), TEST(a_captures_view_gives_its_picture_again),

@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const root = fileURLToPath(new URL("../../", import.meta.url));
-export const shared = process.env.DIORAMA_SHARED_DIR ?? join(root, "../shared");
+export const shared = process.env.DIORAMA_SHARED_DIR ?? join(root, "test-data");
 export const isFull = process.env.DIORAMA_TEST_FULL === "1";
 /** Every picture that is compared is left here, to be looked at. */
 export const pictures = join(root, "build/web/pictures");

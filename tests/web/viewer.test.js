@@ -54,6 +54,17 @@ function square(uri = `data:application/octet-stream;base64,${buffer.toString("b
 }
 writeFileSync(join(made, "square.gltf"), square());
 
+// Matte, of albedo 0.5, and facing a sun of 683 lux: its radiance is 0.5 * 683 / pi.
+const sunlit = {
+  extensionsUsed: ["KHR_lights_punctual"],
+  extensions: { KHR_lights_punctual: { lights: [{ type: "directional", intensity: 683 }] } },
+  materials: [{ pbrMetallicRoughness: { baseColorFactor: [0.5, 0.5, 0.5, 1], metallicFactor: 0 } }],
+  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, mode: 5, material: 0 }] }],
+  nodes: [{ mesh: 0 }, { extensions: { KHR_lights_punctual: { light: 0 } } }],
+  scenes: [{ nodes: [0, 1] }],
+};
+writeFileSync(join(made, "sunlit.gltf"), square(undefined, sunlit));
+
 function pixelOf(png, x, y) {
   const at = 4 * (Math.floor(y) * png.width + Math.floor(x));
   return [...png.data.subarray(at, at + 4)];
@@ -116,6 +127,31 @@ for (const backend of backends) {
       await page.click("label:has([name=renderer][value=deferred])");
       await look(page);
       assert.equal(await page.$eval("diorama-viewer", ({ status }) => status.renderer), "deferred");
+    });
+
+    test("a model's lights are exposed for, and attributes reach the shot or are refused by name", async (t) => {
+      const page = await visit(t, `src=/made/sunlit.gltf&time=0&${front}`);
+      const set = (attributes) =>
+        page.$eval(
+          "diorama-viewer",
+          (viewer, list) => list.forEach((pair) => viewer.setAttribute(...pair)),
+          Object.entries(attributes),
+        );
+      const [red] = centre(await look(page));
+      const light = (await page.$eval("diorama-viewer", ({ status }) => status.exposure)) * ((0.5 * 683) / Math.PI);
+      assert.ok(light > 0.75 && light <= 1 && red > 200 && red < 245, `the light is ${light}, stored as ${red}`);
+
+      await set({ lights: "off", background: "#0a80f3", eye: "1,0,5", target: "1,0,0" });
+      const moved = await look(page);
+      assert.deepEqual(
+        [pixelOf(moved, 60, 200), pixelOf(moved, 260, 200)],
+        [
+          [0, 0, 0, 255],
+          [10, 128, 243, 255],
+        ],
+      );
+      await set({ bloom: "much" });
+      await page.waitForSelector("[role=alert]:has-text('bloom takes a number from 0 to 1')");
     });
 
     test("a drag orbits, and the picture follows the page's size", async (t) => {
