@@ -119,7 +119,7 @@ static void many_lights(test_world *world) {
         float angle = (float)i * 2.4F, radius = 0.5F + (float)i / 12;
         dio_light *light =
             add_light(world, DIO_LIGHT_POINT, (dio_vec3){radius * cosf(angle), 0.4F, radius * sinf(angle)}, 0.5F);
-        light->color = (dio_rgb){i % 3 == 0, i % 3 == 1, i % 3 == 2};
+        light->color = (dio_rgb){(float)(i % 3 == 0), (float)(i % 3 == 1), (float)(i % 3 == 2)};
         light->range = 1.2F;
     }
 }

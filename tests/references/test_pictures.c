@@ -92,9 +92,9 @@ static difference compare(const picture *a, const picture *b) {
         }
         if (steps > result.largest) result.largest = steps;
         if (steps > FAR_STEPS) {
-            result.far_share += 1.0 / PIXEL_COUNT;
+            result.far_share += 1 / (double)PIXEL_COUNT;
         } else {
-            result.mean_steps += (double)steps / PIXEL_COUNT;
+            result.mean_steps += steps / (double)PIXEL_COUNT;
         }
     }
     return result;

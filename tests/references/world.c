@@ -32,8 +32,7 @@ void open_world(test_world *world) {
     world->stats = dio_render_stats_defaults();
 
     world->camera = dio_camera_defaults();
-    assert_ok(
-        dio_perspective(&(dio_lens){35, 0.5, 40}, (double)PICTURE_WIDTH / PICTURE_HEIGHT, &world->camera.projection));
+    assert_ok(dio_perspective(&(dio_lens){35, 0.5, 40}, dio_target_aspect(world->target), &world->camera.projection));
     look_from(world, (dio_vec3){1, 2.2F, 3.8F});
     world->scene = dio_scene_defaults();
     world->scene.camera = &world->camera;
