@@ -35,7 +35,7 @@ fn lerp(a: vec4f, b: vec4f, weight: f32) -> vec4f {
 
 // Filtered by hand, since some drivers filter a sample anisotropically even at an explicit mip.
 fn fullSizeSample(at: MapPoint) -> vec4f {
-    let size = baseColorSize();
+    let size = vec2u(vec2f(baseColorSize()) * at.extent + 0.5);
     let texel = fract(wrapped(at)) * vec2f(size) - 0.5;
     let weight = select(fract(texel), step(vec2f(0.5), fract(texel)), at.isNearest);
     let high = vec2u(floor(texel) + 1.0);

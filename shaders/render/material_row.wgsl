@@ -91,6 +91,7 @@ export struct MapPoint {
     layer: i32,
     wrap: vec2u, // as dio_wrap: clamp, repeat, mirror
     size: vec2f, // of the original, in texels
+    extent: vec2f, // the share of the layer that it fills: 1 unless it is padded (src/render/store/map_padding.h)
     isPremultiplied: bool,
     hasMips: bool,
     isNearest: bool, // when it is magnified
@@ -100,11 +101,14 @@ export fn locateMap(texel: u32, slot: u32, uvs: vec4f) -> MapPoint {
     let linear = storeFloats(texel + FACTOR_TEXELS + 2u * slot);
     let rest = storeWords(texel + FACTOR_TEXELS + 2u * slot + 1u);
     let uv = select(uvs.xy, uvs.zw, (rest.z & 0x10000u) != 0u);
+    let size = vec2f(vec2u(rest.w & 0xffffu, rest.w >> 16u) + 1u);
+    let paddingBits = vec2u(rest.z >> 25u, rest.z >> 28u) & vec2u(7u);
     return MapPoint(
         linear.xy * uv.x + linear.zw * uv.y + bitcast<vec2f>(rest.xy),
         i32(rest.z & 0xffffu),
         vec2u(rest.z >> 18u, rest.z >> 20u) & vec2u(3u),
-        vec2f(vec2u(rest.w & 0xffffu, rest.w >> 16u) + 1u),
+        size,
+        select(vec2f(1.0), size / vec2f(vec2u(8u) << paddingBits), paddingBits.x != 0u),
         (rest.z & 0x400000u) != 0u,
         (rest.z & 0x800000u) == 0u,
         (rest.z & 0x1000000u) != 0u,

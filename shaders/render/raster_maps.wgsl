@@ -1,10 +1,12 @@
 // The "map_source" of the rasterisers: the variant says which maps there are, and derivatives choose mips and stand in
 // for missing tangents. Call it only in uniform control flow.
 import { cutOutSample } from "diorama/render/cut_out";
-import { locateMap, MAP_BASE_COLOR, unpremultiplied, wrapped } from "diorama/render/material_row";
+import { locateMap, MAP_BASE_COLOR, MapPoint, unpremultiplied, wrapped } from "diorama/render/material_row";
 import { tangentFrame, tangentFromSteps } from "diorama/render/tangents";
 import { view } from "diorama/render/view";
-import { HAS_TANGENTS, IS_BLENDED, IS_MASKED, MAPS, sampleMap, WRAPPING_MAPS } from "variant";
+import {
+    HAS_TANGENTS, IS_BLENDED, IS_MASKED, MAPS, PADDED_MAPS, sampleMap, sampleMapGrad, WRAPPING_MAPS,
+} from "variant";
 
 export struct MapSite {
     materialTexel: u32,
@@ -20,12 +22,22 @@ export fn hasMap(site: MapSite, slot: u32) -> bool {
     return ((MAPS >> slot) & 1u) != 0u;
 }
 
+fn filteredSample(slot: u32, at: MapPoint) -> vec4f {
+    let uv = select(at.uv, wrapped(at), ((WRAPPING_MAPS >> slot) & 1u) != 0u);
+    if ((PADDED_MAPS >> slot) & 1u) == 0u {
+        return sampleMap(slot, uv, at.layer, view.lodBias);
+    }
+    // The coordinates jump where the map repeats, so the mip is chosen from those before wrapping.
+    let unwrapped = at.uv * at.extent;
+    let steps = mat2x2f(dpdx(unwrapped), dpdy(unwrapped)) * exp2(view.lodBias);
+    return sampleMapGrad(slot, fract(uv) * at.extent, at.layer, steps);
+}
+
 // `offset` is in texels.
 export fn readMap(site: MapSite, slot: u32, offset: vec2f) -> vec4f {
     var at = locateMap(site.materialTexel, slot, site.uvs);
     at.uv += offset / at.size;
-    let uv = select(at.uv, wrapped(at), ((WRAPPING_MAPS >> slot) & 1u) != 0u);
-    let filtered = sampleMap(slot, uv, at.layer, view.lodBias);
+    let filtered = filteredSample(slot, at);
     if IS_MASKED && slot == MAP_BASE_COLOR {
         return cutOutSample(at, filtered);
     }

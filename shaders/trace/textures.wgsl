@@ -65,11 +65,12 @@ export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) ->
     let place = records[instance.mapsRecord + 1u + countOneBits(maps & ((1u << slot) - 1u))];
     var at = locateMap(instance.materialTexel, slot, uvs);
     at.uv += offset / at.size;
-    let size = halves(place.z) + 1.0;
+    let layerSize = halves(place.z) + 1.0;
+    let size = layerSize * at.extent;
     var texel = fract(wrapped(at)) * size;
     texel = select(texel, floor(texel) + 0.5, at.isNearest);
-    // The first row and column come again after the last, in an atlas by a copy and elsewhere by the sampler.
+    // The first row and column come again after the last, by a copy or else by the sampler.
     texel = select(texel, texel + size, texel < vec2f(0.5));
-    let inArray = halves(place.y) + folded(texel, size, (place.x >> 8u) & 31u);
+    let inArray = halves(place.y) + folded(texel, layerSize, (place.x >> 8u) & 31u);
     return unpremultiplied(at, sampleArray(place.x & 0xffu, inArray / (halves(place.w) + 1.0), place.x >> 16u));
 }

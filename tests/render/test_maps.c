@@ -118,8 +118,8 @@ static void long_thin_maps_take_memory_in_proportion(void **state) {
 }
 
 static void maps_are_not_resampled_where_the_device_can_bind_them_all(void **state) {
-    static const uint32_t squares[9][2] = {{64, 64}, {60, 60}, {56, 56}, {52, 52}, {48, 48},
-                                           {44, 44}, {40, 40}, {36, 36}, {32, 32}};
+    static const uint32_t sizes[9][2] = {{64, 64}, {64, 32}, {32, 64}, {32, 32}, {64, 16},
+                                         {16, 64}, {32, 16}, {16, 32}, {16, 16}};
     dio_gpu gpu;
     dio_gpu_info info = dio_gpu_info_defaults();
     dio_gpu_options options = test_gpu_options();
@@ -128,10 +128,10 @@ static void maps_are_not_resampled_where_the_device_can_bind_them_all(void **sta
     assert_ok(dio_gpu_create(&options, &gpu));
     assert_ok(dio_gpu_get_info(gpu, &info));
     assert_true(info.max_textures >= 14 + 9);
-    assert_near(growth_of_maps(gpu, squares, 9), 1, 1e-9);
+    assert_near(growth_of_maps(gpu, sizes, 9), 1, 1e-9);
     dio_gpu_destroy(gpu);
     stage.scene.surface_count = 0;
-    assert_true(growth_of_maps(stage.gpu, squares, 9) > 1.01); // it is held to 16 textures
+    assert_true(growth_of_maps(stage.gpu, sizes, 9) > 1.01); // it is held to 16 textures
 }
 
 // KHR_materials_volume says so. In pixel order, a second side would be a second layer of tinted glass.

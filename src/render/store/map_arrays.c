@@ -108,8 +108,13 @@ static void free_layer(dio_map_layer *layer) {
 
 dio_status dio_maps_acquire(dio_map_arrays *maps, const dio_render_call *call, dio_map_source source, dio_map_desc desc,
                             dio_map_layer **out) {
-    uint64_t identity[] = {source.image.id, source.texture.id, source.image.id && source.is_srgb,
-                           source.is_premultiplied};
+    uint64_t identity[] = {source.image.id,
+                           source.texture.id,
+                           source.image.id && source.is_srgb,
+                           source.is_premultiplied,
+                           source.is_padded,
+                           source.wrap_u,
+                           source.wrap_v};
     uint64_t key = dio_hash(dio_hash(0, identity, sizeof identity), &desc, sizeof desc);
     dio_map_layer *layer = dio_table_get(&maps->layers, key);
     if (!layer) {
@@ -151,7 +156,6 @@ static dio_status fill(dio_map_layer *layer, const dio_render_call *call) {
     uint64_t version = dio_texture_version(layer->source.texture);
     if (version == layer->filled_version && dio_work_holds(&layer->fill, call)) return DIO_OK;
     DIO_TRY(dio_upload_map(layer, call));
-    DIO_TRY(dio_frame_generate_mips(call->frame, layer->array->texture, layer->index, 1));
     layer->fill = dio_work_encoded(call);
     layer->filled_version = version;
     return DIO_OK;

@@ -19,8 +19,10 @@ typedef struct dio_map_desc {
 typedef struct dio_map_source {
     dio_image image; // or else
     dio_texture texture;
-    bool is_srgb;          // of an 8-bit image
-    bool is_premultiplied; // the copy's colours are multiplied by its alpha
+    bool is_srgb;            // of an 8-bit image
+    bool is_premultiplied;   // the copy's colours are multiplied by its alpha
+    bool is_padded;          // see map_padding.h
+    dio_wrap wrap_u, wrap_v; // of the padding; zero without it
 } dio_map_source;
 
 typedef struct dio_map_array {
@@ -48,6 +50,10 @@ typedef struct dio_map_arrays {
     dio_table arrays; // by description: the first of a list
     dio_premultiplier premultiplier;
 } dio_map_arrays;
+
+static inline bool dio_same_map_desc(dio_map_desc a, dio_map_desc b) {
+    return a.width == b.width && a.height == b.height && a.format == b.format;
+}
 
 static inline uint64_t dio_map_bytes(dio_map_desc desc) {
     return (uint64_t)desc.width * desc.height * dio_format_size(desc.format);

@@ -2,15 +2,26 @@
 
 #include "base/error.h"
 
+typedef struct sampling_function {
+    const char *name, *parameter, *builtin, *arguments;
+} sampling_function;
+
+static const sampling_function biased = {"sampleMap", "bias: f32", "textureSampleBias", "bias"};
+static const sampling_function by_gradients = {"sampleMapGrad", "steps: mat2x2f", "textureSampleGrad",
+                                               "steps[0], steps[1]"};
+
 // `slots_of` has, for each binding, a bit for each slot that it holds. The slot is a constant wherever the function is
 // called, so the compiler keeps one branch.
-static void write_sample_map(dio_text *out, const uint32_t slots_of[DIO_MAX_MAP_BINDINGS]) {
-    dio_text_print(out, "export fn sampleMap(slot: u32, uv: vec2f, layer: i32, bias: f32) -> vec4f {\n");
-    for (int i = 0; i < DIO_MAX_MAP_BINDINGS && slots_of[i]; i++) {
+static void write_sampling_function(dio_text *out, const sampling_function *function,
+                                    const uint32_t slots_of[DIO_MAX_MAP_BINDINGS], uint32_t slots) {
+    dio_text_print(out, "export fn %s(slot: u32, uv: vec2f, layer: i32, %s) -> vec4f {\n", function->name,
+                   function->parameter);
+    for (int i = 0; i < DIO_MAX_MAP_BINDINGS; i++) {
+        if (!(slots_of[i] & slots)) continue;
         dio_text_print(out,
                        "    if ((%uu >> slot) & 1u) != 0u {\n"
-                       "        return textureSampleBias(maps%d, mapSampler%d, uv, layer, bias);\n    }\n",
-                       slots_of[i], i, i);
+                       "        return %s(maps%d, mapSampler%d, uv, layer, %s);\n    }\n",
+                       slots_of[i], function->builtin, i, i, function->arguments);
     }
     dio_text_print(out, "    return vec4f(1.0);\n}\n");
 }
@@ -32,7 +43,9 @@ void dio_write_map_bindings(dio_text *out, const dio_material_key *key) {
         dio_text_print(out, "@group(2) @binding(%d) var maps%d: texture_2d_array<f32>;\n", 2 * i, i);
         dio_text_print(out, "@group(2) @binding(%d) var mapSampler%d: sampler;\n", 2 * i + 1, i);
     }
-    write_sample_map(out, slots_of);
+    dio_text_print(out, "export const PADDED_MAPS = %uu;\n", key->padded_maps);
+    write_sampling_function(out, &biased, slots_of, ~key->padded_maps);
+    write_sampling_function(out, &by_gradients, slots_of, key->padded_maps);
     write_base_color_readers(out, key);
 }
 

@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 
-#include <string.h>
-
 static dio_status sampler_for(const dio_map *map, const dio_map_groups *groups, dio_sampler *out) {
     dio_sampler_options options = dio_sampler_defaults();
     options.wrap_u = map->wrap_u;
@@ -23,21 +21,16 @@ static dio_status sampler_for(const dio_map *map, const dio_map_groups *groups, 
 }
 
 static bool are_alike(const dio_map_group *a, const dio_map_group *b) {
-    return a->sampler.id == b->sampler.id && memcmp(&a->desc, &b->desc, sizeof a->desc) == 0;
+    return a->sampler.id == b->sampler.id && dio_same_map_desc(a->desc, b->desc);
 }
 
-dio_status dio_group_maps(const dio_material *material, uint32_t slots, const dio_map_desc *descs, dio_gpu gpu,
-                          uint32_t max_anisotropy, dio_map_groups *out) {
-    *out = (dio_map_groups){.gpu = gpu, .max_anisotropy = max_anisotropy};
-    DIO_FOR_EACH_SLOT(slot, slots) {
-        const dio_map *map = &material->maps[slot];
-        dio_map_group own = {.desc = descs[slot], .is_nearest = map->mag_filter == DIO_FILTER_NEAREST};
-        DIO_TRY(sampler_for(map, out, &own.sampler));
-        size_t i = 0;
-        while (i < out->count && !are_alike(&out->items[i], &own)) i++;
-        if (i == out->count) out->items[out->count++] = own;
-        out->items[i].slots |= 1U << slot;
-    }
+dio_status dio_add_to_group(dio_map_groups *groups, dio_map_slot slot, const dio_map *map, dio_map_desc desc) {
+    dio_map_group own = {.desc = desc, .is_nearest = map->mag_filter == DIO_FILTER_NEAREST};
+    DIO_TRY(sampler_for(map, groups, &own.sampler));
+    size_t i = 0;
+    while (i < groups->count && !are_alike(&groups->items[i], &own)) i++;
+    if (i == groups->count) groups->items[groups->count++] = own;
+    groups->items[i].slots |= 1U << slot;
     return DIO_OK;
 }
 

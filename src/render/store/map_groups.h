@@ -15,6 +15,7 @@ typedef struct dio_map_group {
     bool is_nearest;     // a map in it shows its texels as squares, which resampling would blur
 } dio_map_group;
 
+// Starts with only `gpu` and `max_anisotropy` set.
 typedef struct dio_map_groups {
     dio_map_group items[DIO_USED_MAP_SLOTS];
     size_t count;
@@ -22,9 +23,8 @@ typedef struct dio_map_groups {
     uint32_t max_anisotropy;
 } dio_map_groups;
 
-// Groups the maps in `slots`. `descs` has each slot's own size and format.
-dio_status dio_group_maps(const dio_material *material, uint32_t slots, const dio_map_desc *descs, dio_gpu gpu,
-                          uint32_t max_anisotropy, dio_map_groups *out);
+// Adds a map to the group of its like, or to a new one. `desc` is the layer that it would have on its own.
+dio_status dio_add_to_group(dio_map_groups *groups, dio_map_slot slot, const dio_map *map, dio_map_desc desc);
 
 // Merges the two groups for which that adds the least memory. There must be at least two.
 dio_status dio_merge_cheapest_groups(dio_map_groups *groups);

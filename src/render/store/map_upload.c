@@ -1,6 +1,7 @@
 #include "render/store/map_upload.h"
 
 #include "base/error.h"
+#include "render/store/map_padding.h"
 
 static bool has_size(const dio_map_layer *layer, uint32_t width, uint32_t height) {
     return layer->array->desc.width == width && layer->array->desc.height == height;
@@ -49,7 +50,8 @@ static dio_status upload_image(const dio_map_layer *layer, const dio_render_call
     DIO_TRY(dio_image_get_pixels(layer->source.image, &pixels));
     if (layer->source.is_premultiplied) DIO_TRY(dio_premultiply_pixels(&pixels, &premultiplied));
     if (premultiplied) pixels.data = premultiplied;
-    dio_status status = resample_pixels(layer, &pixels, call);
+    dio_status status =
+        layer->source.is_padded ? dio_write_padded_mips(layer, &pixels) : resample_pixels(layer, &pixels, call);
     dio_free(premultiplied);
     return status;
 }
@@ -74,8 +76,14 @@ static dio_status premultiply_texture(const dio_map_layer *layer, const dio_rend
     return status;
 }
 
-dio_status dio_upload_map(const dio_map_layer *layer, const dio_render_call *call) {
+static dio_status upload_source(const dio_map_layer *layer, const dio_render_call *call) {
     if (layer->source.image.id) return upload_image(layer, call);
     if (layer->source.is_premultiplied) return premultiply_texture(layer, call);
     return blit_into(layer, layer->source.texture, call);
+}
+
+dio_status dio_upload_map(const dio_map_layer *layer, const dio_render_call *call) {
+    DIO_TRY(upload_source(layer, call));
+    if (layer->source.is_padded) return DIO_OK; // it has its mips already
+    return dio_frame_generate_mips(call->frame, layer->array->texture, layer->index, 1);
 }

@@ -176,15 +176,22 @@ void dio_pack_factors(const dio_material *m, dio_texel row[DIO_MATERIAL_TEXELS])
     row[10] = color_texel(m->diffuse_transmission_color, 1, saturate(m->diffuse_transmission));
 }
 
-void dio_pack_map(const dio_material *material, dio_map_slot slot, uint32_t layer, uint32_t width, uint32_t height,
+// As locateMap in shaders/render/material_row.wgsl reads them.
+static uint32_t map_bits(const dio_map *map, const dio_map_layer *layer) {
+    uint32_t bits = layer->index | map->uv_set << 16 | (uint32_t)map->wrap_u << 18 | (uint32_t)map->wrap_v << 20;
+    bits |= (uint32_t)layer->source.is_premultiplied << 22 | (uint32_t)map->no_mips << 23;
+    bits |= (uint32_t)(map->mag_filter == DIO_FILTER_NEAREST) << 24;
+    if (!layer->source.is_padded) return bits;
+    dio_map_desc padded = layer->array->desc;
+    return bits | dio_highest_bit(padded.width / 8) << 25 | dio_highest_bit(padded.height / 8) << 28;
+}
+
+void dio_pack_map(const dio_map *map, dio_map_slot slot, const dio_map_layer *layer, dio_map_desc native,
                   dio_texel row[DIO_MATERIAL_TEXELS]) {
-    const dio_map *map = &material->maps[slot];
     const float *t = map->transform;
     dio_texel *texels = &row[DIO_FACTOR_TEXELS + 2 * slot];
     texels[0] = texel(t[0], t[1], t[2], t[3]);
     texels[1] = texel(t[4], t[5], 0, 0);
-    texels[1].u[2] = layer | map->uv_set << 16 | (uint32_t)map->wrap_u << 18 | (uint32_t)map->wrap_v << 20 |
-                     (uint32_t)dio_map_is_premultiplied(material, slot) << 22 | (uint32_t)map->no_mips << 23 |
-                     (uint32_t)(map->mag_filter == DIO_FILTER_NEAREST) << 24;
-    texels[1].u[3] = (width - 1) | (height - 1) << 16;
+    texels[1].u[2] = map_bits(map, layer);
+    texels[1].u[3] = (native.width - 1) | (native.height - 1) << 16;
 }

@@ -1,6 +1,7 @@
 // A material as shaders see it: the key that picks a shader variant, and a row of numbers in the store's table.
 #pragma once
 
+#include "render/store/map_arrays.h"
 #include "render/store/texel_table.h"
 
 #include <diorama/material.h>
@@ -31,17 +32,18 @@ typedef enum dio_material_layer {
 // What a material contributes to the choice of a shader variant. It has no padding, since it is hashed.
 typedef struct dio_material_key {
     uint32_t maps;          // a bit for each slot that matters to the picture
-    uint32_t wrapping_maps; // those that the shader must wrap, because their sampler is shared
+    uint32_t wrapping_maps; // those that the shader must wrap, because their sampler is not their own
+    uint32_t padded_maps;   // those that fill only a corner of their layer
     uint8_t layers;         // dio_material_layer bits
     uint8_t alpha_mode;
     bool double_sided, unlit;
-    uint8_t binding_of[24]; // for each slot, which of the draw's arrays holds it
+    uint8_t binding_of[28]; // for each slot, which of the draw's arrays holds it
 } dio_material_key;
 
 // Names the field at fault, after `path`.
 dio_status dio_check_material(const dio_material *material, const char *path);
 
-// Leaves `wrapping_maps` and `binding_of` zero, for whoever binds the maps.
+// Leaves `wrapping_maps`, `padded_maps` and `binding_of` zero, for whoever binds the maps.
 dio_material_key dio_material_key_of(const dio_material *material);
 
 bool dio_slot_is_srgb(dio_map_slot slot);
@@ -51,6 +53,6 @@ bool dio_map_is_premultiplied(const dio_material *material, dio_map_slot slot);
 
 // Clamps each factor to its range.
 void dio_pack_factors(const dio_material *material, dio_texel row[DIO_MATERIAL_TEXELS]);
-// The size is that of the source, even if its layer was resampled.
-void dio_pack_map(const dio_material *material, dio_map_slot slot, uint32_t layer, uint32_t width, uint32_t height,
+// `native` has the size of the source, which its layer may not have.
+void dio_pack_map(const dio_map *map, dio_map_slot slot, const dio_map_layer *layer, dio_map_desc native,
                   dio_texel row[DIO_MATERIAL_TEXELS]);

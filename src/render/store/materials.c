@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/options.h"
 #include "render/store/map_groups.h"
+#include "render/store/map_padding.h"
 
 #include <string.h>
 
@@ -14,12 +15,15 @@ static void release_maps(dio_retained_material *material) {
         material->layers[slot] = NULL;
     }
     memset(material->bindings, 0, sizeof material->bindings);
-    material->key.wrapping_maps = 0;
+    material->key.wrapping_maps = material->key.padded_maps = 0;
 }
 
 static dio_map_source source_of(const dio_material *material, dio_map_slot slot) {
     const dio_map *map = &material->maps[slot];
-    return (dio_map_source){map->image, map->texture, dio_slot_is_srgb(slot), dio_map_is_premultiplied(material, slot)};
+    return (dio_map_source){.image = map->image,
+                            .texture = map->texture,
+                            .is_srgb = dio_slot_is_srgb(slot),
+                            .is_premultiplied = dio_map_is_premultiplied(material, slot)};
 }
 
 // Gives the slot a binding below `limit`. Returns false if none is left.
@@ -43,26 +47,55 @@ static uint32_t binding_limit(const dio_gpu_info *device) {
     return (uint32_t)DIO_MIN(DIO_MAX(left, LEAST), DIO_MAX_MAP_BINDINGS);
 }
 
+// The layer that the map has unless it must be resampled.
+static dio_map_desc preferred_desc(const dio_retained_material *material, dio_map_slot slot,
+                                   const dio_render_call *call) {
+    return dio_padded_desc(source_of(&material->source, slot), material->native_descs[slot], call->device);
+}
+
+static dio_status group_maps(const dio_retained_material *material, const dio_render_call *call,
+                             dio_map_groups *groups) {
+    DIO_FOR_EACH_SLOT(slot, material->key.maps) {
+        dio_map map = material->source.maps[slot];
+        dio_map_desc desc = preferred_desc(material, slot, call);
+        if (!dio_same_map_desc(desc, material->native_descs[slot])) map.wrap_u = map.wrap_v = DIO_WRAP_REPEAT;
+        DIO_TRY(dio_add_to_group(groups, slot, &map, desc));
+    }
+    return DIO_OK;
+}
+
+static dio_status acquire_layer(dio_retained_material *material, dio_map_slot slot, const dio_map_group *group,
+                                dio_store *store, const dio_render_call *call) {
+    dio_map_source source = source_of(&material->source, slot);
+    dio_map_desc preferred = preferred_desc(material, slot, call);
+    bool wants_padding = !dio_same_map_desc(preferred, material->native_descs[slot]);
+    if (group->mixes_samplers || wants_padding) material->key.wrapping_maps |= 1U << slot;
+    if (wants_padding && dio_same_map_desc(preferred, group->desc)) {
+        material->key.padded_maps |= 1U << slot;
+        source.is_padded = true;
+        source.wrap_u = material->source.maps[slot].wrap_u;
+        source.wrap_v = material->source.maps[slot].wrap_v;
+    }
+    return dio_maps_acquire(&store->maps, call, source, group->desc, &material->layers[slot]);
+}
+
 static dio_status bind_groups(dio_retained_material *material, dio_store *store, const dio_render_call *call,
                               const dio_map_groups *groups, bool *out_fits) {
     release_maps(material);
     *out_fits = true;
     DIO_FOR_EACH_SLOT(slot, material->key.maps) {
         const dio_map_group *group = dio_group_of_slot(groups, slot);
-        dio_map_layer **layer = &material->layers[slot];
-        DIO_TRY(dio_maps_acquire(&store->maps, call, source_of(&material->source, slot), group->desc, layer));
-        dio_map_binding binding = {(*layer)->array, group->sampler};
+        DIO_TRY(acquire_layer(material, slot, group, store, call));
+        dio_map_binding binding = {material->layers[slot]->array, group->sampler};
         *out_fits &= bind_slot(material, slot, binding, binding_limit(call->device));
-        if (group->mixes_samplers) material->key.wrapping_maps |= 1U << slot;
     }
     return DIO_OK;
 }
 
 static dio_status bind_maps(dio_retained_material *material, dio_store *store, const dio_render_call *call,
                             size_t index) {
-    dio_map_groups groups;
-    DIO_TRY(dio_group_maps(&material->source, material->key.maps, material->native_descs, call->gpu,
-                           store->max_anisotropy, &groups));
+    dio_map_groups groups = {.gpu = call->gpu, .max_anisotropy = store->max_anisotropy};
+    DIO_TRY(group_maps(material, call, &groups));
     uint32_t limit = binding_limit(call->device);
     while (groups.count > limit) DIO_TRY(dio_merge_cheapest_groups(&groups));
     // A group takes more than one binding if its array fills up, so it may be necessary to merge further.
@@ -81,8 +114,7 @@ static dio_status write_row(dio_retained_material *material, dio_store *store, c
     dio_texel *row = dio_texels_edit(&store->table, material->row);
     dio_pack_factors(&material->source, row);
     DIO_FOR_EACH_SLOT(slot, material->key.maps) {
-        dio_map_desc desc = material->native_descs[slot];
-        dio_pack_map(&material->source, slot, material->layers[slot]->index, desc.width, desc.height, row);
+        dio_pack_map(&material->source.maps[slot], slot, material->layers[slot], material->native_descs[slot], row);
     }
     return DIO_OK;
 }
