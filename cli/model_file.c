@@ -59,3 +59,47 @@ void print_warnings(const model_file *file, const json_t *warnings) {
         print_warning(file->path, json_string_value(json_array_get(warnings, i)));
     }
 }
+
+// ---- Flags that name a part of a model ----
+
+// A name wins over an index, so that an animation called "1" can be had.
+static bool find(dio_model model, dio_model_list list, const char *flag, const char *wanted, uint32_t *out) {
+    if (!wanted || dio_model_find(model, list, wanted, out) == DIO_OK) return true;
+    if (wanted[strspn(wanted, "0123456789")]) return fail("--%s: %s", flag, dio_last_error()->message);
+    unsigned long long index = strtoull(wanted, NULL, 10);
+    uint32_t count = dio_model_count(model, list);
+    *out = (uint32_t)index;
+    return index < count || fail("--%s %s: the model has %u, numbered from 0", flag, wanted, count);
+}
+
+static bool check_listed_animations(const settings *given, uint32_t count) {
+    for (uint32_t i = 0; i < given->listed_view_count; i++) {
+        uint32_t index = given->listed_views[i].animation;
+        if (index == DIO_NO_INDEX || index < count) continue;
+        return fail("%s: \"animation\" is %u, and the model has %u, numbered from 0", given->views, index, count);
+    }
+    return true;
+}
+
+static bool choose(const settings *given, dio_model model, dio_shot *shot) {
+    uint32_t scenes = dio_model_count(model, DIO_MODEL_SCENES);
+    uint32_t animations = dio_model_count(model, DIO_MODEL_ANIMATIONS);
+    if (was_given(given, "scene")) {
+        if (given->scene >= scenes) return fail("--scene %u: the model has %u, numbered from 0", given->scene, scenes);
+        shot->scene = given->scene;
+    }
+    if (was_given(given, "time") && animations) shot->animation = 0;
+    if (given->frames && !given->turntable && !animations && given->command != COMMAND_BATCH) {
+        return fail("the model has no animation for --frames; --turntable turns it");
+    }
+    return find(model, DIO_MODEL_VARIANTS, "variant", given->variant, &shot->variant) &&
+           find(model, DIO_MODEL_CAMERAS, "camera", given->camera, &shot->camera) &&
+           find(model, DIO_MODEL_ANIMATIONS, "animation", given->animation, &shot->animation) &&
+           check_listed_animations(given, animations);
+}
+
+bool choose_from_model(const settings *given, const model_file *file, dio_shot *shot) {
+    if (choose(given, file->model, shot)) return true;
+    name_in_failure(file->path);
+    return false;
+}

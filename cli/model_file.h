@@ -14,6 +14,9 @@ typedef struct model_file {
 bool model_file_open(const settings *given, const char *path, model_file *out);
 void model_file_close(model_file *file);
 
+// Looks up what --scene, --variant, --camera and --animation name in the model. A failure names the file.
+bool choose_from_model(const settings *given, const model_file *file, dio_shot *shot);
+
 // A JSON array of the names in one of the model's lists.
 json_t *model_names(const model_file *file, dio_model_list list);
 

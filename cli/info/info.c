@@ -2,7 +2,7 @@
 #include "commands.h"
 #include "failure.h"
 #include "info/info_text.h"
-#include "options/shot.h"
+#include "model_file.h"
 
 #include <stdlib.h>
 

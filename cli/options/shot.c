@@ -2,7 +2,6 @@
 
 #include "failure.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool holds_floats(dio_image_format format) {
@@ -26,8 +25,6 @@ bool check_camera_flags(const settings *given) {
     }
     return true;
 }
-
-// ---- What holds for any model ----
 
 static void describe_picture(const settings *given, dio_image_format format, dio_shot *shot) {
     shot->width = given->size.width;
@@ -95,48 +92,4 @@ dio_shot shot_from_flags(const settings *given, dio_image_format format) {
     shot.views = given->listed_views;
     shot.view_count = given->listed_view_count;
     return shot;
-}
-
-// ---- What names a part of one ----
-
-// A name wins over an index, so that an animation called "1" can be had.
-static bool find(dio_model model, dio_model_list list, const char *flag, const char *wanted, uint32_t *out) {
-    if (!wanted || dio_model_find(model, list, wanted, out) == DIO_OK) return true;
-    if (wanted[strspn(wanted, "0123456789")]) return fail("--%s: %s", flag, dio_last_error()->message);
-    unsigned long long index = strtoull(wanted, NULL, 10);
-    uint32_t count = dio_model_count(model, list);
-    *out = (uint32_t)index;
-    return index < count || fail("--%s %s: the model has %u, numbered from 0", flag, wanted, count);
-}
-
-static bool check_listed_animations(const settings *given, uint32_t count) {
-    for (uint32_t i = 0; i < given->listed_view_count; i++) {
-        uint32_t index = given->listed_views[i].animation;
-        if (index == DIO_NO_INDEX || index < count) continue;
-        return fail("%s: \"animation\" is %u, and the model has %u, numbered from 0", given->views, index, count);
-    }
-    return true;
-}
-
-static bool choose(const settings *given, dio_model model, dio_shot *shot) {
-    uint32_t scenes = dio_model_count(model, DIO_MODEL_SCENES);
-    uint32_t animations = dio_model_count(model, DIO_MODEL_ANIMATIONS);
-    if (was_given(given, "scene")) {
-        if (given->scene >= scenes) return fail("--scene %u: the model has %u, numbered from 0", given->scene, scenes);
-        shot->scene = given->scene;
-    }
-    if (was_given(given, "time") && animations) shot->animation = 0;
-    if (given->frames && !given->turntable && !animations && given->command != COMMAND_BATCH) {
-        return fail("the model has no animation for --frames; --turntable turns it");
-    }
-    return find(model, DIO_MODEL_VARIANTS, "variant", given->variant, &shot->variant) &&
-           find(model, DIO_MODEL_CAMERAS, "camera", given->camera, &shot->camera) &&
-           find(model, DIO_MODEL_ANIMATIONS, "animation", given->animation, &shot->animation) &&
-           check_listed_animations(given, animations);
-}
-
-bool choose_from_model(const settings *given, const model_file *file, dio_shot *shot) {
-    if (choose(given, file->model, shot)) return true;
-    name_in_failure(file->path);
-    return false;
 }

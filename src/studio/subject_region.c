@@ -186,7 +186,7 @@ static int first_narrow_bin(const bin *heights, double whole_width) {
 
 // The highest bin below `end` that holds much of the level area: the top of a flat ground. -1 for a bumpy one.
 static int flat_top_bin(const bin *heights, int end, double level_area) {
-    int top = end - 1;
+    int top = DIO_MIN(end, BINS) - 1;
     while (top >= 0 && heights[top].level_area < 0.4 * level_area) top--;
     return top;
 }
