@@ -12,6 +12,9 @@ endif()
 add_executable(bench-gltf EXCLUDE_FROM_ALL gltf/main.c)
 target_link_libraries(bench-gltf PRIVATE diorama::diorama)
 
+add_executable(bench-growth EXCLUDE_FROM_ALL growth/main.c)
+target_link_libraries(bench-growth PRIVATE diorama::diorama)
+
 add_executable(bench-lights EXCLUDE_FROM_ALL lights/main.c)
 target_link_libraries(bench-lights PRIVATE diorama::diorama)
 
