@@ -83,7 +83,7 @@ static dio_status check_levels(const dio_mesh_data *data) {
 }
 
 static double room_for(const void *items, size_t count, size_t item_size) {
-    return items ? (double)count * (double)item_size + ARRAY_ALIGNMENT : 0;
+    return items ? (double)count * (double)item_size + (double)ARRAY_ALIGNMENT : 0;
 }
 
 // At least what copy_arrays takes. The sum is in double, which cannot overflow.
@@ -101,7 +101,8 @@ static double size_of_arrays(const dio_mesh_data *data) {
                   room_for(data->levels, data->level_count, sizeof *data->levels);
     for (size_t i = 0; i < data->morph_target_count; i++) {
         const dio_morph_target *target = &data->morph_targets[i];
-        size += room_for(target->positions, count, sizeof(dio_vec3)) + room_for(target->normals, count, sizeof(dio_vec3)) +
+        size += room_for(target->positions, count, sizeof(dio_vec3)) +
+                room_for(target->normals, count, sizeof(dio_vec3)) +
                 room_for(target->tangents, count, sizeof(dio_vec3));
     }
     for (size_t i = 0; i < data->level_count; i++) {
