@@ -128,10 +128,10 @@ static void maps_are_not_resampled_where_the_device_can_bind_them_all(void **sta
     assert_ok(dio_gpu_create(&options, &gpu));
     assert_ok(dio_gpu_get_info(gpu, &info));
     assert_true(info.max_textures >= 14 + 9);
-    assert_near(growth_of_maps(gpu, sizes, 9), 1, 1e-9);
+    assert_near(growth_of_maps(gpu, sizes, 9), 4.0 / 3, 0.002); // with their mips
     dio_gpu_destroy(gpu);
     stage.scene.surface_count = 0;
-    assert_true(growth_of_maps(stage.gpu, sizes, 9) > 1.01); // it is held to 16 textures
+    assert_true(growth_of_maps(stage.gpu, sizes, 9) > 1.35); // it is held to 16 textures
 }
 
 // KHR_materials_volume says so. In pixel order, a second side would be a second layer of tinted glass.
@@ -252,6 +252,22 @@ static void a_borrowed_texture_is_copied_again_when_it_changes(void **state) {
     assert_fails(try_render(), DIO_HANDLE, "maps[0]");
 }
 
+// A pass for each mip would cost the driver far more memory than these maps have.
+static void small_maps_take_no_passes_of_their_own(void **state) {
+    uint64_t passes[2];
+    for (size_t round = 0; round < 2; round++) {
+        for (size_t i = 0; i < 1 + 40 * round; i++) {
+            add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR].image =
+                plain_image(16, (uint8_t[]){255, 0, 0, 255});
+        }
+        uint64_t before = test_gpu_counters().passes;
+        render();
+        passes[round] = test_gpu_counters().passes - before;
+    }
+    assert_red(at(0, 0));
+    assert_true(passes[1] <= passes[0]);
+}
+
 // The array passes through six layers, which OpenGL could take for a cube.
 static void maps_keep_their_pictures_as_their_array_grows(void **state) {
     for (int count = 1; count <= 8; count++) {
@@ -273,4 +289,5 @@ STAGE_MAIN(STAGE_TEST(a_material_with_every_map_equals_one_with_their_products),
            STAGE_TEST(the_nearest_mip_is_not_blended_with_the_next),
            STAGE_TEST(vertex_colours_multiply_and_masks_cut_out),
            STAGE_TEST(a_borrowed_texture_is_copied_again_when_it_changes),
+           STAGE_TEST(small_maps_take_no_passes_of_their_own),
            STAGE_TEST(maps_keep_their_pictures_as_their_array_grows))

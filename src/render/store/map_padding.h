@@ -13,5 +13,5 @@
 // The layer that a map is padded to on this device, or `native` if it is not padded.
 dio_map_desc dio_padded_desc(dio_map_source source, dio_map_desc native, const dio_gpu_info *device);
 
-// Writes every mip of a padded layer. The pixels are the map's, in 8 bits.
-dio_status dio_write_padded_mips(const dio_map_layer *layer, const dio_pixels *pixels);
+// A new image of the width and height of `size`, with the map at its corner. The pixels have 8 bits.
+dio_status dio_pad_map(const dio_map_source *source, const dio_pixels *map, dio_pixels size, dio_image *out);

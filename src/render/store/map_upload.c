@@ -1,7 +1,7 @@
 #include "render/store/map_upload.h"
 
 #include "base/error.h"
-#include "render/store/map_padding.h"
+#include "render/store/map_mips.h"
 
 static bool has_size(const dio_map_layer *layer, uint32_t width, uint32_t height) {
     return layer->array->desc.width == width && layer->array->desc.height == height;
@@ -44,14 +44,28 @@ static dio_status resample_pixels(const dio_map_layer *layer, const dio_pixels *
     return status;
 }
 
+static dio_status generate_mips(const dio_map_layer *layer, const dio_render_call *call) {
+    return dio_frame_generate_mips(call->frame, layer->array->texture, layer->index, 1);
+}
+
+// On the GPU each mip takes a pass, whose time and memory in the driver dwarf a small map's own.
+static dio_status write_with_mips(const dio_map_layer *layer, const dio_pixels *pixels, const dio_render_call *call) {
+    enum { MAX_CPU_TEXELS = 256 * 256 };
+    dio_map_desc own = {pixels->width, pixels->height, dio_eight_bit_format(layer->source.is_srgb)};
+    bool is_small = (uint64_t)own.width * own.height <= MAX_CPU_TEXELS;
+    bool needs_no_conversion = pixels->type == DIO_PIXEL_UINT8 && dio_same_map_desc(own, layer->array->desc);
+    if (layer->source.is_padded || (is_small && needs_no_conversion)) return dio_write_mips(layer, pixels);
+    DIO_TRY(resample_pixels(layer, pixels, call));
+    return generate_mips(layer, call);
+}
+
 static dio_status upload_image(const dio_map_layer *layer, const dio_render_call *call) {
     dio_pixels pixels;
     void *premultiplied = NULL;
     DIO_TRY(dio_image_get_pixels(layer->source.image, &pixels));
     if (layer->source.is_premultiplied) DIO_TRY(dio_premultiply_pixels(&pixels, &premultiplied));
     if (premultiplied) pixels.data = premultiplied;
-    dio_status status =
-        layer->source.is_padded ? dio_write_padded_mips(layer, &pixels) : resample_pixels(layer, &pixels, call);
+    dio_status status = write_with_mips(layer, &pixels, call);
     dio_free(premultiplied);
     return status;
 }
@@ -76,14 +90,9 @@ static dio_status premultiply_texture(const dio_map_layer *layer, const dio_rend
     return status;
 }
 
-static dio_status upload_source(const dio_map_layer *layer, const dio_render_call *call) {
-    if (layer->source.image.id) return upload_image(layer, call);
-    if (layer->source.is_premultiplied) return premultiply_texture(layer, call);
-    return blit_into(layer, layer->source.texture, call);
-}
-
 dio_status dio_upload_map(const dio_map_layer *layer, const dio_render_call *call) {
-    DIO_TRY(upload_source(layer, call));
-    if (layer->source.is_padded) return DIO_OK; // it has its mips already
-    return dio_frame_generate_mips(call->frame, layer->array->texture, layer->index, 1);
+    if (layer->source.image.id) return upload_image(layer, call);
+    DIO_TRY(layer->source.is_premultiplied ? premultiply_texture(layer, call)
+                                           : blit_into(layer, layer->source.texture, call));
+    return generate_mips(layer, call);
 }
