@@ -15,7 +15,7 @@ EXTRA_PACKAGES := gxx
 CONFIGURE += -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
 endif
 
-.PHONY: all setup configure demo test test-full lint sanitize bench-scene bench-gltf clean
+.PHONY: all setup configure demo test test-full lint sanitize bench-scene bench-gltf bench-growth clean
 
 all: configure
 	$(CMAKE) --build build --parallel $(JOBS)
@@ -105,6 +105,10 @@ bench-scene: setup
 bench-gltf: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-gltf
 	build/bin/bench-gltf $(MODEL)
+
+bench-growth: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target bench-growth
+	build/bin/bench-growth
 
 .PHONY: bench-lights
 bench-lights: configure
