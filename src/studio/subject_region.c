@@ -186,8 +186,10 @@ static int first_narrow_bin(const bin *heights, double whole_width) {
 
 // The highest bin below `end` that holds much of the level area: the top of a flat ground. -1 for a bumpy one.
 static int flat_top_bin(const bin *heights, int end, double level_area) {
-    int top = DIO_MIN(end, BINS) - 1;
-    while (top >= 0 && heights[top].level_area < 0.4 * level_area) top--;
+    int top = -1;
+    for (int i = 0; i < end && i < BINS; i++) {
+        if (heights[i].level_area >= 0.4 * level_area) top = i;
+    }
     return top;
 }
 

@@ -74,6 +74,8 @@ class Standalone(unittest.TestCase):
             picture = read_png(Path(f"{path}.png"))
             self.assertEqual((strongest(picture.at(128, 128)), picture.at(0, 0)[3]), (name, 0))
         self.assert_framed(picture, lambda pixel: pixel[3] > 127)
+        run(BIN / "diorama", "render", paths[-1], "-o", self.folder / "command.png", "--size", "256x256")
+        self.assertEqual(read_png(self.folder / "command.png").pixels, picture.pixels)
 
     @unittest.skipUnless("DIORAMA_LIBRARY" in os.environ, "this build has no shared library")
     def test_python_lights_a_model_and_hears_of_a_missing_one(self):
