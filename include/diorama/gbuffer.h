@@ -10,7 +10,8 @@
 // | depth             | depth32float | of all that writes depth, as the camera's depth range has it               |
 //
 // The roughness is 2 for an unlit surface, and negated for one that receives no shadows. The WGSL module
-// "diorama/render/gbuffer" decodes them. With several samples, the textures hold the last.
+// "diorama/render/gbuffer" decodes them. With several samples, the textures hold the last. The light in `color` and
+// `emissiveOcclusion` is multiplied by the `light_scale` of user_pass.h, which is 1 for an exposure from 1/16 to 16.
 #ifndef DIORAMA_GBUFFER_H
 #define DIORAMA_GBUFFER_H
 
@@ -29,8 +30,8 @@ typedef struct dio_gbuffer_options {
     size_t struct_size;
     const dio_gbuffer_extra *extras;
     size_t extra_count;
-    // true. It follows the camera, matrices and poses. An instance is known by its index or slot, so one that has just
-    // taken another's has a wrong velocity for one render.
+    // true, at the price of a prepass. It follows the camera, matrices and poses of all surfaces. An instance is known
+    // by its index or slot, so one that has just taken another's has a wrong velocity for one render.
     bool velocity;
     bool reserved[7];
 } dio_gbuffer_options;

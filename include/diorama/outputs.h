@@ -13,6 +13,9 @@ typedef enum dio_output_kind {
     DIO_OUTPUT_NORMAL, // the shading normal in world space, with alpha 1; any float format
     DIO_OUTPUT_ALBEDO, // the linear base colour, with alpha 1; any format but an integer one
     DIO_OUTPUT_ID,     // a dio_pick for each pixel; DIO_FORMAT_RGBA32_UINT
+    // In R and G, how far the point has moved across the view since its last render, with the view 1 wide and 1 high,
+    // and y down; alpha 1. It follows the camera, matrices and poses. Any float format.
+    DIO_OUTPUT_VELOCITY,
     DIO_OUTPUT_SLOTS = 8,
 } dio_output_kind;
 

@@ -8,6 +8,7 @@
 #include <diorama/outputs.h>
 #include <diorama/surface.h>
 #include <diorama/trace.h>
+#include <diorama/user_pass.h>
 
 DIO_HANDLE_TYPE(dio_renderer);
 
@@ -23,7 +24,8 @@ typedef enum dio_method {
 
 // The numbers are also those of the WGSL module "diorama/pbr/output".
 typedef enum dio_tone_map {
-    DIO_TONE_MAP_AUTO = -1, // NONE for a float target, otherwise NEUTRAL
+    // NONE for a float target. Otherwise NEUTRAL, except that unlit surfaces keep their colours whatever the exposure.
+    DIO_TONE_MAP_AUTO = -1,
     DIO_TONE_MAP_NONE,
     DIO_TONE_MAP_REINHARD,
     DIO_TONE_MAP_NEUTRAL, // Khronos PBR Neutral
@@ -49,7 +51,8 @@ typedef enum dio_transparency {
     DIO_TRANSPARENCY_SURFACE,  // blended surfaces are sorted by the mean depth of their instances' origins
     DIO_TRANSPARENCY_INSTANCE, // each instance is sorted by the centre of its bounds, also between surfaces
     // The nearest `transparency_layers` blended or transmissive surfaces at each pixel are drawn in their true order,
-    // and glass shows all that is behind it. Any further ones, and all of them with MSAA, are in INSTANCE order.
+    // and glass shows all that is behind it. Further blended ones are sorted into 16 slices of depth at each pixel.
+    // Further glass, and everything with MSAA, is in INSTANCE order.
     DIO_TRANSPARENCY_PIXEL,
 } dio_transparency;
 
@@ -60,13 +63,14 @@ typedef enum dio_view {
     DIO_VIEW_DEBUG_DEPTH,   // grey, from white at the near side of the scene's bounds to black at their far side
 } dio_view;
 
-// An unlit line one pixel wide, hidden by what is in front of it. Its ends are relative to the camera's origin.
+// An unlit line one pixel wide, hidden by what is in front of it. Its ends are relative to the camera's origin. One
+// with a number that is not finite is left out.
 typedef struct dio_line {
     dio_vec3 from, to;
     dio_rgba color;
 } dio_line;
 
-// One picture. Each comment starts with the default. A stride of 0 takes the first item's struct_size.
+// What is drawn, and how. Each comment starts with the default. A stride of 0 takes the first item's struct_size.
 typedef struct dio_scene {
     size_t struct_size;
     uint64_t id; // 0. The renderer retains what it uploaded for each id, until dio_renderer_destroy_frame.
@@ -76,14 +80,15 @@ typedef struct dio_scene {
     size_t light_count, light_stride;
     const dio_line *lines;
     size_t line_count;
-    const dio_camera *camera;           // required
+    const dio_camera *camera;           // required by dio_renderer_render
     const dio_environment *environment; // NULL. It lights the scene only if it is complete.
 
     dio_backdrop backdrop; // COLOR
     dio_rgba background;   // opaque black; linear, with straight alpha
     dio_rgb fog_color;     // black
-    float fog_density;     // 0. Fog leaves exp(-density * distance) of a surface's light.
-    float exposure;        // 1
+    float
+        fog_density; // 0. Fog leaves exp(-density * distance) of a surface's light, and of the sky's at the far plane.
+    float exposure;  // 1
     dio_tone_map tone_map; // AUTO
     dio_encoding encoding; // AUTO
     dio_view view;         // SHADED
@@ -97,7 +102,7 @@ typedef struct dio_scene {
     dio_texture outputs[DIO_OUTPUT_SLOTS];
 
     uint32_t shadow_size; // 2,048: texels across each cascade. A spot light has half that, and a point light a quarter.
-    float shadow_distance; // 0, all of the scene; otherwise directional lights cast shadows this far from the eye
+    float shadow_distance; // 0, all of the scene; otherwise directional lights' shadows fade out this far from the eye
     float shadow_softness; // 1: half of the width of a shadow's edge, in texels, up to 8
     // 0: ambient occlusion is estimated from the picture's own depth, which is quick. From 16 to 1,024, for stills: it
     // is measured with that many shadow maps of the whole scene, so the environment casts true shadows.
@@ -113,7 +118,7 @@ typedef struct dio_scene {
     bool ambient_occlusion; // false; of diffuse and specular light from the environment and ambient lights
     // false. True: surfaces with `cull_instances` also leave out what opaque ones hide, at the price of a pass of
     // depth, and `triangle_culling` leaves out small triangles that other small ones hide. The picture is the same. It
-    // needs compute and one sample with no MSAA, and does best with a scene id per camera.
+    // needs compute and one sample with no MSAA, and does best with a view for each camera.
     bool occlusion_culling;
     // false. True: compute leaves out the opaque triangles that face away or cover no pixel's centre, which pays where
     // most are smaller than a pixel and the GPU rasterises slowly. The picture is the same. It needs one sample with
@@ -131,10 +136,34 @@ typedef struct dio_scene {
     // off centre.
     bool temporal_antialiasing;
     bool reserved[2];
+
+    const dio_user_pass *passes; // up to 64 of the application's own: see user_pass.h
+    size_t pass_count, pass_stride;
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 
-// The first four count every visible surface that has an instance, whether or not it is in view.
+// A rectangle of a target, in pixels from the top left. Its layout is frozen.
+typedef struct dio_viewport {
+    uint32_t x, y, width, height;
+} dio_viewport;
+
+// One camera's picture of a scene, for dio_renderer_render_views. Each comment starts with the default.
+typedef struct dio_render_view {
+    size_t struct_size;
+    // 0. The view's history is found again by this id, which must be unique in the call. A view with 0 is known by its
+    // position in the array. The history of a view that is left out of 120 renders of its scene is released.
+    uint64_t id;
+    const dio_camera *camera; // required
+    dio_target target;        // may be null if there are outputs
+    // All zeros, the whole target. Otherwise only this rectangle of the target and of the outputs is written.
+    dio_viewport viewport;
+    dio_gbuffer gbuffer;                   // null; as a scene's, of the viewport's size
+    dio_texture outputs[DIO_OUTPUT_SLOTS]; // null; as a scene's
+} dio_render_view;
+DIO_DEFAULTS(dio_render_view, dio_render_view);
+
+// The first four count every visible surface that has an instance, whether or not it is in view. The counts of draws,
+// shadow maps and what was culled are totals over all views.
 typedef struct dio_render_stats {
     size_t struct_size;
     uint64_t surface_count;
@@ -172,6 +201,13 @@ DIO_API dio_status dio_renderer_create(dio_gpu gpu, const dio_renderer_options *
 // range is DIO_RENDER_VALUE, and an id that comes twice DIO_RENDER_ID. An error also sticks to the frame.
 DIO_API dio_status dio_renderer_render(dio_renderer renderer, dio_frame frame, dio_target target,
                                        const dio_scene *scene, dio_render_stats *out_stats);
+
+// The same from up to 65,536 cameras, in the order of the array. The scene is checked, uploaded and posed once, and the
+// views share their working memory. They replace the scene's own `camera`, `gbuffer` and `outputs`, which are not read.
+// A `view_stride` of 0 takes the first view's struct_size.
+DIO_API dio_status dio_renderer_render_views(dio_renderer renderer, dio_frame frame, const dio_scene *scene,
+                                             const dio_render_view *views, size_t view_count, size_t view_stride,
+                                             dio_render_stats *out_stats);
 
 // Releases what is retained for one dio_scene's `id`; it has nothing to do with a dio_frame. The caller's meshes,
 // images and textures are untouched. What a scene no longer shows is released without this call.

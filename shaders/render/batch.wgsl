@@ -1,11 +1,11 @@
-// What is the same for one draw (src/render/batches.c).
+// What is the same for one draw (src/render/draw/fetch.h).
 
 export struct Batch {
     offset: vec3f, // the surface's origin less the eye
     onlyHandedness: f32, // 1 or -1 leaves out the instances of the other handedness; 0 draws all
     hookValues: vec4f,
-    materialTexel: u32, // rows that are drawn as a stream have their own of these two
-    surfaceIndex: u32,
+    materialTexel: u32, // rows have their own of these two
+    surfaceNumber: u32, // from 1
     poseTexel: u32,
     poseStride: u32,
     morphTexel: u32,

@@ -2,7 +2,7 @@
 // through the picture's depth only choose a colour, and one that goes astray costs little.
 import { PI } from "diorama/pbr/microfacet";
 import { alphaOf, basisAbout } from "diorama/pbr/shading";
-import { opennessOf } from "./openness";
+import { visibilityOf } from "./occlusion";
 import { blockMean, prepassPoint, PrepassPoint, prepassPosition, prepassSize } from "./prepass";
 import { directionToEye, luminance, pixelSizeAt, unitOr, view } from "./view";
 
@@ -17,7 +17,7 @@ fn lightOfHit(here: PrepassPoint, direction: vec3f, pixel: vec2i) -> vec4f {
     let there = prepassPoint(pixel);
     let rise = dot(unitOr(there.position - here.position, vec3f(0.0)), here.faceNormal);
     let light = textureLoad(picture, pixel, 0);
-    let excess = max(luminance(light.rgb) * view.exposure / BRIGHTEST, 1.0);
+    let excess = max(luminance(light.rgb) * view.exposure / view.lightScale / BRIGHTEST, 1.0);
     return select(vec4f(0.0), vec4f(light.rgb / excess, light.a), rise > 0.02 && dot(there.faceNormal, direction) < 0.0);
 }
 
@@ -59,7 +59,7 @@ fn rayFor(here: PrepassPoint, isSpecular: bool, random: vec2f) -> vec3f {
 // Each pixel of a 4 x 4 block takes other rays of one lattice. Alpha is the share of the blocked light that they found.
 @fragment fn gathered(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let here = prepassPoint(vec2i(at.xy));
-    let seen = opennessOf(vec2i(at.xy));
+    let seen = visibilityOf(vec2i(at.xy));
     let blocked = mix(seen.blockedDiffuse, seen.blockedSpecular, here.specularShare);
     if !here.isPresent || blocked < 0.01 {
         return vec4f(0.0);

@@ -1,4 +1,4 @@
-// Finding the lights that may reach a point (src/render/lights.c and clusters.c).
+// Finding the lights that may reach a point (src/render/view/lights.h and clusters.h).
 import { Light } from "diorama/pbr/lights";
 import { renderFloats, renderWord, renderWords } from "./tables";
 import { view } from "./view";
@@ -39,11 +39,6 @@ export fn isInRange(texel: u32, position: vec3f) -> bool {
     let place = renderFloats(texel);
     let offset = place.xyz - position;
     return place.w == 0.0 || dot(offset, offset) < place.w * place.w;
-}
-
-// Where the light's shadow maps are described, and how many it has.
-export fn shadowMapsOf(texel: u32) -> vec2u {
-    return renderWords(texel + 3u).yz;
 }
 
 export fn readLight(texel: u32) -> Light {

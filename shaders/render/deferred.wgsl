@@ -1,7 +1,8 @@
 // Lights a G-buffer.
 import { decodeSurface } from "./gbuffer";
-import { lightPoint, LitPoint, throughFog } from "./lighting";
-import { directionToEye, unitOr, unproject } from "./view";
+import { imageLight, lightPoint } from "./lighting";
+import { LitPoint } from "./lit_point";
+import { directionToEye, unitOr, unproject, view } from "./view";
 import { HAS_OCCLUSION, HAS_SHADOWS } from "variant";
 
 @group(1) @binding(0) var normalRoughness: texture_2d<f32>;
@@ -30,14 +31,15 @@ fn stepAlongSurface(pixel: vec2i, step: vec2i) -> vec3f {
 }
 
 fn radianceAt(pixel: vec2i) -> vec4f {
-    let surface = decodeSurface(textureLoad(normalRoughness, pixel, 0), textureLoad(baseMetallic, pixel, 0),
+    var surface = decodeSurface(textureLoad(normalRoughness, pixel, 0), textureLoad(baseMetallic, pixel, 0),
         textureLoad(emissiveOcclusion, pixel, 0));
     if !surface.isPresent {
         return vec4f(0.0);
     }
+    surface.material.emissive /= view.lightScale;
     let position = positionAt(pixel);
     if surface.isUnlit {
-        return throughFog(vec4f(surface.material.emissive, 1.0), position);
+        return imageLight(vec4f(surface.material.emissive, 1.0), position);
     }
     let toEye = directionToEye(position);
     var face = surface.material.normal;
@@ -45,7 +47,7 @@ fn radianceAt(pixel: vec2i) -> vec4f {
         face = unitOr(cross(stepAlongSurface(pixel, vec2i(1, 0)), stepAlongSurface(pixel, vec2i(0, 1))), face);
     }
     let at = LitPoint(position, toEye, faceForward(face, -toEye, face), vec2f(pixel) + 0.5, surface.receivesShadows);
-    return throughFog(lightPoint(surface.material, at), position);
+    return imageLight(lightPoint(surface.material, at), position);
 }
 
 @compute @workgroup_size(8, 8) fn cs_main(@builtin(global_invocation_id) id: vec3u) {

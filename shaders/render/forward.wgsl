@@ -1,60 +1,79 @@
-// The forward renderer's colour passes.
-import { encode, toneMap } from "diorama/pbr/output";
+// The passes that light surfaces as they draw them.
+import { encode } from "diorama/pbr/output";
 import { batch } from "./batch";
 import { Fragment, readFragment } from "./fragment";
-import { groundDarkness, lightPoint, LitPoint, throughFog } from "./lighting";
-import { isInPeeledLayer } from "./peel";
+import { groundDarkness, imageLight, lightPoint } from "./lighting";
+import { LitPoint } from "./lit_point";
+import { toneMapped, toPerceptual } from "./perceptual";
 import { placeVertex } from "./vertex";
-import { view } from "./view";
-import { IS_BARE, IS_GROUND, IS_PEELED, IS_UNLIT, Varyings, VertexInput, VIEW } from "variant";
+import { clarityAt, unlitLight, view } from "./view";
+import { layerWeights } from "features";
+import { DEBUG_VIEW, HAS_FOG, IS_BARE, IS_GROUND, IS_PEELED, IS_UNLIT, Varyings, VertexInput } from "variant";
 
 const VIEW_DEBUG_NORMALS = 1u;
 const VIEW_DEBUG_DEPTH = 2u;
+
+// The attachments of the HDR image (src/render/draw/image.h). Both are premultiplied.
+struct Shaded {
+    @location(0) light: vec4f,
+    @location(1) unlitShare: vec4f,
+}
 
 @vertex fn vs_main(input: VertexInput) -> Varyings {
     return placeVertex(input);
 }
 
+fn debugColor(fragment: Fragment) -> vec3f {
+    if DEBUG_VIEW == VIEW_DEBUG_NORMALS {
+        return fragment.material.normal * 0.5 + 0.5;
+    }
+    let depth = dot(fragment.position, view.forward) - view.depthSpan.x;
+    return vec3f(1.0 - saturate(depth / max(view.depthSpan.y - view.depthSpan.x, 1e-30)));
+}
+
+// As if the material's alpha were 1.
 fn colorOf(fragment: Fragment, pixel: vec2f) -> vec4f {
-    var material = fragment.material;
+    let material = fragment.material;
     let at = LitPoint(fragment.position, fragment.toEye, fragment.faceNormal, pixel, batch.receivesShadows != 0u);
     if IS_GROUND {
-        return vec4f(0.0, 0.0, 0.0, groundDarkness(material.geometricNormal, at) * material.baseColor.a);
+        return vec4f(0.0, 0.0, 0.0, groundDarkness(material.geometricNormal, at));
     }
-    if VIEW == VIEW_DEBUG_NORMALS {
-        return vec4f(material.normal * 0.5 + 0.5, 1.0);
+    if IS_UNLIT {
+        return imageLight(vec4f(unlitLight(material.baseColor.rgb), 1.0), fragment.position);
     }
-    if VIEW == VIEW_DEBUG_DEPTH {
-        let depth = dot(fragment.position, view.forward) - view.depthSpan.x;
-        return vec4f(vec3f(1.0 - saturate(depth / max(view.depthSpan.y - view.depthSpan.x, 1e-30))), 1.0);
+    if IS_BARE { // as glTF says of points and lines that have no normals
+        return imageLight(vec4f(material.baseColor.rgb + material.emissive, 1.0), fragment.position);
     }
-    if IS_PEELED && !fragment.isFront {
-        material.thickness = 0.0; // the front of the volume, which is drawn over this, accounts for all of it
-    }
-    var color = vec4f(material.baseColor.rgb, 1.0);
-    if IS_BARE && !IS_UNLIT {
-        color += vec4f(material.emissive, 0.0); // as glTF says of points and lines that have no normals
-    } else if !IS_UNLIT {
-        color = lightPoint(material, at);
-    }
-    return throughFog(color, fragment.position) * material.baseColor.a;
+    return imageLight(lightPoint(material, at), fragment.position);
 }
 
-fn shade(in: Varyings, isFrontFacing: bool) -> vec4f {
+fn shade(in: Varyings, isFrontFacing: bool) -> Shaded {
     let fragment = readFragment(in, isFrontFacing);
-    if fragment.isCutOut || (IS_PEELED && !isInPeeledLayer(in.clip)) {
+    let weights = layerWeights(in.clip, fragment.material.baseColor.a); // of its light, and of its alpha
+    if fragment.isCutOut || (IS_PEELED && weights.x == 0.0) {
         discard;
     }
-    return colorOf(fragment, in.clip.xy);
+    if DEBUG_VIEW != 0u && !IS_GROUND {
+        return Shaded(vec4f(debugColor(fragment), 1.0), vec4f(0.0));
+    }
+    let light = colorOf(fragment, in.clip.xy) * weights.xxxy;
+    let unlit = select(0.0, weights.x, IS_UNLIT && !IS_GROUND) * select(1.0, clarityAt(fragment.position), HAS_FOG);
+    return Shaded(light, vec4f(unlit, 0.0, 0.0, light.a));
 }
 
-@fragment fn radiance(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+@fragment fn radiance(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Shaded {
     return shade(in, isFrontFacing);
 }
 
-// For a model in the caller's own pass, where no output pass follows.
+// For MSAA to average; backdrop.wgsl turns it back.
+@fragment fn resolvable(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Shaded {
+    let shaded = shade(in, isFrontFacing);
+    return Shaded(toPerceptual(shaded.light), shaded.unlitShare);
+}
+
+// For a model in the caller's own pass, where no tone map follows.
 @fragment fn display(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
-    let light = shade(in, isFrontFacing);
-    let straight = light.rgb / max(light.a, 1e-20);
-    return vec4f(encode(toneMap(straight * view.exposure, view.toneMap), view.encoding), 1.0) * light.a;
+    let shaded = shade(in, isFrontFacing);
+    let unlitShare = shaded.unlitShare.r * f32(view.keepsUnlit);
+    return vec4f(encode(toneMapped(shaded.light, unlitShare), view.encoding), 1.0) * shaded.light.a;
 }

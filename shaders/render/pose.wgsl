@@ -1,4 +1,4 @@
-// Morphing and skinning, from the poses in the render's table (src/render/poses.c).
+// Morphing and skinning, from the poses in the render's table (src/render/scene/poses.h).
 import { Batch, Influences } from "./batch";
 import { Vertex } from "./hook";
 import { renderFloats, renderWord, storeFloats } from "./tables";

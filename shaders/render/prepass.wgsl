@@ -1,4 +1,4 @@
-// Reading the pass of normals and depth from which occlusion is found.
+// Reading the normals and the depth of the prepass (src/render/passes/prepass.h). velocity.wgsl has the rest.
 import { pixelSizeAt, unproject } from "./view";
 
 @group(1) @binding(0) var normalRoughness: texture_2d<f32>;

@@ -3,12 +3,12 @@
 // Direct Illumination and Stochastic Shadows", I3D 2018.
 import { ggx, schlickWeight, unitOrZero } from "diorama/pbr/microfacet";
 import { alphaOf, basisAbout } from "diorama/pbr/shading";
-import { Openness, packOpenness } from "./openness";
+import { packVisibility, Visibility } from "./occlusion";
 import { prepassPoint } from "./prepass";
 import { covers, filterShadow, ShadowMap } from "./shadow_filter";
 import { directionToEye, luminance } from "./view";
 
-// As sky_direction in src/render/occlusion.c.
+// As dio_sky_direction.
 struct SkyDirection {
     map: ShadowMap,
     toLight: vec3f,
@@ -17,13 +17,9 @@ struct SkyDirection {
     filterRadius: f32,
 }
 
-struct Sky {
-    directions: array<SkyDirection, 16>,
-    leastAlpha: f32, // of a lobe wide enough for the cells to resolve
-    powerUnit: f32,
-}
-
-@group(1) @binding(8) var<uniform> sky: Sky;
+@group(1) @binding(8) var<uniform> directions: array<SkyDirection, 16>;
+@group(1) @binding(9) var<uniform> leastAlpha: vec4f; // in x: of a lobe wide enough for the cells to resolve
+@group(1) @binding(10) var<uniform> powerUnit: vec4f; // in x
 @group(1) @binding(4) var arrivingSums: texture_2d<f32>;
 @group(1) @binding(5) var totalSums: texture_2d<f32>;
 @group(1) @binding(6) var specularSums: texture_2d<f32>;
@@ -46,9 +42,9 @@ struct Sums {
     let basis = basisAbout(normalize(here.normal));
     let localView = directionToEye(here.position) * basis;
     let toEye = normalize(vec3f(localView.xy, max(localView.z, 0.05)));
-    let alpha = vec2f(max(alphaOf(here.roughness), sky.leastAlpha));
+    let alpha = vec2f(max(alphaOf(here.roughness), leastAlpha.x));
     for (var i = 0; i < 16; i++) {
-        let cell = sky.directions[i];
+        let cell = directions[i];
         let local = cell.toLight * basis;
         if local.z <= 0.0 {
             continue;
@@ -79,8 +75,8 @@ struct Sums {
     let sums = textureLoad(specularSums, pixel, 0) + tiny;
     let specular = sums.xy / sums.zw;
     let lobe = textureLoad(lobeSums, pixel, 0);
-    let radiance = lobe.rgb / max(lobe.a, tiny) * sky.powerUnit;
+    let radiance = lobe.rgb / max(lobe.a, tiny) * powerUnit.x;
     let here = prepassPoint(pixel);
-    let seen = Openness(diffuse.rgb, specular.x, 1.0 - diffuse.a, 1.0 - specular.y, radiance);
-    return packOpenness(seen, here.position, here.normal);
+    let seen = Visibility(diffuse.rgb, specular.x, 1.0 - diffuse.a, 1.0 - specular.y, radiance);
+    return packVisibility(seen, here.position, here.normal);
 }

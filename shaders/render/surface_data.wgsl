@@ -5,19 +5,18 @@ import { volumeTransmittance } from "diorama/pbr/shading";
 import { batch } from "./batch";
 import { Fragment, readFragment } from "./fragment";
 import { encodeSurface } from "./gbuffer";
-import { isBeyondPeeledLayer, nearness } from "./peel";
+import { absorbanceOf, isBeyondPeeledLayer, nearness, passesLayerTest, sliceMask, sliceOf } from "./layers";
 import { RECORD_TEXELS, renderWords } from "./tables";
+import { velocityOf } from "./velocity";
 import { placeVertex } from "./vertex";
-import { luminance, pixelNoise, view } from "./view";
-import { IS_GROUND, IS_UNLIT, LAYERS, Varyings, VertexInput } from "variant";
-
-const OUTPUT_DEPTH = 0u;
-const OUTPUT_NORMAL = 1u;
+import { luminance, pixelNoise, unlitLight, view } from "./view";
+import { chooseOutputs, FACES_INWARDS, IS_GROUND, IS_UNLIT, LAYERS, Outputs, Varyings, VertexInput } from "variant";
 
 @vertex fn vs_main(input: VertexInput) -> Varyings {
     return placeVertex(input);
 }
 
+// A blended surface counts where it is at least half opaque.
 fn solidFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
     let fragment = readFragment(in, isFrontFacing);
     if fragment.isCutOut || (!IS_GROUND && fragment.material.baseColor.a < 0.5) {
@@ -30,6 +29,14 @@ fn solidFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
     _ = solidFragment(in, isFrontFacing);
 }
 
+// A single-sided face that the camera sees through must not darken what is seen behind it, as in a dollhouse or a mesh
+// whose winding is inverted. So light that comes from the same side as the camera passes too.
+fn isOpenToLight(fragment: Fragment) -> bool {
+    let toLight = view.lightPlace.xyz - fragment.position * view.lightPlace.w;
+    let toCamera = view.cameraPlace.xyz - fragment.position * view.cameraPlace.w;
+    return !fragment.isFront && (dot(fragment.faceNormal, toLight) > 0.0) == (dot(fragment.faceNormal, toCamera) > 0.0);
+}
+
 // A caster that lets light through covers that much less of the map, which filtering turns into a lighter shadow.
 @fragment fn shadow(in: Varyings, @builtin(front_facing) isFrontFacing: bool) {
     let fragment = readFragment(in, isFrontFacing);
@@ -39,24 +46,69 @@ fn solidFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
         let passing = luminance(material.baseColor.rgb * volumeTransmittance(material));
         opacity *= 1.0 - material.transmission * (1.0 - material.metallic) * passing;
     }
+    if FACES_INWARDS && isOpenToLight(fragment) {
+        opacity = 0.0;
+    }
     if fragment.isCutOut || opacity <= fract(pixelNoise(in.clip.xy) + view.ditherPhase) {
         discard;
     }
 }
 
-@fragment fn peel(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+// ---- Transparency by pixel (layers.wgsl) ----
+
+fn alphaOfLayer(in: Varyings, isFrontFacing: bool) -> f32 {
     let fragment = readFragment(in, isFrontFacing);
-    let isFirst = view.isOneLayer != 0u;
-    if fragment.isCutOut || fragment.material.baseColor.a == 0.0 || !(isFirst || isBeyondPeeledLayer(in.clip)) {
+    return select(fragment.material.baseColor.a, 0.0, fragment.isCutOut);
+}
+
+@fragment fn nextLayer(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+    if alphaOfLayer(in, isFrontFacing) == 0.0 || !passesLayerTest(in.clip) {
         discard;
     }
     return vec4f(nearness(in.clip.z));
+}
+
+struct ChosenLayer {
+    @location(0) nearness: vec4f,
+    @builtin(frag_depth) rank: f32, // the least wins
+}
+
+// Solid fragments rank from 0 to a half, the nearest first. The others rank above them, the farthest first.
+@fragment fn deepestLayer(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> ChosenLayer {
+    let alpha = alphaOfLayer(in, isFrontFacing);
+    if alpha == 0.0 || !isBeyondPeeledLayer(in.clip) {
+        discard;
+    }
+    let away = dot(in.positionAndScale.xyz, view.forward) - view.depthSpan.x;
+    let share = saturate(away / max(view.depthSpan.y - view.depthSpan.x, 1e-30)) * 0.49;
+    return ChosenLayer(vec4f(nearness(in.clip.z)), select(0.99 - share, share, alpha > 0.995));
+}
+
+struct Slices {
+    @location(0) first: vec4f,
+    @location(1) second: vec4f,
+    @location(2) third: vec4f,
+    @location(3) fourth: vec4f,
+}
+
+@fragment fn absorbance(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Slices {
+    let own = absorbanceOf(alphaOfLayer(in, isFrontFacing));
+    let slice = sliceOf(in.clip);
+    return Slices(own * sliceMask(slice, 0u), own * sliceMask(slice, 1u), own * sliceMask(slice, 2u),
+        own * sliceMask(slice, 3u));
+}
+
+// ---- The prepass ----
+
+@fragment fn velocity(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+    return velocityOf(solidFragment(in, isFrontFacing).position, in.previousPosition);
 }
 
 struct Normals {
     @location(0) normalRoughness: vec4f,
     @location(1) faceNormal: vec4f, // with alpha 1
     @location(2) reflectances: vec4f, // as prepass.wgsl reads them
+    @location(3) velocity: vec4f,
 }
 
 @fragment fn normals(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Normals {
@@ -68,36 +120,33 @@ struct Normals {
     let glossy = mix(f0, f90, schlickWeight(max(dot(m.normal, fragment.toEye), m.roughness)));
     let matte = color * (1.0 - m.metallic) * (1.0 - glossy);
     let shares = saturate(vec2f(f0, glossy) / max(vec2f(f90, glossy + matte), vec2f(1e-6)));
-    return Normals(vec4f(m.normal, m.roughness), vec4f(fragment.faceNormal, 1.0), vec4f(sqrt(shares.x), shares.y, 0.0, 0.0));
+    return Normals(vec4f(m.normal, m.roughness), vec4f(fragment.faceNormal, 1.0),
+        vec4f(sqrt(shares.x), shares.y, 0.0, 0.0), velocityOf(fragment.position, in.previousPosition));
 }
 
-@fragment fn output(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+// ---- Outputs and the G-buffer ----
+
+@fragment fn outputs(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Outputs {
     let fragment = solidFragment(in, isFrontFacing);
-    let direction = select(fragment.material.baseColor.rgb, fragment.material.normal, view.output == OUTPUT_NORMAL);
-    return vec4f(select(direction, vec3f(dot(fragment.position, view.forward)), view.output == OUTPUT_DEPTH), 1.0);
-}
-
-@fragment fn id(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4u {
-    _ = solidFragment(in, isFrontFacing);
     let surface = in.identity.y;
-    return vec4u(renderWords(view.recordTexel + surface * RECORD_TEXELS).xy, in.identity.w, surface + 1u);
+    return chooseOutputs(
+        vec4f(vec3f(dot(fragment.position, view.forward)), 1.0),
+        vec4f(fragment.material.normal, 1.0),
+        vec4f(fragment.material.baseColor.rgb, 1.0),
+        vec4u(renderWords(view.recordTexel + surface * RECORD_TEXELS).xy, in.identity.w, surface + 1u),
+        vec4f(velocityOf(fragment.position, in.previousPosition).xy, 0.0, 1.0),
+    );
 }
 
 struct Attachments {
     @location(0) normalRoughness: vec4f,
     @location(1) baseMetallic: vec4f,
     @location(2) emissiveOcclusion: vec4f,
-    @location(3) velocity: vec4f,
-}
-
-fn uvOf(clip: vec4f) -> vec2f {
-    return clip.xy / max(clip.w, 1e-20) * vec2f(0.5, -0.5);
 }
 
 @fragment fn gbuffer(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Attachments {
-    let fragment = solidFragment(in, isFrontFacing);
-    let texels = encodeSurface(fragment.material, IS_UNLIT, batch.receivesShadows != 0u);
-    let now = uvOf(view.viewProjection * vec4f(fragment.position, 1.0));
-    let before = uvOf(view.previousViewProjection * vec4f(in.previousPosition, 1.0));
-    return Attachments(texels[0], texels[1], texels[2], vec4f(clamp(now - before, vec2f(-1e4), vec2f(1e4)), 0.0, 0.0));
+    let material = solidFragment(in, isFrontFacing).material;
+    let texels = encodeSurface(material, IS_UNLIT, batch.receivesShadows != 0u);
+    let emitted = select(material.emissive, unlitLight(material.baseColor.rgb), IS_UNLIT) * view.lightScale;
+    return Attachments(texels[0], texels[1], vec4f(min(emitted, vec3f(65000.0)), texels[2].a));
 }

@@ -1,10 +1,10 @@
-// The two tables of src/render/texel_table.h.
+// The two tables of src/render/store/texel_table.h.
 import { readRenderTable } from "render_table";
 import { placeOf } from "./table_layout";
 
 @group(0) @binding(1) var storeTable: texture_2d<u32>; // materials and morph targets
 
-export const RECORD_TEXELS = 2u; // for each surface (src/render/records.c)
+export const RECORD_TEXELS = 2u; // for each surface (src/render/scene/motion.h)
 
 export fn storeWords(texel: u32) -> vec4u {
     return textureLoad(storeTable, placeOf(texel), 0);

@@ -70,12 +70,16 @@ fn place(input: VertexInput, identity: Identity, moment: Moment) -> Placed {
     return Placed(vertex, handedness, (length(linear[0]) + length(linear[1]) + length(linear[2])) / 3.0);
 }
 
-// From the surface's record (src/render/records.c). What it has no history of is taken to have stood still.
+// From the surface's record (src/render/scene/motion.h). What it has no history of is taken to have stood still.
 fn previousMoment(identity: Identity, now: Moment) -> Moment {
+    var before = Moment(now.world, now.offset + view.eyeShift, now.poseTexel, view.previousTime);
+    if view.hasSurfaceMotion == 0u {
+        return before;
+    }
     let record = view.recordTexel + identity.surface * RECORD_TEXELS;
     let texels = renderWords(record).zw;
     let rest = renderWords(record + 1u);
-    var before = Moment(now.world, bitcast<vec3f>(rest.xyz), now.poseTexel, view.previousTime);
+    before.offset += bitcast<vec3f>(rest.xyz);
     if identity.instance < rest.w {
         let rows = readRows(texels.x + identity.instance * MATRIX_TEXELS);
         before.world = transpose(mat4x4f(rows[0], rows[1], rows[2], vec4f(0.0, 0.0, 0.0, 1.0)));

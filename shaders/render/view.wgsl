@@ -1,4 +1,5 @@
-// What is the same for a whole pass (src/render/pass_inputs.h). Positions are relative to the eye.
+// What is the same for a whole pass (src/render/view/uniform.h). Positions are relative to the eye.
+import { Sky } from "./sky";
 
 export struct ClusterGrid {
     size: vec3u,
@@ -9,40 +10,57 @@ export struct ClusterGrid {
 }
 
 export struct View {
+    // The camera, with this sample's jitter. In a shadow map these five are the light's.
     viewProjection: mat4x4f,
+    inverseViewProjection: mat4x4f,
     forward: vec3f,
     isOrthographic: u32,
-    background: vec4f, // as glass shows it, premultiplied
+    isReversed: u32,
+    pixelSize: f32, // in world units; in perspective, at a depth of 1
+    depthSpan: vec2f, // of what is in view, along `forward`
+    farDistance: f32,
+    lodBias: f32, // for maps
+    time: f32,
+    recordTexel: u32, // where the surfaces' records start in the render's table
+
+    // The view's last render.
+    previousViewProjection: mat4x4f,
+    eyeShift: vec3f, // how far the eye has moved since
+    previousTime: f32,
+
+    // The light.
+    sky: Sky,
+    ambient: vec3f,
+    sheenLevels: f32,
     fogColor: vec3f,
     fogDensity: f32,
-    ambient: vec3f,
-    lodBias: f32,
-    environment: vec4f, // intensity, the rotation's cosine and sine, and the specular cube's levels
-    sheenLevels: f32,
-    captureLevels: f32,
-    exposure: f32,
-    time: f32,
-    depthSpan: vec2f, // of the scene
-    lightTexel: u32,
-    globalLights: u32,
+    background: vec4f, // as glass shows it, premultiplied
     clusters: ClusterGrid,
-    glassShowsEnvironment: u32,
-    recordTexel: u32,
-    output: u32, // as dio_output_kind
-    isOneLayer: u32, // the pass takes the peeled layer itself, and not what lies beyond it
+    lightTexel: u32, // where the lights start in the render's table
+    globalLights: u32, // how many of the first ones every pixel tests
     shadowSoftness: f32,
-    ditherPhase: f32,
-    pixelSize: f32, // in world units; in perspective, at a depth of 1
-    previousTime: f32,
-    toneMap: u32, // these two are for a pass that writes the caller's target itself
+    shadowDistance: f32,
+
+    // The picture.
+    exposure: f32,
+    lightScale: f32, // by which the HDR image's light is multiplied (src/render/view/light_scale.h)
+    toneMap: u32,
     encoding: u32,
-    isReversed: u32,
-    measuredRoughness: f32, // the least for which the openness has the radiance of the lobe; 0 if it has none
-    previousViewProjection: mat4x4f,
-    inverseViewProjection: mat4x4f, // only for full-screen passes
+    keepsUnlit: u32, // unlit surfaces pass by the exposure and the tone map
+    glassShowsEnvironment: u32,
+    hasSurfaceMotion: u32, // the records say where the surfaces were at this view's last render
+
+    // Only the pass that needs one of these sets it.
+    layerTest: u32, // see layers.wgsl
+    captureLevels: f32, // the mips of what glass shows
+    measuredRoughness: f32, // the least for which the occlusion has the radiance of the lobe; 0 if it has none
+    ditherPhase: f32, // of a shadow map
+    lightPlace: vec4f, // these two are positions, or with a w of 0 directions, for a shadow map
+    cameraPlace: vec4f,
 }
 
 export @group(0) @binding(0) var<uniform> view: View;
+export @group(0) @binding(3) var linearSampler: sampler;
 
 export fn directionToEye(position: vec3f) -> vec3f {
     return select(unitOr(-position, -view.forward), -view.forward, view.isOrthographic != 0u);
@@ -50,6 +68,16 @@ export fn directionToEye(position: vec3f) -> vec3f {
 
 export fn distanceToEye(position: vec3f) -> f32 {
     return select(length(position), abs(dot(position, view.forward)), view.isOrthographic != 0u);
+}
+
+// The share of a point's light that the fog lets through.
+export fn clarityAt(position: vec3f) -> f32 {
+    return exp(-view.fogDensity * distanceToEye(position));
+}
+
+// The light of an unlit surface of that colour.
+export fn unlitLight(color: vec3f) -> vec3f {
+    return color / select(1.0, max(view.exposure, 1e-20), view.keepsUnlit != 0u);
 }
 
 export fn pixelSizeAt(position: vec3f) -> f32 {

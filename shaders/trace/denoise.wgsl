@@ -10,7 +10,7 @@ struct Denoise {
 
 @group(0) @binding(0) var<uniform> denoise: Denoise;
 @group(0) @binding(1) var<storage> lightSums: array<vec4f>;
-@group(0) @binding(2) var<storage> covers: array<vec2f>;
+@group(0) @binding(2) var<storage> covers: array<vec4f>;
 @group(0) @binding(3) var<storage> colorSums: array<vec4f>;
 @group(0) @binding(4) var<storage> shapeSums: array<vec4f>;
 @group(0) @binding(5) var<storage> source: array<vec4f>; // light over albedo, and the variance of its grey

@@ -2,22 +2,22 @@
 import { trace } from "./scene";
 
 @group(2) @binding(0) var<storage, read_write> lightSums: array<vec4f>; // premultiplied, over nothing
-@group(2) @binding(1) var<storage, read_write> covers: array<vec2f>;    // the hits, and the first sample's depth or -1
+@group(2) @binding(1) var<storage, read_write> covers: array<vec4f>;    // the hits, the first sample's depth or -1, unlit hits
 @group(2) @binding(2) var<storage, read_write> colorSums: array<vec4f>; // albedo, and the square of the light
 @group(2) @binding(3) var<storage, read_write> shapeSums: array<vec4f>; // normal and distance
 
 export fn clearPixel(pixel: u32) {
     lightSums[pixel] = vec4f(0.0);
-    covers[pixel] = vec2f(0.0, -1.0);
+    covers[pixel] = vec4f(0.0, -1.0, 0.0, 0.0);
     if trace.keepsGuides != 0u {
         colorSums[pixel] = vec4f(0.0);
         shapeSums[pixel] = vec4f(0.0);
     }
 }
 
-export fn addFirstHit(pixel: u32, isCentre: bool, depth: f32, albedo: vec3f, shape: vec4f) {
+export fn addFirstHit(pixel: u32, isCentre: bool, depth: f32, unlitShare: f32, albedo: vec3f, shape: vec4f) {
     let cover = covers[pixel];
-    covers[pixel] = vec2f(cover.x + 1.0, select(cover.y, depth, isCentre));
+    covers[pixel] = vec4f(cover.x + 1.0, select(cover.y, depth, isCentre), cover.z + unlitShare, 0.0);
     if trace.keepsGuides != 0u {
         colorSums[pixel] += vec4f(albedo, 0.0);
         shapeSums[pixel] += shape;

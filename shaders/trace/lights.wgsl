@@ -5,6 +5,7 @@ import { largest, PI, schlickWeight } from "diorama/pbr/microfacet";
 import { CLEARCOAT_F0 } from "diorama/pbr/shading";
 import { readLight } from "diorama/render/clusters";
 import { MAP_EMISSIVE, readFactors } from "diorama/render/material_row";
+import { environmentOf, tilted, upright } from "diorama/render/sky";
 import { renderWords } from "diorama/render/tables";
 import { coverAt } from "./cover";
 import { reuse } from "./random";
@@ -29,11 +30,11 @@ export struct LightSample {
 // ---- The environment ----
 
 fn environment() -> Environment {
-    return Environment(trace.environment.x, trace.environment.y, trace.environment.z, trace.environment.w, 0.0);
+    return environmentOf(trace.environment, 0.0);
 }
 
 export fn skyAlong(direction: vec3f) -> vec3f {
-    return max(skyRadiance(trace.sky, environment(), direction), vec3f(0.0));
+    return max(skyRadiance(trace.sky, environment(), upright(trace.environment, direction)), vec3f(0.0));
 }
 
 fn skyShares(first: u32, i: u32) -> vec2f {
@@ -50,7 +51,8 @@ fn searchSky(first: u32, count: u32, u: f32) -> vec2f {
     return vec2f((f32(i) + min(reuse(u, shares.x, shares.y), 0.9999)) / f32(count), shares.y - shares.x);
 }
 
-export fn skyDensity(direction: vec3f) -> f32 {
+export fn skyDensity(inWorld: vec3f) -> f32 {
+    let direction = upright(trace.environment, inWorld);
     let cell = skyCell(environment(), direction);
     let row = skyShares(ROW_SHARES, cell.y);
     let column = skyShares(cell.y * COLUMNS, cell.x);
@@ -62,7 +64,8 @@ export fn sampleSky(u: vec2f) -> LightSample {
     let column = searchSky(u32(row.x * f32(ROWS)) * COLUMNS, COLUMNS, u.x);
     let direction = skyDirection(environment(), vec2f(column.x, row.x));
     let density = max(cellDensity(row.y * column.y, direction), 1e-20);
-    return LightSample(direction, FAR, skyAlong(direction) / density, density);
+    let inWorld = tilted(trace.environment, direction);
+    return LightSample(inWorld, FAR, skyAlong(inWorld) / density, density);
 }
 
 // ---- Punctual lights ----

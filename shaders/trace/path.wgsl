@@ -84,14 +84,15 @@ fn showBackdrop(path: ptr<function, Path>) {
 export fn escape(path: ptr<function, Path>) {
     let direction = (*path).ray.direction;
     if (*path).bounces == 0u {
-        // The output pass puts the backdrop here.
+        // A later pass puts the backdrop here.
     } else if (*path).isThroughGlass && trace.glassShowsSky == 0u {
         showBackdrop(path);
     } else if trace.sky == SKY_NONE {
         gather(path, trace.ambient);
     } else {
-        let ambient = select(trace.ambient, vec3f(0.0), (*path).isThroughGlass);
-        gather(path, ambient + skyAlong(direction) * misWeight((*path).density, skyDensity(direction)));
+        // Through glass the camera sees the backdrop: the sky behind its fog, with no ambient light.
+        let sky = skyAlong(direction) * misWeight((*path).density, skyDensity(direction));
+        gather(path, select(trace.ambient + sky, mix(trace.fogColor, sky, trace.skyClarity), (*path).isThroughGlass));
     }
     (*path).throughput = vec3f(0.0);
 }
@@ -129,8 +130,9 @@ fn arriveFromCamera(path: ptr<function, Path>, vertex: Vertex, pixel: u32) {
     let clear = exp(-trace.fogDensity * reach);
     (*path).light = vec4f(trace.fogColor * (1.0 - clear), 1.0);
     (*path).throughput = vec3f(clear);
-    addFirstHit(pixel, (*path).sequence.index == 0u, depthOf(position), saturate(vertex.material.baseColor.rgb),
-        vec4f(vertex.material.normal, reach));
+    let unlitShare = select(0.0, clear, isSet(vertex.instance.flags, IS_UNLIT));
+    addFirstHit(pixel, (*path).sequence.index == 0u, depthOf(position), unlitShare,
+        saturate(vertex.material.baseColor.rgb), vec4f(vertex.material.normal, reach));
 }
 
 fn disperses(vertex: Vertex) -> bool {
@@ -197,8 +199,9 @@ fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, 
         light *= f32(!isThroughGlass || path.isThroughGlass);
         reach *= f32(isSet(vertex.instance.flags, RECEIVES_SHADOWS));
     } else {
-        let showsBackdrop = way == SKY && isThroughGlass && path.isThroughGlass && trace.glassShowsSky == 0u;
-        light *= select(misWeight(chosen.density, scattering.density), 0.0, showsBackdrop);
+        let isBackdrop = way == SKY && isThroughGlass && path.isThroughGlass;
+        let clarity = select(1.0, trace.skyClarity * f32(trace.glassShowsSky), isBackdrop);
+        light *= misWeight(chosen.density, scattering.density) * clarity;
     }
     if way != SKY && chosen.distance < FAR {
         light *= exp(-absorptionAfter(path, vertex, scattering.crosses) * chosen.distance);
@@ -274,7 +277,7 @@ export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
 
     var emitted = vec3f(0.0);
     if isSet(flags, IS_UNLIT) {
-        emitted = vertex.material.baseColor.rgb;
+        emitted = vertex.material.baseColor.rgb * trace.unlitScale;
     } else if HAS_EMITTERS && (vertex.isFront || isSet(flags, IS_DOUBLE_SIDED)) {
         let density = emitterDensity(hit.instance, vertex.place, direction, hit.distance);
         emitted = emittedLight(bsdf.shading) * select(misWeight((*path).density, density), 1.0, isFirst);

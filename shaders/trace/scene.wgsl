@@ -1,4 +1,5 @@
 // What the kernel is given. Positions are relative to the scene's anchor, unless they say otherwise.
+import { Sky } from "diorama/render/sky";
 
 // As dio_trace_uniform.
 export struct Trace {
@@ -15,7 +16,7 @@ export struct Trace {
     fogDensity: f32,
     ambient: vec3f,
     white: f32, // the radiance that the exposure makes 1
-    environment: vec4f,
+    environment: Sky,
     size: vec2u,
     seed: u32,
     maxBounces: u32,
@@ -31,6 +32,8 @@ export struct Trace {
     firstRow: u32,
     firstSample: u32,
     endSample: u32,
+    unlitScale: f32, // from an unlit surface's colour to its light
+    skyClarity: f32, // the share of the sky that the fog lets through to the camera
 }
 
 export @group(0) @binding(0) var<uniform> trace: Trace;
@@ -38,7 +41,7 @@ export @group(0) @binding(3) var<storage> trees: array<vec4u>;    // nodes and t
 export @group(0) @binding(4) var<storage> vertices: array<vec4u>; // and the running sums of triangles' areas
 export @group(0) @binding(5) var<storage> records: array<vec4u>;  // instances, materials' maps, and emitters
 
-// An instance's flags, above its material's LAYER_ bits. As in src/render/trace/records.c.
+// An instance's flags, above its material's LAYER_ bits. As in src/render/scene/rays/records.c.
 export const IS_DOUBLE_SIDED = 0x100u;
 export const IS_MASKED = 0x200u;
 export const IS_BLENDED = 0x400u;
@@ -49,6 +52,7 @@ export const HAS_COLORS = 0x4000u;
 export const CASTS_SHADOWS = 0x8000u;
 export const RECEIVES_SHADOWS = 0x10000u;
 export const IS_SOLID = 0x20000u; // not a ground that shows only shadows
+export const IS_TINTED = 0x40000u; // the texel before its maps' record has a colour of its own
 
 const INSTANCE_TEXELS = 8u;
 

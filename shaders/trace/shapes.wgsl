@@ -1,8 +1,8 @@
 // From a hit to the geometry there.
 import { PI } from "diorama/pbr/microfacet";
 import { unitOr } from "diorama/render/view";
-import { HAS_COLORS, Hit, IS_SPHERE, Instance, isSet, toMesh, toWorld, trees, vertices } from "./scene";
-import { HAS_SPHERES } from "variant";
+import { HAS_COLORS, Hit, IS_SPHERE, IS_TINTED, Instance, isSet, records, toMesh, toWorld, trees, vertices } from "./scene";
+import { HAS_SPHERES, HAS_TINTS } from "variant";
 
 export fn isSphere(instance: Instance) -> bool {
     return HAS_SPHERES && isSet(instance.flags, IS_SPHERE);
@@ -31,6 +31,9 @@ export struct Paint {
 export fn paintAt(hit: Hit, instance: Instance) -> Paint {
     var paint: Paint;
     paint.color = vec4f(1.0);
+    if HAS_TINTS && isSet(instance.flags, IS_TINTED) {
+        paint.color = max(bitcast<vec4f>(records[instance.mapsRecord - 1u]), vec4f(0.0));
+    }
     if isSphere(instance) {
         let turn = atan2(hit.at.z, select(hit.at.x, 1e-12, abs(hit.at.x) < 1e-12)) / (2.0 * PI);
         paint.uvs = vec4f(fract(turn), acos(clamp(hit.at.y, -1.0, 1.0)) / PI, 0.0, 0.0);
@@ -41,7 +44,7 @@ export fn paintAt(hit: Hit, instance: Instance) -> Paint {
     paint.uvs = uvs * hit.at;
     paint.uvEdges = mat2x4f(uvs[1] - uvs[0], uvs[2] - uvs[0]);
     if isSet(instance.flags, HAS_COLORS) {
-        paint.color = max(floatsAt(corners + 2u) * hit.at, vec4f(0.0));
+        paint.color *= max(floatsAt(corners + 2u) * hit.at, vec4f(0.0));
     }
     return paint;
 }

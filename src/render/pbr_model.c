@@ -2,10 +2,12 @@
 #include "base/handle.h"
 #include "base/options.h"
 #include "render/core/owned.h"
-#include "render/hook.h"
-#include "render/job.h"
+#include "render/draw/batches.h"
+#include "render/renderer.h"
 
 #include <diorama/pbr_model.h>
+
+#include <string.h>
 
 static const dio_kind material_kind = {"PBR material"};
 
@@ -14,7 +16,10 @@ typedef struct model_state {
     dio_renderer factory;
     dio_mesh mesh;
     dio_pbr_material material;
-    dio_job job; // of the last preparation; its frame is null if that failed
+    // Of the last preparation. The call's frame is null if that failed.
+    dio_render_call call;
+    dio_surface_pass pass;
+    const dio_scene_state *scene;
 } model_state;
 
 static void release_model(void *object) {
@@ -105,7 +110,26 @@ static dio_status scene_for(const dio_scene *given, const dio_surface *surface, 
     out->surface_count = out->samples = 1;
     out->surface_stride = 0;
     out->method = DIO_METHOD_FORWARD;
-    out->shadows = out->transmission = false;
+    out->shadows = out->transmission = out->temporal_antialiasing = false;
+    out->pass_count = 0;
+    memset(out->outputs, 0, sizeof out->outputs);
+    return DIO_OK;
+}
+
+static dio_status prepare_view(const dio_render *render, dio_scene_state *state, dio_target target,
+                               dio_surface_pass *out) {
+    const dio_render_call *call = &render->context.call;
+    dio_render_view given = dio_view_of_scene(&render->given.scene, target);
+    dio_planned_view planned;
+    dio_pass_view view;
+    DIO_TRY(dio_read_view(&given, 0, false, call->gpu, &planned.checked));
+    DIO_TRY(dio_make_plan(&render->given, &planned.checked, call, &planned.plan));
+    planned.plan.culls_instances = false;
+    DIO_TRY(
+        dio_scene_update(&state->retained, &render->renderer->store, call, &render->given.scene, (dio_scene_needs){0}));
+    DIO_TRY(dio_open_view(render, state, &planned, &view));
+    *out = dio_lit_pass(&render->context, &view, &(dio_lighting){0});
+    out->key.writes = DIO_WRITE_DISPLAY;
     return DIO_OK;
 }
 
@@ -114,18 +138,18 @@ static dio_status prepare(dio_pbr_model handle, dio_frame frame, dio_target targ
     model_state *model = dio_handle_get(&model_kind.handle, handle.id, "model");
     dio_renderer_state *renderer = model ? dio_renderer_state_of(model->factory) : NULL;
     if (!renderer) return DIO_HANDLE;
-    model->job.call.frame = (dio_frame){0};
+    model->call.frame = (dio_frame){0};
     dio_surface surface;
     dio_scene scene;
-    dio_job job;
+    dio_render render;
     DIO_TRY(read_placement(model, placement, &surface));
     DIO_TRY(scene_for(given, &surface, &scene));
-    DIO_TRY(dio_job_begin(&job, renderer, frame, target, &scene));
+    DIO_TRY(dio_begin_render(renderer, frame, &scene, &render));
     dio_scene_state *state = dio_table_get_or_add(&renderer->models, handle.id, sizeof *state);
     if (!state) return DIO_OUT_OF_MEMORY;
-    DIO_TRY(dio_job_prepare(&job, state));
-    job.inputs.shape.kind = DIO_PASS_DISPLAY;
-    model->job = job;
+    DIO_TRY(prepare_view(&render, state, target, &model->pass));
+    model->scene = state;
+    model->call = render.context.call;
     return DIO_OK;
 }
 
@@ -144,13 +168,17 @@ static dio_status draw(dio_pbr_model handle, dio_frame frame) {
     model_state *model = dio_handle_get(&model_kind.handle, handle.id, "model");
     dio_renderer_state *renderer = model ? dio_renderer_state_of(model->factory) : NULL;
     if (!renderer) return DIO_HANDLE;
-    dio_job *job = &model->job;
-    if (!frame.id || job->call.frame.id != frame.id)
+    if (!frame.id || model->call.frame.id != frame.id) {
         return dio_fail(DIO_STATE, "model", "was not prepared in this frame");
-    DIO_TRY(check_hook(job->state));
-    // Another model may have made it grow.
-    job->inputs.resources.store_table = job->inputs.resources.openness = renderer->store.table.texture.id;
-    return dio_job_draw(job, &job->inputs, DIO_STAGE_PLAIN, DIO_STAGE_BLENDED);
+    }
+    DIO_TRY(check_hook(model->scene));
+    dio_bind(&model->pass,
+             DIO_RESOURCE("storeTable", renderer->store.table.texture)); // another model may have grown it
+    uint64_t draw_count = 0;
+    dio_pass_context context = dio_context_of(renderer, model->call, &draw_count);
+    const dio_draw_list *list = &model->scene->workspace.list;
+    return dio_draw_batches(&context, &model->pass, list, dio_queue_range(list, DIO_QUEUE_GBUFFER, DIO_QUEUE_BLENDED),
+                            NULL);
 }
 
 dio_status dio_pbr_model_draw(dio_pbr_model model, dio_frame frame) {

@@ -1,7 +1,7 @@
 // What is kept between renders, the statistics that tell of it, and what is refused.
 #include "tracing.h"
 
-#include "render/trace/pace.h"
+#include "render/passes/trace/pace.h"
 
 #include <stdlib.h>
 

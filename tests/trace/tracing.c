@@ -1,7 +1,8 @@
 #include "tracing.h"
 
-#include "render/trace/kernels.h"
-#include "render/trace/tracer.h"
+#include "render/passes/trace/ray_scene.h"
+#include "render/passes/trace/uniform.h"
+#include "render/renderer.h"
 
 #include <stdio.h>
 
@@ -103,8 +104,16 @@ void add_every_feature(void) {
     all->maps[DIO_MAP_BASE_COLOR].image = stage_image(1, 1, (const uint8_t[]){255, 255, 255, 255});
 }
 
-static const dio_scene_state *traced_scene(void) {
+static dio_scene_state *traced_scene(void) {
     return dio_table_get(&dio_renderer_state_of(stage.renderer)->scenes, stage.scene.id);
+}
+
+static const dio_ray_scene *traced_rays(void) {
+    return dio_state_of(&traced_scene()->retained.states, &dio_ray_scene_kind);
+}
+
+static dio_pass_context probe_context(void) {
+    return dio_context_of(dio_renderer_state_of(stage.renderer), (dio_render_call){.gpu = stage.gpu}, NULL);
 }
 
 dio_compute make_probe(const char *source) {
@@ -114,41 +123,48 @@ dio_compute make_probe(const char *source) {
                                 "        items[id.x][0] = probe(items[id.x][0], items[id.x][1]);\n"
                                 "    }\n"
                                 "}\n";
-    const char *path = scratch_path("probe.wgsl");
+    static int probes_made; // the renderer keeps each under its path
+    char name[32];
+    snprintf(name, sizeof name, "probe-%d.wgsl", probes_made++);
+    const char *path = scratch_path(name);
     FILE *file = fopen(path, "w");
     assert_non_null(file);
     assert_true(fprintf(file, "%s\n%s", source, entry) > 0);
     assert_int_equal(fclose(file), 0);
     dio_compute probe;
-    assert_ok(dio_compile_ray_kernel(stage.gpu, path, &traced_scene()->tracer->world.features, &probe));
+    dio_pass_context context = probe_context();
+    assert_ok(dio_find_ray_kernel(&context, path, &traced_rays()->world.features, &probe));
     return probe;
 }
 
 void run_probe(dio_compute probe, probe_item *items, size_t count) {
     const dio_renderer_state *renderer = dio_renderer_state_of(stage.renderer);
-    const dio_tracer *tracer = traced_scene()->tracer;
-    dio_pass_resources shared = {.store_table = renderer->store.table.texture.id,
-                                 .render_table = traced_scene()->table.texture.id,
-                                 .brdf_table = (sky.brdf.id ? sky.brdf : renderer->fixtures.brdf_table).id,
-                                 .linear_sampler = renderer->fixtures.linear.id};
-    dio_trace_uniform uniform = {.environment = {1, cosf(sky.rotation), sinf(sky.rotation), 1},
+    const dio_ray_scene *tracer = traced_rays();
+    dio_pass_context context = probe_context();
+    dio_bound_environment environment;
+    assert_ok(
+        dio_bind_environment(&context, sky.specular.id ? &sky : &(dio_environment){.up = {0, 1, 0}}, &environment));
+    dio_trace_uniform uniform = {.environment = {1, cosf(sky.rotation), sinf(sky.rotation), 1, {0, 0, 0, 1}},
                                  .root = tracer->world.tree.first,
-                                 .light_texel = traced_scene()->lights.first_texel,
-                                 .light_count = (uint32_t)traced_scene()->lights.placed.count,
+                                 .light_texel = traced_scene()->workspace.lights.first_texel,
+                                 .light_count = (uint32_t)traced_scene()->workspace.lights.placed.count,
                                  .emitter_texel = tracer->world.emitter_texel,
                                  .emitter_count = tracer->world.emitter_count,
                                  .sky = tracer->sky.kind};
     dio_buffer buffer;
     assert_ok(dio_buffer_create(stage.gpu, DIO_BUFFER_STORAGE, items, count * sizeof *items, &buffer));
-    assert_ok(dio_tracer_bind(tracer, renderer, &shared, probe));
-    assert_ok(
-        dio_kernel_set(probe, DIO_VALUES(dio_bytes("trace", &uniform, sizeof uniform), DIO_RESOURCE("items", buffer))));
+    assert_ok(dio_bind_ray_scene(&context, tracer, probe));
+    assert_ok(dio_compute_set_used(
+        probe, DIO_VALUES(DIO_RESOURCE("storeTable", renderer->store.table.texture),
+                          DIO_RESOURCE("renderTable", traced_scene()->retained.table.texture),
+                          DIO_RESOURCE("brdfTable", environment.brdf), dio_bytes("trace", &uniform, sizeof uniform),
+                          DIO_RESOURCE("items", buffer))));
     assert_ok(dio_compute_dispatch(probe, (uint32_t)(count + 63) / 64, 1, 1));
     assert_ok(dio_buffer_read(buffer, 0, items, count * sizeof *items));
     dio_buffer_destroy(buffer);
 }
 
 dio_vec3 traced_anchor(void) {
-    dio_dvec3 anchor = traced_scene()->tracer->world.anchor;
+    dio_dvec3 anchor = traced_rays()->world.anchor;
     return (dio_vec3){(float)anchor.x, (float)anchor.y, (float)anchor.z};
 }

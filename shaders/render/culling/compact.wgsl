@@ -1,11 +1,11 @@
-// From the blocks' masks to a list of survivors and the draws' arguments. Prefix sums, unlike atomic counters, keep the
+// From the blocks' masks to a list of visible slots and the draws' arguments. Prefix sums, unlike atomic counters, keep the
 // instances in their order, so the same one of two that touch is seen in every frame.
 import { Arguments, Block, BLOCK_SIZE, BLOCK_WORDS, Group, LEVELS } from "./layout";
 
 @group(0) @binding(0) var<storage, read> groups: array<Group>;
 @group(0) @binding(1) var<storage, read_write> blocks: array<Block>;
 @group(0) @binding(2) var<storage, read_write> arguments: array<Arguments>;
-@group(0) @binding(3) var<storage, read_write> survivors: array<u32>;
+@group(0) @binding(3) var<storage, read_write> visibleSlots: array<u32>;
 
 const PARTS = 32u; // of a group's blocks
 
@@ -56,14 +56,14 @@ fn findStarts(@builtin(workgroup_id) place: vec3u, @builtin(local_invocation_ind
 
 // A workgroup for each block, and a thread for each word of its masks.
 @compute @workgroup_size(BLOCK_WORDS, LEVELS)
-fn listSurvivors(@builtin(workgroup_id) place: vec3u, @builtin(local_invocation_id) id: vec3u) {
+fn listVisible(@builtin(workgroup_id) place: vec3u, @builtin(local_invocation_id) id: vec3u) {
     let block = place.x;
     var bits = blocks[block].masks[id.y * BLOCK_WORDS + id.x];
     if bits == 0u {
         return;
     }
     for (var item = blocks[block].starts[id.y] + countIn(block, id.y, id.x); bits != 0u; item++) {
-        survivors[item] = blocks[block].firstSlot + id.x * 32u + firstTrailingBit(bits);
+        visibleSlots[item] = blocks[block].firstSlot + id.x * 32u + firstTrailingBit(bits);
         bits &= bits - 1u;
     }
 }

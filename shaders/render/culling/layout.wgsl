@@ -1,4 +1,4 @@
-// What the culling kernels share (src/render/culling/on_device.c). Each instance has a cell, and each surface a group of
+// What the culling kernels share (src/render/passes/culling/instances.h). Each instance has a cell, and each surface a group of
 // whole blocks of cells.
 
 export const BLOCK_SIZE = 256u;
@@ -27,7 +27,7 @@ export struct Group {
 
 export struct Block {
     masks: array<u32, LEVELS * BLOCK_WORDS>, // the cells that are drawn at each level
-    starts: array<u32, LEVELS>, // where those go in the list of survivors
+    starts: array<u32, LEVELS>, // where those go in the list of visible slots
     firstSlot: u32,
 }
 

@@ -1,11 +1,11 @@
-// Where triangles fall on the screen (src/render/culling/triangles.c). Each triangle of each instance has a cell, and
+// Where triangles fall on the screen (src/render/passes/culling/triangles.c). Each triangle of each instance has a cell, and
 // each batch a group of whole blocks of cells.
 import { Batch, Influences } from "../batch";
 import { Vertex } from "../hook";
 import { blendJoints, morph } from "../pose";
 import { Outline } from "./coverage";
-import { floatsAt, jointsAt } from "./in_triangles";
-import { recordWorld } from "./records";
+import { floatsAt, jointsAt } from "../fetch/vertices";
+import { recordWorld } from "../fetch/records";
 
 const SNAPPING = 1.0 / 128.0; // pixels; rasterisers round positions to 8 bits of a pixel
 const ROUNDING = 1e-6; // of a float after a few sums, which a vertex shader may do in another order

@@ -1,4 +1,4 @@
-// Lists the triangles that can be seen at a pixel's centre (src/render/culling/triangles.c), after Wihlidal,
+// Lists the triangles that can be seen at a pixel's centre (src/render/passes/culling/triangles.c), after Wihlidal,
 // "Optimizing the Graphics Pipeline with Compute", GDC 2016. Prefix sums keep the triangles in their order.
 import { isSmall, mayCover, spanOf, surelyCovers, surelyFacesAway } from "./coverage";
 import { Arguments, BLOCK_SIZE, BLOCK_WORDS } from "./layout";

@@ -1,6 +1,7 @@
 #include "render/store/mesh_pool.h"
 
 #include "base/error.h"
+#include "base/precise.h"
 #include "base/vector.h"
 
 #include <diorama/bounds.h>
@@ -98,6 +99,23 @@ static void write_levels(dio_pooled_mesh *mesh, const dio_mesh_data *data, uint3
     }
 }
 
+// By the volume that the triangles enclose, which is negative if they face inwards. It is measured from the middle of
+// the bounds, so a room that lacks a wall or two counts as well.
+static bool faces_inwards(const dio_pooled_mesh *mesh, const dio_mesh_data *data, const uint32_t *indices) {
+    if (mesh->pool->layout.topology != DIO_TRIANGLE_LIST) return false;
+    dio_dvec3 low = dio_widen3(mesh->bounds.min), size = dio_dsub(dio_widen3(mesh->bounds.max), low);
+    dio_dvec3 middle = dio_dadd(low, dio_dscale(size, 0.5));
+    double volume = 0;
+    for (size_t i = 0; i < mesh->levels[0].indices.count; i += 3) {
+        dio_dvec3 corners[3];
+        for (size_t c = 0; c < 3; c++) {
+            corners[c] = dio_dsub(dio_widen3(data->positions[indices[i + c] - mesh->vertices.first]), middle);
+        }
+        volume += dio_ddot(corners[0], dio_dcross(corners[1], corners[2])) / 6;
+    }
+    return volume < -0.01 * size.x * size.y * size.z;
+}
+
 static dio_status upload_vertices_and_indices(dio_pooled_mesh *mesh, const dio_mesh_data *data) {
     dio_mesh_pool *pool = mesh->pool;
     size_t stride = dio_layout_stride(pool->layout);
@@ -108,6 +126,7 @@ static dio_status upload_vertices_and_indices(dio_pooled_mesh *mesh, const dio_m
     dio_interleave_vertices(data, scratch);
     dio_status status = write_range(pool->vertices, mesh->vertices, stride, scratch);
     write_levels(mesh, data, scratch);
+    mesh->faces_inwards = faces_inwards(mesh, data, scratch);
     if (!status) status = write_range(pool->indices, mesh->indices, sizeof(uint32_t), scratch);
     dio_free(scratch);
     return status;

@@ -31,6 +31,7 @@ typedef struct dio_pooled_mesh {
     dio_bounds bounds;
     uint32_t joints_needed;
     bool has_sound_normals; // it has normals, none is zero, and no morph target changes them
+    bool faces_inwards;     // it is a room, or its winding is inverted
     // In the store's table: for each target, for each vertex, `morph_channels` of position, normal and tangent.
     dio_range morph_texels;
     uint32_t morph_channels, morph_count;

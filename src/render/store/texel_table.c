@@ -96,22 +96,32 @@ dio_status dio_texels_append(dio_texel_table *table, const dio_render_call *call
     return extend_to(table, table->texels.count + (size_t)count);
 }
 
-static dio_status send_buffer(dio_texel_table *table, const dio_render_call *call) {
+static dio_status send_buffer(dio_texel_table *table, const dio_render_call *call, size_t first) {
     size_t size = table->texels.count * sizeof(dio_texel), capacity = dio_buffer_size(table->buffer);
     if (size > capacity || !capacity) {
         capacity = DIO_MIN(DIO_MAX(rows_for(table->texels.count) * WIDTH, 2 * capacity / sizeof(dio_texel)),
                            dio_texel_limit(call));
         dio_buffer_destroy(table->buffer);
         DIO_TRY(dio_buffer_create(call->gpu, DIO_BUFFER_STORAGE, NULL, capacity * sizeof(dio_texel), &table->buffer));
+        first = 0;
     }
-    return size ? dio_frame_write_buffer(call->frame, table->buffer, 0, table->texels.items, size) : DIO_OK;
+    size_t offset = first * sizeof(dio_texel);
+    if (offset == size) return DIO_OK;
+    return dio_frame_write_buffer(call->frame, table->buffer, offset, &table->texels.items[first], size - offset);
+}
+
+static dio_status send_texture(dio_texel_table *table, const dio_render_call *call, size_t first) {
+    bool is_new = false;
+    DIO_TRY(fit_texture(table, call, &is_new));
+    if (!is_new && first == table->texels.count) return DIO_OK;
+    size_t first_row = is_new ? 0 : first / WIDTH;
+    return write_rows(table, call->frame, first_row, table->edited_rows.count - first_row);
 }
 
 dio_status dio_texels_send(dio_texel_table *table, const dio_render_call *call, bool as_buffer) {
-    if (as_buffer) return send_buffer(table, call);
-    bool is_new = false;
-    DIO_TRY(fit_texture(table, call, &is_new));
-    return write_rows(table, call->frame, 0, table->edited_rows.count);
+    DIO_TRY(as_buffer ? send_buffer(table, call, table->sent) : send_texture(table, call, table->sent));
+    table->sent = table->texels.count;
+    return DIO_OK;
 }
 
 // A WGSL module cannot re-export an import, so this one wraps it in a function.

@@ -12,7 +12,7 @@ typedef union dio_texel {
 } dio_texel;
 
 // Starts zeroed. A table is either retained, and used with take, edit and flush, or refilled for each render, and used
-// with restart, append and send.
+// with truncate, append and send.
 typedef struct dio_texel_table {
     DIO_ARRAY(dio_texel) texels;
     DIO_ARRAY(bool) edited_rows;
@@ -20,6 +20,7 @@ typedef struct dio_texel_table {
     dio_texture texture;
     size_t texture_rows;
     dio_buffer buffer;
+    size_t sent; // how many of a refilled table's first texels the device has
 } dio_texel_table;
 
 // The most texels that a table can hold on this device.
@@ -31,12 +32,15 @@ dio_texel *dio_texels_edit(dio_texel_table *table, dio_range range);
 // Uploads the rows that were edited.
 dio_status dio_texels_flush(dio_texel_table *table, const dio_render_call *call);
 
-static inline void dio_texels_restart(dio_texel_table *table) {
-    table->texels.count = 0;
+// Keeps the first `count` texels.
+static inline void dio_texels_truncate(dio_texel_table *table, size_t count) {
+    table->texels.count = count;
+    if (table->sent > count) table->sent = count;
 }
 // Adds texels for the caller to fill, which start at table->texels.items[*out_first].
 dio_status dio_texels_append(dio_texel_table *table, const dio_render_call *call, uint64_t count, uint32_t *out_first);
-// Uploads at this point of the frame, so each render of a frame sees its own contents.
+// Uploads what has been appended since the last call, at this point of the frame, so that each view of each render sees
+// its own contents.
 dio_status dio_texels_send(dio_texel_table *table, const dio_render_call *call, bool as_buffer);
 
 // The text of the module "render_table", through which shaders read a table as dio_texels_send sent it.

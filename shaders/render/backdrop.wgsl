@@ -1,0 +1,56 @@
+// Puts the sky, or a flat colour, behind the image (src/render/passes/backdrop.h).
+import { environmentRadiance, equirectangularRadiance } from "diorama/pbr/environment";
+import { applyFog } from "diorama/pbr/output";
+import { fromPerceptual, toPerceptual } from "./perceptual";
+import { environmentOf, upright } from "./sky";
+import { view } from "./view";
+
+const BACKDROP_FLAT = 0u;
+const BACKDROP_PANORAMA = 1u;
+
+struct Backdrop {
+    rays: mat3x4f, // times (x, y, 1) in clip space, a direction
+    color: vec4f, // if it is flat
+    kind: u32,
+    brightest: f32, // that the image holds
+}
+
+@group(1) @binding(0) var<uniform> backdrop: Backdrop;
+@group(1) @binding(1) var picture: texture_2d<f32>;
+@group(1) @binding(2) var panorama: texture_2d<f32>;
+@group(1) @binding(3) var specularCube: texture_cube<f32>;
+@group(1) @binding(4) var panoramaSampler: sampler;
+
+fn skyAlong(direction: vec3f) -> vec3f {
+    let environment = environmentOf(view.sky, 0.0);
+    if backdrop.kind == BACKDROP_PANORAMA {
+        return equirectangularRadiance(environment, upright(view.sky, direction), panorama, panoramaSampler);
+    }
+    return environmentRadiance(environment, upright(view.sky, direction), 0.0, specularCube, panoramaSampler);
+}
+
+// The sky is fogged as a surface on the far plane would be, so the two meet without a seam.
+fn backdropAt(uv: vec2f) -> vec4f {
+    if backdrop.kind == BACKDROP_FLAT {
+        return backdrop.color;
+    }
+    let direction = normalize((backdrop.rays * vec3f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 1.0)).xyz);
+    let distance = view.farDistance / max(dot(direction, view.forward), 1e-3);
+    let sky = applyFog(skyAlong(direction), view.fogColor, view.fogDensity, distance);
+    return vec4f(min(sky * view.lightScale, vec3f(backdrop.brightest)), 1.0);
+}
+
+@fragment fn behind(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+    var light = textureLoad(picture, vec2i(at.xy), 0);
+    light.a = saturate(light.a);
+    if light.a < 1.0 {
+        light += backdropAt(uv) * (1.0 - light.a);
+    }
+    return light;
+}
+
+// Here the picture is MSAA's mean of perceptual values, and its alpha is the share of the samples that met a surface.
+@fragment fn resolveEdges(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+    let mean = textureLoad(picture, vec2i(at.xy), 0);
+    return fromPerceptual(mean + toPerceptual(backdropAt(uv)) * (1.0 - mean.a));
+}

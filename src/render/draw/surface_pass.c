@@ -1,0 +1,59 @@
+#include "render/draw/surface_pass.h"
+
+#include <string.h>
+
+void dio_bind(dio_surface_pass *pass, dio_value resource) {
+    size_t i = 0;
+    while (i < pass->binding_count && strcmp(pass->bindings[i].name, resource.name) != 0) i++;
+    // One too many is left out, and its first draw then fails with the binding's name.
+    if (i == DIO_MOST_PASS_BINDINGS) return;
+    pass->bindings[i] = resource;
+    pass->binding_count = DIO_MAX(pass->binding_count, i + 1);
+}
+
+dio_surface_pass dio_unlit_pass(const dio_pass_context *context, const dio_pass_view *view, dio_surface_output writes) {
+    const dio_texel_table *table = &view->scene->table;
+    bool is_buffer = view->plan->table_is_buffer;
+    return (dio_surface_pass){
+        .key = {.writes = (uint8_t)writes, .is_reversed = view->viewpoint.is_reversed, .has_table_buffer = is_buffer},
+        .uniform = view->uniform,
+        .eye = view->viewpoint.eye,
+        .is_mirrored = view->viewpoint.is_mirrored,
+        .bindings = {DIO_RESOURCE("storeTable", view->store->table.texture),
+                     dio_resource("renderTable", is_buffer ? table->buffer.id : table->texture.id),
+                     DIO_RESOURCE("linearSampler", context->fallbacks->linear)},
+        .binding_count = 3,
+    };
+}
+
+static dio_texture or_else(dio_texture texture, dio_texture fallback) {
+    return texture.id ? texture : fallback;
+}
+
+dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_view *view,
+                              const dio_lighting *lighting) {
+    const dio_fallbacks *fallbacks = context->fallbacks;
+    const dio_bound_environment *environment = view->environment;
+    dio_view debug_view = view->given->scene.view;
+    dio_surface_pass pass = dio_unlit_pass(context, view, DIO_WRITE_RADIANCE);
+    pass.key.debug_view = (uint8_t)debug_view;
+    pass.key.has_environment = environment->is_present && debug_view == DIO_VIEW_SHADED;
+    // The setting picks the variant, and not the count of maps, so that adding a light builds no pipeline.
+    pass.key.has_shadows = view->plan->shadows;
+    pass.key.has_occlusion = lighting->occlusion.id != 0;
+    pass.key.has_fog = view->given->scene.fog_density > 0;
+    pass.uniform.measured_roughness = lighting->measured_roughness;
+    const dio_value textures[] = {
+        DIO_RESOURCE("brdfTable", environment->brdf),
+        DIO_RESOURCE("diffuseCube", environment->diffuse),
+        DIO_RESOURCE("specularCube", environment->specular),
+        DIO_RESOURCE("sheenCube", environment->sheen),
+        DIO_RESOURCE("shadowAtlas", or_else(lighting->shadow_atlas, fallbacks->depth)),
+        DIO_RESOURCE("shadowSampler", fallbacks->shadow),
+        DIO_RESOURCE("occlusionMap", lighting->occlusion),
+        DIO_RESOURCE("bounceMap", or_else(lighting->bounce, fallbacks->texture)),
+        DIO_RESOURCE("behindGlass", fallbacks->texture),
+    };
+    for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) pass.bindings[pass.binding_count++] = textures[i];
+    return pass;
+}

@@ -1,0 +1,173 @@
+#include "render/draw/variant_source.h"
+
+#include "base/error.h"
+#include "render/draw/vertex_source.h"
+#include "render/store/map_bindings.h"
+
+#include <string.h>
+
+enum { FIXED_VARYINGS = 7 };
+
+static bool names_member(const char *source, const char *name) {
+    size_t length = strlen(name);
+    for (const char *dot = strchr(source, '.'); dot; dot = strchr(dot + 1, '.')) {
+        if (dio_identifier_length(dot + 1) == length && strncmp(dot + 1, name, length) == 0) return true;
+    }
+    return false;
+}
+
+static dio_status find_attributes(dio_vertex_source *s, const dio_hook_source *hook, dio_instances collection) {
+    if (!collection.id) return DIO_OK;
+    dio_instances_view view = dio_instances_view_defaults();
+    DIO_TRY(dio_instances_get_view(collection, &view));
+    if (s->surface->id_field) s->id = &view.fields[s->surface->id_field - 1];
+    if (s->surface->color_field) s->color = &view.fields[s->surface->color_field - 1];
+    for (size_t i = 0; hook && i < view.field_count; i++) {
+        if (!names_member(hook->source, view.fields[i].name)) continue;
+        if (s->of_hook_count == DIO_MAX_HOOK_ATTRIBUTES) {
+            return dio_fail(DIO_LIMIT, "hook", "names more than %d instance attributes", DIO_MAX_HOOK_ATTRIBUTES);
+        }
+        s->of_hook[s->of_hook_count++] = &view.fields[i];
+    }
+    return DIO_OK;
+}
+
+static void write_imports(const dio_vertex_source *s, const dio_hook_source *hook) {
+    dio_text_print(s->out, "import { Material } from \"diorama/pbr/material\";\n"
+                           "import { batch, Identity, Influences } from \"diorama/render/batch\";\n"
+                           "import { SurfacePoint, Vertex } from \"diorama/render/hook\";\n"
+                           "import { Instance } from \"instance\";\n");
+    if (hook) dio_text_print(s->out, "import * as hook from \"hook\";\n");
+    if (s->fetch->module) {
+        dio_text_print(s->out, "import * as fetch from \"diorama/render/fetch/%s\";\n", s->fetch->module);
+    }
+    if (s->fetch->pulls_vertices)
+        dio_text_print(s->out, "import * as pulled from \"diorama/render/fetch/vertices\";\n");
+}
+
+static void write_flag(dio_text *out, const char *name, bool value) {
+    dio_text_print(out, "export const %s = %s;\n", name, value ? "true" : "false");
+}
+
+static void write_number(dio_text *out, const char *name, uint32_t value) {
+    dio_text_print(out, "export const %s = %uu;\n", name, value);
+}
+
+static void write_surface_constants(dio_text *out, const dio_surface_key *surface, const dio_hook_source *hook) {
+    const dio_material_key *material = &surface->material;
+    dio_vertex_layout layout = surface->layout;
+    bool is_triangles = layout.topology == DIO_TRIANGLE_LIST;
+    bool has_normals = dio_layout_has(layout, DIO_ATTRIBUTE_NORMAL);
+    write_flag(out, "IS_TRIANGLES", is_triangles);
+    write_flag(out, "IS_BARE", !is_triangles && !has_normals);
+    write_flag(out, "HAS_SOUND_NORMALS", surface->has_sound_normals && !(hook && hook->vertex_function));
+    write_flag(out, "HAS_TANGENTS", has_normals && dio_layout_has(layout, DIO_ATTRIBUTE_TANGENT));
+    write_flag(out, "HAS_EIGHT_JOINTS", dio_layout_has(layout, DIO_ATTRIBUTE_JOINTS1));
+    write_flag(out, "IS_SKINNED", surface->is_skinned);
+    write_flag(out, "IS_MORPHED", surface->is_morphed);
+    write_flag(out, "IS_GROUND", surface->is_ground);
+    write_flag(out, "FACES_INWARDS", surface->faces_inwards);
+    write_flag(out, "IS_UNLIT", material->unlit);
+    write_flag(out, "IS_MASKED", material->alpha_mode == DIO_ALPHA_MASK);
+    write_flag(out, "IS_BLENDED", material->alpha_mode == DIO_ALPHA_BLEND);
+    write_number(out, "LAYERS", material->layers);
+    write_number(out, "MAPS", material->maps);
+    write_number(out, "WRAPPING_MAPS", material->wrapping_maps);
+}
+
+static void write_pass_constants(dio_text *out, const dio_pass_key *pass) {
+    write_number(out, "DEBUG_VIEW", pass->debug_view);
+    write_flag(out, "HAS_ENVIRONMENT", pass->has_environment);
+    write_flag(out, "HAS_SHADOWS", pass->has_shadows);
+    write_flag(out, "HAS_OCCLUSION", pass->has_occlusion);
+    write_flag(out, "HAS_FOG", pass->has_fog);
+    write_flag(out, "HAS_VELOCITY", pass->has_velocity);
+    write_flag(out, "IS_PEELED", pass->is_peeled);
+}
+
+static void write_varyings(const dio_vertex_source *s) {
+    dio_text_print(s->out, "export struct Varyings {\n"
+                           "    @builtin(position) @invariant clip: vec4f,\n"
+                           "    @location(0) positionAndScale: vec4f,\n"
+                           "    @location(1) normal: vec3f,\n"
+                           "    @location(2) tangent: vec4f,\n"
+                           "    @location(3) uvs: vec4f,\n"
+                           "    @location(4) color: vec4f,\n"
+                           "    @location(5) @interpolate(flat, either) identity: vec4u,\n"
+                           "    @location(6) previousPosition: vec3f,\n");
+    for (size_t i = 0; i < s->of_hook_count; i++) {
+        dio_text_print(s->out, "    @location(%zu) @interpolate(flat, either) dio_%s: %s,\n", FIXED_VARYINGS + i,
+                       s->of_hook[i]->name, dio_wgsl_type_of(s->of_hook[i]));
+    }
+    dio_text_print(s->out, "}\n");
+}
+
+// Writes `to`NAME = `from`NAME for each of the hook's attributes.
+static void write_copies(const dio_vertex_source *s, const char *to, const char *from) {
+    for (size_t i = 0; i < s->of_hook_count; i++) {
+        dio_text_print(s->out, "    %s%s = %s%s;\n", to, s->of_hook[i]->name, from, s->of_hook[i]->name);
+    }
+}
+
+// These take the hook's attributes from the vertex stage to the fragment stage.
+static void write_instance_carriers(const dio_vertex_source *s) {
+    dio_text_print(s->out, "export fn carryInstance(instance: Instance, out: ptr<function, Varyings>) {\n");
+    write_copies(s, "(*out).dio_", "instance.");
+    dio_text_print(s->out, "}\nexport fn carriedInstance(in: Varyings) -> Instance {\n    var instance: Instance;\n");
+    write_copies(s, "instance.", "in.dio_");
+    dio_text_print(s->out, "    return instance;\n}\n");
+}
+
+static void write_hook_call(dio_text *out, const char *signature, const char *function, const char *arguments) {
+    dio_text_print(out, "export fn %s {\n", signature);
+    if (function) {
+        dio_text_print(out, "    return hook.%s(%s);\n}\n", function, arguments);
+    } else {
+        dio_text_print(out, "    return value;\n}\n");
+    }
+}
+
+// The outputs that the pass has, at consecutive locations. A struct cannot be empty, so with none it has the depth.
+static void write_outputs(dio_text *out, uint32_t wanted) {
+    static const char *const names[] = {"depth", "normal", "albedo", "id", "velocity"};
+    if (!wanted) wanted = 1U << DIO_OUTPUT_DEPTH;
+    dio_text_print(out, "export struct Outputs {\n");
+    for (uint32_t left = wanted, location = 0; left; left &= left - 1, location++) {
+        uint32_t kind = dio_lowest_bit(left);
+        dio_text_print(out, "    @location(%u) %s: vec4%c,\n", location, names[kind],
+                       kind == DIO_OUTPUT_ID ? 'u' : 'f');
+    }
+    dio_text_print(out, "}\nexport fn chooseOutputs(depth: vec4f, normal: vec4f, albedo: vec4f, id: vec4u, "
+                        "velocity: vec4f) -> Outputs {\n    return Outputs(");
+    for (uint32_t left = wanted; left; left &= left - 1) dio_text_print(out, "%s, ", names[dio_lowest_bit(left)]);
+    dio_text_print(out, ");\n}\n");
+}
+
+static void write_instance_module(const dio_vertex_source *s, dio_text *out) {
+    dio_text_print(out, "export struct Instance {\n%s", s->of_hook_count ? "" : "    dio_nothing: u32,\n");
+    for (size_t i = 0; i < s->of_hook_count; i++) {
+        dio_text_print(out, "    %s: %s,\n", s->of_hook[i]->name, dio_wgsl_type_of(s->of_hook[i]));
+    }
+    dio_text_print(out, "}\n");
+}
+
+dio_status dio_write_variant(const dio_variant_key *key, dio_instances collection, dio_text *variant,
+                             dio_text *instance) {
+    const dio_hook_source *hook = dio_hook_source_of(key->surface.hook);
+    dio_vertex_source source = {.out = variant, .surface = &key->surface, .fetch = &dio_fetch_methods[key->fetch]};
+    DIO_TRY(find_attributes(&source, hook, collection));
+    write_imports(&source, hook);
+    write_surface_constants(variant, &key->surface, hook);
+    write_pass_constants(variant, &key->pass);
+    dio_write_vertex_source(&source);
+    write_varyings(&source);
+    write_instance_carriers(&source);
+    write_hook_call(variant, "hookVertex(value: Vertex, instance: Instance) -> Vertex",
+                    hook ? hook->vertex_function : NULL, "value, instance");
+    write_hook_call(variant, "hookMaterial(value: Material, point: SurfacePoint, instance: Instance) -> Material",
+                    hook ? hook->material_function : NULL, "value, point, instance");
+    write_outputs(variant, key->pass.outputs);
+    dio_write_map_bindings(variant, &key->surface.material);
+    write_instance_module(&source, instance);
+    return variant->status ? variant->status : instance->status;
+}

@@ -1,0 +1,12 @@
+// The surfaces' shaders and draws, which are built when a kind of surface first meets a kind of pass.
+#pragma once
+
+#include "render/draw/variant_key.h"
+
+// The program whose draw suits that batch and pass. `geometry` is what the batch is drawn with.
+dio_status dio_find_variant(const dio_pass_context *context, const dio_surface_pass *pass, const dio_draw_batch *batch,
+                            dio_geometry geometry, dio_program **out);
+
+// A compute shader that lights plain materials, such as those of a G-buffer.
+dio_status dio_find_lighting_kernel(const dio_pass_context *context, const char *shader, dio_pass_key pass,
+                                    dio_compute *out);

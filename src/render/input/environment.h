@@ -1,0 +1,29 @@
+// A scene's environment as shaders take it, with fallbacks for what it lacks.
+#pragma once
+
+#include "render/core/context.h"
+
+#include <diorama/environment.h>
+
+// As Sky in shaders/render/sky.wgsl.
+typedef struct dio_sky_uniform {
+    float intensity, cosine, sine; // of the rotation
+    float specular_levels;
+    dio_quat tilt; // turns the environment's `up` to +Y
+} dio_sky_uniform;
+
+typedef struct dio_bound_environment {
+    bool is_present;
+    dio_texture brdf, diffuse, specular, sheen; // never null
+    dio_texture panorama;                       // may be null
+    dio_image preview;
+    dio_sky_uniform sky;
+    float sheen_levels;
+} dio_bound_environment;
+
+// Checks the textures of a complete environment. One with none gets the fallbacks.
+dio_status dio_bind_environment(const dio_pass_context *context, const dio_environment *environment,
+                                dio_bound_environment *out);
+
+// From a direction in the environment's own textures to the world.
+dio_vec3 dio_sky_to_world(const dio_sky_uniform *sky, dio_vec3 direction);

@@ -1,0 +1,127 @@
+#include "render/input/plan.h"
+
+#include "base/error.h"
+#include "render/core/storage.h"
+
+static bool has_half_floats(dio_gpu gpu) {
+    return dio_format_can(gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_RENDER | DIO_CAN_FILTER | DIO_CAN_BLEND);
+}
+
+static bool wants_temporal_antialiasing(const dio_scene *scene, dio_gpu gpu) {
+    return scene->temporal_antialiasing && scene->samples == 1 && has_half_floats(gpu);
+}
+
+static const char *reason_to_draw_forward(const dio_scene *scene, const dio_render_call *call) {
+    if (scene->method == DIO_METHOD_TRACE && scene->view != DIO_VIEW_SHADED) return "debug views are not traced";
+    if (scene->method != DIO_METHOD_DEFERRED) return NULL;
+    if (!call->device->has_compute) return "the device has no compute shaders";
+    if (!dio_format_can(call->gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_STORE))
+        return "the device cannot store rgba16float";
+    if (scene->msaa && !wants_temporal_antialiasing(scene, call->gpu)) {
+        return "a G-buffer has one sample, and the scene asks for MSAA";
+    }
+    return scene->view != DIO_VIEW_SHADED ? "a debug view needs no lighting" : NULL;
+}
+
+static void plan_method(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
+    plan->fallback_reason = reason_to_draw_forward(scene, call);
+    plan->method = plan->fallback_reason ? DIO_METHOD_FORWARD : scene->method;
+    plan->hdr_format = has_half_floats(call->gpu) ? DIO_FORMAT_RGBA16_FLOAT : DIO_FORMAT_RGBA8_UNORM;
+    plan->culls_instances = plan->method != DIO_METHOD_TRACE;
+    // The tracer has used up the storage buffers that a kernel may have.
+    plan->table_is_buffer = dio_is_gpu_driven(call->device) && plan->method != DIO_METHOD_TRACE;
+}
+
+static dio_status check_tracing(const dio_gpu_info *device) {
+    if (device->has_compute && device->has_storage) return DIO_OK;
+    return dio_fail_with_fix(DIO_UNSUPPORTED, "scene.method", "Use the forward method, or another back end.",
+                             "path tracing needs compute shaders, which %s lacks on the %s back end",
+                             device->adapter.name, dio_backend_name(device->adapter.backend));
+}
+
+// Debug views are written as they are.
+static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *plan) {
+    plan->exposure = 1;
+    plan->tone_map = DIO_TONE_MAP_NONE;
+    plan->encoding = DIO_ENCODING_LINEAR;
+    if (scene->view != DIO_VIEW_SHADED) return;
+    bool is_float = dio_holds_floats(format);
+    bool encodes_itself = format == DIO_FORMAT_RGBA8_SRGB || format == DIO_FORMAT_BGRA8_SRGB;
+    plan->exposure = scene->exposure;
+    plan->bloom = scene->bloom;
+    plan->keeps_unlit = scene->tone_map == DIO_TONE_MAP_AUTO && !is_float;
+    if (scene->tone_map != DIO_TONE_MAP_AUTO) plan->tone_map = scene->tone_map;
+    if (plan->keeps_unlit) plan->tone_map = DIO_TONE_MAP_NEUTRAL;
+    if (scene->encoding != DIO_ENCODING_AUTO) {
+        plan->encoding = scene->encoding;
+    } else if (!is_float && !encodes_itself) {
+        plan->encoding = DIO_ENCODING_SRGB;
+    }
+}
+
+static void plan_rasterising(const dio_scene *scene, dio_gpu gpu, dio_plan *plan) {
+    plan->samples = scene->samples;
+    plan->temporal_antialiasing = wants_temporal_antialiasing(scene, gpu);
+    plan->msaa =
+        scene->msaa && !plan->temporal_antialiasing && dio_format_can(gpu, plan->hdr_format, DIO_CAN_MULTISAMPLE);
+    plan->resolves_edges = plan->msaa && plan->tone_map != DIO_TONE_MAP_NONE && has_half_floats(gpu);
+    plan->peels = scene->transparency == DIO_TRANSPARENCY_PIXEL && !plan->msaa &&
+                  dio_format_can(gpu, DIO_FORMAT_R32_FLOAT, DIO_CAN_RENDER);
+    if (scene->view != DIO_VIEW_SHADED) return;
+    plan->shadows = scene->shadows;
+    if (scene->ambient_occlusion && has_half_floats(gpu)) {
+        plan->occlusion = scene->occlusion_directions ? DIO_OCCLUSION_MEASURED : DIO_OCCLUSION_ESTIMATED;
+    }
+}
+
+static bool has_outputs(const dio_render_view *view) {
+    bool has_any = false;
+    for (size_t kind = 0; kind < DIO_OUTPUT_SLOTS; kind++) has_any |= view->outputs[kind].id != 0;
+    return has_any;
+}
+
+// These two leave out what one point of each pixel does not see, so no pass may look at another point.
+static void plan_culling(const dio_scene *scene, const dio_render_view *view, const dio_gpu_info *device,
+                         dio_plan *plan) {
+    bool has_one_point = plan->samples == 1 && !plan->msaa && !(plan->temporal_antialiasing && has_outputs(view));
+    bool is_possible = has_one_point && plan->culls_instances && dio_is_gpu_driven(device);
+    plan->culls_occluded = is_possible && scene->occlusion_culling;
+    plan->culls_triangles = is_possible && scene->triangle_culling;
+}
+
+static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view *view, dio_plan *plan) {
+    uint32_t needs = 0;
+    for (size_t i = 0; i < scene->scene.pass_count; i++) {
+        needs |= scene->passes[i].needs;
+        plan->needs_backdrop |= scene->passes[i].point == DIO_PASS_BEFORE_TONE_MAP;
+    }
+    plan->needs_backdrop |= plan->temporal_antialiasing;
+    // The picture's own depth will do, unless it is multisampled, or the caller's target wants the pixels' centres.
+    bool writes_depth = view->target.depth_format != DIO_FORMAT_NONE;
+    if ((plan->msaa && needs & DIO_NEEDS_DEPTH) || (writes_depth && (plan->msaa || plan->samples > 1))) {
+        plan->prepass |= DIO_NEEDS_DEPTH;
+    }
+    plan->prepass |= needs & (DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY);
+    if (plan->occlusion) plan->prepass |= DIO_NEEDS_NORMALS;
+    if (plan->temporal_antialiasing || plan->gbuffer.velocity.id) plan->prepass |= DIO_NEEDS_VELOCITY;
+}
+
+dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view *view, const dio_render_call *call,
+                         dio_plan *out) {
+    const dio_scene *asked = &scene->scene;
+    *out = (dio_plan){.samples = 1, .transmission = asked->transmission && asked->view == DIO_VIEW_SHADED};
+    plan_method(asked, call, out);
+    plan_tone_map(asked, view->target.formats[0], out);
+    if (view->view.target.id) {
+        if (out->method == DIO_METHOD_TRACE) DIO_TRY(check_tracing(call->device));
+        if (out->method != DIO_METHOD_TRACE) plan_rasterising(asked, call->gpu, out);
+        if (out->method == DIO_METHOD_DEFERRED && view->view.gbuffer.id) DIO_TRY(dio_read_gbuffer(view, &out->gbuffer));
+        plan_prepass(scene, view, out);
+    }
+    plan_culling(asked, &view->view, call->device, out);
+    out->needs_motion = out->prepass & DIO_NEEDS_VELOCITY || view->view.outputs[DIO_OUTPUT_VELOCITY].id;
+    if (out->prepass & (DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY) && !has_half_floats(call->gpu)) {
+        return dio_fail(DIO_UNSUPPORTED, "scene.passes", "need normals or velocity, and the device cannot draw floats");
+    }
+    return DIO_OK;
+}

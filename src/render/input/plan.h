@@ -1,0 +1,48 @@
+// The plan of one view: what the caller asked for, settled against what the device can do. Every fallback is decided
+// here, once, and the passes only read the result.
+#pragma once
+
+#include "render/core/call.h"
+#include "render/input/descriptors.h"
+#include "render/input/views.h"
+
+typedef enum dio_occlusion_method {
+    DIO_OCCLUSION_NONE,
+    DIO_OCCLUSION_ESTIMATED, // from the picture's own depth
+    DIO_OCCLUSION_MEASURED,  // with shadow maps of the sky, and followed by one bounce of light
+} dio_occlusion_method;
+
+typedef struct dio_plan {
+    // These are the same for every view of a render.
+    dio_method method;
+    const char *fallback_reason; // why that is not the scene's method; NULL if it is
+    dio_format hdr_format;       // of the picture before the tone map
+    bool culls_instances;        // and chooses levels of detail
+    bool table_is_buffer;        // the render's table; otherwise it is a texture
+
+    // Anti-aliasing: more samples than one may go with MSAA, and temporal anti-aliasing goes with neither.
+    uint32_t samples;
+    bool msaa, temporal_antialiasing;
+    bool resolves_edges; // MSAA averages opaque surfaces as the tone map will show them
+
+    bool shadows;
+    dio_occlusion_method occlusion;
+    bool transmission;
+    bool peels; // transparent surfaces are ordered at each pixel
+    bool culls_occluded, culls_triangles;
+    float bloom;
+
+    uint32_t prepass;    // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
+    bool needs_motion;   // some pass reads where the surfaces were
+    bool needs_backdrop; // some pass reads the finished picture, so even a flat backdrop must be drawn into it
+
+    float exposure;
+    dio_tone_map tone_map; // these two are never AUTO
+    dio_encoding encoding;
+    bool keeps_unlit; // unlit surfaces pass by the exposure and the tone map
+
+    dio_gbuffer_textures gbuffer; // the caller's, for the deferred method; otherwise null
+} dio_plan;
+
+dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view *view, const dio_render_call *call,
+                         dio_plan *out);

@@ -1,0 +1,84 @@
+#include "render/passes/backdrop.h"
+
+#include "base/error.h"
+#include "render/draw/targets.h"
+#include "render/passes/layers.h"
+
+// As the BACKDROP_ constants of the shader.
+typedef enum backdrop_kind { BACKDROP_FLAT, BACKDROP_PANORAMA, BACKDROP_CUBE } backdrop_kind;
+
+static backdrop_kind kind_of(const dio_pass_view *view) {
+    const dio_scene *scene = &view->given->scene;
+    if (scene->backdrop != DIO_BACKDROP_ENVIRONMENT || !view->environment->is_present) return BACKDROP_FLAT;
+    if (scene->view != DIO_VIEW_SHADED) return BACKDROP_FLAT;
+    return view->environment->panorama.id ? BACKDROP_PANORAMA : BACKDROP_CUBE;
+}
+
+dio_rgba dio_flat_backdrop(const dio_pass_view *view) {
+    const dio_scene *scene = &view->given->scene;
+    bool is_light = scene->backdrop == DIO_BACKDROP_COLOR || scene->backdrop == DIO_BACKDROP_ENVIRONMENT;
+    if (!is_light || kind_of(view) != BACKDROP_FLAT) return (dio_rgba){0};
+    dio_rgba color = scene->background;
+    float scale = color.a * view->uniform.light_scale;
+    return (dio_rgba){color.r * scale, color.g * scale, color.b * scale, color.a};
+}
+
+// Draws `picture` over the backdrop, or over nothing, in the open pass.
+static dio_status draw(const dio_pass_context *context, const dio_pass_view *view, const char *entry,
+                       const dio_hdr_image *picture, bool has_backdrop) {
+    const dio_fallbacks *fallbacks = context->fallbacks;
+    backdrop_kind kind = has_backdrop ? kind_of(view) : BACKDROP_FLAT;
+    dio_rgba color = has_backdrop ? dio_flat_backdrop(view) : (dio_rgba){0};
+    dio_vec4 rays[3];
+    dio_view_rays(&view->viewpoint, rays);
+    dio_effect_desc effect = {"diorama/render/backdrop", entry, DIO_BLEND_NONE, DIO_COMPARE_NONE};
+    return dio_draw_view_effect(
+        context, view, &effect,
+        DIO_VALUES(
+            dio_bytes("backdrop.rays", rays, sizeof rays), dio_floats("backdrop.color", &color.r, 4),
+            DIO_UINTS("backdrop.kind", kind), DIO_FLOATS("backdrop.brightest", dio_brightest_in(picture->format)),
+            DIO_RESOURCE("picture", picture->color), DIO_RESOURCE("specularCube", view->environment->specular),
+            DIO_RESOURCE("panorama", kind == BACKDROP_PANORAMA ? view->environment->panorama : fallbacks->texture),
+            DIO_RESOURCE("panoramaSampler", fallbacks->panorama)));
+}
+
+static dio_status draw_to_new_texture(const dio_pass_context *context, const dio_pass_view *view, const char *entry,
+                                      bool has_backdrop, dio_hdr_image *image) {
+    dio_target_desc desc = dio_target_desc_of(view, image->format, DIO_FORMAT_NONE);
+    dio_target target;
+    DIO_TRY(dio_pool_target(context->pool, &desc, &target));
+    DIO_TRY(dio_begin_covering_pass(context, target));
+    DIO_TRY(draw(context, view, entry, image, has_backdrop));
+    dio_replace_color(image, dio_target_color(target, 0));
+    return DIO_OK;
+}
+
+dio_status dio_backdrop_pass(const dio_pass_context *context, const dio_pass_view *view, dio_hdr_image *image) {
+    bool is_wanted = kind_of(view) != BACKDROP_FLAT || (view->plan->needs_backdrop && dio_flat_backdrop(view).a > 0);
+    if (image->has_backdrop || !is_wanted) return DIO_OK;
+    image->has_backdrop = true;
+    DIO_TRY(dio_frame_label(context->call.frame, "backdrop"));
+    return draw_to_new_texture(context, view, "behind", true, image);
+}
+
+// Glass looks the sky up for itself, in the direction that it refracts, where the image shows nothing behind it. And
+// user passes are promised an image with no backdrop.
+static bool may_add_backdrop_early(const dio_pass_view *view) {
+    const dio_draw_list *list = &view->workspace->list;
+    return !view->given->scene.pass_count &&
+           !dio_has_batch(list, dio_queue_range(list, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED), dio_is_glass);
+}
+
+dio_status dio_resolve_edges_pass(const dio_pass_context *context, const dio_pass_view *view, dio_resolve_use use,
+                                  dio_hdr_image *image) {
+    if (!view->plan->resolves_edges) return DIO_OK;
+    image->has_backdrop = use != DIO_RESOLVE_SURFACES && may_add_backdrop_early(view);
+    DIO_TRY(dio_frame_label(context->call.frame, "MSAA resolve"));
+    if (use != DIO_RESOLVE_AND_GO_ON)
+        return draw_to_new_texture(context, view, "resolveEdges", image->has_backdrop, image);
+    // Every sample gets its pixel's result, and keeps its own depth for the surfaces that are still to come.
+    dio_hdr_image averaged = *image;
+    DIO_TRY(dio_copy_color(context, image->color, 1, &averaged.color));
+    DIO_TRY(dio_resume_pass(context, image->target));
+    return draw(context, view, "resolveEdges", &averaged, image->has_backdrop);
+}

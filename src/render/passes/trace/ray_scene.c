@@ -1,0 +1,69 @@
+#include "render/passes/trace/ray_scene.h"
+
+#include "base/error.h"
+
+static void release_ray_scene(void *state) {
+    dio_ray_scene *rays = state;
+    dio_world_free(&rays->world);
+    dio_buffer_destroy(rays->sky.table);
+    dio_buffer_destroy(rays->no_records);
+}
+
+const dio_state_kind dio_ray_scene_kind = {sizeof(dio_ray_scene), release_ray_scene, false};
+
+static void warn_of_hooks(dio_ray_scene *rays) {
+    for (size_t i = 0; i < rays->world.surfaces.count && !rays->has_warned_of_hooks; i++) {
+        const dio_retained_surface *surface = rays->world.surfaces.items[i];
+        if (!surface->given.hook.id) continue;
+        dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%u].hook", surface->index), "does not run in the path tracer");
+        rays->has_warned_of_hooks = true;
+    }
+}
+
+dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out) {
+    const dio_render_call *call = &tracing->context->call;
+    const dio_pass_view *view = tracing->view;
+    dio_ray_scene *rays = *out = dio_state_of(&view->scene->states, &dio_ray_scene_kind);
+    if (!rays) return DIO_OUT_OF_MEMORY;
+    if (rays->updated == call->serial) return DIO_OK;
+    DIO_TRY(dio_fit_buffer(&rays->no_records, call->gpu, sizeof(dio_texel)));
+    DIO_TRY(dio_world_update(&rays->world, call, &view->scene->listed, view->centred.eye, tracing->stats));
+    warn_of_hooks(rays);
+    DIO_TRY(dio_sky_update(tracing, &rays->sky));
+    rays->updated = call->serial;
+    return DIO_OK;
+}
+
+static dio_buffer or_empty(const dio_ray_scene *rays, const dio_storage *storage) {
+    return storage->buffer.id ? storage->buffer : rays->no_records;
+}
+
+static dio_status bind_maps(const dio_pass_context *context, const dio_trace_maps *maps, dio_compute kernel) {
+    static const char *const names[DIO_TRACE_MAP_ARRAYS] = {"maps0", "maps1", "maps2", "maps3", "maps4", "maps5",
+                                                            "maps6", "maps7", "maps8", "maps9", "maps10"};
+    for (size_t i = 0; i < DIO_TRACE_MAP_ARRAYS; i++) {
+        dio_texture array = i < maps->array_count ? maps->arrays[i] : context->fallbacks->array;
+        DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE(names[i], array))));
+    }
+    dio_sampler repeating;
+    dio_sampler_options options = dio_sampler_defaults();
+    options.wrap_u = options.wrap_v = DIO_WRAP_REPEAT;
+    DIO_TRY(dio_sampler_get(context->call.gpu, &options, &repeating));
+    return dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("mapSampler", repeating)));
+}
+
+dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, dio_compute kernel) {
+    const dio_world *world = &rays->world;
+    const dio_value values[] = {
+        DIO_RESOURCE("linearSampler", context->fallbacks->linear),
+        DIO_RESOURCE("trees", or_empty(rays, &world->shapes.trees)),
+        DIO_RESOURCE("vertices", or_empty(rays, &world->shapes.vertices)),
+        DIO_RESOURCE("records", or_empty(rays, &world->records)),
+        DIO_RESOURCE("panorama", rays->sky.panorama),
+        DIO_RESOURCE("specularCube", rays->sky.cube),
+        DIO_RESOURCE("skySampler", context->fallbacks->panorama),
+        DIO_RESOURCE("skyTable", rays->sky.table),
+    };
+    DIO_TRY(bind_maps(context, &world->maps, kernel));
+    return dio_compute_set_used(kernel, values, DIO_COUNT_OF(values));
+}

@@ -1,0 +1,18 @@
+// The table with which the kernel chooses directions towards the environment's light (shaders/trace/sky.wgsl).
+#pragma once
+
+#include "render/passes/trace/kernels.h"
+
+typedef enum dio_sky_kind { DIO_SKY_NONE, DIO_SKY_PANORAMA, DIO_SKY_CUBE } dio_sky_kind;
+
+// Starts zeroed.
+typedef struct dio_sky {
+    dio_sky_kind kind;
+    dio_texture panorama, cube; // blanks where it has none
+    uint64_t source[2];         // a texture and its version
+    dio_buffer table;
+    dio_frame_work filling;
+    uint64_t filled; // the serial of the last render that did
+} dio_sky;
+
+dio_status dio_sky_update(const dio_tracing *tracing, dio_sky *sky);

@@ -1,0 +1,123 @@
+#include "render/passes/trace/trace.h"
+
+#include "base/error.h"
+#include "base/platform/clock.h"
+#include "render/passes/trace/pace.h"
+#include "render/passes/trace/ray_scene.h"
+#include "render/passes/trace/uniform.h"
+
+// What one view keeps.
+typedef struct traced_view {
+    dio_film film;
+    dio_pace pace;
+} traced_view;
+
+static void release_traced_view(void *state) {
+    traced_view *traced = state;
+    dio_film_free(&traced->film);
+    dio_timer_destroy(traced->pace.timer);
+}
+
+// Of all that the light depends on.
+static uint64_t hash_subject(const dio_pass_view *view, const dio_ray_scene *rays, dio_trace_uniform uniform) {
+    const dio_texel *lights = &view->scene->table.texels.items[uniform.light_texel];
+    uniform.light_texel = 0; // where they lie in the table makes no difference
+    uint64_t hash = dio_hash(0, &uniform, sizeof uniform);
+    hash = dio_hash(hash, &rays->world.hashes, sizeof rays->world.hashes);
+    hash = dio_hash(hash, rays->sky.source, sizeof rays->sky.source);
+    if (!uniform.light_count) return hash;
+    return dio_hash(hash, lights, (size_t)uniform.light_count * DIO_LIGHT_TEXELS * sizeof(dio_texel));
+}
+
+// Chooses the film's size, and starts it again unless it holds this very picture.
+static dio_status load_film(const dio_tracing *tracing, traced_view *traced, const dio_ray_scene *rays,
+                            dio_trace_uniform *uniform) {
+    const dio_pass_view *view = tracing->view;
+    const dio_render_call *call = &tracing->context->call;
+    const dio_trace_options *options = &view->given->trace;
+    dio_film *film = &traced->film;
+    uint64_t subject = hash_subject(view, rays, *uniform);
+    bool has_changed = subject != film->subject;
+    float scale = 1;
+    DIO_TRY(dio_pace_poll(&traced->pace, call));
+    if (options->frame_seconds > 0 && has_changed) {
+        double paths = (double)uniform->width * uniform->height * view->given->scene.samples;
+        scale = dio_pace_scale(&traced->pace, paths, options->frame_seconds, options->min_resolution_scale);
+    }
+    uniform->width = (uint32_t)ceilf((float)uniform->width * scale);
+    uniform->height = (uint32_t)ceilf((float)uniform->height * scale);
+    bool is_resized = uniform->width != film->width || uniform->height != film->height;
+    if (has_changed || is_resized || options->restart || !dio_work_holds(&film->last_samples, call)) {
+        film->sample_count = 0;
+    }
+    film->subject = subject;
+    film->has_ground = rays->world.features.has_ground;
+    film->width = tracing->stats->width = uniform->width;
+    film->height = tracing->stats->height = uniform->height;
+    tracing->stats->resolution_scale = scale;
+    return dio_film_fit(film, call, (uint64_t)view->width * view->height, options->denoise);
+}
+
+// Runs a kernel that follows rays, for `count` more samples of every pixel, in dispatches that are each short.
+static dio_status run_kernel(const dio_tracing *tracing, const traced_view *traced, const dio_ray_scene *rays,
+                             const char *shader, dio_trace_uniform uniform, uint32_t count) {
+    const dio_pass_context *context = tracing->context;
+    const dio_film *film = &traced->film;
+    dio_trace_features features = rays->world.features;
+    features.has_cover |= (uniform.light_count || features.has_ground) && features.layers & DIO_LAYER_TRANSMISSION;
+    dio_compute kernel;
+    DIO_TRY(dio_find_ray_kernel(context, shader, &features, &kernel));
+    DIO_TRY(dio_bind_ray_scene(context, rays, kernel));
+    DIO_TRY(dio_bind_film(film, kernel));
+    DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
+                                                    DIO_RESOURCE("renderTable", tracing->view->scene->table.texture),
+                                                    DIO_RESOURCE("brdfTable", tracing->view->environment->brdf))));
+    dio_batch_size batch = dio_pace_batch(&traced->pace, context->call.device, film, count, uniform.max_bounces);
+    uint32_t end = film->sample_count + count;
+    for (uniform.first_sample = film->sample_count; uniform.first_sample < end; uniform.first_sample += batch.samples) {
+        uniform.end_sample = DIO_MIN(uniform.first_sample + batch.samples, end);
+        for (uniform.first_row = 0; uniform.first_row < uniform.height; uniform.first_row += batch.rows) {
+            DIO_TRY(dio_trace_dispatch(tracing, kernel, DIO_VALUES(dio_bytes("trace", &uniform, sizeof uniform)),
+                                       dio_groups_over(uniform.width), dio_groups_over(batch.rows)));
+        }
+    }
+    return DIO_OK;
+}
+
+static dio_status add_samples(const dio_tracing *tracing, traced_view *traced, const dio_ray_scene *rays,
+                              const dio_trace_uniform *uniform, uint32_t count) {
+    const dio_render_call *call = &tracing->context->call;
+    dio_film *film = &traced->film;
+    // A render that also fills the sky's table would give a false measure.
+    if (rays->sky.filled != call->serial) DIO_TRY(dio_pace_begin(&traced->pace, call, film, count));
+    film->last_samples = dio_work_encoded(call);
+    DIO_TRY(run_kernel(tracing, traced, rays, "diorama/trace/kernel", *uniform, count));
+    if (film->has_ground) DIO_TRY(run_kernel(tracing, traced, rays, "diorama/trace/ground", *uniform, count));
+    film->sample_count += count;
+    return DIO_OK;
+}
+
+dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *view, dio_trace_stats *stats,
+                          dio_hdr_image *out) {
+    static const dio_state_kind kind = {sizeof(traced_view), release_traced_view, false};
+    traced_view *traced = dio_state_of(&view->history->states, &kind);
+    if (!traced) return DIO_OUT_OF_MEMORY;
+    const dio_trace_options *options = &view->given->trace;
+    dio_tracing tracing = {context, view, stats};
+    dio_film *film = &traced->film;
+    dio_ray_scene *rays = NULL;
+    traced->pace.is_timing = false;
+    DIO_TRY(dio_frame_label(context->call.frame, "trace"));
+    DIO_TRY(dio_update_ray_scene(&tracing, &rays));
+
+    double started = dio_now();
+    dio_trace_uniform uniform = dio_trace_uniform_of(view, &rays->world, rays->sky.kind);
+    DIO_TRY(load_film(&tracing, traced, rays, &uniform));
+    uint32_t room = options->max_samples - DIO_MIN(film->sample_count, options->max_samples);
+    uint32_t count = DIO_MIN(view->given->scene.samples, room);
+    if (count) DIO_TRY(add_samples(&tracing, traced, rays, &uniform, count));
+    stats->sample_count = film->sample_count;
+    DIO_TRY(dio_film_develop(&tracing, film, out));
+    stats->trace.encode_seconds += dio_now() - started;
+    return dio_pace_end(&traced->pace, &context->call);
+}

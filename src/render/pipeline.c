@@ -1,0 +1,116 @@
+// The only file that knows the order of the passes. Each takes what it reads as arguments, hands back what it makes,
+// and does nothing if the view's plan has no use for it.
+#include "render/pipeline.h"
+
+#include "base/error.h"
+#include "render/draw/batches.h"
+#include "render/passes/ambient_occlusion.h"
+#include "render/passes/backdrop.h"
+#include "render/passes/bloom.h"
+#include "render/passes/bounce.h"
+#include "render/passes/culling/culling.h"
+#include "render/passes/deferred.h"
+#include "render/passes/forward.h"
+#include "render/passes/lines.h"
+#include "render/passes/outputs.h"
+#include "render/passes/shadows.h"
+#include "render/passes/temporal_antialiasing.h"
+#include "render/passes/tone_map.h"
+#include "render/passes/trace/trace.h"
+#include "render/passes/transparency.h"
+#include "render/passes/user_passes.h"
+
+// What is found once for a view, and serves all of its samples.
+typedef struct shared_results {
+    dio_prepass prepass;
+    dio_lighting lighting;
+    dio_user_pass lines;
+    dio_sample_sums sums;
+} shared_results;
+
+static dio_status draw_opaque(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting,
+                              dio_hdr_image *out) {
+    if (view->plan->method == DIO_METHOD_DEFERRED) return dio_deferred_pass(context, view, lighting, out);
+    return dio_forward_pass(context, view, lighting, out);
+}
+
+// Measured occlusion is for stills, which can afford to draw the opaque surfaces once more, to see what light they pass
+// to each other. Fog is left out, since it lies between them and the eye.
+static dio_status bounce_light(const dio_pass_context *context, const dio_pass_view *view, const dio_prepass *prepass,
+                               dio_lighting *lighting) {
+    if (view->plan->occlusion != DIO_OCCLUSION_MEASURED || !lighting->occlusion.id) return DIO_OK;
+    dio_pass_view clear = *view;
+    clear.uniform.lod_bias = clear.uniform.fog_density = 0;
+    uint32_t mark = dio_pool_mark(context->pool);
+    dio_hdr_image lit;
+    DIO_TRY(draw_opaque(context, &clear, lighting, &lit));
+    DIO_TRY(dio_resolve_edges_pass(context, &clear, DIO_RESOLVE_SURFACES, &lit));
+    DIO_TRY(dio_bounce_pass(context, view, prepass, lighting->occlusion, lit.color, &lighting->bounce));
+    dio_pool_give_back(context->pool, mark);
+    dio_pool_keep(context->pool, lighting->bounce);
+    return DIO_OK;
+}
+
+static dio_status find_shared_results(const dio_pass_context *context, const dio_pass_view *view, shared_results *out) {
+    DIO_TRY(dio_prepare_lines(context, &view->given->scene, &out->lines));
+    DIO_TRY(dio_shadow_pass(context, view, &out->lighting.shadow_atlas));
+    DIO_TRY(dio_opaque_prepass(context, view, &out->prepass));
+    DIO_TRY(dio_ambient_occlusion_pass(context, view, &out->prepass, &out->lighting));
+    DIO_TRY(bounce_light(context, view, &out->prepass, &out->lighting));
+    DIO_TRY(dio_transparent_prepass(context, view, &out->prepass));
+    return dio_take_sample_sums(context, view, &out->sums);
+}
+
+// Each method makes radiance and depth.
+static dio_status draw_surfaces(const dio_pass_context *context, const dio_pass_view *view,
+                                const shared_results *shared, dio_trace_stats *trace_stats, dio_hdr_image *out) {
+    if (view->plan->method == DIO_METHOD_TRACE) {
+        DIO_TRY(dio_trace_pass(context, view, trace_stats, out));
+        return dio_user_passes(context, view, DIO_PASS_AFTER_OPAQUE, &shared->prepass, out);
+    }
+    bool goes_on = dio_has_queues(view, DIO_QUEUE_GROUND, DIO_QUEUE_BLENDED) || shared->lines.encode ||
+                   view->given->scene.pass_count;
+    DIO_TRY(draw_opaque(context, view, &shared->lighting, out));
+    DIO_TRY(dio_resolve_edges_pass(context, view, goes_on ? DIO_RESOLVE_AND_GO_ON : DIO_RESOLVE_PICTURE, out));
+    DIO_TRY(dio_user_passes(context, view, DIO_PASS_AFTER_OPAQUE, &shared->prepass, out));
+    return dio_transparency_pass(context, view, &shared->lighting, out);
+}
+
+// All that follows the surfaces is the same for every method.
+static dio_status finish_picture(const dio_pass_context *context, const dio_pass_view *view,
+                                 const shared_results *shared, dio_hdr_image *image) {
+    const dio_prepass *prepass = &shared->prepass;
+    if (shared->lines.encode) DIO_TRY(dio_run_user_pass(context, view, &shared->lines, prepass, image));
+    DIO_TRY(dio_user_passes(context, view, DIO_PASS_AFTER_TRANSPARENT, prepass, image));
+    DIO_TRY(dio_backdrop_pass(context, view, image));
+    DIO_TRY(dio_temporal_antialiasing_pass(context, view, prepass->velocity, image));
+    DIO_TRY(dio_bloom_pass(context, view, image));
+    DIO_TRY(dio_user_passes(context, view, DIO_PASS_BEFORE_TONE_MAP, prepass, image));
+    dio_texture depth = view->plan->prepass & DIO_NEEDS_DEPTH ? prepass->depth : image->depth;
+    return dio_tone_map_pass(context, view, image, depth, &shared->sums);
+}
+
+static dio_status draw_picture(const dio_pass_context *context, const dio_pass_view *view, dio_render_stats *stats) {
+    shared_results shared = {0};
+    DIO_TRY(find_shared_results(context, view, &shared));
+    uint32_t mark = dio_pool_mark(context->pool);
+    for (uint32_t i = 0; i < view->plan->samples; i++) {
+        dio_pass_view sample = dio_view_of_sample(view, i);
+        dio_hdr_image image;
+        DIO_TRY(draw_surfaces(context, &sample, &shared, &stats->trace, &image));
+        DIO_TRY(finish_picture(context, &sample, &shared, &image));
+        dio_pool_give_back(context->pool, mark);
+    }
+    return DIO_OK;
+}
+
+dio_status dio_draw_view(const dio_pass_context *context, const dio_pass_view *view, bool counts_culled,
+                         dio_render_stats *stats) {
+    DIO_TRY(dio_culling_pass(context, view, counts_culled ? stats : NULL));
+    if (view->destination->view.target.id) DIO_TRY(draw_picture(context, view, stats));
+    DIO_TRY(dio_outputs_pass(context, view));
+    stats->shadow_map_count += (uint32_t)view->workspace->shadows.maps.count;
+    stats->unshadowed_light_count += view->workspace->shadows.lights_left_out;
+    DIO_TRY(dio_frame_end_pass(context->call.frame));
+    return dio_frame_label(context->call.frame, NULL);
+}

@@ -1,0 +1,224 @@
+// The buffer `records` of shaders/trace/scene.wgsl: the instances, then each surface's maps, then the emitters.
+#include "base/error.h"
+#include "base/tasks.h"
+#include "render/scene/rays/box.h"
+#include "render/scene/rays/world.h"
+
+#include <diorama/bounds.h>
+
+#include <string.h>
+
+enum {
+    IS_DOUBLE_SIDED = 0x100,
+    IS_MASKED = 0x200,
+    IS_BLENDED = 0x400,
+    IS_UNLIT = 0x800,
+    IS_VOLUME = 0x1000,
+    IS_SPHERE = 0x2000,
+    HAS_COLORS = 0x4000,
+    CASTS_SHADOWS = 0x8000,
+    RECEIVES_SHADOWS = 0x10000,
+    IS_SOLID = 0x20000,
+    IS_TINTED = 0x40000,
+};
+
+typedef struct record {
+    dio_texel to_mesh[3];
+    uint32_t root, flags, maps_texel, material_texel;
+    dio_texel to_world[3];
+    uint32_t first_triangle, triangle_count, areas_texel;
+    float density; // until the emitters are listed, the power
+} record;
+
+enum { RECORD_TEXELS = sizeof(record) / sizeof(dio_texel), GRAIN = 4096 };
+
+typedef struct placing {
+    const dio_retained_surface *surface;
+    const dio_shape *const *shapes;
+    dio_dvec3 offset; // from the anchor to the surface's origin
+    uint32_t maps_texel;
+    record *records;
+    dio_bounds *boxes;
+} placing;
+
+float dio_emission_of(const dio_retained_surface *surface) {
+    const dio_material *m = &surface->material->source;
+    float brightest = fmaxf(fmaxf(m->emissive.r, m->emissive.g), fmaxf(m->emissive.b, 0));
+    return m->unlit || surface->given.shadows_only ? 0 : fminf(brightest * fmaxf(m->emissive_strength, 0), 1e15F);
+}
+
+static uint32_t flags_of(const dio_retained_surface *surface, const dio_shape *shape) {
+    const dio_material_key *material = &surface->material->key;
+    int of_shape = material->double_sided * IS_DOUBLE_SIDED | surface->given.is_sphere * IS_SPHERE |
+                   shape->has_colors * HAS_COLORS | surface->given.receive_shadows * RECEIVES_SHADOWS;
+    bool transmits = material->layers & (DIO_LAYER_TRANSMISSION | DIO_LAYER_DIFFUSE_TRANSMISSION);
+    int of_solid = IS_SOLID | material->layers | material->unlit * IS_UNLIT |
+                   (material->alpha_mode == DIO_ALPHA_MASK) * IS_MASKED |
+                   (material->alpha_mode == DIO_ALPHA_BLEND) * IS_BLENDED |
+                   (transmits && surface->material->source.thickness > 0) * IS_VOLUME |
+                   surface->given.cast_shadows * CASTS_SHADOWS | (surface->color_offset != 0) * IS_TINTED;
+    return (uint32_t)(surface->given.shadows_only ? of_shape : of_shape | of_solid);
+}
+
+typedef struct cofactors {
+    double of[3][3]; // by column and row
+    double determinant, norm;
+} cofactors;
+
+static cofactors cofactors_of(const dio_mat4 *matrix) {
+    cofactors c = {0};
+    for (size_t i = 0; i < 9; i++) {
+        const float *a = &matrix->m[(i / 3 + 1) % 3 * 4], *b = &matrix->m[(i / 3 + 2) % 3 * 4];
+        double cofactor = (double)a[(i + 1) % 3] * b[(i + 2) % 3] - (double)a[(i + 2) % 3] * b[(i + 1) % 3];
+        c.of[i / 3][i % 3] = cofactor;
+        c.norm += cofactor * cofactor;
+    }
+    for (size_t row = 0; row < 3; row++) c.determinant += matrix->m[row] * c.of[0][row];
+    c.norm = sqrt(c.norm);
+    return c;
+}
+
+// A matrix that flattens its mesh is given a slight thickness, along the normal that its cofactors hold, so that it has
+// an inverse. Returns false for one that leaves no area.
+static bool make_invertible(dio_mat4 *matrix, cofactors *out) {
+    *out = cofactors_of(matrix);
+    double thickness = 1e-5 * sqrt(out->norm);
+    if (!(out->norm > 1e-30 && out->norm < 1e30)) return false;
+    if (fabs(out->determinant) >= 0.1 * thickness * out->norm) return true;
+    for (size_t i = 0; i < 9; i++)
+        matrix->m[i / 3 * 4 + i % 3] += (float)(out->of[i / 3][i % 3] / out->norm * thickness);
+    *out = cofactors_of(matrix);
+    return out->determinant != 0;
+}
+
+static void write_matrices(const dio_mat4 *matrix, const cofactors *c, record *out) {
+    const float *m = matrix->m;
+    for (size_t row = 0; row < 3; row++) {
+        const double *of = c->of[row], scale = 1 / c->determinant;
+        out->to_world[row] = (dio_texel){.f = {m[row], m[4 + row], m[8 + row], m[12 + row]}};
+        out->to_mesh[row] = (dio_texel){.f = {(float)(of[0] * scale), (float)(of[1] * scale), (float)(of[2] * scale),
+                                              (float)(-(of[0] * m[12] + of[1] * m[13] + of[2] * m[14]) * scale)}};
+    }
+}
+
+static dio_mat4 anchored(const placing *job, size_t instance, const dio_shape *shape) {
+    dio_mat4 matrix = *dio_world_of(job->surface, instance);
+    for (size_t i = 0; i < 12 && shape->radius > 0; i++) matrix.m[i] *= shape->radius;
+    matrix.m[12] = (float)(job->offset.x + matrix.m[12]);
+    matrix.m[13] = (float)(job->offset.y + matrix.m[13]);
+    matrix.m[14] = (float)(job->offset.z + matrix.m[14]);
+    return matrix;
+}
+
+// Rays are rounded on their way into the mesh's space, so the box must allow for that.
+static dio_bounds padded(dio_bounds box) {
+    float reach = 4e-7F * (dio_length3(box.min) + dio_length3(box.max));
+    return (dio_bounds){dio_sub3(box.min, (dio_vec3){reach, reach, reach}),
+                        dio_add3(box.max, (dio_vec3){reach, reach, reach})};
+}
+
+static void place_instances(size_t begin, size_t end, void *context) {
+    const placing *job = context;
+    const dio_retained_surface *surface = job->surface;
+    for (size_t i = begin; i < end; i++) {
+        const dio_shape *shape = job->shapes[dio_has_many_shapes(surface) ? i : 0];
+        dio_mat4 matrix = anchored(job, i, shape);
+        cofactors c;
+        record *out = &job->records[i];
+        *out = (record){.root = DIO_BVH_NOTHING};
+        job->boxes[i] = (dio_bounds){0};
+        if (!make_invertible(&matrix, &c)) continue;
+        dio_bounds box = padded(dio_bounds_transform(shape->bounds, &matrix));
+        if (!(dio_half_area(box) < INFINITY)) continue;
+        *out = (record){.root = shape->root,
+                        .flags = flags_of(surface, shape),
+                        .maps_texel = job->maps_texel,
+                        .material_texel = surface->material->row.first,
+                        .first_triangle = shape->first_triangle,
+                        .triangle_count = shape->triangle_count,
+                        .areas_texel = shape->areas_texel,
+                        .density = (float)fmin(dio_emission_of(surface) * c.norm * shape->area, 1e30)};
+        write_matrices(&matrix, &c, out);
+        job->boxes[i] = box;
+    }
+}
+
+static uint32_t write_maps(const dio_world *world, const dio_retained_material *material, dio_texel *out) {
+    uint32_t count = 0;
+    out[count++] = (dio_texel){.u = {material->key.maps}};
+    for (uint32_t left = material->key.maps; left; left &= left - 1) {
+        out[count++] = dio_trace_map_record(&world->maps, material, (dio_map_slot)dio_lowest_bit(left));
+    }
+    return count;
+}
+
+// An instance with a colour of its own has that, and then its own copy of the maps' record.
+static uint32_t write_tints(dio_world *world, const dio_retained_surface *surface, record *records, uint32_t first) {
+    uint32_t next = first;
+    for (uint32_t i = 0; i < surface->count; i++) {
+        memcpy(&world->texels.items[next++], (const char *)dio_world_of(surface, i) + surface->color_offset,
+               sizeof(dio_texel));
+        records[i].maps_texel = next;
+        next += write_maps(world, surface->material, &world->texels.items[next]);
+    }
+    return next - first;
+}
+
+// Each emitter's chance is its share of the power.
+static void list_emitters(dio_world *world) {
+    record *records = (record *)world->texels.items;
+    const dio_shape *const *shapes = world->surface_shapes.items;
+    double total = 0, sum = 0;
+    for (size_t i = 0; i < world->instance_count; i++) total += records[i].density;
+    for (size_t i = 0, index = 0; i < world->surfaces.count; i++) {
+        const dio_retained_surface *surface = world->surfaces.items[i];
+        for (uint32_t j = 0; j < surface->count; j++, index++) {
+            if (!(records[index].density > 0)) continue;
+            dio_texel *out = &world->texels.items[world->emitter_texel + world->emitter_count++];
+            *out = (dio_texel){.u = {(uint32_t)index}};
+            sum += records[index].density;
+            out->f[1] = (float)(sum / total);
+            records[index].density =
+                (float)(records[index].density / total / shapes[dio_has_many_shapes(surface) ? j : 0]->area);
+        }
+        shapes += dio_has_many_shapes(surface) ? surface->count : 1;
+    }
+}
+
+static uint64_t most_texels(const dio_world *world) {
+    uint64_t count = world->instance_count * RECORD_TEXELS;
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        const dio_retained_surface *surface = world->surfaces.items[i];
+        uint64_t of_maps = 1 + (uint64_t)dio_count_bits(surface->material->key.maps);
+        count += of_maps + (surface->color_offset ? surface->count * (1 + of_maps) : 0);
+        if (dio_emission_of(surface) > 0) count += surface->count;
+    }
+    return count;
+}
+
+dio_status dio_world_write_records(dio_world *world, const dio_render_call *call) {
+    uint64_t most = most_texels(world);
+    DIO_TRY(dio_check_storage(call, most, "instances"));
+    DIO_TRY(dio_array_reserve(&world->texels, (size_t)most));
+    DIO_TRY(dio_array_reserve(&world->boxes, (size_t)world->instance_count));
+    placing job = {.shapes = world->surface_shapes.items,
+                   .maps_texel = (uint32_t)world->instance_count * RECORD_TEXELS,
+                   .records = (record *)world->texels.items,
+                   .boxes = world->boxes.items};
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        const dio_retained_surface *surface = job.surface = world->surfaces.items[i];
+        dio_dvec3 origin = surface->given.origin;
+        job.offset = (dio_dvec3){origin.x - world->anchor.x, origin.y - world->anchor.y, origin.z - world->anchor.z};
+        dio_parallel_for(surface->count, GRAIN, place_instances, &job);
+        job.maps_texel += write_maps(world, surface->material, &world->texels.items[job.maps_texel]);
+        if (surface->color_offset) job.maps_texel += write_tints(world, surface, job.records, job.maps_texel);
+        job.shapes += dio_has_many_shapes(surface) ? surface->count : 1;
+        job.records += surface->count;
+        job.boxes += surface->count;
+    }
+    world->emitter_texel = job.maps_texel;
+    world->emitter_count = 0;
+    if (world->features.has_emitters) list_emitters(world);
+    dio_range all = {0, world->emitter_texel + world->emitter_count};
+    return dio_storage_write(&world->records, call, all, world->texels.items);
+}

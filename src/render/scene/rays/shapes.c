@@ -1,0 +1,233 @@
+#include "render/scene/rays/shapes.h"
+
+#include "base/error.h"
+#include "base/platform/clock.h"
+#include "base/tasks.h"
+#include "render/scene/rays/box.h"
+
+enum { GRAIN = 8192, LARGEST_KEPT_WORK = 1 << 16 };
+
+typedef struct shaping {
+    dio_shapes *shapes;
+    dio_shape *shape;
+    const dio_render_call *call;
+    dio_mesh_data mesh;
+    dio_deformation pose;
+    uint32_t stride; // of a vertex, in texels
+} shaping;
+
+static uint32_t snorm_pair(float low, float high) {
+    return (uint16_t)lrintf(fmaxf(low, -1) * 32767) | (uint32_t)(uint16_t)lrintf(fmaxf(high, -1) * 32767) << 16;
+}
+
+// As shaders/trace/shapes.wgsl reads it.
+static void pack_vertex(const dio_mesh_data *mesh, size_t i, dio_vec3 normal, dio_vec4 tangent, dio_texel *out) {
+    dio_vec2 uv0 = mesh->uv0 ? mesh->uv0[i] : (dio_vec2){0}, uv1 = mesh->uv1 ? mesh->uv1[i] : (dio_vec2){0};
+    out[0] = (dio_texel){.u = {snorm_pair(normal.x, normal.y), snorm_pair(normal.z, 0),
+                               snorm_pair(tangent.x, tangent.y), snorm_pair(tangent.z, tangent.w)}};
+    out[1] = (dio_texel){.f = {uv0.x, uv0.y, uv1.x, uv1.y}};
+    if (!mesh->colors) return;
+    out[2] = (dio_texel){.f = {mesh->colors[i].r, mesh->colors[i].g, mesh->colors[i].b, mesh->colors[i].a}};
+}
+
+static void pack_vertices(size_t begin, size_t end, void *context) {
+    enum { CHUNK = 256 };
+    const shaping *job = context;
+    dio_vec3 normals[CHUNK];
+    dio_vec4 tangents[CHUNK];
+    for (size_t first = begin; first < end; first += CHUNK) {
+        size_t count = DIO_MIN(end - first, CHUNK);
+        // It cannot fail: the pose was checked against the mesh when the surface was retained.
+        (void)dio_mesh_deform(&job->mesh, &job->pose, first, count, &job->shapes->positions.items[first], normals,
+                              tangents);
+        for (size_t i = 0; i < count; i++) {
+            pack_vertex(&job->mesh, first + i, normals[i], tangents[i],
+                        &job->shapes->texels.items[(first + i) * job->stride]);
+        }
+    }
+}
+
+static dio_vec3 corner_of(const dio_shapes *shapes, size_t triangle, size_t corner) {
+    return shapes->positions.items[shapes->indices.items[triangle * 3 + corner]];
+}
+
+static void measure_triangles(size_t begin, size_t end, void *context) {
+    const dio_shapes *shapes = context;
+    for (size_t i = begin; i < end; i++) {
+        dio_vec3 a = corner_of(shapes, i, 0), b = corner_of(shapes, i, 1), c = corner_of(shapes, i, 2);
+        shapes->boxes.items[i] = (dio_bounds){dio_min3(a, dio_min3(b, c)), dio_max3(a, dio_max3(b, c))};
+    }
+}
+
+static double area_of(const dio_shapes *shapes, size_t triangle) {
+    dio_vec3 a = corner_of(shapes, triangle, 0);
+    return dio_length3(
+               dio_cross3(dio_sub3(corner_of(shapes, triangle, 1), a), dio_sub3(corner_of(shapes, triangle, 2), a))) /
+           2;
+}
+
+// Each triangle's running share of the area, for choosing points on a mesh that emits.
+static void share_areas(const dio_shapes *shapes, dio_shape *shape, dio_texel *out) {
+    const uint32_t *order = shape->bvh.order.items;
+    double total = 0, sum = 0;
+    for (size_t i = 0; i < shape->triangle_count; i++) total += area_of(shapes, order[i]);
+    for (size_t i = 0; i < dio_round_up(shape->triangle_count, 4); i++) {
+        if (i < shape->triangle_count) sum += area_of(shapes, order[i]);
+        out[i / 4].f[i % 4] = total > 0 ? (float)(sum / total) : 1;
+    }
+    shape->area = (float)total;
+}
+
+static dio_status read_mesh(shaping *job) {
+    dio_shapes *shapes = job->shapes;
+    dio_shape *shape = job->shape;
+    uint64_t triangles = dio_list_index_count(&job->mesh) / 3, vertices = job->mesh.vertex_count;
+    DIO_TRY(dio_check_storage(job->call, triangles * DIO_TRIANGLE_TEXELS, "triangles"));
+    DIO_TRY(dio_storage_take(&shapes->vertices, job->call, vertices * job->stride + (triangles + 3) / 4, "vertices",
+                             &shape->vertices));
+    DIO_TRY(dio_array_reserve(&shapes->indices, (size_t)triangles * 3));
+    DIO_TRY(dio_array_reserve(&shapes->positions, (size_t)vertices));
+    DIO_TRY(dio_array_reserve(&shapes->boxes, (size_t)triangles));
+    DIO_TRY(dio_array_reserve(&shapes->texels, shape->vertices.count));
+    shape->triangle_count = (uint32_t)triangles;
+    shape->areas_texel = shape->vertices.first + (uint32_t)vertices * job->stride;
+    dio_write_list_indices(&job->mesh, 0, shapes->indices.items);
+    dio_parallel_for((size_t)vertices, GRAIN, pack_vertices, job);
+    dio_parallel_for((size_t)triangles, GRAIN, measure_triangles, shapes);
+    return DIO_OK;
+}
+
+// A corner is its position and its vertex's texel.
+static void pack_triangles(size_t begin, size_t end, void *context) {
+    const shaping *job = context;
+    const dio_shape *shape = job->shape;
+    dio_texel *out = job->shapes->texels.items + (shape->first_triangle - shape->tree.first);
+    for (size_t i = begin * 3; i < end * 3; i++) {
+        uint32_t vertex = job->shapes->indices.items[(size_t)shape->bvh.order.items[i / 3] * 3 + i % 3];
+        out[i] = dio_texel_of(job->shapes->positions.items[vertex], 0);
+        out[i].u[3] = shape->vertices.first + vertex * job->stride;
+    }
+}
+
+static dio_status upload(shaping *job) {
+    dio_shapes *shapes = job->shapes;
+    dio_shape *shape = job->shape;
+    share_areas(shapes, shape, shapes->texels.items + (shape->areas_texel - shape->vertices.first));
+    DIO_TRY(dio_storage_write(&shapes->vertices, job->call, shape->vertices, shapes->texels.items));
+    uint64_t node_texels = (uint64_t)shape->bvh.nodes.count * DIO_NODE_TEXELS;
+    // Whole nodes, so that none lies across a cache line.
+    uint64_t triangle_texels = dio_round_up((size_t)shape->triangle_count * DIO_TRIANGLE_TEXELS, DIO_NODE_TEXELS);
+    DIO_TRY(dio_storage_take(&shapes->trees, job->call, node_texels + triangle_texels, "triangles", &shape->tree));
+    DIO_TRY(dio_array_reserve(&shapes->texels, shape->tree.count));
+    shape->root = shape->tree.first;
+    shape->first_triangle = shape->tree.first + (uint32_t)node_texels;
+    dio_bvh_fit(&shape->bvh, shapes->boxes.items, shape->tree.first, shapes->texels.items);
+    dio_parallel_for(shape->triangle_count, GRAIN, pack_triangles, job);
+    shape->bounds = shape->bvh.nodes.items[0].bounds;
+    shape->depth = shape->bvh.depth;
+    return dio_storage_write(&shapes->trees, job->call, shape->tree, shapes->texels.items);
+}
+
+static void free_working_memory(dio_shapes *shapes) {
+    dio_free(shapes->indices.items);
+    dio_free(shapes->positions.items);
+    dio_free(shapes->boxes.items);
+    dio_free(shapes->texels.items);
+    *shapes = (dio_shapes){.by_source = shapes->by_source, .trees = shapes->trees, .vertices = shapes->vertices};
+}
+
+static dio_status make_triangles(shaping *job, dio_trace_stats *stats) {
+    dio_shape *shape = job->shape;
+    double started = dio_now();
+    bool refits = shape->bvh.order.count && !dio_bvh_is_worn(&shape->bvh);
+    shape->has_colors = job->mesh.colors != NULL;
+    job->stride = 2 + shape->has_colors;
+    DIO_TRY(read_mesh(job));
+    if (!refits) DIO_TRY(dio_bvh_build(&shape->bvh, job->shapes->boxes.items, shape->triangle_count, false));
+    DIO_TRY(upload(job));
+    if (!shape->pose_hash) dio_bvh_free(&shape->bvh);
+    if (!shape->pose_hash && shape->triangle_count > LARGEST_KEPT_WORK) free_working_memory(job->shapes);
+    dio_trace_stage *stage = refits ? &stats->refit : &stats->topology;
+    stage->node_count++;
+    stage->encode_seconds += dio_now() - started;
+    return DIO_OK;
+}
+
+static void make_sphere(dio_shape *shape, const dio_mesh_data *mesh) {
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        shape->radius = fmaxf(shape->radius, dio_length3(mesh->positions[i]));
+    shape->root = shape->radius > 0 ? DIO_BVH_SPHERE : DIO_BVH_NOTHING;
+    shape->bounds = (dio_bounds){{-1, -1, -1}, {1, 1, 1}};
+    shape->area = (float)(4 * DIO_PI);
+}
+
+static dio_deformation pose_of(const dio_retained_surface *surface, size_t instance) {
+    const dio_surface *given = &surface->given;
+    if (given->is_sphere) return (dio_deformation){0};
+    return (dio_deformation){
+        .joints = surface->joint_count ? given->joints + instance * given->joint_count : NULL,
+        .joint_count = surface->joint_count,
+        .morph_weights = surface->morph_count ? given->morph_weights + instance * given->morph_weight_count : NULL,
+        .morph_weight_count = surface->morph_count,
+    };
+}
+
+// 0 for no pose at all. A pose has no version, since the caller gives it anew for each render.
+static uint64_t hash_pose(const dio_deformation *pose) {
+    if (!pose->joint_count && !pose->morph_weight_count) return 0;
+    uint64_t hash = dio_hash(0, pose->joints, pose->joint_count * sizeof *pose->joints);
+    return dio_hash(hash, pose->morph_weights, pose->morph_weight_count * sizeof *pose->morph_weights) | 1;
+}
+
+dio_status dio_shape_for(dio_shapes *shapes, const dio_render_call *call, const dio_retained_surface *surface,
+                         uint32_t instance, dio_trace_stats *stats, const dio_shape **out) {
+    const dio_surface *given = &surface->given;
+    dio_deformation pose = pose_of(surface, instance);
+    uint64_t pose_hash = hash_pose(&pose), source[] = {given->mesh.id, surface->mesh->version, given->is_sphere};
+    uint64_t owner[] = {given->id, given->id ? 0 : surface->index, instance};
+    uint64_t key = dio_hash(pose_hash ? dio_hash(0, owner, sizeof owner) : 0, source, sizeof source);
+    dio_shape *shape = dio_table_get_or_add(&shapes->by_source, key, sizeof *shape);
+    if (!shape) return DIO_OUT_OF_MEMORY;
+    *out = shape;
+    shape->usage.idle_renders = 0;
+    if (shape->is_current && shape->pose_hash == pose_hash) return DIO_OK;
+
+    shape->is_current = false;
+    shape->mesh = given->mesh;
+    shape->mesh_version = surface->mesh->version;
+    shape->pose_hash = pose_hash;
+    shaping job = {shapes, shape, call, dio_mesh_data_defaults(), pose, 0};
+    DIO_TRY(dio_mesh_get_data(given->mesh, &job.mesh));
+    if (given->is_sphere) make_sphere(shape, &job.mesh);
+    if (!given->is_sphere) DIO_TRY(make_triangles(&job, stats));
+    shape->is_current = true;
+    return DIO_OK;
+}
+
+static bool free_shape(void *value, void *context) {
+    dio_shape *shape = value;
+    dio_shapes *shapes = context;
+    dio_ranges_give_back(&shapes->trees.ranges, &shape->tree);
+    dio_ranges_give_back(&shapes->vertices.ranges, &shape->vertices);
+    dio_bvh_free(&shape->bvh);
+    dio_free(shape);
+    return true;
+}
+
+static bool free_if_unwanted(void *value, void *shapes) {
+    dio_shape *shape = value;
+    bool is_stale = !shape->is_current || dio_mesh_version(shape->mesh) != shape->mesh_version;
+    return (dio_usage_expires(&shape->usage) || is_stale) && free_shape(shape, shapes);
+}
+
+void dio_shapes_collect(dio_shapes *shapes) {
+    dio_table_remove_if(&shapes->by_source, free_if_unwanted, shapes);
+}
+
+void dio_shapes_free(dio_shapes *shapes) {
+    dio_table_remove_if(&shapes->by_source, free_shape, shapes);
+    free_working_memory(shapes);
+    dio_free(shapes->by_source.slots);
+    dio_storage_free(&shapes->trees);
+    dio_storage_free(&shapes->vertices);
+}

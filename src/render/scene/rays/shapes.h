@@ -1,0 +1,45 @@
+// Meshes as the tracer holds them: a tree over the triangles, and the vertices. A posed mesh has a shape of its own.
+#pragma once
+
+#include "render/scene/rays/bvh.h"
+#include "render/scene/rays/storage.h"
+#include "render/scene/surface.h"
+
+#include <diorama/trace.h>
+
+typedef struct dio_shape {
+    dio_mesh mesh;
+    uint64_t mesh_version, pose_hash;
+    bool is_current, has_colors;
+    dio_usage usage;
+    dio_bvh bvh; // kept only for a pose
+    dio_range tree, vertices;
+    uint32_t root, depth;
+    uint32_t first_triangle, triangle_count, areas_texel;
+    dio_bounds bounds;
+    float area;
+    float radius; // of a sphere, whose other fields describe one of radius 1; otherwise 0
+} dio_shape;
+
+// Starts zeroed.
+typedef struct dio_shapes {
+    dio_table by_source;
+    dio_storage trees, vertices;
+    // Working memory.
+    DIO_ARRAY(uint32_t) indices;
+    DIO_ARRAY(dio_vec3) positions;
+    DIO_ARRAY(dio_bounds) boxes;
+    DIO_ARRAY(dio_texel) texels;
+} dio_shapes;
+
+static inline bool dio_has_many_shapes(const dio_retained_surface *surface) {
+    return surface->given.pose_per_instance && dio_is_posed(surface) && !surface->given.is_sphere;
+}
+
+// The shape of the surface's instance, built or refitted if need be, which the statistics count.
+dio_status dio_shape_for(dio_shapes *shapes, const dio_render_call *call, const dio_retained_surface *surface,
+                         uint32_t instance, dio_trace_stats *stats, const dio_shape **out);
+
+// Frees shapes whose mesh has changed, or that have not been asked for in many calls of this.
+void dio_shapes_collect(dio_shapes *shapes);
+void dio_shapes_free(dio_shapes *shapes);

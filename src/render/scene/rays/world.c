@@ -1,0 +1,155 @@
+#include "render/scene/rays/world.h"
+
+#include "base/error.h"
+#include "base/platform/clock.h"
+#include "base/precise.h"
+#include "render/scene/rays/box.h"
+
+#include <string.h>
+
+// The eye may be this many times further from the anchor than from what it is nearest, at a cost of 6 bits.
+static const double anchor_slack = 64;
+
+#define HASH_WORDS(seed, ...) dio_hash(seed, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
+
+static dio_status list_surfaces(dio_world *world, const dio_surface_list *all) {
+    world->surfaces.count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (dio_is_traced(all->items[i])) DIO_TRY(dio_array_push(&world->surfaces, all->items[i]));
+    }
+    return DIO_OK;
+}
+
+static uint64_t hash_placements(uint64_t hash, const dio_retained_surface *surface) {
+    hash = dio_hash(hash, &surface->given.origin, sizeof surface->given.origin);
+    return HASH_WORDS(hash, surface->name, surface->moved_at);
+}
+
+static uint64_t hash_looks(uint64_t hash, const dio_retained_surface *surface) {
+    const dio_retained_material *material = surface->material;
+    const dio_material *source = &material->source;
+    for (uint32_t left = material->key.maps; left; left &= left - 1) {
+        hash = dio_hash(hash, &source->maps[dio_lowest_bit(left)], sizeof(dio_map));
+    }
+    hash = dio_hash(hash, &source->alpha_mode, sizeof *source - offsetof(dio_material, alpha_mode));
+    return HASH_WORDS(hash, material->row.first, surface->given.cast_shadows, surface->given.receive_shadows,
+                      surface->given.shadows_only);
+}
+
+static void note_features(dio_trace_features *features, const dio_retained_surface *surface) {
+    const dio_material_key *material = &surface->material->key;
+    features->has_spheres |= surface->given.is_sphere;
+    features->has_ground |= surface->given.shadows_only;
+    if (surface->given.shadows_only) return;
+    features->layers |= material->layers;
+    features->has_tints |= surface->color_offset != 0;
+    features->has_unlit |= material->unlit;
+    features->has_emitters |= dio_emission_of(surface) > 0;
+    features->has_cover |= material->alpha_mode != DIO_ALPHA_OPAQUE;
+}
+
+static dio_status survey(dio_world *world, const dio_render_call *call, dio_trace_stats *stats, dio_world_hashes *out) {
+    *out = (dio_world_hashes){1, 1, 1, 1};
+    world->features = (dio_trace_features){0};
+    world->surface_shapes.count = 0;
+    world->instance_count = 0;
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        const dio_retained_surface *surface = world->surfaces.items[i];
+        for (uint32_t j = 0; j < (dio_has_many_shapes(surface) ? surface->count : 1); j++) {
+            const dio_shape *shape = NULL;
+            DIO_TRY(dio_shape_for(&world->shapes, call, surface, j, stats, &shape));
+            DIO_TRY(dio_array_push(&world->surface_shapes, shape));
+            out->placements = HASH_WORDS(out->placements, shape->pose_hash, shape->root, shape->areas_texel);
+        }
+        out->set = HASH_WORDS(out->set, surface->given.mesh.id, surface->mesh->version, surface->count,
+                              surface->given.is_sphere);
+        out->placements = hash_placements(out->placements, surface);
+        out->maps = dio_hash_maps(out->maps, surface->material);
+        out->looks = hash_looks(out->looks, surface);
+        note_features(&world->features, surface);
+        world->instance_count += surface->count;
+    }
+    return DIO_OK;
+}
+
+static double distance_between(dio_dvec3 a, dio_dvec3 b) {
+    return dio_dlength(dio_dsub(a, b));
+}
+
+// The middle of the surface that needs the most precision: one that is small and near the eye.
+static dio_dvec3 choose_anchor(const dio_world *world, dio_dvec3 eye, bool may_keep) {
+    dio_dvec3 best = eye;
+    double least = INFINITY;
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        const dio_retained_surface *surface = world->surfaces.items[i];
+        dio_bounds bounds = surface->summary.bounds;
+        dio_vec3 centre = dio_box_centre(bounds);
+        dio_dvec3 origin = surface->given.origin,
+                  middle = {origin.x + centre.x, origin.y + centre.y, origin.z + centre.z};
+        double reach = distance_between(middle, eye) + dio_length3(dio_sub3(bounds.max, centre));
+        if (reach < least) least = reach, best = middle;
+    }
+    return may_keep && distance_between(world->anchor, eye) <= anchor_slack * least ? world->anchor : best;
+}
+
+static dio_status update_tree(dio_world *world, const dio_render_call *call, bool rebuilds) {
+    if (rebuilds) DIO_TRY(dio_bvh_build(&world->bvh, world->boxes.items, (uint32_t)world->instance_count, true));
+    dio_storage *trees = &world->shapes.trees;
+    DIO_TRY(
+        dio_storage_take(trees, call, (uint64_t)world->bvh.nodes.count * DIO_NODE_TEXELS, "triangles", &world->tree));
+    DIO_TRY(dio_array_reserve(&world->texels, world->tree.count));
+    dio_bvh_fit(&world->bvh, world->boxes.items, world->tree.first, world->texels.items);
+    return dio_storage_write(trees, call, world->tree, world->texels.items);
+}
+
+static dio_status upload(dio_world *world, const dio_render_call *call, const dio_world_hashes *now,
+                         dio_trace_stats *stats) {
+    double started = dio_now();
+    dio_world_hashes before = world->hashes;
+    world->hashes = (dio_world_hashes){0};
+    if (world->instance_count) DIO_TRY(dio_world_write_records(world, call));
+    if (world->instance_count && (before.set != now->set || before.placements != now->placements)) {
+        bool rebuilds = before.set != now->set || dio_bvh_is_worn(&world->bvh);
+        DIO_TRY(update_tree(world, call, rebuilds));
+        dio_trace_stage *stage = rebuilds ? &stats->acceleration : &stats->refit;
+        stage->node_count++;
+        stage->encode_seconds += dio_now() - started;
+    }
+    world->hashes = *now;
+    return DIO_OK;
+}
+
+// Sizes are coarse, so that few kernels serve all scenes.
+static void size_features(dio_world *world) {
+    uint32_t depth = 0;
+    for (size_t i = 0; i < world->surface_shapes.count; i++)
+        depth = DIO_MAX(depth, world->surface_shapes.items[i]->depth);
+    size_t entries = (size_t)(depth + world->bvh.depth) * (DIO_BVH_WIDTH - 1) + 2;
+    world->features.stack_size = (uint16_t)dio_round_up(entries, 64);
+    world->features.map_arrays = (uint8_t)dio_round_up(world->maps.array_count, 4);
+}
+
+dio_status dio_world_update(dio_world *world, const dio_render_call *call, const dio_surface_list *surfaces,
+                            dio_dvec3 eye, dio_trace_stats *stats) {
+    dio_world_hashes now;
+    dio_shapes_collect(&world->shapes);
+    DIO_TRY(list_surfaces(world, surfaces));
+    DIO_TRY(survey(world, call, stats, &now));
+    world->anchor = choose_anchor(world, eye, now.set == world->hashes.set);
+    now.placements = dio_hash(now.placements, &world->anchor, sizeof world->anchor);
+    DIO_TRY(dio_trace_maps_update(&world->maps, call, world->surfaces.items, world->surfaces.count, now.maps));
+    if (memcmp(&now, &world->hashes, sizeof now) != 0) DIO_TRY(upload(world, call, &now, stats));
+    size_features(world);
+    return DIO_OK;
+}
+
+void dio_world_free(dio_world *world) {
+    dio_shapes_free(&world->shapes);
+    dio_trace_maps_free(&world->maps);
+    dio_bvh_free(&world->bvh);
+    dio_storage_free(&world->records);
+    dio_free(world->surfaces.items);
+    dio_free(world->surface_shapes.items);
+    dio_free(world->boxes.items);
+    dio_free(world->texels.items);
+}

@@ -1,0 +1,58 @@
+// A scene as rays see it: its instances, the tree over them, and which of them give light.
+#pragma once
+
+#include "render/scene/rays/maps.h"
+#include "render/scene/rays/shapes.h"
+
+// What picks a kernel. It has no padding, since it is hashed.
+typedef struct dio_trace_features {
+    uint8_t layers;
+    uint8_t map_arrays;
+    uint16_t stack_size;
+    bool has_spheres, has_emitters, has_cover, has_ground;
+    bool has_tints, has_unlit;
+} dio_trace_features;
+
+// Each changes with one kind of edit.
+typedef struct dio_world_hashes {
+    uint64_t set;        // which instances there are
+    uint64_t placements; // where they are, and their poses
+    uint64_t maps;
+    uint64_t looks; // their materials and flags
+} dio_world_hashes;
+
+// Starts zeroed.
+typedef struct dio_world {
+    dio_shapes shapes;
+    dio_trace_maps maps;
+    // Refilled for each render: the surfaces that are traced, in the caller's order, and their shapes.
+    DIO_ARRAY(const dio_retained_surface *) surfaces;
+    DIO_ARRAY(const dio_shape *) surface_shapes;
+    uint64_t instance_count;
+    dio_trace_features features;
+
+    dio_world_hashes hashes; // of what the device holds
+    dio_dvec3 anchor;        // where the origin of the tracer's floats is
+    dio_bvh bvh;
+    dio_range tree;
+    dio_storage records;
+    uint32_t emitter_texel, emitter_count;
+    DIO_ARRAY(dio_bounds) boxes;
+    DIO_ARRAY(dio_texel) texels;
+} dio_world;
+
+static inline bool dio_is_traced(const dio_retained_surface *surface) {
+    return dio_surface_is_drawn(surface) && dio_is_triangles(surface);
+}
+
+// Once for each render. Floats are most precise near `eye`, which is the first view's.
+dio_status dio_world_update(dio_world *world, const dio_render_call *call, const dio_surface_list *surfaces,
+                            dio_dvec3 eye, dio_trace_stats *stats);
+
+// Uploads the records that shaders/trace/scene.wgsl reads, and fills `boxes` with the instances' own.
+dio_status dio_world_write_records(dio_world *world, const dio_render_call *call);
+
+// The radiance of the brightest channel, before any map.
+float dio_emission_of(const dio_retained_surface *surface);
+
+void dio_world_free(dio_world *world);

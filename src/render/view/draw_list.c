@@ -1,0 +1,245 @@
+#include "render/view/draw_list.h"
+
+#include "base/error.h"
+#include "render/core/matrices.h"
+#include "render/scene/order.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A run of merged meshes goes on over this many indices that are out of view, which cost less than another draw.
+enum { LONGEST_GAP = 3 * 1024 };
+
+typedef struct builder {
+    dio_draw_list *list;
+    const dio_list_request *request;
+    bool has_run;     // the last batch is a run of merged meshes that may still grow
+    uint32_t run_end; // in the merged indices: all from that run's start up to here can be drawn with it
+} builder;
+
+static bool casts_shadows(const dio_retained_surface *surface) {
+    return dio_surface_is_drawn(surface) && surface->given.cast_shadows && surface->queue != DIO_QUEUE_GROUND;
+}
+
+static dio_bounds bounds_of(const dio_retained_surface *surface, const dio_viewpoint *view) {
+    return dio_bounds_from_eye(view, surface->given.origin, surface->summary.bounds);
+}
+
+dio_bounds dio_bounds_of_casters(const dio_retained_scene *scene, const dio_viewpoint *view) {
+    dio_bounds bounds = dio_bounds_empty();
+    for (size_t i = 0; i < scene->listed.count; i++) {
+        const dio_retained_surface *surface = scene->listed.items[i];
+        if (casts_shadows(surface)) bounds = dio_bounds_union(bounds, bounds_of(surface, view));
+    }
+    return bounds;
+}
+
+static float depth_of(const dio_retained_surface *surface, const dio_viewpoint *view, dio_vec3 position) {
+    float depth = dio_dot3(view->forward, dio_relative_to_eye(view, surface->given.origin, position));
+    return isnan(depth) ? 0 : depth; // sorting needs a total order
+}
+
+static bool holds_the_eye(dio_bounds box) {
+    return box.min.x <= 0 && box.min.y <= 0 && box.min.z <= 0 && box.max.x >= 0 && box.max.y >= 0 && box.max.z >= 0;
+}
+
+// Whether everything that the two do not keep in their rows is the same, but for the mesh.
+static bool have_same_values(const dio_retained_surface *a, const dio_retained_surface *b) {
+    return dio_looks_alike(a, b) && a->mesh->pool == b->mesh->pool &&
+           a->given.receive_shadows == b->given.receive_shadows &&
+           memcmp(&a->given.origin, &b->given.origin, sizeof a->given.origin) == 0;
+}
+
+// ---- Runs of merged meshes ----
+
+static dio_draw_batch *last_batch(const builder *b) {
+    return &b->list->batches.items[b->list->batches.count - 1];
+}
+
+static dio_status add_twin(builder *b) {
+    if (!last_batch(b)->is_mixed) return DIO_OK;
+    last_batch(b)->is_mirrored = false;
+    dio_draw_batch twin = *last_batch(b);
+    twin.is_mirrored = true;
+    return dio_array_push(&b->list->batches, twin);
+}
+
+static dio_status end_run(builder *b) {
+    bool had_run = b->has_run;
+    b->has_run = false;
+    return had_run ? add_twin(b) : DIO_OK;
+}
+
+static bool can_extend_run(const builder *b, const dio_retained_surface *surface) {
+    if (!b->has_run || !surface->merged_indices.count || surface->merged_indices.first != b->run_end) return false;
+    const dio_draw_batch *run = last_batch(b);
+    return b->run_end - (run->indices.first + run->indices.count) <= LONGEST_GAP &&
+           have_same_values(run->surface, surface);
+}
+
+static dio_status add_merged(builder *b, dio_draw_batch batch) {
+    batch.fetch = DIO_FETCH_MERGED;
+    batch.indices = batch.surface->merged_indices;
+    uint32_t end = batch.indices.first + batch.indices.count;
+    if (can_extend_run(b, batch.surface) && last_batch(b)->is_seen_from_back == batch.is_seen_from_back) {
+        dio_draw_batch *run = last_batch(b);
+        run->indices.count = end - run->indices.first;
+        run->instances.count += batch.instances.count;
+        run->is_mixed |= batch.is_mixed || batch.is_mirrored != run->is_mirrored;
+    } else {
+        DIO_TRY(end_run(b));
+        DIO_TRY(dio_array_push(&b->list->batches, batch));
+    }
+    b->has_run = true;
+    b->run_end = end;
+    return DIO_OK;
+}
+
+// ---- Other surfaces ----
+
+static dio_status add_batch(builder *b, dio_draw_batch batch) {
+    DIO_TRY(dio_array_push(&b->list->batches, batch));
+    return add_twin(b);
+}
+
+static dio_status add_each_instance(builder *b, dio_draw_batch batch) {
+    const dio_retained_surface *surface = batch.surface;
+    dio_vec3 centre = dio_scale3(dio_add3(surface->posed_bounds.min, surface->posed_bounds.max), 0.5F);
+    batch.is_mixed = false;
+    for (uint32_t i = 0; i < surface->count; i++) {
+        const dio_mat4 *world = dio_world_of(surface, i);
+        batch.instances = (dio_range){surface->first_row + i, 1};
+        batch.depth = depth_of(surface, b->request->viewpoint, dio_apply_affine(world, centre));
+        batch.is_mirrored = dio_handedness(world) < 0;
+        DIO_TRY(dio_array_push(&b->list->batches, batch));
+    }
+    return DIO_OK;
+}
+
+// One batch for each level of detail that has any instance in view.
+static dio_status add_culled_on_cpu(builder *b, dio_draw_batch batch, const dio_level_rule *rule) {
+    dio_table_instances kept;
+    DIO_TRY(
+        dio_cull_on_cpu(b->request->cpu_culling, &b->list->marks, batch.surface, b->request->viewpoint, rule, &kept));
+    if (!kept.record_size) return add_batch(b, batch);
+    batch.fetch = DIO_FETCH_TABLE_INSTANCES;
+    batch.table = (dio_range){kept.first_texel, kept.record_size};
+    batch.instances = (dio_range){0};
+    for (uint32_t level = 0; level < rule->count; level++) {
+        batch.instances = (dio_range){batch.instances.first + batch.instances.count, kept.counts[level]};
+        batch.indices = batch.surface->mesh->levels[level].indices;
+        if (batch.instances.count) DIO_TRY(add_batch(b, batch));
+    }
+    return DIO_OK;
+}
+
+static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *surface, dio_bounds bounds,
+                                  uint32_t level) {
+    uint32_t mirrored = surface->summary.mirrored_count;
+    return (dio_draw_batch){
+        .surface = surface,
+        .fetch = surface->boxes.is_listed ? DIO_FETCH_VISIBLE_INSTANCES : DIO_FETCH_STREAMS,
+        .instances = {surface->first_row, surface->count},
+        .indices = surface->mesh->levels[level].indices,
+        .group = surface->boxes.group,
+        .depth = depth_of(surface, b->request->viewpoint, surface->summary.mean_position),
+        .is_mirrored = mirrored == surface->count,
+        .is_mixed = mirrored > 0 && mirrored < surface->count,
+        .is_seen_from_back = b->request->casters_only && surface->key.faces_inwards && !holds_the_eye(bounds),
+    };
+}
+
+static dio_status add_visible(builder *b, const dio_retained_surface *surface, dio_bounds bounds) {
+    const dio_list_request *request = b->request;
+    dio_level_rule rule = dio_level_rule_of(surface, request->camera, request->height);
+    uint32_t level = rule.count > 1 ? dio_level_for(&rule, bounds, surface->summary.largest_scale) : 0;
+    dio_draw_batch batch = whole_batch(b, surface, bounds, level);
+    if (surface->merged_indices.count && b->list->merged->is_usable && level == 0) return add_merged(b, batch);
+    DIO_TRY(end_run(b));
+    if (surface->queue == DIO_QUEUE_BLENDED && request->sorts_instances) return add_each_instance(b, batch);
+    bool culls_on_cpu = request->cpu_culling && dio_can_cull_instances(surface, request->cpu_culling->scene);
+    return culls_on_cpu ? add_culled_on_cpu(b, batch, &rule) : add_batch(b, batch);
+}
+
+static dio_status add_surface(builder *b, const dio_retained_surface *surface) {
+    const dio_viewpoint *view = b->request->viewpoint;
+    if (!(b->request->casters_only ? casts_shadows(surface) : dio_surface_is_drawn(surface))) return DIO_OK;
+    dio_bounds bounds = bounds_of(surface, view);
+    if (!dio_hook_moves_vertices(surface) && !dio_frustum_intersects(&view->frustum, bounds)) {
+        if (can_extend_run(b, surface)) b->run_end += surface->merged_indices.count;
+        b->list->culled_surfaces++;
+        return DIO_OK;
+    }
+    b->list->bounds = dio_bounds_union(b->list->bounds, bounds);
+    return add_visible(b, surface, bounds);
+}
+
+// ---- Sorting, and joining instances of one mesh ----
+
+static int far_to_near(const void *left, const void *right) {
+    const dio_draw_batch *a = left, *b = right;
+    if (a->depth != b->depth) return a->depth > b->depth ? -1 : 1;
+    if (a->surface != b->surface) return a->surface->index < b->surface->index ? -1 : 1;
+    if (a->instances.first != b->instances.first) return a->instances.first < b->instances.first ? -1 : 1;
+    return a->is_mirrored - b->is_mirrored;
+}
+
+static bool continues(const dio_draw_batch *batch, const dio_draw_batch *next) {
+    if (batch->fetch != DIO_FETCH_STREAMS || next->fetch != DIO_FETCH_STREAMS || batch->is_mixed || next->is_mixed) {
+        return false;
+    }
+    bool is_next = batch->instances.first + batch->instances.count == next->instances.first &&
+                   batch->indices.first == next->indices.first && batch->is_mirrored == next->is_mirrored &&
+                   batch->is_seen_from_back == next->is_seen_from_back;
+    const dio_retained_surface *a = batch->surface, *b = next->surface;
+    return is_next && (a == b || (dio_can_share_a_draw(a) && a->mesh == b->mesh && have_same_values(a, b)));
+}
+
+// Joins each batch from `fresh` on to the one before it where it can, but to none before `first`.
+static void join_batches(dio_draw_list *list, size_t first, size_t fresh) {
+    dio_draw_batch *batches = list->batches.items;
+    size_t kept = fresh;
+    for (size_t i = fresh; i < list->batches.count; i++) {
+        if (kept > first && continues(&batches[kept - 1], &batches[i])) {
+            batches[kept - 1].instances.count += batches[i].instances.count;
+        } else {
+            batches[kept++] = batches[i];
+        }
+    }
+    list->batches.count = kept;
+}
+
+// Takes the surfaces of one queue, from *next on in the scene's order.
+static dio_status add_queue(builder *b, const dio_surface_list *order, dio_queue queue, size_t *next) {
+    dio_draw_list *list = b->list;
+    size_t first = list->batches.count;
+    bool is_sorted = queue == DIO_QUEUE_BLENDED && !b->request->casters_only;
+    for (; *next < order->count && order->items[*next]->queue == queue; ++*next) {
+        size_t fresh = list->batches.count;
+        DIO_TRY(add_surface(b, dio_surface_at(order, *next)));
+        if (!is_sorted) join_batches(list, first, fresh); // while the surface is in the cache
+    }
+    DIO_TRY(end_run(b));
+    if (is_sorted && list->batches.count > first) {
+        qsort(&list->batches.items[first], list->batches.count - first, sizeof(dio_draw_batch), far_to_near);
+        join_batches(list, first, first);
+    }
+    list->queue_ends[queue] = list->batches.count;
+    return DIO_OK;
+}
+
+dio_status dio_draw_list_build(dio_draw_list *list, const dio_retained_scene *scene, const dio_list_request *request) {
+    list->batches.count = 0;
+    list->culled_surfaces = 0;
+    list->bounds = dio_bounds_empty();
+    list->merged = &scene->merged;
+    builder b = {.list = list, .request = request};
+    size_t next = 0;
+    for (dio_queue queue = 0; queue < DIO_QUEUES; queue++) DIO_TRY(add_queue(&b, &scene->order, queue, &next));
+    return DIO_OK;
+}
+
+void dio_draw_list_free(dio_draw_list *list) {
+    dio_free(list->batches.items);
+    dio_free(list->marks.items);
+}

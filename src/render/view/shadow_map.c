@@ -1,0 +1,95 @@
+#include "render/view/shadow_map.h"
+
+#include "base/error.h"
+#include "base/vector.h"
+
+dio_sphere_bounds dio_sphere_round(dio_bounds bounds) {
+    dio_vec3 half = dio_scale3(dio_sub3(bounds.max, bounds.min), 0.5F);
+    return (dio_sphere_bounds){dio_add3(bounds.min, half), dio_length3(half)};
+}
+
+static void find_axes(dio_vec3 direction, dio_vec3 axes[2]) {
+    dio_vec3 up = fabsf(direction.y) < 0.9F ? (dio_vec3){0, 1, 0} : (dio_vec3){0, 0, 1};
+    axes[0] = dio_normalize3(dio_cross3(direction, up));
+    axes[1] = dio_cross3(axes[0], direction);
+}
+
+static void set_row(dio_mat4 *matrix, size_t row, dio_vec3 gradient, float constant) {
+    matrix->m[row] = gradient.x;
+    matrix->m[4 + row] = gradient.y;
+    matrix->m[8 + row] = gradient.z;
+    matrix->m[12 + row] = constant;
+}
+
+// The factor by which a map must be wider than what it covers.
+static float widening(const dio_shadow_map *map, float margin) {
+    return 1 / fmaxf(1 - 2 * (margin + 1) / (float)map->size, 0.25F);
+}
+
+static dio_status finish(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 direction, const dio_mat4 *matrix) {
+    map->view = (dio_viewpoint){.eye = eye, .view_projection = *matrix, .forward = direction, .is_reversed = true};
+    map->view.is_orthographic = matrix->m[3] == 0 && matrix->m[7] == 0 && matrix->m[11] == 0;
+    dio_mute_errors();
+    dio_status status = dio_frustum_from_matrix(matrix, DIO_DEPTH_REVERSED, &map->view.frustum);
+    dio_unmute_errors();
+    return status ? dio_fail(DIO_RENDER_VALUE, "scene.shadows", "the scene is too large or too small for float")
+                  : DIO_OK;
+}
+
+dio_status dio_aim_parallel_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 direction, dio_sphere_bounds area,
+                                dio_bounds casters, float margin) {
+    float half = fmaxf(area.radius, 1e-15F) * widening(map, margin);
+    map->width = 2 * half;
+    double texel = (double)map->width / map->size;
+    dio_vec3 axes[2];
+    find_axes(direction, axes);
+    dio_mat4 matrix = DIO_MAT4_IDENTITY;
+    for (size_t i = 0; i < 2; i++) {
+        double of_eye = axes[i].x * eye.x + axes[i].y * eye.y + axes[i].z * eye.z;
+        double snapped = round((of_eye + dio_dot3(axes[i], area.centre)) / texel) * texel - of_eye;
+        set_row(&matrix, i, dio_scale3(axes[i], 1 / half), (float)(-snapped / half));
+    }
+    dio_vec2 span = dio_depth_span(&(dio_viewpoint){.forward = direction}, casters);
+    float slack = 0.02F * (span.y - span.x + half), depth = span.y - span.x + 2 * slack;
+    set_row(&matrix, 2, dio_scale3(direction, -1 / depth), (span.y + slack) / depth);
+    map->light = (dio_vec4){-direction.x, -direction.y, -direction.z, 0};
+    return finish(map, eye, direction, &matrix);
+}
+
+dio_status dio_aim_perspective_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 position, dio_vec3 direction,
+                                   float tangent, float reach, float margin) {
+    float half = fmaxf(tangent, 1e-3F) * widening(map, margin);
+    map->width = 2 * half;
+    dio_vec3 axes[2];
+    find_axes(direction, axes);
+    dio_mat4 matrix;
+    for (size_t i = 0; i < 2; i++)
+        set_row(&matrix, i, dio_scale3(axes[i], 1 / half), -dio_dot3(axes[i], position) / half);
+    // Depth is near / w less a constant that makes it 0 at the far plane.
+    float far_plane = fmaxf(reach, 1e-15F) * 1.02F, near_plane = far_plane / 1000,
+          start = dio_dot3(direction, position);
+    float share = near_plane / (far_plane - near_plane);
+    set_row(&matrix, 2, dio_scale3(direction, -share), share * (far_plane + start));
+    set_row(&matrix, 3, direction, -start);
+    map->light = (dio_vec4){position.x, position.y, position.z, 1};
+    return finish(map, eye, direction, &matrix);
+}
+
+dio_shadow_record dio_record_of(const dio_shadow_map *map, uint32_t atlas_width, uint32_t atlas_height, float margin) {
+    dio_vec2 texel = {1 / (float)atlas_width, 1 / (float)atlas_height};
+    float half = (float)map->size / 2, inset = fmaxf(half - margin, 0);
+    dio_vec2 centre = {((float)map->x + half) * texel.x, ((float)map->y + half) * texel.y};
+    dio_shadow_record record = {
+        .to_atlas = map->view.view_projection,
+        .inside = {centre.x - inset * texel.x, centre.y - inset * texel.y, centre.x + inset * texel.x,
+                   centre.y + inset * texel.y},
+        .texel_uv = texel,
+        .texel_size = map->width / (float)map->size,
+    };
+    for (size_t column = 0; column < 4; column++) {
+        float *m = &record.to_atlas.m[column * 4];
+        m[0] = centre.x * m[3] + half * texel.x * m[0];
+        m[1] = centre.y * m[3] - half * texel.y * m[1];
+    }
+    return record;
+}

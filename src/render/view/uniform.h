@@ -1,0 +1,47 @@
+// What shaders are told of a view, as View in shaders/render/view.wgsl, which explains the fields.
+#pragma once
+
+#include "render/input/environment.h"
+#include "render/view/clusters.h"
+
+typedef struct dio_view_uniform {
+    dio_mat4 view_projection, inverse_view_projection;
+    dio_vec3 forward;
+    uint32_t is_orthographic;
+    uint32_t is_reversed;
+    float pixel_size;
+    dio_vec2 depth_span;
+    float far_distance, lod_bias, time;
+    uint32_t record_texel;
+
+    dio_mat4 previous_view_projection;
+    dio_vec3 eye_shift;
+    float previous_time;
+
+    dio_sky_uniform sky;
+    dio_vec3 ambient;
+    float sheen_levels;
+    dio_rgb fog_color;
+    float fog_density;
+    dio_rgba background;
+    dio_cluster_grid clusters;
+    uint32_t light_texel, global_lights;
+    float shadow_softness, shadow_distance;
+
+    float exposure, light_scale;
+    uint32_t tone_map, encoding;
+    uint32_t keeps_unlit, glass_shows_environment, has_surface_motion;
+
+    // Only the pass that needs one of these sets it.
+    uint32_t layer_test;
+    float capture_levels, measured_roughness, dither_phase, padding;
+    dio_vec4 light_place, camera_place;
+} dio_view_uniform;
+
+static inline void dio_describe_viewpoint(dio_view_uniform *uniform, const dio_viewpoint *viewpoint) {
+    uniform->view_projection = viewpoint->view_projection;
+    uniform->inverse_view_projection = viewpoint->inverse;
+    uniform->forward = viewpoint->forward;
+    uniform->is_orthographic = viewpoint->is_orthographic;
+    uniform->is_reversed = viewpoint->is_reversed;
+}
