@@ -19,7 +19,7 @@ import { FAR, Ray } from "./traverse";
 import { HAS_EMITTERS, LAYERS } from "variant";
 
 @group(0) @binding(10) var brdfTable: texture_2d<f32>;
-@group(0) @binding(11) var linearSampler: sampler;
+@group(0) @binding(11) var brdfSampler: sampler;
 
 const DIMENSIONS_PER_BOUNCE = 4u;
 const SURE_BOUNCES = 3u;
@@ -273,7 +273,7 @@ export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
     }
     (*path).throughput *= exp(-(*path).absorption * hit.distance);
     let bsdf = prepareBsdf(vertex.material, flags & LAYERS, -direction, wallAt(vertex, *path), isFirst, brdfTable,
-        linearSampler);
+        brdfSampler);
 
     var emitted = vec3f(0.0);
     if isSet(flags, IS_UNLIT) {

@@ -92,7 +92,7 @@ static const char material_probe[] =
     "import { evaluateBsdf, prepareBsdf, sampleBsdf, Wall } from 'diorama/trace/bsdf';\n"
     "import { IS_VOLUME, isSet, readInstance } from 'diorama/trace/scene';\n"
     "@group(0) @binding(10) var brdfTable: texture_2d<f32>;\n"
-    "@group(0) @binding(11) var linearSampler: sampler;\n"
+    "@group(0) @binding(11) var brdfSampler: sampler;\n"
     "fn probe(a: vec4f, b: vec4f) -> vec4f {\n"
     "    let instance = readInstance(u32(b.x));\n"
     "    var material = readFactors(instance.materialTexel).material;\n"
@@ -101,7 +101,7 @@ static const char material_probe[] =
     "    material.anisotropyDirection = vec3f(1.0, 0.0, 0.0);\n"
     "    let wall = Wall(isSet(instance.flags, IS_VOLUME), b.z != 0.0, material.ior, vec3f(1.0));\n"
     "    let view = vec3f(vec2f(0.8, 0.6) * sqrt(1.0 - b.y * b.y), b.y);\n"
-    "    let bsdf = prepareBsdf(material, instance.flags & 0xffu, view, wall, b.y > 0.5, brdfTable, linearSampler);\n"
+    "    let bsdf = prepareBsdf(material, instance.flags & 0xffu, view, wall, b.y > 0.5, brdfTable, brdfSampler);\n"
     "    if a.w == 0.0 { return vec4f(sampleBsdf(bsdf, a.xyz), 0.0); }\n"
     "    return vec4f(evaluateBsdf(bsdf, a.xyz).density);\n"
     "}\n";

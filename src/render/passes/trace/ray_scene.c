@@ -55,7 +55,7 @@ static dio_status bind_maps(const dio_pass_context *context, const dio_trace_map
 dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, dio_compute kernel) {
     const dio_world *world = &rays->world;
     const dio_value values[] = {
-        DIO_RESOURCE("linearSampler", context->fallbacks->linear),
+        DIO_RESOURCE("brdfSampler", context->fallbacks->linear),
         DIO_RESOURCE("trees", or_empty(rays, &world->shapes.trees)),
         DIO_RESOURCE("vertices", or_empty(rays, &world->shapes.vertices)),
         DIO_RESOURCE("records", or_empty(rays, &world->records)),
