@@ -1,7 +1,7 @@
 // The tracer's own way to maps: its atlas, and filtering at full size.
 #include "tracing.h"
 
-#include "render/trace/atlas.h"
+#include "render/scene/rays/atlas.h"
 
 #include <string.h>
 

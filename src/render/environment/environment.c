@@ -111,5 +111,9 @@ dio_status dio_environment_from_texture(dio_environment_generator generator, dio
 
 dio_status dio_environment_from_image(dio_environment_generator generator, dio_image panorama,
                                       const dio_environment_options *options, dio_environment *out) {
-    return generate(generator, &panorama, (dio_texture){0}, options, out);
+    dio_image flat = {0};
+    DIO_TRY(dio_image_flatten(panorama, &flat));
+    dio_status status = generate(generator, flat.id ? &flat : &panorama, (dio_texture){0}, options, out);
+    dio_image_destroy(flat);
+    return status;
 }
