@@ -18,7 +18,7 @@ static double grey_in(dio_format format) {
 
 static void the_targets_format_chooses_tone_map_and_encoding(void **state) {
     stage.scene.background = (dio_rgba){0.25F, 0.25F, 0.25F, 1};
-    add_unlit(placed(0, 0, 0, 0.5F), stage.scene.background);
+    add_matte(placed(0, 0, 0, 0.5F), (dio_rgb){0})->emissive = (dio_rgb){0.25F, 0.25F, 0.25F};
     stage.scene.exposure = 2;
     double neutral = 0.5 - 0.04; // Khronos PBR Neutral only lowers a colour this dark
     assert_near(grey_in(DIO_FORMAT_RGBA16_FLOAT), 0.5, 0);
