@@ -121,7 +121,7 @@ static void bad_descriptions_are_refused(void **state) {
     dio_texture texture;
     dio_texture_options options = dio_texture_defaults();
     assert_fails(dio_texture_create(test_gpu(), 0, 4, NULL, &texture), DIO_ARGUMENT, "0x4");
-    assert_fails(dio_texture_create(test_gpu(), 4, UINT32_MAX, NULL, &texture), DIO_LIMIT, "8192");
+    assert_fails(dio_texture_create(test_gpu(), 4, UINT32_MAX, NULL, &texture), DIO_LIMIT, "a side");
     options.mips = 4;
     assert_fails(dio_texture_create(test_gpu(), 4, 7, &options, &texture), DIO_ARGUMENT, "1 to 3");
     options.kind = DIO_TEXTURE_CUBE;
@@ -138,7 +138,9 @@ static void bad_descriptions_are_refused(void **state) {
     assert_fails(dio_target_create(test_gpu(), 4, 4, &target_options, &target), DIO_UNSUPPORTED, "4 samples");
     target_options.samples = 1;
     target_options.formats[1] = target_options.formats[2] = DIO_FORMAT_RGBA32_FLOAT;
-    assert_fails(dio_target_create(test_gpu(), 4, 4, &target_options, &target), DIO_LIMIT, "48 bytes");
+    if (test_gpu_info()->max_color_bytes_per_sample < 48) { // WebGL2 has no such limit
+        assert_fails(dio_target_create(test_gpu(), 4, 4, &target_options, &target), DIO_LIMIT, "48 bytes");
+    }
     target_options.formats[0] = DIO_FORMAT_DEPTH32_FLOAT;
     assert_fails(dio_target_create(test_gpu(), 4, 4, &target_options, &target), DIO_ARGUMENT, "colour");
 
@@ -380,6 +382,9 @@ static void a_readback_is_polled_and_sees_only_the_past(void **state) {
     assert_ok(dio_readback_from_buffer(buffer, 0, 4, &readback));
     assert_ok(dio_buffer_write(buffer, 0, "next", 4));
     dio_buffer_destroy(buffer);
+#ifdef __EMSCRIPTEN__
+    assert_ok(dio_gpu_wait(test_gpu())); // nothing arrives until the page has had its turn
+#endif
     for (bool is_ready = false; !is_ready;) assert_ok(dio_readback_poll(readback, &is_ready));
     char bytes[4];
     for (int twice = 0; twice < 2; twice++) assert_ok(dio_readback_get_bytes(readback, bytes, 4));

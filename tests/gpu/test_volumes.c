@@ -22,10 +22,10 @@ static dio_texture make_ramps(void) {
 
 static dio_draw make_probe(void) {
     return make_effect("@group(0) @binding(0) var volume: texture_3d<f32>;"
-                       "@group(0) @binding(1) var taker: sampler;"
+                       "@group(0) @binding(1) var volume_sampler: sampler;"
                        "@group(0) @binding(2) var<uniform> at: vec4f;"
                        "@fragment fn fs_main() -> @location(0) vec4f {"
-                       "    return textureSampleLevel(volume, taker, at.xyz, at.w); }",
+                       "    return textureSampleLevel(volume, volume_sampler, at.xyz, at.w); }",
                        NULL);
 }
 
@@ -35,8 +35,8 @@ static dio_rgba sample(dio_draw probe, dio_texture volume, dio_wrap wrap_w, cons
     options.wrap_w = wrap_w;
     dio_sampler sampler = {0};
     assert_ok(dio_sampler_get(test_gpu(), &options, &sampler));
-    assert_ok(dio_draw_set(
-        probe, DIO_VALUES(DIO_RESOURCE("volume", volume), DIO_RESOURCE("taker", sampler), dio_floats("at", at, 4))));
+    assert_ok(dio_draw_set(probe, DIO_VALUES(DIO_RESOURCE("volume", volume), DIO_RESOURCE("volume_sampler", sampler),
+                                             dio_floats("at", at, 4))));
     dio_target target = make_target(1, 1, DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE);
     assert_ok(render(target, probe, NULL));
     return read_pixel(target, 0, 0);

@@ -1,7 +1,7 @@
 // What every test program that draws includes. Link test_gpu_support.
 //
-// DIORAMA_TEST_BACKEND chooses the device: unset is lavapipe, "gl" is OpenGL, and "hardware" the best real Vulkan GPU.
-// It is held to WebGPU's default limits.
+// DIORAMA_TEST_BACKEND chooses the device: unset is lavapipe, "gl" is OpenGL, "webgpu" a browser's, and "hardware" the
+// best real Vulkan GPU. It is held to WebGPU's default limits.
 #pragma once
 
 #include "support/test.h"

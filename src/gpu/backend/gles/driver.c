@@ -7,7 +7,7 @@ dio_status dio_gles_check_context(const gles_driver *driver) {
 static void set_up(gles_driver *driver) {
     driver->renders_float = dio_js_enable_extension("EXT_color_buffer_float");
     driver->renders_half = driver->renders_float || dio_js_enable_extension("EXT_color_buffer_half_float");
-    driver->filters_float = dio_js_enable_extension("OES_texture_float_linear");
+    driver->filters_float = !driver->default_limits && dio_js_enable_extension("OES_texture_float_linear");
     driver->has_anisotropy = dio_js_enable_extension("EXT_texture_filter_anisotropic");
     driver->has_bc = dio_js_enable_extension("WEBGL_compressed_texture_s3tc") &&
                      dio_js_enable_extension("WEBGL_compressed_texture_s3tc_srgb") &&

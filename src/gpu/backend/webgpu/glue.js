@@ -65,11 +65,11 @@ addToLibrary({
         "timestamp-query",
         "indirect-first-instance",
         "depth-clip-control",
-        "float32-filterable",
         "texture-compression-bc",
         "texture-compression-etc2",
         "texture-compression-astc",
       ];
+      if (!defaultLimits) wanted.push("float32-filterable"); // many phones lack it
       /** @type {Record<string, number>} */
       const requiredLimits = {};
       for (const name in defaultLimits ? {} : adapter.limits) requiredLimits[name] = Reflect.get(adapter.limits, name);
