@@ -1,6 +1,7 @@
 #include "base/error.h"
 
 #include "base/platform/thread.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -60,7 +61,7 @@ static void compose(dio_saved_error *out, dio_status status, const char *path, c
     out->status = status;
     snprintf(out->path.text, sizeof out->path.text, "%s", path ? path : "");
     snprintf(out->fix, sizeof out->fix, "%s", fix ? fix : find_status(status)->fix);
-    vsnprintf(out->message, sizeof out->message, format, arguments);
+    dio_format_text(out->message, sizeof out->message, format, arguments);
     make_printable(out->path.text);
     make_printable(out->message);
     make_printable(out->fix);
@@ -102,7 +103,7 @@ dio_path_text dio_format_path(const char *format, ...) {
     dio_path_text path;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(path.text, sizeof path.text, format, arguments);
+    dio_format_text(path.text, sizeof path.text, format, arguments);
     va_end(arguments);
     return path;
 }

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/memory.h"
+#include "base/platform/locale.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,15 +22,22 @@ void dio_text_append(dio_text *text, const void *bytes, size_t length) {
     if (end && length) memcpy(end, bytes, length);
 }
 
+int dio_format_text(char *out, size_t size, const char *format, va_list arguments) {
+    dio_saved_locale saved = dio_enter_c_locale();
+    int length = vsnprintf(out, size, format, arguments);
+    dio_leave_c_locale(saved);
+    return length;
+}
+
 void dio_text_print(dio_text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = dio_format_text(NULL, 0, format, arguments);
     va_end(arguments);
     char *end = length < 0 ? NULL : extend(text, (size_t)length);
     if (!end) return;
     va_start(arguments, format);
-    vsnprintf(end, (size_t)length + 1, format, arguments);
+    dio_format_text(end, (size_t)length + 1, format, arguments);
     va_end(arguments);
 }
 
