@@ -12,7 +12,7 @@ struct Blit {
 }
 
 @group(0) @binding(0) var<uniform> blit: Blit;
-@group(0) @binding(1) var taker: sampler;
+@group(0) @binding(1) var source_sampler: sampler;
 @group(0) @binding(2) var source_2d: texture_2d<f32>;
 @group(0) @binding(3) var source_array: texture_2d_array<f32>;
 @group(0) @binding(4) var source_cube: texture_cube<f32>;
@@ -64,7 +64,7 @@ fn direction(uv: vec2f) -> vec3f {
     var sum = vec4f(0.0);
     for (var i = 0; i < fetch_count(); i++) {
         let next = fetch(uv, i);
-        sum += weighted(textureSampleLevel(source_2d, taker, next.uv, 0.0), next.weight);
+        sum += weighted(textureSampleLevel(source_2d, source_sampler, next.uv, 0.0), next.weight);
     }
     return sum;
 }
@@ -73,7 +73,7 @@ fn direction(uv: vec2f) -> vec3f {
     var sum = vec4f(0.0);
     for (var i = 0; i < fetch_count(); i++) {
         let next = fetch(uv, i);
-        sum += weighted(textureSampleLevel(source_array, taker, next.uv, blit.layer, 0.0), next.weight);
+        sum += weighted(textureSampleLevel(source_array, source_sampler, next.uv, blit.layer, 0.0), next.weight);
     }
     return sum;
 }
@@ -82,7 +82,7 @@ fn direction(uv: vec2f) -> vec3f {
     var sum = vec4f(0.0);
     for (var i = 0; i < fetch_count(); i++) {
         let next = fetch(uv, i);
-        sum += weighted(textureSampleLevel(source_cube, taker, direction(next.uv), 0.0), next.weight);
+        sum += weighted(textureSampleLevel(source_cube, source_sampler, direction(next.uv), 0.0), next.weight);
     }
     return sum;
 }

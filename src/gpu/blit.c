@@ -71,7 +71,8 @@ static dio_status set_source(const gpu_box *from, const gpu_box *to, dio_draw ef
     DIO_TRY(dio_sampler_get(device->handle, &filtering, &sampler));
     dio_texture view = {0};
     DIO_TRY(find_mip_view(from->whole, region->mip, &view));
-    return dio_draw_set(effect, DIO_VALUES(DIO_RESOURCE(sources[desc->kind], view), DIO_RESOURCE("taker", sampler)));
+    return dio_draw_set(effect,
+                        DIO_VALUES(DIO_RESOURCE(sources[desc->kind], view), DIO_RESOURCE("source_sampler", sampler)));
 }
 
 static dio_status begin_layer(gpu_frame *frame, const gpu_box *to, uint32_t layer) {

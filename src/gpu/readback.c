@@ -60,7 +60,7 @@ static dio_status copy_box(gpu_readback *readback, const gpu_box *box) {
     return dio_object_create(device, GPU_READBACK, native, NULL, 0, &readback->object);
 }
 
-static dio_status copy_by_way_of(gpu_readback *readback, const gpu_box *box, dio_texture between) {
+static dio_status blit_and_copy(gpu_readback *readback, const gpu_box *box, dio_texture between) {
     gpu_box copy;
     DIO_TRY(dio_box_get(NULL, between, NULL, 0, "texture", &copy));
     dio_frame frame = {0};
@@ -84,7 +84,7 @@ static dio_status read_texture(gpu_readback *readback, const gpu_box *box) {
         return dio_fail(DIO_LIMIT, "region", "%llu bytes are more than the %llu that can be read at once",
                         (unsigned long long)size, (unsigned long long)limit);
     }
-    if (!dio_must_be_drawn_out(box->whole)) return copy_box(readback, box);
+    if (!dio_needs_blit_to_read(box->whole)) return copy_box(readback, box);
     dio_texture_options options = dio_texture_defaults();
     options.format = readback->format;
     options.kind = box->region.layers > 1 ? DIO_TEXTURE_ARRAY : DIO_TEXTURE_2D;
@@ -92,7 +92,7 @@ static dio_status read_texture(gpu_readback *readback, const gpu_box *box) {
     dio_texture between = {0};
     DIO_TRY(
         dio_texture_create(readback->child.device->handle, box->region.width, box->region.height, &options, &between));
-    dio_status status = copy_by_way_of(readback, box, between);
+    dio_status status = blit_and_copy(readback, box, between);
     dio_texture_destroy(between);
     return status;
 }

@@ -108,7 +108,7 @@ dio_status dio_attachment_get(const gpu_device *device, const dio_attachment *at
                               gpu_subtexture *out);
 
 // Whether its texels can be had only by sampling them: depth anywhere, and a cube on OpenGL.
-static inline bool dio_must_be_drawn_out(const gpu_texture *texture) {
+static inline bool dio_needs_blit_to_read(const gpu_texture *texture) {
     bool is_gl = texture->child.device->info.adapter.backend == DIO_BACKEND_GL;
     return dio_format_of(texture->desc.format)->type == GPU_DEPTH || (is_gl && texture->desc.kind == DIO_TEXTURE_CUBE);
 }

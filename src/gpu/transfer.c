@@ -230,7 +230,7 @@ static dio_status copy_texture(gpu_frame *frame, dio_texture from, const dio_reg
     DIO_TRY(check_copy(&source, &destination));
     DIO_TRY(dio_between_passes(frame));
     if (dio_box_is_empty(&source)) return DIO_OK;
-    if (dio_must_be_drawn_out(source.whole)) {
+    if (dio_needs_blit_to_read(source.whole)) {
         if (source.whole->desc.format == destination.whole->desc.format)
             return dio_encode_blit(frame, &source, &destination);
         return dio_fail(DIO_UNSUPPORTED, "from", "this device copies a cube only to the very same format");

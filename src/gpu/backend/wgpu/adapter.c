@@ -239,7 +239,7 @@ static void take_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUS
     (void)unused;
     wgpu_driver *driver = user;
     driver->handles.device = status == WGPURequestDeviceStatus_Success ? device : NULL;
-    dio_wgpu_copy_text(driver->complaint, sizeof driver->complaint, message);
+    dio_wgpu_copy_text(driver->message, sizeof driver->message, message);
 }
 
 // The application may hold the device after ours is gone, so the callback gets the two halves of a handle.

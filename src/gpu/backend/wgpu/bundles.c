@@ -78,7 +78,7 @@ static WGPURenderBundle make_native(const wgpu_driver *driver, const wgpu_bundle
 }
 
 void dio_wgpu_run_bundle(wgpu_driver *driver, WGPURenderPassEncoder pass, wgpu_bundle *bundle) {
-    if (bundle->is_proven && !bundle->native) bundle->native = make_native(driver, bundle);
+    if (bundle->is_validated && !bundle->native) bundle->native = make_native(driver, bundle);
     if (bundle->native) {
         wgpuRenderPassEncoderExecuteBundles(pass, 1, &bundle->native);
         return;

@@ -21,20 +21,20 @@ static void catch_error(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPU
     (void)unused;
     wgpu_driver *driver = user;
     if (status != WGPUPopErrorScopeStatus_Success || type == WGPUErrorType_NoError || driver->caught) return;
-    dio_wgpu_copy_text(driver->complaint, sizeof driver->complaint, message);
+    dio_wgpu_copy_text(driver->message, sizeof driver->message, message);
     // Some calls report a lack of memory, or the device's loss, as if the caller had made a mistake.
-    bool lacks_memory = type == WGPUErrorType_OutOfMemory || strstr(driver->complaint, "Not enough memory left");
+    bool lacks_memory = type == WGPUErrorType_OutOfMemory || strstr(driver->message, "Not enough memory left");
     driver->caught = lacks_memory ? DIO_OUT_OF_MEMORY : DIO_GPU_VALIDATION;
-    if (strstr(driver->complaint, "Parent device is lost")) driver->is_lost = true;
+    if (strstr(driver->message, "Parent device is lost")) driver->is_lost = true;
 }
 
-void dio_wgpu_guard(wgpu_driver *driver) {
+void dio_wgpu_push_scope(wgpu_driver *driver) {
     wgpuDevicePushErrorScope(driver->handles.device, WGPUErrorFilter_Validation);
     wgpuDevicePushErrorScope(driver->handles.device, WGPUErrorFilter_OutOfMemory);
 }
 
 // wgpu-native calls back before it returns.
-dio_status dio_wgpu_unguard(wgpu_driver *driver) {
+dio_status dio_wgpu_pop_scope(wgpu_driver *driver) {
     WGPUPopErrorScopeCallbackInfo info = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = catch_error, .userdata1 = driver};
     driver->caught = DIO_OK;
@@ -43,7 +43,7 @@ dio_status dio_wgpu_unguard(wgpu_driver *driver) {
     return driver->is_lost ? DIO_GPU_LOST : driver->caught;
 }
 
-// A complaint is a heading and then a chain of causes, each on an indented line.
+// wgpu's message is a heading and then a chain of causes, each on an indented line.
 static const char *on_one_line(char *text) {
     static const char heading_end[] = "Caused by:";
     char *start = strstr(text, heading_end);
@@ -62,26 +62,26 @@ static const char *on_one_line(char *text) {
 
 dio_status dio_wgpu_raise(wgpu_driver *driver, dio_status status, const char *path) {
     if (status == DIO_GPU_LOST) return dio_fail(DIO_GPU_LOST, "gpu", "the device has been lost");
-    return status ? dio_fail(status, path, "%s", on_one_line(driver->complaint)) : DIO_OK;
+    return status ? dio_fail(status, path, "%s", on_one_line(driver->message)) : DIO_OK;
 }
 
 dio_status dio_wgpu_check(wgpu_driver *driver, const char *path) {
-    return dio_wgpu_raise(driver, dio_wgpu_unguard(driver), path);
+    return dio_wgpu_raise(driver, dio_wgpu_pop_scope(driver), path);
 }
 
 // An adopted device's callback is the application's. But a loss takes the place of every other error, so a deliberate
 // mistake shows it, wherever it is reported.
-static bool notices_mistakes(wgpu_driver *driver) {
-    dio_wgpu_guard(driver);
+static bool reports_errors(wgpu_driver *driver) {
+    dio_wgpu_push_scope(driver);
     wgpuSamplerRelease(wgpuDeviceCreateSampler(driver->handles.device, &(WGPUSamplerDescriptor){.lodMinClamp = -1}));
-    return dio_wgpu_unguard(driver) != DIO_OK;
+    return dio_wgpu_pop_scope(driver) != DIO_OK;
 }
 
 // wgpu-native tells of a loss only when a call fails for it, and aborts if that call is a submit or a mapped range.
 dio_status dio_wgpu_check_alive(wgpu_driver *driver) {
     bool is_adopted = driver->loss_id == 0;
-    if (is_adopted && !driver->is_lost && !notices_mistakes(driver)) driver->is_lost = true;
-    dio_wgpu_guard(driver);
+    if (is_adopted && !driver->is_lost && !reports_errors(driver)) driver->is_lost = true;
+    dio_wgpu_push_scope(driver);
     if (!driver->is_lost) wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(driver->handles.device, NULL));
     return dio_wgpu_check(driver, "gpu");
 }

@@ -1,8 +1,8 @@
 // The back end over wgpu-native.
 //
 // That library aborts on an error outside a scope, on an invalid command buffer or bundle, and on a destroyed resource
-// in a submit. So every call that can fail lies between dio_wgpu_guard and dio_wgpu_check, nothing that failed is used,
-// and objects are only ever released, never destroyed.
+// in a submit. So every call that can fail lies between dio_wgpu_push_scope and dio_wgpu_check, nothing that failed is
+// used, and objects are only ever released, never destroyed.
 #pragma once
 
 #include "base/error.h"
@@ -40,7 +40,7 @@ typedef struct wgpu_driver {
     bool is_short_of_memory; // it runs on the CPU, in a process whose memory has a limit
     volatile bool is_submitting;
     struct wgpu_driver *next_watched; // see exit.c
-    char complaint[2048];             // what the last scope caught
+    char message[2048];               // what the last scope caught
     dio_status caught;
 
     WGPUCommandEncoder uploads; // NULL if there are none
@@ -75,16 +75,16 @@ void dio_wgpu_finish_driver(wgpu_driver *driver);
 // Fills in the rest of `info`, which has its adapter.
 void dio_wgpu_describe_abilities(const WGPUSupportedFeatures *features, const WGPULimits *limits, dio_gpu_info *info);
 
-void dio_wgpu_guard(wgpu_driver *driver);
-// Ends the guard without raising anything. What it caught is in driver->complaint.
-dio_status dio_wgpu_unguard(wgpu_driver *driver);
+void dio_wgpu_push_scope(wgpu_driver *driver);
+// Pops the error scope without raising anything. What it caught is in driver->message.
+dio_status dio_wgpu_pop_scope(wgpu_driver *driver);
 // Raises that, unless the status is DIO_OK.
 dio_status dio_wgpu_raise(wgpu_driver *driver, dio_status status, const char *path);
 // Fails if the device is lost, as far as can be told.
 dio_status dio_wgpu_check_alive(wgpu_driver *driver);
-// Ends the guard and raises what it caught.
+// Pops the error scope and raises what it caught.
 dio_status dio_wgpu_check(wgpu_driver *driver, const char *path);
-// The same for a guarded create call, which releases the object if that failed.
+// The same for a create call in a scope, which releases the object if that failed.
 dio_status dio_wgpu_created(wgpu_driver *driver, gpu_object_kind kind, void *object, const char *path, void **out);
 void dio_wgpu_release(gpu_driver *context, gpu_object_kind kind, void *object);
 void dio_wgpu_copy_text(char *out, size_t size, WGPUStringView text);
@@ -110,7 +110,7 @@ dio_status dio_wgpu_check_adapter(WGPUAdapter adapter);
 // NONE for a format that is not one of ours.
 dio_format dio_wgpu_format_from(WGPUTextureFormat format);
 uint32_t dio_wgpu_usage_from(WGPUTextureUsage usage);
-// Needs a guard.
+// Needs an error scope.
 WGPUTexture dio_wgpu_make_texture(const wgpu_driver *driver, const gpu_texture_desc *desc);
 
 uint32_t dio_wgpu_format_features(gpu_driver *context, dio_format format, uint32_t promised);
@@ -141,7 +141,8 @@ dio_status dio_wgpu_upload_texture(gpu_driver *context, const gpu_texels *to, ui
 dio_status dio_wgpu_copy_buffer(gpu_driver *context, const gpu_buffer_copy *copy);
 // Submits the pending uploads, and then `commands` if there are any, which must be valid.
 dio_status dio_wgpu_flush(wgpu_driver *driver, WGPUCommandBuffer commands);
-// Ends the guard that the encoder was filled under, releases it, and flushes: with its commands if they are valid.
+// Pops the error scope that the encoder was filled under, releases it, and flushes: with its commands if they are
+// valid.
 dio_status dio_wgpu_finish_and_flush(wgpu_driver *driver, WGPUCommandEncoder encoder, const char *path);
 // The same, but only to learn whether the commands are valid.
 dio_status dio_wgpu_finish_and_drop(wgpu_driver *driver, WGPUCommandEncoder encoder, const char *path);
@@ -186,7 +187,7 @@ typedef struct wgpu_bundle {
     gpu_signature signature;
     gpu_command_list list;
     WGPURenderBundle native;
-    bool is_proven; // its commands have been valid in a pass
+    bool is_validated; // its commands have been valid in a pass
 } wgpu_bundle;
 
 dio_status dio_wgpu_create_bundle(gpu_driver *context, const gpu_signature *signature, const gpu_command_list *list,
@@ -202,7 +203,7 @@ typedef struct wgpu_swapchain wgpu_swapchain;
 
 dio_status dio_wgpu_create_swapchain(gpu_driver *context, const dio_swapchain_options *options, dio_format *out_format,
                                      void **out);
-// The picture for the pass to draw to: the window's, or a stand-in if that cannot be had. Needs a guard.
+// The picture for the pass to draw to: the window's, or a stand-in if that cannot be had. Needs an error scope.
 WGPUTextureView dio_wgpu_acquire(wgpu_driver *driver, const gpu_pass *pass);
 // Lets go of the window's picture, if one was acquired.
 void dio_wgpu_end_picture(wgpu_swapchain *swapchain, bool presents);

@@ -9,7 +9,7 @@ dio_status dio_wgpu_create_mappable(wgpu_driver *driver, WGPUMapMode mode, size_
                                        .mappedAtCreation = is_written};
     void *buffer = NULL;
     DIO_TRY(dio_wgpu_check_room(driver, size));
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     DIO_TRY(
         dio_wgpu_created(driver, GPU_BUFFER, wgpuDeviceCreateBuffer(driver->handles.device, &descriptor), "", &buffer));
     *out = (wgpu_mappable){buffer, size, is_written ? WGPU_MAPPED : WGPU_UNMAPPED, NULL};
@@ -23,11 +23,11 @@ static void note_mapping(WGPUMapAsyncStatus status, WGPUStringView message, void
 
 void dio_wgpu_begin_mapping(wgpu_driver *driver, wgpu_mappable *memory, WGPUMapMode mode) {
     memory->state = WGPU_MAPPING;
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     wgpuBufferMapAsync(
         memory->buffer, mode, 0, memory->size,
         (WGPUBufferMapCallbackInfo){NULL, WGPUCallbackMode_AllowSpontaneous, note_mapping, memory, NULL});
-    dio_wgpu_unguard(driver);
+    dio_wgpu_pop_scope(driver);
 }
 
 // A lost device has freed its buffers' memory.
@@ -40,9 +40,9 @@ char *dio_wgpu_mapped_bytes(const wgpu_driver *driver, wgpu_mappable *memory) {
 // This also calls back a mapping that is under way, so that nothing refers to the struct afterwards.
 void dio_wgpu_unmap(wgpu_driver *driver, wgpu_mappable *memory) {
     if (memory->state == WGPU_MAPPING || memory->state == WGPU_MAPPED) {
-        dio_wgpu_guard(driver);
+        dio_wgpu_push_scope(driver);
         wgpuBufferUnmap(memory->buffer);
-        dio_wgpu_unguard(driver);
+        dio_wgpu_pop_scope(driver);
     }
     memory->state = WGPU_UNMAPPED;
     memory->bytes = NULL;
@@ -86,7 +86,7 @@ static dio_status take_readback(wgpu_driver *driver, size_t size, wgpu_mappable 
 
 static dio_status copy_and_map(wgpu_driver *driver, const read_source *source, size_t size, wgpu_mappable *readback) {
     DIO_TRY(take_readback(driver, size, readback));
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(driver->handles.device, NULL);
     if (source->texels) {
         WGPUTexelCopyTextureInfo from = dio_wgpu_corner(source->texels);

@@ -19,17 +19,17 @@ dio_status dio_wgpu_create_module(gpu_driver *context, const dio_wgsl_linked *so
     wgpu_driver *driver = context;
     const char *text = source->text.chars ? source->text.chars : "";
     WGPUShaderSourceWGSL wgsl = {{.sType = WGPUSType_ShaderSourceWGSL}, {text, source->text.length}};
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     WGPUShaderModule module =
         wgpuDeviceCreateShaderModule(driver->handles.device, &(WGPUShaderModuleDescriptor){.nextInChain = &wgsl.chain});
-    dio_status status = dio_wgpu_unguard(driver);
+    dio_status status = dio_wgpu_pop_scope(driver);
     if (status == DIO_OK) {
         *out = module;
         return DIO_OK;
     }
     wgpuShaderModuleRelease(module);
     if (status != DIO_GPU_VALIDATION) return dio_wgpu_raise(driver, status, "shader");
-    return dio_wgsl_fail_to_compile(source, driver->complaint, strlen(driver->complaint));
+    return dio_wgsl_fail_to_compile(source, driver->message, strlen(driver->message));
 }
 
 static WGPUBlendComponent blend_of(dio_blend_equation equation) {
@@ -126,7 +126,7 @@ static dio_status create_with(wgpu_driver *driver, const gpu_pipeline_desc *desc
     WGPUDevice device = driver->handles.device;
     WGPUBindGroupLayout groups[GPU_MAX_GROUPS];
     for (uint32_t i = 0; i < desc->group_count; i++) groups[i] = desc->group_layouts[i];
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
         device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = desc->group_count, .bindGroupLayouts = groups});
     const gpu_stage_desc *stage = &desc->compute;

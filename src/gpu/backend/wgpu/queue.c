@@ -98,7 +98,7 @@ void dio_wgpu_free_staging(wgpu_driver *driver) {
 
 // ---- Submitting ----
 
-// Ends the guard, and gives NULL unless the commands are valid.
+// Pops the error scope, and gives NULL unless the commands are valid.
 static dio_status finish(wgpu_driver *driver, WGPUCommandEncoder encoder, const char *path, WGPUCommandBuffer *out) {
     *out = wgpuCommandEncoderFinish(encoder, NULL);
     wgpuCommandEncoderRelease(encoder);
@@ -123,7 +123,7 @@ dio_status dio_wgpu_flush(wgpu_driver *driver, WGPUCommandBuffer commands) {
     dio_status status = DIO_OK;
     unmap_used_chunks(driver);
     if (driver->uploads) {
-        dio_wgpu_guard(driver);
+        dio_wgpu_push_scope(driver);
         status = finish(driver, driver->uploads, "uploads", &buffers[0]);
         driver->uploads = NULL;
     }
@@ -154,11 +154,11 @@ dio_status dio_wgpu_finish_and_drop(wgpu_driver *driver, WGPUCommandEncoder enco
 // ---- Queue-ordered writes ----
 
 // The copies have been checked above the table, and an encoder keeps what is wrong until it is finished. So they need
-// no guard of their own, which would double the cost of a small one.
+// no error scope of their own, which would double the cost of a small one.
 static dio_status open_uploads(wgpu_driver *driver) {
     if (driver->staged > MOST_PENDING) DIO_TRY(dio_wgpu_flush(driver, NULL));
     if (driver->uploads) return DIO_OK;
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(driver->handles.device, NULL);
     dio_status status = dio_wgpu_check(driver, "uploads");
     if (status) {

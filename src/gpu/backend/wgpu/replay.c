@@ -8,7 +8,7 @@ typedef struct replay {
     const gpu_command_list *list;
     WGPUCommandEncoder encoder;
     wgpu_staged data;
-    size_t encoded_size; // of the commands in the encoder, those of bundles included
+    size_t encoded_size;  // of the commands in the encoder, those of bundles included
     WGPUStringView label; // wgpu makes a debug group of each pass that has one
     bool needs_follow_up; // it has a window, a timer or a bundle on trial
 } replay;
@@ -87,7 +87,7 @@ static void encode_in_pass(replay *job, WGPURenderPassEncoder pass, const gpu_co
     case GPU_CALL_OUT: call_out(job, pass, &command->call_out); break;
     case GPU_RUN_BUNDLE:
         job->encoded_size += ((const wgpu_bundle *)command->object)->list.size;
-        job->needs_follow_up |= !((const wgpu_bundle *)command->object)->is_proven;
+        job->needs_follow_up |= !((const wgpu_bundle *)command->object)->is_validated;
         dio_wgpu_run_bundle(job->driver, pass, command->object);
         break;
     default: dio_wgpu_encode_drawing(pass, command);
@@ -188,7 +188,7 @@ static void follow_up(wgpu_driver *driver, const gpu_command *command, bool has_
         const gpu_pass *pass = command->kind == GPU_BEGIN_PASS ? &command->pass : &command->call_out.target;
         if (pass->swapchain) dio_wgpu_end_picture(pass->swapchain, has_run);
     } else if (has_run && command->kind == GPU_RUN_BUNDLE) {
-        ((wgpu_bundle *)command->object)->is_proven = true;
+        ((wgpu_bundle *)command->object)->is_validated = true;
     } else if (has_run && command->kind == GPU_TIMESTAMP && command->timestamp.is_last) {
         dio_wgpu_read_timer(driver, command->timestamp.timer);
     }
@@ -218,7 +218,7 @@ static dio_status submit_whole(replay *job) {
         DIO_TRY(dio_wgpu_stage(driver, list->data_size, GPU_DATA_ALIGNMENT, &job->data));
         dio_copy_padded(job->data.bytes, list->data, list->data_size);
     }
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     bool waits = list->may_wait && driver->uploads;
     job->encoder = waits ? driver->uploads : wgpuDeviceCreateCommandEncoder(driver->handles.device, NULL);
     encode_after(job, NULL, SIZE_MAX);
@@ -249,7 +249,7 @@ static dio_status encode_parts(replay *job, finish_fn finish) {
     job->label = (WGPUStringView){0};
     const gpu_command *command = NULL;
     do {
-        dio_wgpu_guard(job->driver);
+        dio_wgpu_push_scope(job->driver);
         job->encoder = wgpuDeviceCreateCommandEncoder(job->driver->handles.device, NULL);
         command = encode_after(job, command, submit_budget(job->driver));
         DIO_TRY(finish(job->driver, job->encoder, "frame"));

@@ -89,7 +89,7 @@ dio_status dio_wgpu_create_buffer(gpu_driver *context, uint32_t usage, size_t si
     WGPUBufferDescriptor descriptor = {
         .usage = translate_flags(usage, usages) | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, .size = size};
     DIO_TRY(dio_wgpu_check_room(driver, size));
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     return dio_wgpu_created(driver, GPU_BUFFER, wgpuDeviceCreateBuffer(driver->handles.device, &descriptor), "buffer",
                             out);
 }
@@ -116,15 +116,15 @@ dio_status dio_wgpu_create_texture(gpu_driver *context, const gpu_texture_desc *
     size_t blocks = (size_t)(desc->width / format->block_side) * (desc->height / format->block_side);
     size_t size = blocks * desc->layers * desc->samples * format->size;
     DIO_TRY(dio_wgpu_check_room(context, desc->mips > 1 ? size + size / 3 : size));
-    dio_wgpu_guard(context);
+    dio_wgpu_push_scope(context);
     return dio_wgpu_created(context, GPU_TEXTURE, dio_wgpu_make_texture(context, desc), "texture", out);
 }
 
 static bool can_create(wgpu_driver *driver, dio_format format, uint32_t usage, uint32_t samples) {
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     wgpuTextureRelease(
         dio_wgpu_make_texture(driver, &(gpu_texture_desc){1, 1, 1, 1, samples, usage, format, DIO_TEXTURE_2D}));
-    return dio_wgpu_unguard(driver) != DIO_GPU_VALIDATION;
+    return dio_wgpu_pop_scope(driver) != DIO_GPU_VALIDATION;
 }
 
 // webgpu.h cannot be asked about a format, so where the promises may not hold this tries them.
@@ -144,10 +144,10 @@ uint32_t dio_wgpu_format_features(gpu_driver *context, dio_format format, uint32
 
 // A destroyed texture in a bind group passes every check up to the submit, but no view can be made of it.
 dio_status dio_wgpu_check_texture(gpu_driver *context, void *texture) {
-    dio_wgpu_guard(context);
+    dio_wgpu_push_scope(context);
     wgpuTextureViewRelease(wgpuTextureCreateView(texture, NULL));
-    dio_status status = dio_wgpu_unguard(context);
-    if (status == DIO_GPU_VALIDATION && !strstr(((const wgpu_driver *)context)->complaint, "destroyed")) return DIO_OK;
+    dio_status status = dio_wgpu_pop_scope(context);
+    if (status == DIO_GPU_VALIDATION && !strstr(((const wgpu_driver *)context)->message, "destroyed")) return DIO_OK;
     return dio_wgpu_raise(context, status, "texture");
 }
 
@@ -159,7 +159,7 @@ dio_status dio_wgpu_create_view(gpu_driver *context, void *texture, const gpu_vi
                                             .arrayLayerCount = desc->range.layers,
                                             .aspect =
                                                 desc->depth_only ? WGPUTextureAspect_DepthOnly : WGPUTextureAspect_All};
-    dio_wgpu_guard(context);
+    dio_wgpu_push_scope(context);
     return dio_wgpu_created(context, GPU_VIEW, wgpuTextureCreateView(texture, &descriptor), "texture", out);
 }
 
@@ -178,7 +178,7 @@ dio_status dio_wgpu_create_sampler(gpu_driver *context, const dio_sampler_option
         .compare = (WGPUCompareFunction)options->compare,
         .maxAnisotropy = (uint16_t)options->anisotropy,
     };
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     WGPUSampler sampler = wgpuDeviceCreateSampler(driver->handles.device, &descriptor);
     return dio_wgpu_created(driver, GPU_SAMPLER, sampler, "sampler", out);
 }
@@ -228,7 +228,7 @@ dio_status dio_wgpu_create_group_layout(gpu_driver *context, const gpu_binding_d
     WGPUBindGroupLayoutEntry entries[DIO_WGSL_MAX_BINDINGS];
     for (size_t i = 0; i < count; i++) entries[i] = layout_entry_of(&bindings[i]);
     WGPUBindGroupLayoutDescriptor descriptor = {.entryCount = count, .entries = entries};
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     WGPUBindGroupLayout layout = wgpuDeviceCreateBindGroupLayout(driver->handles.device, &descriptor);
     return dio_wgpu_created(driver, GPU_GROUP_LAYOUT, layout, "shader", out);
 }
@@ -246,7 +246,7 @@ dio_status dio_wgpu_create_group(gpu_driver *context, void *layout, const gpu_gr
                                              .textureView = entry->kind == GPU_VIEW ? entry->object : NULL};
     }
     WGPUBindGroupDescriptor descriptor = {.layout = layout, .entryCount = count, .entries = translated};
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     WGPUBindGroup group = wgpuDeviceCreateBindGroup(driver->handles.device, &descriptor);
     return dio_wgpu_created(driver, GPU_GROUP, group, "bindings", out);
 }

@@ -25,7 +25,7 @@ dio_status dio_wgpu_create_timer(gpu_driver *context, uint32_t intervals, void *
     }
     WGPUBufferDescriptor resolved = {.usage = WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc, .size = size};
     WGPUQuerySetDescriptor queries = {.type = WGPUQueryType_Timestamp, .count = intervals + 1};
-    dio_wgpu_guard(driver);
+    dio_wgpu_push_scope(driver);
     timer->resolved = wgpuDeviceCreateBuffer(driver->handles.device, &resolved);
     timer->queries = wgpuDeviceCreateQuerySet(driver->handles.device, &queries);
     return dio_wgpu_created(driver, GPU_TIMER, timer, "timer", out);
