@@ -1,7 +1,7 @@
 // Makes a dio_model without a file, so that a program's own content can be placed, animated and framed like a loaded
 // one. Layer: model.
 //
-// Each dio_model_builder_add call copies a part into the list of its kind, and writes its index to `out_index` unless
+// Each call that adds a part copies it into the list of its kind, and writes its index to `out_index` unless
 // that is NULL. `name` may be NULL. An index may name only what has been added already (else DIO_ARGUMENT), except that
 // a node's parent and skin, and the nodes of a skin or a scene, may come later. A builder is one object.
 #ifndef DIORAMA_MODEL_BUILDER_H
@@ -21,7 +21,8 @@ DIO_API void dio_model_builder_destroy(dio_model_builder builder);
 // Fails with DIO_MODEL_INVALID if an index names a part that never came, or if nodes form a cycle.
 DIO_API dio_status dio_model_builder_finish(dio_model_builder builder, dio_model *out);
 
-// The material gets an id of its own. The images and textures of its maps stay the caller's, and must outlive the model.
+// The material gets an id of its own. The images and textures of its maps stay the caller's, and must outlive the
+// model.
 DIO_API dio_status dio_model_builder_add_material(dio_model_builder builder, const char *name,
                                                   const dio_material *material, uint32_t *out_index);
 
@@ -84,6 +85,7 @@ typedef struct dio_model_channel {
 
 // Of two channels that move the same thing, the later is kept.
 DIO_API dio_status dio_model_builder_add_animation(dio_model_builder builder, const char *name,
-                                                   const dio_model_channel *channels, size_t count, uint32_t *out_index);
+                                                   const dio_model_channel *channels, size_t count,
+                                                   uint32_t *out_index);
 
 #endif

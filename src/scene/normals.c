@@ -64,7 +64,8 @@ static dio_status sum_fans(dio_corners *corners, const dio_corners *unsplit, dio
     }
     for (size_t i = 0; i < count; i++) {
         dio_dvec3 sum = sums[indices[corners->vertex_fans[i]]];
-        out_normals[i] = dio_dis_zero(sum) ? (dio_vec3){0, 0, 1} : dio_narrow3(dio_dnormalize(sum));
+        // A fan with no area is never seen, but its normal must still have unit length.
+        out_normals[i] = dio_dlength(sum) > 1e-140 ? dio_narrow3(dio_dnormalize(sum)) : (dio_vec3){0, 0, 1};
     }
     return DIO_OK;
 }
@@ -74,7 +75,8 @@ static dio_status generate(dio_corners *corners, dio_mesh mesh, const dio_normal
     DIO_TRY(dio_corners_connect(corners, NULL, NULL));
     DIO_TRY(join_smooth_edges(corners, options->crease_angle));
     dio_mesh_data *data = &corners->mesh;
-    bool has_only_positions = !data->uv0 && !data->uv1 && !data->colors && !data->influences && !data->morph_target_count;
+    bool has_only_positions =
+        !data->uv0 && !data->uv1 && !data->colors && !data->influences && !data->morph_target_count;
     const dio_corners unsplit = *corners;
     data->normals = NULL;
     DIO_TRY(dio_corners_split(corners, has_only_positions, options->max_vertices));

@@ -5,10 +5,8 @@
 
 #include <stdlib.h>
 
-enum {
-    DEEPEST_JSON = 256,        // the parser recurses
-    BYTES_PER_JSON_MARK = 100, // about what the parser allocates for each bracket or comma
-};
+enum { DEEPEST_JSON = 256 };                   // the parser recurses
+static const double BYTES_PER_JSON_MARK = 100; // about what the parser allocates for each bracket or comma
 
 // The parser allocates by itself, so what it will take is counted first. So are the nodes, since parsing too many of
 // them would take seconds.
@@ -141,7 +139,8 @@ static void parse_mended(gltf_loader *loader, model_bytes text, const json_error
     json_error_t error = *flaw;
     if (!dio_gltf_afford(loader, NULL, (double)text.size)) return;
     dio_text mended = mend(text);
-    if (dio_gltf_check(loader, mended.status) && mended.length) loader->root = parse(mended.chars, mended.length, &error);
+    if (dio_gltf_check(loader, mended.status) && mended.length)
+        loader->root = parse(mended.chars, mended.length, &error);
     dio_free(mended.chars);
     if (!loader->root) {
         dio_gltf_reject(loader, NULL, NULL, "bad JSON at line %d, column %d: %s", error.line, error.column, error.text);

@@ -3,7 +3,7 @@
 #include "formats/gltf/json.h"
 #include "formats/gltf/recipe.h"
 
-enum { BYTES_PER_DRACO_TRIANGLE = 128 }; // about what the decoder's tables take
+static const double BYTES_PER_DRACO_TRIANGLE = 128; // about what the decoder's tables take
 
 typedef struct mesh_reader {
     gltf_loader *loader;
@@ -18,7 +18,8 @@ static size_t vertex_size_of(const gltf_recipe *recipe) {
                                    sizeof(dio_vec2), sizeof(dio_vec2), sizeof(dio_rgba)};
     size_t size = 0;
     for (size_t i = 0; i < STREAM_COUNT; i++) {
-        if (recipe->from.streams[i]) size += i < STREAM_JOINTS ? sizes[i] : 4 * (i < STREAM_WEIGHTS ? sizeof(uint16_t) : sizeof(float));
+        if (recipe->from.streams[i])
+            size += i < STREAM_JOINTS ? sizes[i] : 4 * (i < STREAM_WEIGHTS ? sizeof(uint16_t) : sizeof(float));
     }
     for (size_t i = 0; i < recipe->from.target_count * MORPH_STREAMS; i++) {
         if (recipe->targets[i / MORPH_STREAMS].streams[i % MORPH_STREAMS]) size += sizeof(dio_vec3);
@@ -37,7 +38,7 @@ static void measure_source(gltf_loader *loader, const json_t *json, const gltf_s
                         "the buffer view does not hold Draco data of version 2.2 or later");
     }
     source->vertex_count = fmax(source->vertex_count, claim.points), source->index_count = 3.0 * claim.triangles;
-    dio_gltf_afford(loader, json, (double)claim.triangles * BYTES_PER_DRACO_TRIANGLE);
+    dio_gltf_afford(loader, json, claim.triangles * BYTES_PER_DRACO_TRIANGLE);
 }
 
 static void add_source(gltf_loader *loader, const json_t *json, gltf_recipe *recipe) {
@@ -45,11 +46,14 @@ static void add_source(gltf_loader *loader, const json_t *json, gltf_recipe *rec
     vertex_source source = {.context = recipe, .vertex_size = vertex_size_of(recipe), .is_optional = from->is_optional};
     if (from->streams[STREAM_POSITION]) {
         source.read = dio_gltf_read_vertices;
-        source.lacks_tangents = from->mode >= DRAW_TRIANGLES && from->streams[STREAM_NORMAL] && !from->streams[STREAM_TANGENT];
+        source.lacks_tangents =
+            from->mode >= DRAW_TRIANGLES && from->streams[STREAM_NORMAL] && !from->streams[STREAM_TANGENT];
         measure_source(loader, json, from, &source);
     }
-    recipe->builder = loader->builder, recipe->vertex_size = source.vertex_size, recipe->vertex_count = source.vertex_count;
-    if (!loader->status) dio_gltf_check_at(loader, dio_builder_add_source(loader->builder, &source, &recipe->source), json, NULL);
+    recipe->builder = loader->builder, recipe->vertex_size = source.vertex_size,
+    recipe->vertex_count = source.vertex_count;
+    if (!loader->status)
+        dio_gltf_check_at(loader, dio_builder_add_source(loader->builder, &source, &recipe->source), json, NULL);
 }
 
 // The builder's source for the recipe, which is new only if no earlier recipe is the same.
@@ -162,8 +166,10 @@ void dio_gltf_read_meshes(gltf_loader *loader) {
         gltf_attempt attempt = dio_gltf_attempt(loader);
         self.is_shown = loader->is_mesh_shown[i];
         read_mesh(&self, dio_json_entry_at(loader, DIO_MODEL_MESHES, i), &mesh);
-        if (!self.is_shown && dio_gltf_forgive(attempt, "the mesh is in no scene, and is left out")) mesh = (model_mesh){0};
-        if (!loader->status) dio_gltf_check(loader, dio_builder_add_mesh(loader->builder, name_of(loader, DIO_MODEL_MESHES, i), &mesh));
+        if (!self.is_shown && dio_gltf_forgive(attempt, "the mesh is in no scene, and is left out"))
+            mesh = (model_mesh){0};
+        if (!loader->status)
+            dio_gltf_check(loader, dio_builder_add_mesh(loader->builder, name_of(loader, DIO_MODEL_MESHES, i), &mesh));
     }
     dio_free(self.recipes.slots);
 }

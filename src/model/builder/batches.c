@@ -5,8 +5,8 @@
 static const double RADII_WITHIN_REACH = 1024;
 enum { BYTES_PER_NODE_ON_STAGE = 200, BYTES_PER_INSTANCE_ON_STAGE = 150 };
 
-// Which of a mesh's primitives a batch has. A node without a skin shows them all in one way. One with a skin shows those
-// that have joints where the joints are, and the rest where it is itself.
+// Which of a mesh's primitives a batch has. A node without a skin shows them all in one way. One with a skin shows
+// those that have joints where the joints are, and the rest where it is itself.
 typedef enum part { PART_WHOLE, PART_SKINNED, PART_UNSKINNED, PART_COUNT } part;
 
 typedef struct mesh_plan {
@@ -41,8 +41,8 @@ static dio_status check_skin(model_builder *builder, uint32_t index) {
     node->skin = DIO_NO_INDEX;
     if (!has) return DIO_OK; // its reader has warned of it
     return dio_builder_warn(builder, DIO_PATH("nodes[%u].skin", index),
-                            "meshes[%u] uses joint %u, and skins[%u] has %u joints; the mesh is not skinned", node->mesh,
-                            needs - 1, skin, has);
+                            "meshes[%u] uses joint %u, and skins[%u] has %u joints; the mesh is not skinned",
+                            node->mesh, needs - 1, skin, has);
 }
 
 // Checks what one node will cost on a stage, and counts it into its mesh's plan.
@@ -51,7 +51,8 @@ static dio_status plan_node(model_builder *builder, uint32_t index, mesh_plan *p
     const model_node *node = &model->nodes.items[index];
     const model_mesh *mesh = &model->meshes.items[node->mesh];
     DIO_TRY(check_skin(builder, index));
-    for (part which = 0; which < PART_COUNT; which++) plans[node->mesh].node_counts[which] += shows_part(model, node, which);
+    for (part which = 0; which < PART_COUNT; which++)
+        plans[node->mesh].node_counts[which] += shows_part(model, node, which);
     uint32_t joints = shows_part(model, node, PART_SKINNED) ? mesh->joint_count : 0;
     size_t bytes = BYTES_PER_INSTANCE_ON_STAGE + joints * sizeof(dio_mat4) + mesh->weight_count * sizeof(float);
     DIO_TRY(dio_builder_spend(builder, (double)node->instance_count * (double)bytes));
@@ -123,8 +124,8 @@ static dio_status compose_at_rest(const model_data *model, dio_affine *worlds) {
     return DIO_OK;
 }
 
-// A node is far if its offsets, added up from its nearest far ancestor or from the model's origin, can exceed what float
-// holds precisely. `strays` is room for those sums.
+// A node is far if its offsets, added up from its nearest far ancestor or from the model's origin, can exceed what
+// float holds precisely. `strays` is room for those sums.
 static void find_far_nodes(model_data *model, const dio_affine *worlds, double *strays) {
     double smallest = INFINITY;
     for (size_t i = 0; i < model->batches.count; i++) {
@@ -162,7 +163,7 @@ dio_status dio_builder_make_batches(model_builder *builder) {
     mesh_plan *plans = NULL;
     dio_affine *worlds = NULL;
     double *strays = NULL;
-    DIO_TRY(dio_builder_spend(builder, (double)model->nodes.count * BYTES_PER_NODE_ON_STAGE));
+    DIO_TRY(dio_builder_spend(builder, (double)(model->nodes.count * BYTES_PER_NODE_ON_STAGE)));
     DIO_TRY(dio_builder_borrow(builder, model->meshes.count, sizeof *plans, &plans));
     DIO_TRY(dio_builder_borrow(builder, model->nodes.count, sizeof *worlds, &worlds));
     DIO_TRY(dio_builder_borrow(builder, model->nodes.count, sizeof *strays, &strays));
