@@ -56,11 +56,11 @@ typedef struct dio_model_options {
 } dio_model_options;
 DIO_DEFAULTS(dio_model_options, dio_model);
 
-// Loads glTF, GLB or STL, told apart by content. A flaw in a part that the picture does not need is a warning, and so is
-// a picture that cannot be had, whose maps are left empty.
+// Loads glTF, GLB or STL, told apart by content. A flaw in a part that the picture does not need is a warning, and so
+// is a picture that cannot be had, whose maps are left empty.
 //
-// A broken glTF file, or a file of no known format, fails with DIO_GLTF_INVALID, and a broken file of another format with
-// DIO_MODEL_INVALID. The error's path is the part at fault, such as "meshes[0].primitives[1].indices", or else the
+// A broken glTF file, or a file of no known format, fails with DIO_GLTF_INVALID, and a broken file of another format
+// with DIO_MODEL_INVALID. The error's path is the part at fault, such as "meshes[0].primitives[1].indices", or else the
 // file's path, or "bytes". An unknown required extension or version fails with DIO_GLTF_UNSUPPORTED, and a buffer
 // outside the root with DIO_GLTF_URI.
 DIO_API dio_status dio_model_load(const char *path, const dio_model_options *options, dio_model *out);
@@ -260,7 +260,8 @@ typedef struct dio_stage_camera {
 } dio_stage_camera;
 DIO_DEFAULTS(dio_stage_camera, dio_stage_camera);
 
-// Where one of the model's cameras is, as posed; DIO_GLTF_INVALID if it is broken in the file. docs/models.md turns it into a dio_camera.
+// Where one of the model's cameras is, as posed; DIO_GLTF_INVALID if it is broken in the file. docs/models.md turns it
+// into a dio_camera.
 DIO_API dio_status dio_stage_get_camera(dio_stage stage, uint32_t placement, uint32_t camera, dio_stage_camera *out);
 
 // What an instance of a surface stands for.
@@ -275,7 +276,8 @@ DIO_DEFAULTS(dio_stage_source, dio_stage_source);
 
 // What was picked in a picture of this stage. The placement, node and primitive are those of that render, whatever has
 // happened to the stage since; the material is the present variant's. DIO_ARGUMENT if the pick is of nothing, or of a
-// surface that this stage did not make. To this end the surfaces have an `id_attribute`, so `pick->instance` is no slot.
+// surface that this stage did not make. To this end the surfaces have an `id_attribute`, so `pick->instance` is no
+// slot.
 DIO_API dio_status dio_stage_resolve_pick(dio_stage stage, const dio_pick *pick, dio_stage_source *out);
 
 // `surface` is an index into dio_stage_content's array, and `instance` a slot of that surface's collection, or a

@@ -28,7 +28,8 @@ dio_status dio_model_files_adopt(model_files *files, void *block) {
     return DIO_OUT_OF_MEMORY;
 }
 
-static dio_status read_through_callback(model_files *files, const char *path, size_t room, char **out, size_t *out_size) {
+static dio_status read_through_callback(model_files *files, const char *path, size_t room, char **out,
+                                        size_t *out_size) {
     const dio_model_options *options = &files->builder->options;
     const void *lent = NULL;
     dio_leave_c_locale(files->locale);
@@ -45,8 +46,8 @@ static dio_status read_file(model_files *files, const char *path, model_bytes *o
     dio_model_info *info = &files->builder->model->info;
     size_t room = (size_t)DIO_MIN(options->max_file_bytes - info->file_bytes, SIZE_MAX / 2), size = 0;
     char *bytes = NULL;
-    dio_status status =
-        options->read ? read_through_callback(files, path, room, &bytes, &size) : dio_read_file(path, room, &bytes, &size);
+    dio_status status = options->read ? read_through_callback(files, path, room, &bytes, &size)
+                                      : dio_read_file(path, room, &bytes, &size);
     if (status == DIO_LIMIT) return dio_fail(status, path, "%s (max_file_bytes)", dio_last_error()->message);
     DIO_TRY(status);
     DIO_TRY(dio_model_files_adopt(files, bytes));
@@ -72,7 +73,9 @@ static dio_status resolve(const char *path, model_path *out) {
 }
 
 static dio_status find_folder(const model_files *files, const char *folder, model_path *out) {
-    dio_status status = !files->builder->options.read ? resolve(folder, out) : dio_join_path("", folder, out) ? DIO_OK : DIO_IO;
+    dio_status status = !files->builder->options.read    ? resolve(folder, out)
+                        : dio_join_path("", folder, out) ? DIO_OK
+                                                         : DIO_IO;
     return status == DIO_IO ? dio_fail(DIO_IO, "", "there is no folder \"%s\"", folder) : status;
 }
 
@@ -98,7 +101,8 @@ static const char *confine_of(const model_files *files, const char *path) {
 static dio_status check_confined(const model_files *files, const char *path, const char *label) {
     if (confine_of(files, path)) return DIO_OK;
     return dio_fail(DIO_GLTF_URI, "",
-                    "\"%.300s\" leads outside the model's folder; to allow that, name a wider root (--root DIR)", label);
+                    "\"%.300s\" leads outside the model's folder; to allow that, name a wider root (--root DIR)",
+                    label);
 }
 
 // ---- Finding a file ----

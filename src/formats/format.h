@@ -8,9 +8,9 @@
 typedef struct model_format {
     // Whether the bytes are meant to be of this format, sound or not. It is quick, and raises no error.
     bool (*recognises)(model_bytes file);
-    // Adds the file's parts to the builder, and ends with dio_builder_complete. The bytes last for the call. It may read
-    // other files only through `files`. Numbers are read and printed as in the C locale while it runs. An error's path
-    // may be empty, for the file as a whole.
+    // Adds the file's parts to the builder, and ends with dio_builder_complete. The bytes last for the call. It may
+    // read other files only through `files`. Numbers are read and printed as in the C locale while it runs. An error's
+    // path may be empty, for the file as a whole.
     dio_status (*read)(model_bytes file, model_files *files, model_builder *builder);
     dio_status invalid; // what the builder's DIO_MODEL_INVALID is called for this format
 } model_format;

@@ -57,7 +57,8 @@ static dio_status end(load *self, dio_status status) {
 
 static dio_status load_file(load *self, const char *path, dio_model *out) {
     const char *slash = strrchr(path, '/');
-    if (!self->files.folder) self->files.folder = dio_arena_string(&self->builder.scratch, path, slash ? (size_t)(slash - path) + 1 : 0);
+    if (!self->files.folder)
+        self->files.folder = dio_arena_string(&self->builder.scratch, path, slash ? (size_t)(slash - path) + 1 : 0);
     if (!self->files.folder) return DIO_OUT_OF_MEMORY;
     model_bytes file;
     DIO_TRY(dio_model_files_read_own(&self->files, path, &file));

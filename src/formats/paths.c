@@ -28,7 +28,8 @@ static void normalize(char *path) {
 
 bool dio_join_path(const char *folder, const char *name, model_path *out) {
     bool stands_alone = *name == '/' || !*folder;
-    int length = snprintf(out->text, sizeof out->text, "%s%s%s", stands_alone ? "" : folder, stands_alone ? "" : "/", name);
+    int length =
+        snprintf(out->text, sizeof out->text, "%s%s%s", stands_alone ? "" : folder, stands_alone ? "" : "/", name);
     normalize(out->text);
     return length >= 0 && (size_t)length < sizeof out->text;
 }

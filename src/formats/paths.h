@@ -7,8 +7,8 @@ typedef struct model_path {
     char text[4096];
 } model_path;
 
-// Joins with '/', unless `name` is absolute, and resolves "." and "..". The current folder is "". False if the result is
-// too long. `out` is neither of the others.
+// Joins with '/', unless `name` is absolute, and resolves "." and "..". The current folder is "". False if the result
+// is too long. `out` is neither of the others.
 bool dio_join_path(const char *folder, const char *name, model_path *out);
 
 // Whether `path` lies below `folder`. Both come from dio_join_path.

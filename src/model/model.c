@@ -17,7 +17,9 @@ static const char *const list_nouns[MODEL_LISTS] = {
 };
 
 DIO_DEFINE_DEFAULTS(dio_model_info, dio_model_info, depth, .version = "", .generator = "", .copyright = "");
-DIO_DEFINE_DEFAULTS(dio_model_node, dio_model_node, morph_weight_count, .pose = DIO_DTRANSFORM_IDENTITY, .parent = DIO_NO_INDEX, .mesh = DIO_NO_INDEX, .skin = DIO_NO_INDEX, .camera = DIO_NO_INDEX, .light = DIO_NO_INDEX);
+DIO_DEFINE_DEFAULTS(dio_model_node, dio_model_node, morph_weight_count, .pose = DIO_DTRANSFORM_IDENTITY,
+                    .parent = DIO_NO_INDEX, .mesh = DIO_NO_INDEX, .skin = DIO_NO_INDEX, .camera = DIO_NO_INDEX,
+                    .light = DIO_NO_INDEX);
 
 uint64_t dio_model_take_ids(uint64_t count) {
     static _Atomic uint64_t taken;
@@ -54,9 +56,9 @@ void dio_model_free(model_data *model) {
     for (size_t i = 0; i < model->geometries.count; i++) dio_mesh_destroy(model->geometries.items[i].mesh);
     for (size_t i = 0; i < model->images.count; i++) dio_image_destroy(model->images.items[i].image);
     for (size_t i = 0; i < MODEL_LISTS; i++) dio_free(model->lists[i].items);
-    void *arrays[] = {model->images.items,  model->materials.items,  model->lights.items, model->lenses.items,
-                      model->meshes.items,  model->geometries.items, model->nodes.items,  model->scenes.items,
-                      model->skins.items,   model->batches.items,    model->targets.items, model->animations.items};
+    void *arrays[] = {model->images.items, model->materials.items,  model->lights.items,  model->lenses.items,
+                      model->meshes.items, model->geometries.items, model->nodes.items,   model->scenes.items,
+                      model->skins.items,  model->batches.items,    model->targets.items, model->animations.items};
     for (size_t i = 0; i < DIO_COUNT_OF(arrays); i++) dio_free(arrays[i]);
     dio_arena_free(&model->arena);
     dio_free(model);

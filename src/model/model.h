@@ -133,8 +133,8 @@ typedef struct model_skin {
     const dio_mat4 *inverse_binds; // NULL if they are all the identity
 } model_skin;
 
-// The nodes that show one mesh in the same way, and so can share a collection. A mesh has one batch, unless a node skins
-// it: then the primitives that have joints, and those that have none, are a batch each for such nodes.
+// The nodes that show one mesh in the same way, and so can share a collection. A mesh has one batch, unless a node
+// skins it: then the primitives that have joints, and those that have none, are a batch each for such nodes.
 typedef struct model_batch {
     uint32_t mesh;
     model_indices primitives, nodes;
@@ -231,7 +231,8 @@ const model_data *dio_model_data_of(dio_model handle);
 // Fails with DIO_ARGUMENT unless the list has that entry.
 dio_status dio_model_check_entry(const model_data *model, dio_model_list list, uint32_t index, const char *path);
 
-// Whether the pose is finite as floats, and has a quaternion that is not zero. The second raises the error if it is not.
+// Whether the pose is finite as floats, and has a quaternion that is not zero. The second raises the error if it is
+// not.
 bool dio_model_is_sound_pose(const dio_dtransform *pose);
 dio_status dio_model_fail_pose(const char *path);
 

@@ -22,7 +22,7 @@ typedef struct dio_corners {
     uint32_t *fans;     // a union-find forest, in which each corner starts alone
 
     // By vertex of the result, after dio_corners_split.
-    uint32_t *originals;  // the mesh's vertex that it copies
+    uint32_t *originals;   // the mesh's vertex that it copies
     uint32_t *vertex_fans; // the corner at the root of its fan
 } dio_corners;
 
@@ -52,5 +52,6 @@ dio_status dio_adopt_collapsed_corners(dio_corners *corners);
 
 // Replaces `mesh`, in the arena, by an indexed one with a vertex for each pair of a vertex and a fan, and with neither
 // tangents nor levels.
-// With `merges`, vertices that are welded count as one. Fails with DIO_LIMIT if there would be more than `max_vertices`.
+// With `merges`, vertices that are welded count as one. Fails with DIO_LIMIT if there would be more than
+// `max_vertices`.
 dio_status dio_corners_split(dio_corners *corners, bool merges, uint32_t max_vertices);

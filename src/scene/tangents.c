@@ -116,7 +116,8 @@ static dio_status start(workspace *self, dio_mesh mesh, const dio_tangent_option
     dio_corners *corners = &self->corners;
     DIO_TRY(dio_read_options(&self->options, options, "options"));
     if (self->options.uv_set > 1) return dio_fail(DIO_ARGUMENT, "options.uv_set", "must be 0 or 1");
-    if (!dio_all_finite(self->options.transform, 4)) return dio_fail(DIO_ARGUMENT, "options.transform", "is not finite");
+    if (!dio_all_finite(self->options.transform, 4))
+        return dio_fail(DIO_ARGUMENT, "options.transform", "is not finite");
     DIO_TRY(dio_corners_open(corners, mesh));
     self->uvs = self->options.uv_set ? corners->mesh.uv1 : corners->mesh.uv0;
     if (!corners->mesh.normals || !self->uvs) {

@@ -18,9 +18,11 @@ static gltf_component read_component(gltf_loader *loader, const json_t *json) {
     dio_json_require(loader, json, "componentType");
     uint64_t type = dio_json_whole(loader, json, "componentType", UINT32_MAX, COMPONENT_FLOAT);
     if (type == COMPONENT_INT32 || type == COMPONENT_DOUBLE) {
-        dio_gltf_warn(loader, json, "componentType", "%u is not allowed in glTF; it is read as OpenGL's type", (unsigned)type);
+        dio_gltf_warn(loader, json, "componentType", "%u is not allowed in glTF; it is read as OpenGL's type",
+                      (unsigned)type);
     } else if (type < COMPONENT_INT8 || type > COMPONENT_FLOAT) {
-        dio_gltf_reject(loader, json, "componentType", "%u is not one of 5120, 5121, 5122, 5123, 5125, 5126", (unsigned)type);
+        dio_gltf_reject(loader, json, "componentType", "%u is not one of 5120, 5121, 5122, 5123, 5125, 5126",
+                        (unsigned)type);
         return COMPONENT_FLOAT;
     }
     return (gltf_component)type;
@@ -36,11 +38,13 @@ static void read_location(gltf_loader *loader, const json_t *json, bool may_inte
     size_t stride = may_interleave && view->stride ? view->stride : accessor->element_size;
     uint64_t end = offset + (accessor->count ? (uint64_t)(accessor->count - 1) * stride + accessor->element_size : 0);
     if (stride < accessor->element_size) {
-        dio_gltf_reject(loader, view->json, "byteStride", "%zu is less than the %u bytes of an element of accessors[%u]",
-                        stride, accessor->element_size, accessor->index);
+        dio_gltf_reject(loader, view->json, "byteStride",
+                        "%zu is less than the %u bytes of an element of accessors[%u]", stride, accessor->element_size,
+                        accessor->index);
     } else if (end > view->bytes.size) {
-        dio_gltf_reject(loader, json, NULL, "a count of %u from byteOffset %llu needs %llu bytes; bufferViews[%u] has %zu",
-                        accessor->count, (unsigned long long)offset, (unsigned long long)end, view->index, view->bytes.size);
+        dio_gltf_reject(loader, json, NULL,
+                        "a count of %u from byteOffset %llu needs %llu bytes; bufferViews[%u] has %zu", accessor->count,
+                        (unsigned long long)offset, (unsigned long long)end, view->index, view->bytes.size);
     } else {
         accessor->data = view->bytes.data + offset;
         accessor->stride = stride;
@@ -124,7 +128,8 @@ static void prepare(gltf_loader *loader, gltf_accessor *accessor) {
     gltf_attempt attempt = dio_gltf_attempt(loader);
     accessor->is_used = true;
     // This pays for unpacking it and for dio_gltf_floats, so that many accessors over few bytes are refused at once.
-    dio_gltf_afford(loader, accessor->json, (double)accessor->count * DIO_MAX(accessor->width * sizeof(float), accessor->element_size));
+    dio_gltf_afford(loader, accessor->json,
+                    (double)accessor->count * DIO_MAX(accessor->width * sizeof(float), accessor->element_size));
     const json_t *sparse = dio_json_object(loader, accessor->json, "sparse");
     if (sparse) apply_sparse(loader, sparse, accessor);
     accessor->flaw = dio_gltf_set_aside(attempt);
@@ -189,7 +194,8 @@ void dio_gltf_gather(const gltf_accessor *accessor, const uint32_t *rows, size_t
 const float *dio_gltf_floats(gltf_loader *loader, gltf_accessor *accessor, bool as_fractions) {
     if (!accessor || loader->status) return NULL;
     if (accessor->floats) return accessor->floats;
-    float *floats = dio_gltf_take(loader, &loader->builder->model->arena, accessor->count, accessor->width * sizeof *floats);
+    float *floats =
+        dio_gltf_take(loader, &loader->builder->model->arena, accessor->count, accessor->width * sizeof *floats);
     if (!floats) return NULL;
     gltf_accessor source = *accessor;
     source.is_normalized |= as_fractions;

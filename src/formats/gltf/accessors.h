@@ -36,7 +36,7 @@ typedef struct gltf_accessor {
     gltf_component component;
     gltf_shape shape;
     bool is_normalized;
-    bool is_used;   // it has been counted against the limits, and unpacked
+    bool is_used;          // it has been counted against the limits, and unpacked
     uint32_t sorted_count; // how many of its first numbers are known not to fall, as an animation's times must not
 
     // From dio_gltf_floats.

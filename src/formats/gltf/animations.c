@@ -57,7 +57,8 @@ static aim aim_pointer(const model_data *model, const char *pointer) {
     const char *rest = skip_entry(model, pointer, "/nodes", DIO_MODEL_NODES, &i);
     if (rest) return aim_at_node(model, i, rest);
     rest = skip_entry(model, pointer, "/materials", DIO_MODEL_MATERIALS, &i);
-    if (rest) return aim_at_property(TARGET_MATERIAL, i, dio_gltf_find_material_property(&model->materials.items[i], rest));
+    if (rest)
+        return aim_at_property(TARGET_MATERIAL, i, dio_gltf_find_material_property(&model->materials.items[i], rest));
     rest = skip_entry(model, pointer, "/cameras", DIO_MODEL_CAMERAS, &i);
     if (rest) return aim_at_property(TARGET_LENS, i, dio_gltf_find_property(dio_gltf_lens_properties, rest));
     rest = skip_entry(model, pointer, "/extensions/KHR_lights_punctual/lights", DIO_MODEL_LIGHTS, &i);
@@ -73,7 +74,8 @@ static aim read_aim(gltf_loader *loader, const json_t *channel) {
         dio_json_string(loader, dio_json_extension(loader, json, "KHR_animation_pointer"), "pointer", NULL);
     const char *path = dio_json_string(loader, json, "path", "");
     if (!pointer && node == DIO_NO_INDEX) return (aim){0}; // to be ignored: glTF 2.0, section 3.11
-    aim found = pointer ? aim_pointer(loader->builder->model, pointer) : aim_at_node(loader->builder->model, node, path);
+    aim found =
+        pointer ? aim_pointer(loader->builder->model, pointer) : aim_at_node(loader->builder->model, node, path);
     if (!found.target.width) {
         dio_gltf_warn(loader, json, NULL, "\"%.200s\" is nothing that can be animated; the channel is ignored",
                       pointer ? pointer : path);
@@ -106,12 +108,14 @@ static void add_channel(gltf_loader *loader, const json_t *sampler, const aim *g
     dio_json_require(loader, sampler, "output");
     gltf_accessor *output = dio_gltf_accessor(loader, sampler, "output", 1u << (target->width - 1));
     channel.interpolation = dio_json_choice(loader, sampler, "interpolation", interpolations, INTERPOLATE_LINEAR);
-    channel.values = dio_gltf_finite_floats(loader, output, target->kind == TARGET_ROTATION || target->kind == TARGET_WEIGHT);
+    channel.values =
+        dio_gltf_finite_floats(loader, output, target->kind == TARGET_ROTATION || target->kind == TARGET_WEIGHT);
     if (!channel.values) return;
-    uint64_t needed = (uint64_t)channel.key_count * goal->repeats * (channel.interpolation == INTERPOLATE_CUBIC ? 3 : 1);
+    uint64_t needed =
+        (uint64_t)channel.key_count * goal->repeats * (channel.interpolation == INTERPOLATE_CUBIC ? 3 : 1);
     if (output->count != needed) {
-        dio_gltf_reject(loader, sampler, "output", "the accessor has a count of %u, where %u keys need %llu", output->count,
-                        channel.key_count, (unsigned long long)needed);
+        dio_gltf_reject(loader, sampler, "output", "the accessor has a count of %u, where %u keys need %llu",
+                        output->count, channel.key_count, (unsigned long long)needed);
         return;
     }
     dio_status status = dio_builder_add_channel(loader->builder, *target, goal->repeats, channel, output->largest);
@@ -122,7 +126,8 @@ static void add_channel(gltf_loader *loader, const json_t *sampler, const aim *g
 static double read_channel(gltf_loader *loader, const json_t *samplers, const json_t *json) {
     model_channel channel = {0};
     dio_json_require(loader, json, "sampler");
-    const json_t *sampler = dio_json_item(loader, samplers, dio_json_index(loader, json, "sampler", json_array_size(samplers)));
+    const json_t *sampler =
+        dio_json_item(loader, samplers, dio_json_index(loader, json, "sampler", json_array_size(samplers)));
     read_times(loader, sampler, &channel);
     aim goal = read_aim(loader, json);
     if (goal.target.width && !loader->status) add_channel(loader, sampler, &goal, channel);
@@ -147,6 +152,7 @@ void dio_gltf_read_animations(gltf_loader *loader) {
         double duration = read_channels(loader, dio_json_entry_at(loader, DIO_MODEL_ANIMATIONS, i));
         dio_gltf_forgive(attempt, "the animation moves nothing");
         if (loader->status) return;
-        dio_gltf_check(loader, dio_builder_add_animation(loader->builder, name_of(loader, DIO_MODEL_ANIMATIONS, i), duration));
+        dio_gltf_check(loader,
+                       dio_builder_add_animation(loader->builder, name_of(loader, DIO_MODEL_ANIMATIONS, i), duration));
     }
 }

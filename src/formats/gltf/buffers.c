@@ -1,8 +1,8 @@
 #include "formats/gltf/buffers.h"
 
-#include "formats/gltf/uri.h"
 #include "formats/gltf/json.h"
 #include "formats/gltf/meshopt.h"
+#include "formats/gltf/uri.h"
 
 typedef struct gltf_buffer {
     const json_t *json;
@@ -28,7 +28,8 @@ static void load_buffer(gltf_loader *loader, uint32_t index) {
     const char *uri = dio_json_string(loader, buffer->json, "uri", NULL);
     model_bytes bytes = index == 0 ? loader->binary_chunk : (model_bytes){0};
     if (uri) dio_gltf_check_at(loader, dio_gltf_fetch(loader, uri, &bytes), buffer->json, "uri");
-    if (!bytes.data) dio_gltf_reject(loader, buffer->json, "uri", "is missing, and no binary chunk of a GLB holds the buffer");
+    if (!bytes.data)
+        dio_gltf_reject(loader, buffer->json, "uri", "is missing, and no binary chunk of a GLB holds the buffer");
     if (!loader->status) buffer->bytes = bytes;
     buffer->flaw = dio_gltf_set_aside(attempt);
 }
@@ -38,8 +39,8 @@ static void reject_range(gltf_loader *loader, const json_t *json, uint32_t index
     double stated = json_number_value(json_object_get(buffer->json, "byteLength"));
     const char *uri = json_string_value(json_object_get(buffer->json, "uri"));
     if (stated >= (double)(offset + length)) {
-        dio_gltf_reject(loader, buffer->json, "byteLength", "is %.16g, but %.300s is truncated: it has %zu bytes", stated,
-                        uri && !dio_gltf_is_data_uri(uri) ? uri : "the data", buffer->bytes.size);
+        dio_gltf_reject(loader, buffer->json, "byteLength", "is %.16g, but %.300s is truncated: it has %zu bytes",
+                        stated, uri && !dio_gltf_is_data_uri(uri) ? uri : "the data", buffer->bytes.size);
     }
     dio_gltf_reject(loader, json, NULL, "byteOffset %llu and byteLength %llu run past the %zu bytes of buffers[%u]",
                     (unsigned long long)offset, (unsigned long long)length, buffer->bytes.size, index);
@@ -112,8 +113,8 @@ static dio_status decompress_view(void *context, size_t index) {
     const gltf_view *view = &((const gltf_loader *)context)->views[index];
     gltf_packing *packing = view->flaw ? NULL : view->packing;
     if (!packing) return DIO_OK;
-    packing->is_damaged = !dio_meshopt_decode(packing->source.data, packing->source.size, packing->mode, packing->filter,
-                                              packing->count, packing->stride, packing->destination);
+    packing->is_damaged = !dio_meshopt_decode(packing->source.data, packing->source.size, packing->mode,
+                                              packing->filter, packing->count, packing->stride, packing->destination);
     return DIO_OK;
 }
 
@@ -122,10 +123,12 @@ static void decompress_views(gltf_loader *loader) {
     for (size_t i = 0; i < loader->view_count; i++) {
         gltf_view *view = &loader->views[i];
         if (!view->packing || view->flaw) continue;
-        view->bytes.data = view->packing->destination = dio_gltf_take(loader, &loader->builder->scratch, view->bytes.size, 1);
+        view->bytes.data = view->packing->destination =
+            dio_gltf_take(loader, &loader->builder->scratch, view->bytes.size, 1);
         any = true;
     }
-    if (any && !loader->status) dio_gltf_check(loader, dio_builder_run_jobs(loader->view_count, decompress_view, loader));
+    if (any && !loader->status)
+        dio_gltf_check(loader, dio_builder_run_jobs(loader->view_count, decompress_view, loader));
     for (size_t i = 0; i < loader->view_count; i++) {
         const gltf_packing *packing = loader->views[i].packing;
         if (!packing || !packing->is_damaged) continue;

@@ -6,7 +6,7 @@
 typedef struct gltf_view {
     const json_t *json;
     uint32_t index;
-    model_bytes bytes;             // decompressed
+    model_bytes bytes;            // decompressed
     uint32_t stride;              // 0 where elements are tightly packed
     struct gltf_packing *packing; // NULL unless it is compressed
     gltf_flaw *flaw;

@@ -155,7 +155,8 @@ static void read_lists(gltf_loader *loader) {
     };
     for (dio_model_list list = 0; list < DIO_COUNT_OF(places); list++) {
         gltf_attempt attempt = dio_gltf_attempt(loader);
-        loader->lists[list] = dio_json_array(loader, dio_json_descend(loader, loader->root, places[list].owner), places[list].key);
+        loader->lists[list] =
+            dio_json_array(loader, dio_json_descend(loader, loader->root, places[list].owner), places[list].key);
         if (places[list].is_optional) dio_gltf_forgive(attempt, "it is read as empty");
     }
 }
@@ -166,8 +167,8 @@ static void add_names(gltf_loader *loader, dio_model_list list) {
     }
 }
 
-// The centre is in the Earth's frame, in which Z is up, and Cesium adds it after turning the model from Y up to Z up. In
-// the model's own frame that is (x, z, -y).
+// The centre is in the Earth's frame, in which Z is up, and Cesium adds it after turning the model from Y up to Z up.
+// In the model's own frame that is (x, z, -y).
 static void read_center(gltf_loader *loader) {
     double center[3] = {0, 0, 0};
     const json_t *json = json_object_get(json_object_get(loader->root, "extensions"), "CESIUM_RTC");

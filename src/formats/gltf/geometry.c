@@ -86,9 +86,8 @@ static dio_status open_sources(decoder *self) {
     self->data.vertex_count = self->file_vertex_count;
     for (size_t i = 0; i < self->data.index_count; i++) {
         if (self->indices[i] < self->file_vertex_count) continue;
-        return reject("indices",
-                      DIO_PATH("index %u, at position %zu, is out of range: there are %u vertices", self->indices[i], i,
-                               self->file_vertex_count));
+        return reject("indices", DIO_PATH("index %u, at position %zu, is out of range: there are %u vertices",
+                                          self->indices[i], i, self->file_vertex_count));
     }
     return DIO_OK;
 }

@@ -23,10 +23,21 @@ static void complete(gltf_loader *loader) {
 
 static dio_status read_gltf(model_bytes file, model_files *files, model_builder *builder) {
     static void (*const steps[])(gltf_loader *) = {
-        dio_gltf_read_buffers, dio_gltf_read_accessors, dio_gltf_read_hierarchy,  dio_gltf_read_images,
-        dio_gltf_read_materials, dio_gltf_read_lights,  dio_gltf_read_cameras,    dio_gltf_read_meshes,
-        dio_gltf_read_nodes,   dio_gltf_read_scenes,    dio_gltf_read_skins,      dio_gltf_read_animations,
-        complete,              dio_gltf_list_files,     dio_gltf_warn_of_unused_flaws,
+        dio_gltf_read_buffers,
+        dio_gltf_read_accessors,
+        dio_gltf_read_hierarchy,
+        dio_gltf_read_images,
+        dio_gltf_read_materials,
+        dio_gltf_read_lights,
+        dio_gltf_read_cameras,
+        dio_gltf_read_meshes,
+        dio_gltf_read_nodes,
+        dio_gltf_read_scenes,
+        dio_gltf_read_skins,
+        dio_gltf_read_animations,
+        complete,
+        dio_gltf_list_files,
+        dio_gltf_warn_of_unused_flaws,
     };
     gltf_loader loader = {.builder = builder, .files = files};
     dio_gltf_read_document(&loader, file);

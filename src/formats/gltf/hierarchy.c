@@ -22,7 +22,8 @@ static void find_shown_nodes(gltf_loader *loader, model_indices queue) {
     for (size_t i = 0; i < count_of(loader, DIO_MODEL_NODES); i++) {
         loader->node_uses[i] = (gltf_node_use){.parent = DIO_NO_INDEX, .is_shown = scenes == 0};
     }
-    for (size_t i = 0; i < scenes; i++) show_each(loader, json_object_get(json_of(loader, DIO_MODEL_SCENES, i), "nodes"), &queue);
+    for (size_t i = 0; i < scenes; i++)
+        show_each(loader, json_object_get(json_of(loader, DIO_MODEL_SCENES, i), "nodes"), &queue);
     for (size_t i = 0; i < queue.count; i++) {
         show_each(loader, json_object_get(json_of(loader, DIO_MODEL_NODES, queue.items[i]), "children"), &queue);
     }

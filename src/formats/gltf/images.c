@@ -19,6 +19,7 @@ void dio_gltf_read_images(gltf_loader *loader) {
         const char *uri = json_string_value(json_object_get(json_of(loader, DIO_MODEL_IMAGES, i), "uri"));
         const char *name = name_of(loader, DIO_MODEL_IMAGES, i);
         image_source source = {fetch_image, loader, uri && !dio_gltf_is_data_uri(uri) ? uri : NULL};
-        dio_gltf_check(loader, dio_builder_add_image(loader->builder, name && *name ? name : source.file_name, &source));
+        dio_gltf_check(loader,
+                       dio_builder_add_image(loader->builder, name && *name ? name : source.file_name, &source));
     }
 }

@@ -18,8 +18,8 @@ static size_t sort_influences(const gltf_influence_sets *sets, size_t vertex, in
     return count;
 }
 
-bool dio_gltf_merge_influences(const gltf_influence_sets *sets, size_t vertex_count, size_t kept,
-                                   uint16_t *out_joints, float *out_weights) {
+bool dio_gltf_merge_influences(const gltf_influence_sets *sets, size_t vertex_count, size_t kept, uint16_t *out_joints,
+                               float *out_weights) {
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         influence sorted[INFLUENCE_SETS * 4];
         size_t count = sort_influences(sets, vertex, sorted);

@@ -11,5 +11,5 @@ typedef struct gltf_influence_sets {
 
 // Writes each vertex's `kept` heaviest influences, scaled to sum to 1, into zeroed arrays. A vertex with no weight
 // follows its first joint. Returns false if a joint that has weight is no 16-bit index.
-bool dio_gltf_merge_influences(const gltf_influence_sets *sets, size_t vertex_count, size_t kept,
-                                   uint16_t *out_joints, float *out_weights);
+bool dio_gltf_merge_influences(const gltf_influence_sets *sets, size_t vertex_count, size_t kept, uint16_t *out_joints,
+                               float *out_weights);

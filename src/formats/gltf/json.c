@@ -24,7 +24,8 @@ static const json_t *typed_member(gltf_loader *loader, const json_t *object, con
     if (loader->status || !value || json_is_null(value)) return NULL;
     if (is_a(value, type)) return value;
     // Lua and PHP have one type for both, and cannot tell which an empty one is.
-    bool is_empty = (json_is_array(value) && !json_array_size(value)) || (json_is_object(value) && !json_object_size(value));
+    bool is_empty =
+        (json_is_array(value) && !json_array_size(value)) || (json_is_object(value) && !json_object_size(value));
     if (is_empty && (type == JSON_OBJECT || type == JSON_ARRAY)) return NULL;
     dio_gltf_reject(loader, object, key, "must be %s, not %s", describe(type), describe(json_typeof(value)));
     return NULL;
@@ -149,7 +150,8 @@ model_indices dio_json_indices(gltf_loader *loader, const json_t *object, const 
 }
 
 // A bare number, or an array of at least `least` numbers and nulls.
-static const json_t *numbers_member(gltf_loader *loader, const json_t *object, const char *key, size_t least, size_t count) {
+static const json_t *numbers_member(gltf_loader *loader, const json_t *object, const char *key, size_t least,
+                                    size_t count) {
     if (count == 1 && !json_is_array(json_object_get(object, key))) return typed_member(loader, object, key, JSON_REAL);
     const json_t *array = dio_json_array(loader, object, key);
     size_t length = json_array_size(array), nulls = 0;
@@ -160,7 +162,8 @@ static const json_t *numbers_member(gltf_loader *loader, const json_t *object, c
         dio_gltf_reject(loader, array, DIO_PATH("[%zu]", i), "must be a number, not %s", describe(json_typeof(item)));
     }
     if (array && length < least) dio_gltf_reject(loader, object, key, "must have %zu numbers, not %zu", count, length);
-    if (array && length != count) dio_gltf_warn(loader, object, key, "has %zu numbers, and should have %zu", length, count);
+    if (array && length != count)
+        dio_gltf_warn(loader, object, key, "has %zu numbers, and should have %zu", length, count);
     if (nulls) dio_gltf_warn(loader, object, key, "has null or NaN for a number; the default is used");
     return loader->status ? NULL : array;
 }
@@ -179,7 +182,8 @@ bool dio_json_doubles(gltf_loader *loader, const json_t *object, const char *key
     return numbers;
 }
 
-bool dio_json_floats(gltf_loader *loader, const json_t *object, const char *key, float *out, size_t least, size_t count) {
+bool dio_json_floats(gltf_loader *loader, const json_t *object, const char *key, float *out, size_t least,
+                     size_t count) {
     const json_t *numbers = numbers_member(loader, object, key, least, count);
     for (size_t i = 0; numbers && i < count; i++) {
         if (number_at(numbers, i)) out[i] = dio_saturate(json_real_value(number_at(numbers, i)));

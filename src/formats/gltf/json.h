@@ -30,11 +30,13 @@ uint32_t dio_json_index(gltf_loader *loader, const json_t *object, const char *k
 model_indices dio_json_indices(gltf_loader *loader, const json_t *object, const char *key, size_t count);
 
 // These leave `out` alone without the member, and say whether it was there. A count of 1 also takes a bare number. An
-// array that is too long is a warning, as is a null in it, which is how JavaScript writes NaN; that number is left alone.
+// array that is too long is a warning, as is a null in it, which is how JavaScript writes NaN; that number is left
+// alone.
 bool dio_json_doubles(gltf_loader *loader, const json_t *object, const char *key, double *out, size_t count);
 // Numbers too large for float, which some exporters write for infinity, become the largest. An array that has at least
 // `least` of them is a warning too, and no error.
-bool dio_json_floats(gltf_loader *loader, const json_t *object, const char *key, float *out, size_t least, size_t count);
+bool dio_json_floats(gltf_loader *loader, const json_t *object, const char *key, float *out, size_t least,
+                     size_t count);
 
 // ---- The file's scenes, nodes, meshes and so on ----
 

@@ -128,17 +128,26 @@ static size_t read_constant(gltf_loader *loader, const json_t *sampler, const ch
 }
 
 static void read_sampler(gltf_loader *loader, const json_t *texture, dio_map *map) {
-    enum { LINEAR_MIPMAP_LINEAR, NEAREST_MIPMAP_LINEAR, LINEAR_MIPMAP_NEAREST, NEAREST_MIPMAP_NEAREST, LINEAR, NEAREST };
+    enum {
+        LINEAR_MIPMAP_LINEAR,
+        NEAREST_MIPMAP_LINEAR,
+        LINEAR_MIPMAP_NEAREST,
+        NEAREST_MIPMAP_NEAREST,
+        LINEAR,
+        NEAREST
+    };
     static const uint32_t filters[] = {9987, 9986, 9985, 9984, 9729, 9728};
     static const uint32_t wraps[] = {10497, 33071, 33648};
     static const dio_wrap meanings[] = {DIO_WRAP_REPEAT, DIO_WRAP_CLAMP, DIO_WRAP_MIRROR};
     gltf_attempt attempt = dio_gltf_attempt(loader);
     const json_t *samplers = dio_json_array(loader, loader->root, "samplers");
-    const json_t *sampler = dio_json_item(loader, samplers, dio_json_index(loader, texture, "sampler", json_array_size(samplers)));
+    const json_t *sampler =
+        dio_json_item(loader, samplers, dio_json_index(loader, texture, "sampler", json_array_size(samplers)));
     dio_gltf_forgive(attempt, "the default sampler is used");
     map->wrap_u = meanings[read_constant(loader, sampler, "wrapS", wraps, DIO_COUNT_OF(wraps))];
     map->wrap_v = meanings[read_constant(loader, sampler, "wrapT", wraps, DIO_COUNT_OF(wraps))];
-    map->mag_filter = read_constant(loader, sampler, "magFilter", filters + LINEAR, 2) ? DIO_FILTER_NEAREST : DIO_FILTER_LINEAR;
+    map->mag_filter =
+        read_constant(loader, sampler, "magFilter", filters + LINEAR, 2) ? DIO_FILTER_NEAREST : DIO_FILTER_LINEAR;
     size_t minify = read_constant(loader, sampler, "minFilter", filters, DIO_COUNT_OF(filters));
     map->min_filter = minify % 2 ? DIO_FILTER_NEAREST : DIO_FILTER_LINEAR;
     if (minify == LINEAR_MIPMAP_NEAREST || minify == NEAREST_MIPMAP_NEAREST) map->mip_filter = DIO_MIP_FILTER_NEAREST;
@@ -151,7 +160,8 @@ static uint32_t read_sources(gltf_loader *loader, const json_t *texture) {
     uint32_t best = DIO_NO_INDEX;
     for (size_t i = 0; i < DIO_COUNT_OF(owners); i++) {
         gltf_attempt attempt = dio_gltf_attempt(loader);
-        uint32_t image = dio_json_entry(loader, dio_json_descend(loader, texture, owners[i]), "source", DIO_MODEL_IMAGES);
+        uint32_t image =
+            dio_json_entry(loader, dio_json_descend(loader, texture, owners[i]), "source", DIO_MODEL_IMAGES);
         dio_gltf_forgive(attempt, "that source is ignored");
         if (image == DIO_NO_INDEX || image == best) continue;
         if (best != DIO_NO_INDEX) dio_builder_set_fallback(loader->builder, image, best);
@@ -173,7 +183,8 @@ static void read_map(gltf_loader *loader, const json_t *json, model_material *ma
     dio_map map = material->drawn.maps[slot];
     model_uv_transform uv = material->uv[slot];
     dio_json_require(loader, json, "index");
-    const json_t *texture = dio_json_entry_at(loader, DIO_MODEL_TEXTURES, dio_json_entry(loader, json, "index", DIO_MODEL_TEXTURES));
+    const json_t *texture =
+        dio_json_entry_at(loader, DIO_MODEL_TEXTURES, dio_json_entry(loader, json, "index", DIO_MODEL_TEXTURES));
     if (!texture) return;
     uint32_t image = read_sources(loader, texture);
     read_sampler(loader, texture, &map);
@@ -248,6 +259,7 @@ void dio_gltf_read_materials(gltf_loader *loader) {
         read_material(loader, dio_json_entry_at(loader, DIO_MODEL_MATERIALS, i), &material, &loader->materials[i]);
         loader->materials[i].flaw = dio_gltf_set_aside(attempt);
         if (loader->status) return;
-        dio_gltf_check(loader, dio_builder_add_material(loader->builder, name_of(loader, DIO_MODEL_MATERIALS, i), &material));
+        dio_gltf_check(loader,
+                       dio_builder_add_material(loader->builder, name_of(loader, DIO_MODEL_MATERIALS, i), &material));
     }
 }

@@ -49,16 +49,16 @@ static gltf_accessor *read_instance_attribute(gltf_loader *loader, const json_t 
     gltf_accessor *accessor = dio_gltf_accessor(loader, attributes, name, shapes);
     if (!accessor) return NULL;
     if (node->is_instanced && accessor->count != node->instance_count) {
-        dio_gltf_reject(loader, attributes, name, "has a count of %u, where the attribute before has %u", accessor->count,
-                        node->instance_count);
+        dio_gltf_reject(loader, attributes, name, "has a count of %u, where the attribute before has %u",
+                        accessor->count, node->instance_count);
     }
     node->is_instanced = true;
     node->instance_count = accessor->count;
     return accessor;
 }
 
-static const float *read_instance_part(gltf_loader *loader, const json_t *attributes, const char *name, gltf_shape shape,
-                                       model_node *node) {
+static const float *read_instance_part(gltf_loader *loader, const json_t *attributes, const char *name,
+                                       gltf_shape shape, model_node *node) {
     gltf_accessor *accessor = read_instance_attribute(loader, attributes, name, 1u << shape, node);
     const float *numbers = dio_gltf_floats(loader, accessor, shape == SHAPE_VEC4);
     if (numbers && !accessor->is_finite) {
@@ -69,7 +69,8 @@ static const float *read_instance_part(gltf_loader *loader, const json_t *attrib
 
 // The extension leaves colours to applications. three.js writes and reads them under this name.
 static const dio_rgba *read_instance_colors(gltf_loader *loader, const json_t *attributes, model_node *node) {
-    const gltf_accessor *accessor = read_instance_attribute(loader, attributes, "_COLOR_0", 1 << SHAPE_VEC3 | 1 << SHAPE_VEC4, node);
+    const gltf_accessor *accessor =
+        read_instance_attribute(loader, attributes, "_COLOR_0", 1 << SHAPE_VEC3 | 1 << SHAPE_VEC4, node);
     float *numbers = accessor ? dio_gltf_keep(loader, accessor->count, sizeof(dio_rgba)) : NULL;
     if (!numbers) return NULL;
     gltf_accessor fractions = *accessor;
@@ -77,7 +78,8 @@ static const dio_rgba *read_instance_colors(gltf_loader *loader, const json_t *a
     for (size_t i = 0; i < accessor->count; i++) numbers[i * 4 + 3] = 1;
     dio_gltf_gather(&fractions, NULL, accessor->count, numbers, 4);
     bool is_finite = dio_all_finite(numbers, (size_t)accessor->count * 4);
-    for (size_t i = 0; !is_finite && i < (size_t)accessor->count * 4; i++) numbers[i] = isfinite(numbers[i]) ? numbers[i] : 0;
+    for (size_t i = 0; !is_finite && i < (size_t)accessor->count * 4; i++)
+        numbers[i] = isfinite(numbers[i]) ? numbers[i] : 0;
     if (!is_finite) dio_gltf_warn(loader, attributes, "_COLOR_0", "numbers that are not finite are read as 0");
     return (const dio_rgba *)numbers;
 }
@@ -114,7 +116,8 @@ static void read_node(gltf_loader *loader, const json_t *json, model_node *node)
     node->mesh = dio_json_entry(loader, json, "mesh", DIO_MODEL_MESHES);
     node->skin = read_optional_entry(loader, json, "skin", DIO_MODEL_SKINS);
     node->camera = read_optional_entry(loader, json, "camera", DIO_MODEL_CAMERAS);
-    node->light = dio_json_entry(loader, dio_json_extension(loader, json, "KHR_lights_punctual"), "light", DIO_MODEL_LIGHTS);
+    node->light =
+        dio_json_entry(loader, dio_json_extension(loader, json, "KHR_lights_punctual"), "light", DIO_MODEL_LIGHTS);
     if (node->light != DIO_NO_INDEX) dio_gltf_raise(loader, loader->light_flaws[node->light]);
     node->is_visible = dio_json_bool(loader, dio_json_extension(loader, json, "KHR_node_visibility"), "visible", true);
     if (node->mesh == DIO_NO_INDEX) return;
@@ -127,7 +130,8 @@ void dio_gltf_read_nodes(gltf_loader *loader) {
         model_node node = dio_model_plain_node();
         gltf_attempt attempt = dio_gltf_attempt(loader);
         read_node(loader, dio_json_entry_at(loader, DIO_MODEL_NODES, i), &node);
-        if (!loader->node_uses[i].is_needed && dio_gltf_forgive(attempt, "the node shows nothing, and is read as empty")) {
+        if (!loader->node_uses[i].is_needed &&
+            dio_gltf_forgive(attempt, "the node shows nothing, and is read as empty")) {
             node = dio_model_plain_node();
         }
         if (loader->status) return;
@@ -159,8 +163,8 @@ static void read_skin(gltf_loader *loader, const json_t *json, model_skin *skin)
     if (!skin->joints.count) dio_gltf_reject(loader, json, "joints", "must name at least one node");
     gltf_accessor *accessor = dio_gltf_accessor(loader, json, "inverseBindMatrices", 1 << SHAPE_MAT4);
     if (accessor && accessor->count < skin->joints.count) {
-        dio_gltf_reject(loader, json, "inverseBindMatrices", "the accessor has %u matrices for %u joints", accessor->count,
-                        skin->joints.count);
+        dio_gltf_reject(loader, json, "inverseBindMatrices", "the accessor has %u matrices for %u joints",
+                        accessor->count, skin->joints.count);
     }
     skin->inverse_binds = (const dio_mat4 *)dio_gltf_finite_floats(loader, accessor, false);
 }

@@ -17,8 +17,8 @@ static const gltf_accessor *read_attribute(gltf_loader *loader, const gltf_recip
     const gltf_accessor *positions = recipe->from.streams[STREAM_POSITION];
     if (!accessor) return NULL;
     if (positions && accessor->count < positions->count) {
-        dio_gltf_reject(loader, attributes, name, "accessors[%u] has a count of %u, where POSITION has %u", accessor->index,
-                        accessor->count, positions->count);
+        dio_gltf_reject(loader, attributes, name, "accessors[%u] has a count of %u, where POSITION has %u",
+                        accessor->index, accessor->count, positions->count);
     } else if (positions && accessor->count > positions->count) {
         dio_gltf_warn(loader, attributes, name, "accessors[%u] has a count of %u; only POSITION's %u are read",
                       accessor->index, accessor->count, positions->count);
@@ -30,12 +30,13 @@ static const gltf_accessor *read_attribute(gltf_loader *loader, const gltf_recip
     return loader->status ? NULL : accessor;
 }
 
-static void read_stream(gltf_loader *loader, const json_t *json, gltf_recipe *recipe, gltf_stream stream, const char *name,
-                        uint32_t width) {
+static void read_stream(gltf_loader *loader, const json_t *json, gltf_recipe *recipe, gltf_stream stream,
+                        const char *name, uint32_t width) {
     const json_t *attributes = dio_json_object(loader, json, "attributes");
     const json_t *draco_ids = dio_json_descend(loader, json, "extensions/KHR_draco_mesh_compression/attributes");
     recipe->from.draco_ids[stream] = (uint32_t)dio_json_whole(loader, draco_ids, name, UINT32_MAX - 1, DIO_NO_INDEX);
-    recipe->from.streams[stream] = read_attribute(loader, recipe, attributes, name, width, stream == STREAM_COLOR ? 4 : width);
+    recipe->from.streams[stream] =
+        read_attribute(loader, recipe, attributes, name, width, stream == STREAM_COLOR ? 4 : width);
 }
 
 static void read_optional_stream(gltf_loader *loader, const json_t *json, gltf_recipe *recipe, gltf_stream stream,
@@ -45,7 +46,8 @@ static void read_optional_stream(gltf_loader *loader, const json_t *json, gltf_r
     dio_gltf_forgive(attempt, "the attribute is left out");
 }
 
-void dio_gltf_read_coordinates(gltf_loader *loader, const json_t *json, const gltf_material *material, gltf_recipe *recipe) {
+void dio_gltf_read_coordinates(gltf_loader *loader, const json_t *json, const gltf_material *material,
+                               gltf_recipe *recipe) {
     for (unsigned set = 0; set < 2; set++) {
         char name[32];
         snprintf(name, sizeof name, "TEXCOORD_%u", material->texcoords[set]);
@@ -64,7 +66,8 @@ static void read_influences(gltf_loader *loader, const json_t *json, gltf_recipe
         if (!streams[STREAM_JOINTS + set] != !streams[STREAM_WEIGHTS + set]) {
             dio_gltf_reject(loader, json, "attributes", "%s and %s must come together", names[set][0], names[set][1]);
         }
-        if (dio_gltf_forgive(attempt, "those joints are left out")) streams[STREAM_JOINTS + set] = streams[STREAM_WEIGHTS + set] = NULL;
+        if (dio_gltf_forgive(attempt, "those joints are left out"))
+            streams[STREAM_JOINTS + set] = streams[STREAM_WEIGHTS + set] = NULL;
         if (!streams[STREAM_JOINTS + set]) return;
     }
 }
@@ -120,5 +123,6 @@ void dio_gltf_read_recipe(gltf_loader *loader, const json_t *json, const gltf_ma
     read_influences(loader, json, recipe);
     read_targets(loader, json, recipe);
     read_topology(loader, json, &recipe->from);
-    if (!recipe->from.streams[STREAM_POSITION]) dio_gltf_warn(loader, json, NULL, "the primitive has no POSITION, and is left out");
+    if (!recipe->from.streams[STREAM_POSITION])
+        dio_gltf_warn(loader, json, NULL, "the primitive has no POSITION, and is left out");
 }

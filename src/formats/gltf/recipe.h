@@ -59,4 +59,5 @@ dio_status dio_gltf_read_vertices(void *recipe, model_vertices *out);
 // Reads a primitive's accessors, with the sets of coordinates that the material wants.
 void dio_gltf_read_recipe(gltf_loader *loader, const json_t *json, const gltf_material *material, gltf_recipe *recipe);
 // Replaces those sets with another material's.
-void dio_gltf_read_coordinates(gltf_loader *loader, const json_t *json, const gltf_material *material, gltf_recipe *recipe);
+void dio_gltf_read_coordinates(gltf_loader *loader, const json_t *json, const gltf_material *material,
+                               gltf_recipe *recipe);

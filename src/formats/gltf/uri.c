@@ -91,7 +91,8 @@ static dio_status fetch_file(gltf_loader *loader, const char *uri, model_bytes *
     }
     dio_status status = dio_model_files_fetch(loader->files, decoded.text, uri, out);
     // An exporter that does not encode names leaves "100%25.png" meaning just that.
-    return status == DIO_IO && strcmp(path, decoded.text) != 0 ? dio_model_files_fetch(loader->files, path, uri, out) : status;
+    return status == DIO_IO && strcmp(path, decoded.text) != 0 ? dio_model_files_fetch(loader->files, path, uri, out)
+                                                               : status;
 }
 
 dio_status dio_gltf_fetch(gltf_loader *loader, const char *uri, model_bytes *out) {

@@ -19,8 +19,8 @@ static double length_at(const unsigned char *bytes) {
     return dio_dlength(dio_widen3(read_vector(bytes)));
 }
 
-// Its normal has length 0 or 1, and its corners are of a size that a model might have. Text and compressed data, read as
-// floats, almost never pass.
+// Its normal has length 0 or 1, and its corners are of a size that a model might have. Text and compressed data, read
+// as floats, almost never pass.
 static bool is_plausible(const unsigned char *triangle) {
     double normal = length_at(triangle), size = 0;
     for (size_t corner = 1; corner <= 3; corner++) size += length_at(triangle + corner * VECTOR_SIZE);
@@ -57,8 +57,8 @@ static dio_status count_triangles(model_bytes file, model_builder *builder, size
     uint32_t stated = read_uint32(file.data + COUNT_OFFSET);
     size_t room = (file.size - HEADER_SIZE) / TRIANGLE_SIZE;
     if (stated > room) {
-        return dio_fail(DIO_MODEL_INVALID, "", "the STL is truncated: its header says %u triangles, and it has room for %zu",
-                        stated, room);
+        return dio_fail(DIO_MODEL_INVALID, "",
+                        "the STL is truncated: its header says %u triangles, and it has room for %zu", stated, room);
     }
     *out = stated ? stated : room; // a program that writes to a pipe cannot go back to fill in the count
     if (stated == room) return DIO_OK;

@@ -3,7 +3,8 @@
 
 #include "formats/format.h"
 
-// Makes the solid a mesh on a node of its own. It has material 0. `read` gives three positions for each triangle, and nothing else.
+// Makes the solid a mesh on a node of its own. It has material 0. `read` gives three positions for each triangle, and
+// nothing else.
 dio_status dio_stl_add_solid(model_builder *builder, const char *name, size_t triangle_count,
                              dio_status (*read)(void *context, model_vertices *out), void *context);
 

@@ -56,7 +56,8 @@ static parser start_parser(model_bytes file, model_builder *builder) {
 }
 
 static bool is_at(const parser *self, const char *keyword) {
-    return self->current.length == strlen(keyword) && dio_same_ignoring_case(self->current.text, keyword, self->current.length);
+    return self->current.length == strlen(keyword) &&
+           dio_same_ignoring_case(self->current.text, keyword, self->current.length);
 }
 
 static bool accept(parser *self, const char *keyword) {
@@ -81,7 +82,8 @@ static bool ends_line(const parser *self, const char *c) {
 static dio_status expected(const parser *self, const char *what) {
     size_t line = 1;
     for (const char *c = self->start; c < self->current.text; c++) line += ends_line(self, c);
-    if (!self->current.length) return dio_fail(DIO_MODEL_INVALID, "", "the STL is truncated: it ends where %s should be", what);
+    if (!self->current.length)
+        return dio_fail(DIO_MODEL_INVALID, "", "the STL is truncated: it ends where %s should be", what);
     return dio_fail(DIO_MODEL_INVALID, "", "line %zu of the STL has \"%.*s\" where %s should be", line,
                     (int)DIO_MIN(self->current.length, 40), self->current.text, what);
 }

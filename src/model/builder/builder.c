@@ -19,7 +19,8 @@ static const double EXPANSION_ALLOWANCE = 256 << 20;
 
 dio_status dio_check_model_limit(double amount, const char *unit, double limit, const char *option) {
     if (amount <= limit) return DIO_OK;
-    return dio_fail(DIO_LIMIT, "", "the model has at least %.0f %s; the limit is %.0f (%s)", amount, unit, limit, option);
+    return dio_fail(DIO_LIMIT, "", "the model has at least %.0f %s; the limit is %.0f (%s)", amount, unit, limit,
+                    option);
 }
 
 static double absolute_limit(const model_builder *builder) {
@@ -44,7 +45,8 @@ double dio_builder_room(const model_builder *builder) {
     return fmax(fmin(absolute_limit(builder), proportional_limit(builder)) - (double)builder->decoded_bytes, 0);
 }
 
-static dio_status allocate(model_builder *builder, dio_arena *arena, size_t count, size_t item_size, void *out_pointer) {
+static dio_status allocate(model_builder *builder, dio_arena *arena, size_t count, size_t item_size,
+                           void *out_pointer) {
     DIO_TRY(dio_builder_spend(builder, (double)count * (double)item_size));
     void *memory = dio_arena_allocate(arena, count, item_size);
     memcpy(out_pointer, &memory, sizeof memory);
@@ -120,7 +122,8 @@ dio_status dio_builder_warn(model_builder *builder, const char *path, const char
 
 static dio_status count_unlisted_warnings(model_builder *builder) {
     if (builder->warning_count <= MOST_WARNINGS) return DIO_OK;
-    return list_warning(builder, "", DIO_PATH("%zu more warnings are not listed", builder->warning_count - MOST_WARNINGS));
+    return list_warning(builder, "",
+                        DIO_PATH("%zu more warnings are not listed", builder->warning_count - MOST_WARNINGS));
 }
 
 // ---- Parts ----
@@ -158,7 +161,8 @@ dio_status dio_builder_add_camera(model_builder *builder, const char *name, cons
 dio_status dio_builder_start(model_builder *builder, const dio_model_options *options, const char *label) {
     *builder = (model_builder){.options = dio_model_defaults(), .label = label, .invalid = DIO_MODEL_INVALID};
     DIO_TRY(dio_read_options(&builder->options, options, "options"));
-    if (!(builder->options.crease_angle >= 0)) return dio_fail(DIO_ARGUMENT, "options.crease_angle", "is negative or NaN");
+    if (!(builder->options.crease_angle >= 0))
+        return dio_fail(DIO_ARGUMENT, "options.crease_angle", "is negative or NaN");
     model_data *model = builder->model = dio_allocate(1, sizeof *model);
     if (!model) return DIO_OUT_OF_MEMORY;
     model->info = dio_model_info_defaults();
@@ -172,7 +176,8 @@ dio_status dio_builder_start(model_builder *builder, const dio_model_options *op
 static dio_status decode_image_or_geometry(void *context, size_t index) {
     model_builder *builder = context;
     size_t images = builder->images.count;
-    return index < images ? dio_builder_decode_image(builder, index) : dio_builder_build_geometry(builder, index - images);
+    return index < images ? dio_builder_decode_image(builder, index)
+                          : dio_builder_build_geometry(builder, index - images);
 }
 
 // All that the model claims is checked and counted before anything large is decoded.

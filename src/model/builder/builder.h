@@ -5,9 +5,9 @@
 // tangents, the order of the nodes, and batching.
 //
 // Each part gets the next index of its list. An index may name only what has been added already, except that a node's
-// parent and skin, and the nodes of a skin or a scene, may come later. A part is copied, but the arrays that it points to
-// must come from dio_builder_keep. Errors are DIO_MODEL_INVALID, DIO_LIMIT and DIO_OUT_OF_MEMORY. Where their path is
-// empty, the caller knows the place better.
+// parent and skin, and the nodes of a skin or a scene, may come later. A part is copied, but the arrays that it points
+// to must come from dio_builder_keep. Errors are DIO_MODEL_INVALID, DIO_LIMIT and DIO_OUT_OF_MEMORY. Where their path
+// is empty, the caller knows the place better.
 #pragma once
 
 #include "base/error.h"
@@ -40,8 +40,9 @@ typedef struct model_vertices {
 
 // Vertices that are read only when everything has been counted against the limits.
 typedef struct vertex_source {
-    // Runs on any thread, and more than once if materials need different tangents. An error's path is taken to lie inside
-    // the first primitive that uses the source, as "indices" does. It is NULL for a source that has nothing to draw.
+    // Runs on any thread, and more than once if materials need different tangents. An error's path is taken to lie
+    // inside the first primitive that uses the source, as "indices" does. It is NULL for a source that has nothing to
+    // draw.
     dio_status (*read)(void *context, model_vertices *out);
     void *context;
     double vertex_count, index_count; // at most
@@ -54,7 +55,7 @@ typedef struct vertex_source {
 typedef struct model_builder {
     model_data *model;
     dio_model_options options;
-    const char *label; // the path of warnings about the model as a whole
+    const char *label;  // the path of warnings about the model as a whole
     dio_status invalid; // the status of its warnings: DIO_MODEL_INVALID, unless the format has one of its own
     dio_arena scratch;
     _Atomic uint64_t decoded_bytes;
@@ -88,7 +89,8 @@ double dio_builder_room(const model_builder *builder);
 // Fails with DIO_LIMIT if `amount` is above the limit. `option` names it, or is "fixed".
 dio_status dio_check_model_limit(double amount, const char *unit, double limit, const char *option);
 
-// Zeroed and counted memory that lasts as long as the model, or only as the builder. They take the address of a pointer.
+// Zeroed and counted memory that lasts as long as the model, or only as the builder. They take the address of a
+// pointer.
 dio_status dio_builder_keep(model_builder *builder, size_t count, size_t item_size, void *out_pointer);
 dio_status dio_builder_borrow(model_builder *builder, size_t count, size_t item_size, void *out_pointer);
 

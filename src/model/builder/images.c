@@ -92,7 +92,8 @@ dio_status dio_builder_decode_image(model_builder *builder, size_t image) {
     pending->progress = IMAGE_DONE;
     dio_image *decoded = &builder->model->images.items[image].image;
     dio_status status = dio_image_decode(pending->bytes.data, pending->bytes.size, NULL, decoded);
-    if (status || !builder->options.max_texture_size) return note_problem(builder, image, status, name_of(builder, image));
+    if (status || !builder->options.max_texture_size)
+        return note_problem(builder, image, status, name_of(builder, image));
     dio_image_resize_options resize = dio_image_resize_defaults();
     resize.srgb = pending->is_srgb;
     return dio_image_shrink_to_fit(decoded, builder->options.max_texture_size, &resize);
@@ -156,6 +157,7 @@ dio_status dio_builder_attach_images(model_builder *builder) {
     for (uint32_t i = 0; i < builder->images.count; i++) {
         if (builder->images.items[i].problem) DIO_TRY(warn_of(builder, i, builder->images.items[i].problem));
     }
-    for (size_t i = 0; i < builder->model->materials.count; i++) attach_to(builder, &builder->model->materials.items[i]);
+    for (size_t i = 0; i < builder->model->materials.count; i++)
+        attach_to(builder, &builder->model->materials.items[i]);
     return DIO_OK;
 }

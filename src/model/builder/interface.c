@@ -179,8 +179,8 @@ static dio_status add_primitive(model_builder *self, const dio_model_primitive *
     return keep_copy(self, &binding, 1, sizeof binding, &primitive->bindings);
 }
 
-dio_status dio_model_builder_add_mesh(dio_model_builder builder, const char *name, const dio_model_primitive *primitives,
-                                      size_t count, uint32_t *out_index) {
+dio_status dio_model_builder_add_mesh(dio_model_builder builder, const char *name,
+                                      const dio_model_primitive *primitives, size_t count, uint32_t *out_index) {
     model_builder *self = NULL;
     model_mesh mesh = {0};
     DIO_TRY(open_builder(builder, &self));
@@ -259,11 +259,13 @@ static dio_status check_channel(const model_builder *self, const dio_model_chann
     }
     if (!channel->key_count || !channel->times || !channel->values) return dio_fail(DIO_ARGUMENT, path, "has no keys");
     if (!repeats_of(self, channel)) return dio_fail(DIO_ARGUMENT, path, "its node has no morph targets");
-    if (!dio_all_finite(channel->times, channel->key_count) || !dio_all_finite(channel->values, count_numbers(self, channel))) {
+    if (!dio_all_finite(channel->times, channel->key_count) ||
+        !dio_all_finite(channel->values, count_numbers(self, channel))) {
         return dio_fail(DIO_SCENE_VALUE, path, "has a number that is not finite");
     }
     for (uint32_t key = 1; key < channel->key_count; key++) {
-        if (channel->times[key] < channel->times[key - 1]) return dio_fail(DIO_ARGUMENT, path, "its times fall at key %u", key);
+        if (channel->times[key] < channel->times[key - 1])
+            return dio_fail(DIO_ARGUMENT, path, "its times fall at key %u", key);
     }
     return DIO_OK;
 }

@@ -35,7 +35,8 @@ static dio_status add_plan(model_builder *builder, const geometry_plan *plan) {
     const vertex_source *source = &builder->sources.items[plan->source];
     size_t per_corner = sizeof(uint32_t) + (source->needs_normals ? BYTES_PER_CORNER_FOR_NORMALS : 0) +
                         (plan->frame.uv_set != DIO_NO_INDEX ? BYTES_PER_CORNER_FOR_TANGENTS : 0);
-    double bytes = source->index_count * (double)per_corner + source->vertex_count * (double)vertex_size_of(source, plan);
+    double bytes =
+        source->index_count * (double)per_corner + source->vertex_count * (double)vertex_size_of(source, plan);
     dio_status status = dio_builder_spend(builder, bytes + sizeof *plan + sizeof(model_geometry));
     if (status) return dio_builder_locate(status, path_of(plan, "").text);
     DIO_TRY(dio_array_push(&builder->model->geometries, (model_geometry){0}));
@@ -43,7 +44,8 @@ static dio_status add_plan(model_builder *builder, const geometry_plan *plan) {
 }
 
 // `known` holds one more than the index of each plan.
-static dio_status choose_geometry(model_builder *builder, dio_table *known, geometry_plan plan, model_binding *binding) {
+static dio_status choose_geometry(model_builder *builder, dio_table *known, geometry_plan plan,
+                                  model_binding *binding) {
     model_data *model = builder->model;
     model_material *material =
         binding->material == DIO_NO_INDEX ? &model->default_material : &model->materials.items[binding->material];
@@ -68,7 +70,8 @@ static dio_status plan_mesh(model_builder *builder, dio_table *known, uint32_t i
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const model_primitive *primitive = &mesh->primitives[i];
         for (size_t k = 0; k < primitive->binding_count; k++) {
-            DIO_TRY(choose_geometry(builder, known, (geometry_plan){.mesh = index, .primitive = i}, &primitive->bindings[k]));
+            DIO_TRY(choose_geometry(builder, known, (geometry_plan){.mesh = index, .primitive = i},
+                                    &primitive->bindings[k]));
         }
     }
     return DIO_OK;
@@ -124,8 +127,10 @@ static dio_status generate_directions(model_builder *builder, const geometry_pla
     double room = dio_builder_room(builder);
     uint32_t most = (uint32_t)fmin(paid + room / size, UINT32_MAX);
     dio_normal_options normals = {sizeof normals, .crease_angle = builder->options.crease_angle, .max_vertices = most};
-    dio_tangent_options tangents = {
-        sizeof tangents, {frame->u, -frame->v * frame->handedness, frame->v, frame->u * frame->handedness}, frame->uv_set, most};
+    dio_tangent_options tangents = {sizeof tangents,
+                                    {frame->u, -frame->v * frame->handedness, frame->v, frame->u * frame->handedness},
+                                    frame->uv_set,
+                                    most};
     bool has_uvs = frame->uv_set != DIO_NO_INDEX && (frame->uv_set ? data->uv1 : data->uv0);
 
     dio_status status = source->needs_normals ? dio_mesh_generate_normals(mesh, &normals) : DIO_OK;
@@ -172,7 +177,8 @@ dio_status dio_builder_build_geometry(model_builder *builder, size_t geometry) {
 static dio_status warn_of(model_builder *builder, const geometry_plan *plan) {
     if (!plan->failure && !plan->warning && !plan->repairs) return DIO_OK;
     dio_path_text path = path_of(plan, "");
-    if (plan->failure) DIO_TRY(dio_builder_warn(builder, path.text, "%s; it is in no scene, and is left out", plan->failure));
+    if (plan->failure)
+        DIO_TRY(dio_builder_warn(builder, path.text, "%s; it is in no scene, and is left out", plan->failure));
     if (plan->warning) DIO_TRY(dio_builder_warn(builder, path.text, "%s", plan->warning));
     if (plan->repairs & REPAIRED_POSITIONS) {
         DIO_TRY(dio_builder_warn(builder, path.text, "what has a position that is not finite is left out"));

@@ -10,11 +10,13 @@ dio_status dio_builder_add_node(model_builder *builder, const char *name, const 
     model_node added = *node;
     added.first_weight = model->weight_count;
     added.weight_count = node->mesh == DIO_NO_INDEX ? 0 : model->meshes.items[node->mesh].weight_count;
-    DIO_TRY(dio_check_model_limit((double)model->weight_count + added.weight_count, "morph weights", INT32_MAX, "fixed"));
+    DIO_TRY(
+        dio_check_model_limit((double)model->weight_count + added.weight_count, "morph weights", INT32_MAX, "fixed"));
     if (added.weight_count && !added.weights) added.weights = model->meshes.items[node->mesh].weights;
     DIO_BUILDER_APPEND(builder, DIO_MODEL_NODES, name, &model->nodes, added);
     model->weight_count += added.weight_count;
-    const char **camera_name = node->camera == DIO_NO_INDEX ? NULL : &model->lists[DIO_MODEL_CAMERAS].items[node->camera];
+    const char **camera_name =
+        node->camera == DIO_NO_INDEX ? NULL : &model->lists[DIO_MODEL_CAMERAS].items[node->camera];
     if (camera_name && !**camera_name) *camera_name = model->lists[DIO_MODEL_NODES].items[model->nodes.count - 1];
     return DIO_OK;
 }
@@ -51,8 +53,10 @@ static dio_status check_node_list(const model_data *model, model_indices nodes, 
 static dio_status check_references(const model_data *model) {
     for (size_t i = 0; i < model->nodes.count; i++) {
         const model_node *node = &model->nodes.items[i];
-        if (node->parent != DIO_NO_INDEX) DIO_TRY(check_reference(model, DIO_MODEL_NODES, node->parent, "nodes", i, "parent"));
-        if (node->skin != DIO_NO_INDEX) DIO_TRY(check_reference(model, DIO_MODEL_SKINS, node->skin, "nodes", i, "skin"));
+        if (node->parent != DIO_NO_INDEX)
+            DIO_TRY(check_reference(model, DIO_MODEL_NODES, node->parent, "nodes", i, "parent"));
+        if (node->skin != DIO_NO_INDEX)
+            DIO_TRY(check_reference(model, DIO_MODEL_SKINS, node->skin, "nodes", i, "skin"));
     }
     for (size_t i = 0; i < model->skins.count; i++) {
         DIO_TRY(check_node_list(model, model->skins.items[i].joints, "skins", i, "joints"));
@@ -76,7 +80,8 @@ static dio_status order_ancestry(model_data *model, uint32_t node, uint32_t *dep
         depths[top] = CLIMBING;
     }
     if (top != DIO_NO_INDEX && depths[top] == CLIMBING) {
-        return dio_fail(DIO_MODEL_INVALID, DIO_PATH("nodes[%u]", top), "the nodes form a cycle: it is its own ancestor");
+        return dio_fail(DIO_MODEL_INVALID, DIO_PATH("nodes[%u]", top),
+                        "the nodes form a cycle: it is its own ancestor");
     }
     uint32_t depth_above = top == DIO_NO_INDEX ? 0 : depths[top];
     for (uint32_t i = length; i > 0; i--, node = model->nodes.items[node].parent) {
@@ -132,7 +137,8 @@ static dio_status list_contents(model_builder *builder) {
         const model_node *node = &model->nodes.items[i];
         if (node->light != DIO_NO_INDEX) model->lit_nodes.items[model->lit_nodes.count++] = i;
         if (node->mesh != DIO_NO_INDEX) model->mesh_nodes.items[model->mesh_nodes.count++] = i;
-        if (node->weights) memcpy(model->weights + node->first_weight, node->weights, node->weight_count * sizeof(float));
+        if (node->weights)
+            memcpy(model->weights + node->first_weight, node->weights, node->weight_count * sizeof(float));
     }
     return DIO_OK;
 }

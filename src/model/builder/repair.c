@@ -20,7 +20,8 @@ static dio_status keep_whole_elements(repair *self) {
     dio_mesh_data *data = &self->vertices->data;
     uint32_t corners = data->topology == DIO_TRIANGLE_LIST ? 3 : data->topology == DIO_LINE_LIST ? 2 : 1;
     uint32_t old_count = data->indices ? data->index_count : data->vertex_count, count = 0;
-    uint32_t *indices = dio_arena_allocate(&self->vertices->arena, old_count + (size_t)data->vertex_count * 2, sizeof *indices);
+    uint32_t *indices =
+        dio_arena_allocate(&self->vertices->arena, old_count + (size_t)data->vertex_count * 2, sizeof *indices);
     if (!indices) return DIO_OUT_OF_MEMORY;
     uint32_t *places = indices + old_count; // by old vertex: one more than its new index, or 0
     self->kept = places + data->vertex_count;
@@ -49,7 +50,8 @@ static dio_status copy_array(repair *self, void *array_address, size_t item_size
     if (!old) return DIO_OK;
     char *copy = dio_arena_allocate(&self->vertices->arena, self->kept_count, item_size);
     if (!copy) return DIO_OUT_OF_MEMORY;
-    for (size_t i = 0; i < self->kept_count; i++) memcpy(copy + i * item_size, old + self->kept[i] * item_size, item_size);
+    for (size_t i = 0; i < self->kept_count; i++)
+        memcpy(copy + i * item_size, old + self->kept[i] * item_size, item_size);
     float *numbers = (float *)copy;
     for (size_t i = 0; holds_floats && i < self->kept_count * item_size / sizeof *numbers; i++) {
         if (isfinite(numbers[i])) continue;

@@ -35,12 +35,12 @@ typedef struct geometry_plan {
 
 // Appends an item to one of the model's arrays and its name to the list, or returns from the calling function with
 // neither.
-#define DIO_BUILDER_APPEND(builder, list, name, array, item)       \
-    do {                                                           \
-        DIO_TRY(dio_builder_spend(builder, sizeof(item)));         \
-        DIO_TRY(dio_array_reserve(array, (array)->count + 1));     \
-        DIO_TRY(dio_builder_add_name(builder, list, name));        \
-        (array)->items[(array)->count++] = (item);                 \
+#define DIO_BUILDER_APPEND(builder, list, name, array, item)   \
+    do {                                                       \
+        DIO_TRY(dio_builder_spend(builder, sizeof(item)));     \
+        DIO_TRY(dio_array_reserve(array, (array)->count + 1)); \
+        DIO_TRY(dio_builder_add_name(builder, list, name));    \
+        (array)->items[(array)->count++] = (item);             \
     } while (0)
 
 // Raises the thread's error again with another path, and returns its status. DIO_OK is passed on.
@@ -64,7 +64,8 @@ tangent_frame dio_tangent_frame_of(const model_material *material);
 
 // ---- repair.c ----
 
-// Leaves out the triangles, lines and points that have a position that is not finite, and makes any other such number 0.
+// Leaves out the triangles, lines and points that have a position that is not finite, and makes any other such number
+// 0.
 dio_status dio_repair_vertices(model_vertices *vertices, unsigned *out_repairs);
 
 // ---- images.c ----

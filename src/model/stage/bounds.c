@@ -95,7 +95,8 @@ typedef struct survey {
 static dio_deformation pose_of(survey *self, const model_batch *batch, size_t placement, uint32_t node) {
     const stage_state *stage = self->stage;
     const model_mesh *mesh = &stage->model->meshes.items[batch->mesh];
-    dio_deformation pose = {stage->palette, batch->is_skinned ? mesh->joint_count : 0, weights_of(stage, placement, node), 0};
+    dio_deformation pose = {stage->palette, batch->is_skinned ? mesh->joint_count : 0,
+                            weights_of(stage, placement, node), 0};
     if (pose.joint_count && !dio_stage_write_palette(stage, placement, node, pose.joint_count, stage->palette)) {
         self->whole.has_overflowed = true;
     }
@@ -134,14 +135,18 @@ static dio_status visit_batch(survey *self, const model_batch *batch) {
     for (size_t placement = self->first_placement; placement < self->end_placement; placement++) {
         const uint8_t *flags = self->stage->rows.flags + row_of(self->stage, placement, 0);
         for (size_t i = 0; i < batch->nodes.count; i++) {
-            if (flags[batch->nodes.items[i]] & ROW_SHOWN) DIO_TRY(visit_node(self, batch, placement, batch->nodes.items[i]));
+            if (flags[batch->nodes.items[i]] & ROW_SHOWN)
+                DIO_TRY(visit_node(self, batch, placement, batch->nodes.items[i]));
         }
     }
     return DIO_OK;
 }
 
 static dio_status measure_placements(stage_state *stage, uint32_t placement, extent *out) {
-    survey self = {stage, 0, stage->rows.placement_count, sample,
+    survey self = {stage,
+                   0,
+                   stage->rows.placement_count,
+                   sample,
                    {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, false}};
     if (placement == DIO_NO_INDEX) {
         dio_stage_pose(stage);

@@ -43,13 +43,14 @@ static bool is_within(const double *position, const double *origin, double reach
 
 static dio_status add_cluster(sorter *self) {
     stage_state *stage = self->stage;
-    stage_id_range ids = {dio_model_take_ids(self->batch->primitives.count), (uint32_t)(self->clusters - stage->batches)};
+    stage_id_range ids = {dio_model_take_ids(self->batch->primitives.count),
+                          (uint32_t)(self->clusters - stage->batches)};
     DIO_TRY(dio_array_push(&stage->id_ranges, ids));
     return dio_array_push(&self->clusters->all, (stage_cluster){.first_surface_id = ids.first});
 }
 
-// The origin is (0, 0, 0) if the position is near enough. Otherwise it stays where it was in the last frame, if that is near
-// enough, so that unmoved matrices need no upload. Failing both, it is the position.
+// The origin is (0, 0, 0) if the position is near enough. Otherwise it stays where it was in the last frame, if that is
+// near enough, so that unmoved matrices need no upload. Failing both, it is the position.
 static dio_status open_cluster(sorter *self, const double *position, stage_cluster **out) {
     stage_clusters *clusters = self->clusters;
     if (clusters->used == clusters->all.count) DIO_TRY(add_cluster(self));
@@ -161,7 +162,8 @@ static dio_status write_colors(const model_data *model, const stage_cluster *clu
         stage_member member = cluster->members.items[i];
         const dio_rgba *colors = model->nodes.items[member.node].instances.colors;
         const dio_rgba *color = colors ? &colors[member.node_instance] : &white;
-        DIO_TRY(dio_instances_set_attribute(cluster->instances, ATTRIBUTE_COLOR, &cluster->handles.items[i], 1, color, 0));
+        DIO_TRY(
+            dio_instances_set_attribute(cluster->instances, ATTRIBUTE_COLOR, &cluster->handles.items[i], 1, color, 0));
     }
     return DIO_OK;
 }
@@ -177,8 +179,8 @@ static dio_status write_attributes(const model_data *model, const model_batch *b
         while (end < count && memcmp(ids + end * view.stride, &members[end].id, sizeof members->id) != 0) end++;
         if (end == first) continue;
         if (batch->has_colors) DIO_TRY(write_colors(model, cluster, first, end));
-        DIO_TRY(dio_instances_set_attribute(cluster->instances, ATTRIBUTE_ID, cluster->handles.items + first, end - first,
-                                            &members[first].id, sizeof *members));
+        DIO_TRY(dio_instances_set_attribute(cluster->instances, ATTRIBUTE_ID, cluster->handles.items + first,
+                                            end - first, &members[first].id, sizeof *members));
     }
     return DIO_OK;
 }

@@ -67,7 +67,8 @@ static dio_vec3 unit_or(const double *v, double sign, dio_vec3 fallback) {
 }
 
 static dio_status world_of(const stage_state *stage, size_t placement, uint32_t node, dio_affine *out) {
-    *out = node == DIO_NO_INDEX ? stage->rows.placements[placement].world : dio_stage_node_world(stage, placement, node);
+    *out =
+        node == DIO_NO_INDEX ? stage->rows.placements[placement].world : dio_stage_node_world(stage, placement, node);
     return dio_affine_fits_float(out) ? DIO_OK : fail_overflow();
 }
 
@@ -169,7 +170,8 @@ dio_status dio_stage_get_camera(dio_stage stage, uint32_t placement, uint32_t ca
     DIO_TRY(dio_stage_check_placement(self, placement));
     DIO_TRY(dio_model_check_entry(self->model, DIO_MODEL_CAMERAS, camera, "camera"));
     if (self->lenses[camera].is_broken) {
-        return dio_fail(DIO_GLTF_INVALID, DIO_PATH("cameras[%u]", camera), "is broken in the file; see the model's warnings");
+        return dio_fail(DIO_GLTF_INVALID, DIO_PATH("cameras[%u]", camera),
+                        "is broken in the file; see the model's warnings");
     }
     dio_stage_camera result = dio_stage_camera_defaults();
     result.node = self->camera_nodes[camera];

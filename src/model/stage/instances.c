@@ -8,9 +8,9 @@ static bool is_mirrored(const stage_state *stage, size_t placement, uint32_t nod
     return dio_affine_determinant(&in_model) < 0;
 }
 
-// Joints alone move a skinned mesh, so its own matrix has two small jobs. It moves the origin to the first joint's anchor,
-// which keeps the joint matrices small. And it mirrors if the node does, since the node decides which side is the front
-// (glTF 2.0, section 3.7.2.1); the joint matrices undo that mirror.
+// Joints alone move a skinned mesh, so its own matrix has two small jobs. It moves the origin to the first joint's
+// anchor, which keeps the joint matrices small. And it mirrors if the node does, since the node decides which side is
+// the front (glTF 2.0, section 3.7.2.1); the joint matrices undo that mirror.
 static dio_affine skin_space(const stage_state *stage, size_t placement, uint32_t node) {
     const model_skin *skin = &stage->model->skins.items[stage->model->nodes.items[node].skin];
     dio_affine space = dio_affine_identity;
@@ -29,8 +29,8 @@ node_frame dio_stage_node_frame(const stage_state *stage, size_t placement, uint
     dio_affine space = skin_space(stage, placement, node), skinned = dio_affine_multiply(placed, &space), inverse;
     frame.outer = skinned;
     if (!frame.node->is_instanced) return frame;
-    // An instance's transform is in the node's space. So the skinned mesh is taken there, and comes back with the node's
-    // world. A node with a scale of zero has no such space, and the placement's stands in.
+    // An instance's transform is in the node's space. So the skinned mesh is taken there, and comes back with the
+    // node's world. A node with a scale of zero has no such space, and the placement's stands in.
     dio_affine world = dio_stage_node_world(stage, placement, node);
     bool has_space = dio_affine_invert(&world, &inverse);
     frame.outer = has_space ? world : *placed;

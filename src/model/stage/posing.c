@@ -104,7 +104,8 @@ static void compose_node(stage_state *stage, size_t placement, uint32_t index) {
         rows->locals[row] = dio_affine_to_matrix(&local, dio_zero3);
     }
     if (is_root) rows->worlds[row] = rows->locals[row];
-    if (!is_root) multiply(&rows->worlds[row_of(stage, placement, node->parent)], &rows->locals[row], &rows->worlds[row]);
+    if (!is_root)
+        multiply(&rows->worlds[row_of(stage, placement, node->parent)], &rows->locals[row], &rows->worlds[row]);
 }
 
 static void compose(stage_state *stage, size_t placement) {

@@ -56,8 +56,8 @@ static void start_placement(const stage_state *stage, stage_rows *rows, size_t i
     const model_data *model = stage->model;
     const stage_rows *old = index < stage->rows.placement_count ? &stage->rows : NULL; // never `rows` itself
     stage_placement *placement = &rows->placements[index];
-    *placement = old ? old->placements[index]
-                     : (stage_placement){.world = model->root, .playback = dio_playback_defaults()};
+    *placement =
+        old ? old->placements[index] : (stage_placement){.world = model->root, .playback = dio_playback_defaults()};
     placement->needs_playing = placement->needs_composing = placement->needs_showing = true;
     size_t first_weight = index * model->weight_count, first_row = index * rows->node_count;
     memcpy(rows->weights + first_weight, old ? old->weights + first_weight : model->weights,
@@ -73,7 +73,8 @@ static void start_placement(const stage_state *stage, stage_rows *rows, size_t i
 
 // Each instance of each placement needs an id of 31 bits.
 static uint32_t most_placements(const model_data *model) {
-    return (uint32_t)DIO_MIN(DIO_MAX_INSTANCES, INT32_MAX / DIO_MAX(DIO_MAX(model->nodes.count, model->instance_count), 1));
+    return (uint32_t)DIO_MIN(DIO_MAX_INSTANCES,
+                             INT32_MAX / DIO_MAX(DIO_MAX(model->nodes.count, model->instance_count), 1));
 }
 
 static dio_status replace_rows(stage_state *stage, uint32_t placement_count, uint32_t capacity) {

@@ -45,7 +45,8 @@ static dio_status decode_id(const model_data *model, size_t id, const char *path
 
 static void name_primitive(const stage_state *stage, uint32_t primitive, dio_stage_source *source) {
     source->primitive = primitive;
-    source->material = dio_stage_binding(stage, &stage->model->meshes.items[source->mesh].primitives[primitive])->material;
+    source->material =
+        dio_stage_binding(stage, &stage->model->meshes.items[source->mesh].primitives[primitive])->material;
 }
 
 dio_status dio_stage_resolve_pick(dio_stage stage, const dio_pick *pick, dio_stage_source *out) {
@@ -87,6 +88,7 @@ dio_status dio_stage_get_source(dio_stage stage, size_t surface, size_t instance
     dio_stage_source source;
     DIO_TRY(decode_id(self->model, id, "instance", &source));
     const stage_surface_source *shown = surface < self->sources.count ? &self->sources.items[surface] : NULL;
-    if (shown && self->model->batches.items[shown->batch].mesh == source.mesh) name_primitive(self, shown->primitive, &source);
+    if (shown && self->model->batches.items[shown->batch].mesh == source.mesh)
+        name_primitive(self, shown->primitive, &source);
     return dio_write_result(out, &source, "out");
 }

@@ -102,7 +102,8 @@ static void *take(stage_state *stage, size_t count, size_t item_size, bool *ok) 
 static dio_status allocate(stage_state *stage) {
     const model_data *model = stage->model;
     size_t most_joints = 0;
-    for (size_t i = 0; i < model->meshes.count; i++) most_joints = DIO_MAX(most_joints, model->meshes.items[i].joint_count);
+    for (size_t i = 0; i < model->meshes.count; i++)
+        most_joints = DIO_MAX(most_joints, model->meshes.items[i].joint_count);
     bool ok = true;
     stage->batch_count = model->batches.count;
     stage->batches = take(stage, stage->batch_count, sizeof *stage->batches, &ok);

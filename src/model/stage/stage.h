@@ -6,8 +6,8 @@
 //
 // Questions about one placement stop after the first step, and take it for that placement alone.
 //
-// Precision: a node far from the origin, and each of its ancestors, is an anchor, whose world is composed in double. The
-// float world of every other node is an offset from its nearest anchor, and so stays small.
+// Precision: a node far from the origin, and each of its ancestors, is an anchor, whose world is composed in double.
+// The float world of every other node is an offset from its nearest anchor, and so stays small.
 #pragma once
 
 #include "base/error.h"
@@ -113,8 +113,8 @@ typedef struct stage_state {
     dio_light *lights;
     model_lens *lenses;
 
-    bool is_stale;          // something has changed since the last update
-    bool needs_layout;      // and it may concern any instance, not only those whose rows were updated
+    bool is_stale;           // something has changed since the last update
+    bool needs_layout;       // and it may concern any instance, not only those whose rows were updated
     stage_clusters *batches; // one for each of the model's
     size_t batch_count;
     dio_table cells;

@@ -106,8 +106,8 @@ static dio_status create_mesh(const dio_mesh_builder *builder, dio_mesh *out) {
 static dio_status create_flat_mesh(const dio_mesh_builder *smooth, dio_mesh *out) {
     dio_mesh_builder flat;
     uint32_t triangle_count = smooth->index_count / 3;
-    DIO_TRY(
-        dio_mesh_builder_start(&flat, (dio_mesh_plan){smooth->index_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
+    DIO_TRY(dio_mesh_builder_start(&flat,
+                                   (dio_mesh_plan){smooth->index_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
     for (uint32_t i = 0; i < smooth->index_count; i += 3) add_flat_triangle(&flat, smooth, &smooth->indices[i]);
     dio_status status = create_mesh(&flat, out);
     dio_mesh_builder_free(&flat);

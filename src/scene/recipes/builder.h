@@ -34,7 +34,8 @@ typedef struct dio_mesh_builder {
     dio_mesh_shading shading;
 } dio_mesh_builder;
 
-// Makes room for the plan's vertices and triangles. On success, dio_mesh_builder_finish or dio_mesh_builder_free must follow.
+// Makes room for the plan's vertices and triangles. On success, dio_mesh_builder_finish or dio_mesh_builder_free must
+// follow.
 dio_status dio_mesh_builder_start(dio_mesh_builder *builder, dio_mesh_plan plan);
 dio_status dio_mesh_builder_finish(dio_mesh_builder *builder, dio_mesh *out);
 void dio_mesh_builder_free(dio_mesh_builder *builder);

@@ -86,8 +86,8 @@ static dio_status build_solid(const dio_polyhedron_options *options, corners sol
     DIO_TRY(dio_recipe_size("options.radius", chosen.radius));
     double triangle_count = 2.0 * solid.count - 4; // by Euler's formula
     dio_mesh_builder builder;
-    DIO_TRY(
-        dio_mesh_builder_start(&builder, (dio_mesh_plan){3 * triangle_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
+    DIO_TRY(dio_mesh_builder_start(&builder,
+                                   (dio_mesh_plan){3 * triangle_count, triangle_count, DIO_MESH_SMOOTH, UINT64_MAX}));
     for (uint32_t i = 0; i < dual.count; i++) {
         dio_dvec3 normal = dual.at[i];
         polygon face = face_towards(&solid, normal);
@@ -128,7 +128,7 @@ typedef struct refinement {
 
 static uint32_t add_sphere_vertex(refinement *job, dio_dvec3 unit) {
     return dio_mesh_builder_vertex(&job->builder, dio_dscale(unit, job->radius), unit,
-                              0.5 + atan2(unit.z, unit.x) / (2 * DIO_PI), 0.5 + asin(unit.y) / DIO_PI);
+                                   0.5 + atan2(unit.z, unit.x) / (2 * DIO_PI), 0.5 + asin(unit.y) / DIO_PI);
 }
 
 static dio_status split_edge(refinement *job, uint32_t a, uint32_t b, uint32_t *out_middle) {

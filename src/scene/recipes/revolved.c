@@ -47,8 +47,8 @@ static void add_circle(dio_mesh_builder *builder, sweep around, outline_point po
     for (uint32_t i = 0; i <= around.segments; i++) {
         dio_dvec3 direction = spoke(around, i);
         dio_mesh_builder_vertex(builder, along(direction, point.radius, point.y),
-                           along(direction, point.normal_outward, point.normal_y), (double)i / around.segments,
-                           point.v);
+                                along(direction, point.normal_outward, point.normal_y), (double)i / around.segments,
+                                point.v);
     }
 }
 
@@ -60,7 +60,7 @@ typedef struct face {
 static uint32_t add_face_vertex(dio_mesh_builder *builder, face level, dio_dvec3 direction, double radius) {
     double reach = 0.5 * radius / level.radius;
     return dio_mesh_builder_vertex(builder, along(direction, radius, level.y), (dio_dvec3){0, level.normal_y, 0},
-                              0.5 + reach * direction.x, 0.5 - reach * direction.z);
+                                   0.5 + reach * direction.x, 0.5 - reach * direction.z);
 }
 
 // A rim of `segments` vertices closes on itself; one of `segments + 1` has two ends.
@@ -81,8 +81,8 @@ dio_status dio_mesh_disk(const dio_disk_options *options, dio_mesh *out) {
     DIO_TRY(dio_recipe_angles(disk.theta_start, disk.theta_length));
     double rim_count = disk.segments + (fabs(disk.theta_length - TURN) < 1e-12 ? 0.0 : 1.0);
     dio_mesh_builder builder;
-    DIO_TRY(
-        dio_mesh_builder_start(&builder, (dio_mesh_plan){rim_count + 1, disk.segments, DIO_MESH_SMOOTH, disk.max_vertices}));
+    DIO_TRY(dio_mesh_builder_start(&builder,
+                                   (dio_mesh_plan){rim_count + 1, disk.segments, DIO_MESH_SMOOTH, disk.max_vertices}));
     sweep around = {disk.theta_start, disk.theta_length, disk.segments};
     add_fan(&builder, around, (face){disk.radius, 0, 1}, (uint32_t)rim_count);
     return dio_mesh_builder_finish(&builder, out);
@@ -148,8 +148,8 @@ dio_status dio_mesh_capsule(const dio_capsule_options *options, dio_mesh *out) {
     DIO_TRY(dio_recipe_segments("options.height_segments", capsule.height_segments, 2));
     uint32_t columns = capsule.radial_segments, part_rows = capsule.height_segments;
     dio_mesh_builder builder;
-    DIO_TRY(
-        dio_mesh_builder_start(&builder, dio_grid_plan(columns, 3.0 * part_rows, capsule.shading, capsule.max_vertices)));
+    DIO_TRY(dio_mesh_builder_start(&builder,
+                                   dio_grid_plan(columns, 3.0 * part_rows, capsule.shading, capsule.max_vertices)));
     for (uint32_t row = 0; row <= 3 * part_rows; row++) {
         add_circle(&builder, (sweep){0, TURN, columns}, on_capsule(&capsule, (double)row / part_rows));
     }
@@ -230,9 +230,9 @@ dio_status dio_mesh_torus(const dio_torus_options *options, dio_mesh *out) {
         dio_dvec3 direction = spoke((sweep){0, -torus.arc, rows}, row);
         for (uint32_t column = 0; column <= columns; column++) {
             dio_dvec3 section = spoke((sweep){0, -TURN, columns}, column); // x is outward, and z is up
-            dio_mesh_builder_vertex(&builder,
-                               along(direction, torus.radius + torus.tube * section.x, torus.tube * section.z),
-                               along(direction, section.x, section.z), (double)row / rows, (double)column / columns);
+            dio_mesh_builder_vertex(
+                &builder, along(direction, torus.radius + torus.tube * section.x, torus.tube * section.z),
+                along(direction, section.x, section.z), (double)row / rows, (double)column / columns);
         }
     }
     dio_mesh_builder_grid(&builder, columns, rows);
