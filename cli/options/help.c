@@ -13,8 +13,8 @@ const char *const group_titles[GROUP_COUNT] = {
 };
 
 char *describe_argument(const flag *row) {
-    if (!row->choices) return must(strdup(row->argument ? row->argument : ""));
-    char *list = must(strdup(row->choices->name));
+    if (!row->choices) return text_printf("%s", row->argument ? row->argument : "");
+    char *list = text_printf("%s", row->choices->name);
     for (const choice *option = row->choices + 1; option->name; option++) {
         char *longer = text_printf("%s|%s", list, option->name);
         free(list);
@@ -41,7 +41,7 @@ static void print_wrapped(const char *text, int column) {
 static void print_flag(const flag *row) {
     const char *fallback = row->otherwise ? row->otherwise : row->preset;
     char *argument = describe_argument(row);
-    char *help = fallback ? text_printf("%s [%s]", row->help, fallback) : must(strdup(row->help));
+    char *help = fallback ? text_printf("%s [%s]", row->help, fallback) : text_printf("%s", row->help);
     int column = row->letter ? printf("  -%c, ", row->letter) : printf("  ");
     column += printf("--%s%s%s", row->name, *argument ? " " : "", argument);
     print_wrapped(help, column);

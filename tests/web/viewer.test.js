@@ -191,6 +191,10 @@ for (const backend of backends) {
       await page.click("button[name=settings]");
       await page.check("[name=background]");
       assert.deepEqual(pixelOf(await look(page), 0, 0), BLUE);
+
+      const facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet";
+      await drop(page, { "part.stl": `solid part\n${facet}\nendsolid part\n` });
+      await page.waitForSelector(".facts:has-text('1 triangle')");
     });
   });
 }
