@@ -264,7 +264,8 @@ export class DioramaViewer extends HTMLElement {
     const model = paths.find((path) => /\.(glb|gltf|stl)$/i.test(path));
     const isPanorama = !model && paths.length === 1 ? /\.(hdr|pfm|exr|ktx2|png|jpe?g|webp)$/i : /\.hdr$/i;
     const panorama = paths.find((path) => isPanorama.test(path));
-    if (!model && !panorama) return this.#report("Choose a .glb, an .stl, a .gltf with its files, or an .hdr panorama.");
+    if (!model && !panorama)
+      return this.#report("Choose a .glb, an .stl, a .gltf with its files, or an .hdr panorama.");
     this.#notices.say("");
     if (model) for (const name of ofOneModel) this.removeAttribute(name);
     await Promise.all([

@@ -37,7 +37,8 @@ static void write_heading(const viewer *v, overlay *words) {
     if (v->file.path) {
         snprintf(words->subtitle, sizeof words->subtitle, "%s, %s", triangles, materials);
     } else {
-        snprintf(words->subtitle, sizeof words->subtitle, "A .glb, .gltf or .stl file, and then any panorama to light it");
+        snprintf(words->subtitle, sizeof words->subtitle,
+                 "A .glb, .gltf or .stl file, and then any panorama to light it");
     }
 }
 

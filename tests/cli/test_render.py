@@ -88,7 +88,11 @@ class Colors(RenderTest):
         self.assert_close(picture.at(16, 16) + picture.at(0, 0), (4, 0, 0, 0, 0, 0), 0.01)
         self.assert_close(self.render(f"{flags} --tone-map reinhard --encoding linear").at(16, 16), (204, 0, 0, 255), 1)
         # Khronos PBR Neutral, of a peak of 4: 1 - 0.24^2 / 3.48 = 0.9834, and 0.3115 of that in the other channels.
-        self.assert_close(self.render(f"{flags} --encoding linear").at(16, 16), (251, 78, 78, 255), 1)
+        flags += " --encoding linear"
+        self.assert_close(self.render(f"{flags} --tone-map neutral").at(16, 16), (251, 78, 78, 255), 1)
+        glowing = {"emissiveFactor": [1, 0, 0], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}
+        self.assert_close(self.render(flags, square(materials=[glowing] * 3)).at(16, 16), (251, 78, 78, 255), 1)
+        self.assertEqual(self.render(flags).at(16, 16), RED)  # by default an unlit colour stays as it is
 
     def test_the_environment_lights_turns_and_shows(self):
         # The left half of a panorama is the -Z side, which this camera faces until the sky is turned round.
