@@ -23,9 +23,9 @@ void dio_model_files_free(model_files *files) {
 // ---- Reading ----
 
 dio_status dio_model_files_adopt(model_files *files, void *block) {
-    if (block && dio_array_push(&files->blocks, block) == DIO_OK) return DIO_OK;
-    dio_free(block);
-    return DIO_OUT_OF_MEMORY;
+    dio_status status = block ? dio_array_push(&files->blocks, block) : DIO_OUT_OF_MEMORY;
+    if (status) dio_free(block);
+    return status;
 }
 
 static dio_status read_through_callback(model_files *files, const char *path, size_t room, char **out,

@@ -1,1 +1,1 @@
-dio_add_cmocka_tests(LIBRARIES diorama::diorama gltf_helpers)
+dio_add_cmocka_tests(LIBRARIES test_gpu_support gltf_helpers)

@@ -1,4 +1,5 @@
 // Files are read the same way whatever locale the application has set.
+#include "base/text.h"
 #include "gltf/sketch.h"
 
 #include <diorama/platform.h>
@@ -65,6 +66,12 @@ static void numbers_have_a_point_in_any_locale(void **state) {
     assert_ok(dio_image_get_pixels(image, &pixels));
     assert_near(*(const float *)pixels.data, 4, 0);
     dio_image_destroy(image);
+
+    dio_text printed = {0};
+    dio_text_print(&printed, "%g", 0.5);
+    assert_string_equal(printed.chars, "0.5");
+    dio_free(printed.chars);
+    assert_string_equal(DIO_PATH("%g", 0.5), "0.5");
     assert_true(prints_foreign_point());
     setlocale(LC_NUMERIC, "C");
 }

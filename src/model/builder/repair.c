@@ -1,5 +1,4 @@
 // Exporters leave NaN and infinity in vertices. A GPU draws nothing of a triangle that has such a position.
-#include "base/vector.h"
 #include "model/builder/steps.h"
 
 #include <string.h>
@@ -12,7 +11,8 @@ typedef struct repair {
 } repair;
 
 static bool is_placed(const dio_mesh_data *data, uint32_t vertex) {
-    return dio_all_finite(&data->positions[vertex].x, 3);
+    dio_vec3 position = data->positions[vertex];
+    return isfinite(position.x) && isfinite(position.y) && isfinite(position.z);
 }
 
 // Also drops the vertices that no element then uses, since they would count towards the bounds.

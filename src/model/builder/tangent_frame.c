@@ -16,7 +16,7 @@ static tangent_frame frame_of_map(const dio_map *map) {
     const float *t = map->transform;
     double determinant = (double)t[0] * t[3] - (double)t[1] * t[2];
     if (determinant == 0 || !isfinite(determinant)) return (tangent_frame){map->uv_set, 1, 0, 1};
-    double sign = determinant < 0 ? -1 : 1, length = hypot(t[3], t[1]) * sign;
+    double sign = determinant < 0 ? -1 : 1, length = hypot((double)t[3], (double)t[1]) * sign;
     return (tangent_frame){map->uv_set, (float)(t[3] / length) + 0, (float)(-t[1] / length) + 0, (float)sign};
 }
 
