@@ -157,7 +157,8 @@ static dio_status seal_piece(const gpu_bundle *bundle, piece *part) {
     const gpu_recorder *recorder = &bundle->recorder;
     gpu_signature signature = bundle->signature.formats;
     signature.depth_read_only = !bundle->writes_depth;
-    gpu_command_list list = {.commands = part->size ? recorder->commands.items + part->start : NULL, .size = part->size};
+    gpu_command_list list = {.commands = part->size ? recorder->commands.items + part->start : NULL,
+                             .size = part->size};
     void *native = NULL;
     DIO_TRY(device->backend->create_bundle(device->driver, &signature, &list, &native));
     size_t held = part == bundle->pieces.items ? recorder->held.count : 0;

@@ -19,7 +19,7 @@ typedef struct gpu_recorder {
     DIO_ARRAY(char) uniforms;
     DIO_ARRAY(gpu_object *) held;
     DIO_ARRAY(gpu_object *) uniform_buffers; // which need `uniforms`: more than one only while the device's grows
-    size_t bundled_size; // of the commands in the bundles that it runs
+    size_t bundled_size;                     // of the commands in the bundles that it runs
     gpu_bound_state bound;
     dio_gpu_counters counts;
 } gpu_recorder;

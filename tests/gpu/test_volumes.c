@@ -48,7 +48,7 @@ static void sampling_filters_and_wraps_along_the_depth(void **state) {
     dio_draw probe = make_probe();
     assert_color(sample(probe, volume, DIO_WRAP_CLAMP, (float[]){0.5F, 0.375F, 0.5F, 0}), BYTE, 100 / 255.0F,
                  50 / 255.0F, 105 / 255.0F, 1);
-    const float beyond[] = {0, 0, 1 + 2.5F / DEPTH, 0};
+    const float beyond[] = {0, 0, 1 + 2.5F / (float)DEPTH, 0};
     assert_near(sample(probe, volume, DIO_WRAP_CLAMP, beyond).b, 30 * 7 / 255.0, BYTE);
     assert_near(sample(probe, volume, DIO_WRAP_REPEAT, beyond).b, 30 * 2 / 255.0, BYTE);
     assert_near(sample(probe, volume, DIO_WRAP_MIRROR, beyond).b, 30 * 5 / 255.0, BYTE);
