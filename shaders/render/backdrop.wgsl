@@ -52,5 +52,5 @@ fn backdropAt(uv: vec2f) -> vec4f {
 // Here the picture is MSAA's mean of perceptual values, and its alpha is the share of the samples that met a surface.
 @fragment fn resolveEdges(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
     let mean = textureLoad(picture, vec2i(at.xy), 0);
-    return fromPerceptual(mean + toPerceptual(backdropAt(uv)) * (1.0 - mean.a));
+    return fromPerceptual(mean + toPerceptual(backdropAt(uv), 0.0) * (1.0 - mean.a), 0.0);
 }

@@ -68,7 +68,7 @@ fn shade(in: Varyings, isFrontFacing: bool) -> Shaded {
 // For MSAA to average; backdrop.wgsl turns it back.
 @fragment fn resolvable(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Shaded {
     let shaded = shade(in, isFrontFacing);
-    return Shaded(toPerceptual(shaded.light), shaded.unlitShare);
+    return Shaded(toPerceptual(shaded.light, 0.0), shaded.unlitShare);
 }
 
 // For a model in the caller's own pass, where no tone map follows.

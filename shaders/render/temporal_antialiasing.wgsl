@@ -10,13 +10,25 @@ import { fromPerceptual, toPerceptual } from "./perceptual";
 import { backdropVelocity, NOTHING } from "./velocity";
 import { linearSampler } from "./view";
 
-// The mean is over at most this many frames. Resampling blurs the history a little each time, so it is shorter where the
-// picture moves by fractions of a pixel.
+// A picture at rest converges on the mean over each pixel, as a still does. One that moves by fractions of a pixel is
+// blurred a little each time that its history is resampled. There the mean is over fewer frames, favours the samples
+// nearest the pixel's centre, and is held closer to this frame. The numbers were fitted to moving edges, thin lines
+// and blended layers, against stills of 64 samples.
 const MOST_FRAMES = 16.0;
-const MOST_FRAMES_MOVING = 6.0;
+const MOST_FRAMES_MOVING = 5.0;
+const SAMPLE_FALLOFF = 4.0; // these two are of Gaussians, in pixels
+const NEIGHBOUR_FALLOFF = 2.7;
+const NEIGHBOUR_SHARE = 0.2;
+const DEVIATIONS = 1.1;
+const SHARPNESS = -0.75; // of the cubic filter, where -0.5 would be Catmull and Rom's
 const CLEAR_GAP = 0.1; // of remoteness
 
-@group(1) @binding(0) var<uniform> hasHistory: vec4u; // in x
+struct Temporal {
+    sampleOffset: vec2f, // of this frame's samples from their pixels' centres
+    hasHistory: u32,
+}
+
+@group(1) @binding(0) var<uniform> temporal: Temporal;
 @group(1) @binding(1) var picture: texture_2d<f32>;
 @group(1) @binding(2) var unlitShares: texture_2d<f32>;
 @group(1) @binding(3) var velocities: texture_2d<f32>;
@@ -27,6 +39,8 @@ const CLEAR_GAP = 0.1; // of remoteness
 struct Neighbourhood {
     least: vec4f,
     most: vec4f,
+    mean: vec4f, // weighted by nearness to the pixel's centre
+    deviation: vec4f,
     unlitRange: vec2f,
     velocity: vec4f, // of the nearest surface, so that an edge moves with what is in front
 }
@@ -36,28 +50,46 @@ fn loadInside(source: texture_2d<f32>, pixel: vec2i) -> vec4f {
 }
 
 fn neighbourhoodOf(pixel: vec2i, here: vec4f, unlitHere: f32) -> Neighbourhood {
-    var found = Neighbourhood(here, here, vec2f(unlitHere), loadInside(velocities, pixel));
+    var found = Neighbourhood(here, here, vec4f(0.0), vec4f(0.0), vec2f(unlitHere), loadInside(velocities, pixel));
+    var sum = vec4f(0.0); // these two are of differences from `here`, which keeps the variance precise
+    var squares = vec4f(0.0);
+    var weights = 0.0;
     for (var i = 0; i < 9; i++) {
-        let other = pixel + vec2i(i % 3, i / 3) - 1;
-        let color = toPerceptual(loadInside(picture, other));
-        let unlit = loadInside(unlitShares, other).r;
-        let velocity = loadInside(velocities, other);
+        let step = vec2i(i % 3, i / 3) - 1;
+        let unlit = loadInside(unlitShares, pixel + step).r;
+        let color = toPerceptual(loadInside(picture, pixel + step), unlit);
+        let velocity = loadInside(velocities, pixel + step);
+        let offset = vec2f(step) + temporal.sampleOffset;
+        let weight = exp(-NEIGHBOUR_FALLOFF * dot(offset, offset));
+        sum += (color - here) * weight;
+        squares += (color - here) * (color - here) * weight;
+        weights += weight;
         found.least = min(found.least, color);
         found.most = max(found.most, color);
         found.unlitRange = vec2f(min(found.unlitRange.x, unlit), max(found.unlitRange.y, unlit));
         found.velocity = select(found.velocity, velocity, velocity.a < found.velocity.a);
     }
+    found.mean = here + sum / weights;
+    found.deviation = sqrt(max(squares / weights - sum * sum / (weights * weights), vec4f(0.0)));
     return found;
 }
 
-// A Catmull-Rom filter in five bilinear taps: Jimenez, "Filmic SMAA", SIGGRAPH 2016.
+// Variance clipping: Salvi, "An Excursion in Temporal Supersampling", GDC 2016.
+fn clampHistory(color: vec4f, near: Neighbourhood, moving: f32) -> vec4f {
+    let least = mix(near.least, max(near.least, near.mean - DEVIATIONS * near.deviation), moving);
+    let most = mix(near.most, min(near.most, near.mean + DEVIATIONS * near.deviation), moving);
+    return min(max(color, least), most);
+}
+
+// The cubic of Keys, "Cubic Convolution Interpolation for Digital Image Processing", 1981, in five bilinear taps:
+// Jimenez, "Filmic SMAA", SIGGRAPH 2016.
 fn sampleHistory(place: vec2f, size: vec2f) -> vec4f {
     let centre = floor(place - 0.5) + 0.5;
     let t = place - centre;
-    let before = t * (-0.5 + t * (1.0 - 0.5 * t));
-    let after = t * t * (-0.5 + 0.5 * t);
+    let before = SHARPNESS * t * (1.0 - t) * (1.0 - t);
+    let after = SHARPNESS * t * t * (1.0 - t);
     let middle = 1.0 - before - after;
-    let between = (centre + t * (0.5 + t * (2.0 - 1.5 * t)) / middle) / size;
+    let between = (centre + (t * t * (3.0 - 2.0 * t) - before) / middle) / size;
     let low = (centre - 1.0) / size;
     let high = (centre + 2.0) / size;
     let weights = vec4f(before.x * middle.y, after.x * middle.y, middle.x * before.y, middle.x * after.y);
@@ -88,19 +120,23 @@ struct Resolved {
     let pixel = vec2i(at.xy);
     let size = vec2f(textureDimensions(picture));
     let light = textureLoad(picture, pixel, 0);
-    let here = toPerceptual(light);
     let unlitHere = loadInside(unlitShares, pixel).r;
+    let here = toPerceptual(light, unlitHere);
     let near = neighbourhoodOf(pixel, here, unlitHere);
     let velocity = select(near.velocity.xy, backdropVelocity(uv), near.velocity.a == NOTHING);
     let place = at.xy - velocity * size;
     let isInside = all(place >= vec2f(0.0)) && all(place <= size);
-    if hasHistory.x == 0u || !isInside || wasCovered(place, near.velocity.b) {
+    if temporal.hasHistory == 0u || !isInside || wasCovered(place, near.velocity.b) {
         return Resolved(here, vec4f(unlitHere, near.velocity.a, 1.0, 0.0), light);
     }
     let notes = textureSampleLevel(historyNotes, linearSampler, place / size, 0.0);
     let offCentre = abs(place - floor(place) - 0.5);
-    let frames = min(notes.b + 1.0, mix(MOST_FRAMES, MOST_FRAMES_MOVING, saturate(4.0 * max(offCentre.x, offCentre.y))));
-    let mean = mix(clamp(sampleHistory(place, size), near.least, near.most), here, 1.0 / frames);
-    let unlit = mix(clamp(notes.r, near.unlitRange.x, near.unlitRange.y), unlitHere, 1.0 / frames);
-    return Resolved(mean, vec4f(unlit, near.velocity.a, frames, 0.0), fromPerceptual(mean));
+    let moving = saturate(4.0 * max(offCentre.x, offCentre.y));
+    // The squared offset is a sixth on average, so weights are about 1.
+    let weight = mix(1.0, exp(SAMPLE_FALLOFF * (1.0 / 6.0 - dot(temporal.sampleOffset, temporal.sampleOffset))), moving);
+    let frames = min(notes.b, mix(MOST_FRAMES, MOST_FRAMES_MOVING, moving) - 1.0) + weight;
+    let newest = mix(here, near.mean, NEIGHBOUR_SHARE * moving);
+    let mean = mix(clampHistory(sampleHistory(place, size), near, moving), newest, weight / frames);
+    let unlit = mix(clamp(notes.r, near.unlitRange.x, near.unlitRange.y), unlitHere, weight / frames);
+    return Resolved(mean, vec4f(unlit, near.velocity.a, frames, 0.0), fromPerceptual(mean, unlit));
 }

@@ -13,6 +13,7 @@ struct Output {
     isStraight: u32, // the target wants straight alpha
     keepsEmptyPixels: u32, // the target has the caller's own picture
     hasUnlit: u32,
+    meanEncoding: u32, // in which samples are averaged
 }
 
 @group(1) @binding(0) var<uniform> output: Output;
@@ -34,7 +35,7 @@ fn shown(pixel: vec2i, unlitShare: f32) -> vec4f {
     let held = textureLoad(picture, pixel, 0);
     let coverage = saturate(held.a);
     let light = vec4f(held.rgb, coverage) + output.flatBackdrop * (1.0 - coverage);
-    return vec4f(encode(toneMapped(light, unlitShare), view.encoding), 1.0) * light.a;
+    return vec4f(encode(toneMapped(light, unlitShare), output.meanEncoding), 1.0) * light.a;
 }
 
 fn stored(color: vec4f) -> vec4f {
@@ -58,8 +59,8 @@ fn finished(pixel: vec2i) -> vec4f {
     if color.a == 0.0 && output.keepsEmptyPixels != 0u {
         discard;
     }
-    if color.a < 1.0 && output.exactBackdrop.a > 0.0 {
-        let light = vec4f(decode(straight(color), view.encoding), 1.0) * color.a;
+    if (color.a < 1.0 && output.exactBackdrop.a > 0.0) || output.meanEncoding != view.encoding {
+        let light = vec4f(decode(straight(color), output.meanEncoding), 1.0) * color.a;
         let over = light + output.exactBackdrop * (1.0 - color.a);
         color = vec4f(encode(straight(over), view.encoding), 1.0) * over.a;
     }

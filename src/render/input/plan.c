@@ -57,6 +57,7 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
     } else if (!is_float && !encodes_itself) {
         plan->encoding = DIO_ENCODING_SRGB;
     }
+    plan->is_for_display = plan->tone_map != DIO_TONE_MAP_NONE || plan->encoding != DIO_ENCODING_LINEAR;
 }
 
 static void plan_rasterising(const dio_scene *scene, dio_gpu gpu, dio_plan *plan) {
@@ -64,7 +65,7 @@ static void plan_rasterising(const dio_scene *scene, dio_gpu gpu, dio_plan *plan
     plan->temporal_antialiasing = wants_temporal_antialiasing(scene, gpu);
     plan->msaa =
         scene->msaa && !plan->temporal_antialiasing && dio_format_can(gpu, plan->hdr_format, DIO_CAN_MULTISAMPLE);
-    plan->resolves_edges = plan->msaa && plan->tone_map != DIO_TONE_MAP_NONE && has_half_floats(gpu);
+    plan->resolves_edges = plan->msaa && plan->is_for_display && has_half_floats(gpu);
     plan->peels = scene->transparency == DIO_TRANSPARENCY_PIXEL && !plan->msaa &&
                   dio_format_can(gpu, DIO_FORMAT_R32_FLOAT, DIO_CAN_RENDER);
     if (scene->view != DIO_VIEW_SHADED) return;

@@ -39,6 +39,7 @@ typedef struct dio_plan {
     float exposure;
     dio_tone_map tone_map; // these two are never AUTO
     dio_encoding encoding;
+    bool is_for_display; // it is tone-mapped or encoded, so edges are averaged as the eye will see them
     bool keeps_unlit; // unlit surfaces pass by the exposure and the tone map
 
     dio_gbuffer_textures gbuffer; // the caller's, for the deferred method; otherwise null

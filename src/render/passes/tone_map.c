@@ -21,6 +21,12 @@ static dio_rgba exact_backdrop(const dio_scene *scene) {
     return (dio_rgba){color.r * color.a, color.g * color.a, color.b * color.a, color.a};
 }
 
+// A target that encodes sRGB itself must get the same mean as one that does not.
+static dio_encoding mean_encoding(const dio_plan *plan) {
+    bool is_encoded_later = plan->is_for_display && plan->encoding == DIO_ENCODING_LINEAR;
+    return is_encoded_later && plan->samples > 1 ? DIO_ENCODING_SRGB : plan->encoding;
+}
+
 static dio_effect_desc last_effect(const dio_pass_context *context, const dio_pass_view *view,
                                    const dio_hdr_image *image) {
     const dio_scene *scene = &view->given->scene;
@@ -71,7 +77,8 @@ dio_status dio_tone_map_pass(const dio_pass_context *context, const dio_pass_vie
                                     .sample_weight = 1 / (float)(sample + 1),
                                     .is_straight = scene->straight_alpha && !draws_over,
                                     .keeps_empty_pixels = draws_over,
-                                    .has_unlit = image->unlit.id != 0};
+                                    .has_unlit = image->unlit.id != 0,
+.mean_encoding = (uint32_t)mean_encoding(view->plan)};
     return dio_draw_view_effect(
         context, view, &effect,
         DIO_VALUES(dio_bytes("output", &uniform, sizeof uniform), DIO_RESOURCE("picture", image->color),

@@ -108,7 +108,7 @@ static void recall_last_render(dio_pass_view *view, const dio_render_call *call)
     dio_view_moment now = {view->centred, uniform->time, uniform->light_scale};
     const dio_view_moment *before = dio_history_advance(view->history, call, &now, view->destination->camera.is_cut);
     view->previous = (before ? before : &now)->viewpoint;
-    view->has_history = before && (before->light_scale == now.light_scale || view->plan->tone_map != DIO_TONE_MAP_NONE);
+    view->has_history = before && (before->light_scale == now.light_scale || view->plan->is_for_display);
     uniform->has_surface_motion = before && view->history->timeline.previous == view->scene->motion.previous;
     uniform->previous_time = uniform->has_surface_motion ? before->time : now.time;
     uniform->eye_shift = dio_narrow3(dio_dsub(view->centred.eye, view->previous.eye));
