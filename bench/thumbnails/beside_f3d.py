@@ -176,7 +176,7 @@ def read_options() -> argparse.Namespace:
     root = Path(__file__).resolve().parents[2]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--diorama", type=Path, default=root / "build/bin/diorama")
-    parser.add_argument("--corpus", type=Path, default=root.parent / "shared/corpus/gltf")
+    parser.add_argument("--corpus", type=Path, default=root / "test-data/corpus/gltf")
     parser.add_argument("--out", type=Path, default=root / "build/bench/thumbnails.tsv")
     parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     parser.add_argument("--rounds", type=int, default=7, help="of each single thumbnail")

@@ -178,7 +178,7 @@ def main() -> None:
     root = Path(__file__).resolve().parents[2]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--diorama", type=Path, default=root / "build/bin/diorama")
-    parser.add_argument("--toy-car", type=Path, default=root.parent / "shared/corpus/gltf/ToyCar/glTF/ToyCar.gltf")
+    parser.add_argument("--toy-car", type=Path, default=root / "test-data/corpus/gltf/ToyCar/glTF/ToyCar.gltf")
     parser.add_argument("--out", type=Path, default=root / "build/bench/trace.tsv")
     parser.add_argument("--record", type=Path, help="only write Mitsuba's regions of the Cornell box, for the tests")
     options = parser.parse_args()

@@ -1,6 +1,6 @@
 // The path tracer's settings and statistics, for scenes whose method is DIO_METHOD_TRACE. Layer: render.
 //
-// Each render adds the scene's `samples` to a history that is kept for the scene's id, and shows the mean. The history
+// Each render adds the scene's `samples` to a history that is kept for each view, and shows the mean. The history
 // starts again when anything changes that the light depends on; exposure, tone map and encoding can change freely.
 #ifndef DIORAMA_TRACE_H
 #define DIORAMA_TRACE_H

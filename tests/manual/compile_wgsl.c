@@ -12,7 +12,9 @@ int main(int argc, char **argv) {
     dio_gpu gpu;
     if (failed(dio_gpu_create(NULL, &gpu))) return 1;
     bool any_failed = false;
-    for (int i = 1; i < argc; i++) any_failed |= failed(dio_shader_load(gpu, argv[i], NULL, &(dio_shader){0}));
+    dio_shader_options options = dio_shader_defaults();
+    options.imported_bindings = true;
+    for (int i = 1; i < argc; i++) any_failed |= failed(dio_shader_load(gpu, argv[i], &options, &(dio_shader){0}));
     dio_gpu_destroy(gpu);
     return any_failed;
 }

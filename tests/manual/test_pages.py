@@ -9,7 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {path: path.read_text(encoding="utf-8") for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 HEADERS = {path: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("include/diorama/*.h"))}
 
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
@@ -70,10 +70,11 @@ class Pages(unittest.TestCase):
         expanded = run_compiler("".join(f'#include "{header}"\n' for header in HEADERS), "-E", "-dD")
         self.assertEqual(expanded.returncode, 0, expanded.stderr)
         declared = set(NAME.findall(expanded.stdout))
+        private = {name for path in ROOT.glob("src/**/*.h") for name in NAME.findall(path.read_text(encoding="utf-8"))}
         comments = {path: "\n".join(re.findall(r"//.*", text)) for path, text in HEADERS.items()}
         for path, text in (PAGES | comments).items():
             with self.subTest(path.name):
-                names = set(NAME.findall(text)) - declared
+                names = set(NAME.findall(text)) - declared - (private if path.name == "architecture.md" else set())
                 prefixes = {name for name in names if name[-1] == "_" and any(d.startswith(name) for d in declared)}
                 self.assertEqual(names - prefixes, set())
 

@@ -4,13 +4,23 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from models import save, square
 from pictures import read_png
 
 
-class FirstProgram(unittest.TestCase):
-    def test_it_saves_a_red_ring(self):
+class Programs(unittest.TestCase):
+    def test_the_readmes_saves_the_commands_picture(self):
         with tempfile.TemporaryDirectory() as folder:
-            subprocess.run([os.environ["PROGRAM"]], cwd=folder, check=True)
+            save(Path(folder, "chair.glb"), square())
+            subprocess.run([os.environ["README_PROGRAM"]], cwd=folder, check=True)
+            subprocess.run([os.environ["DIORAMA"], "render", "chair.glb", "-o", "command.png"], cwd=folder, check=True)
+            ours, commands = (read_png(Path(folder, name)).pixels for name in ("chair.png", "command.png"))
+        self.assertEqual(ours, commands)
+        self.assertGreater(len(set(ours)), 2)
+
+    def test_the_renderers_saves_a_red_ring(self):
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run([os.environ["RENDERER_PROGRAM"]], cwd=folder, check=True)
             picture = read_png(Path(folder, "torus.png"))
         left, top, right, bottom = picture.box(lambda pixel: pixel[0] > 60 + pixel[1])
         self.assertGreater(min(right - left, bottom - top), 150)

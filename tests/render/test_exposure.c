@@ -96,7 +96,8 @@ static dio_environment blue_sky(void) {
     dio_environment_generator generator;
     dio_environment sky = dio_environment_defaults();
     assert_ok(dio_environment_generator_create(stage.gpu, &generator));
-    assert_ok(dio_environment_from_image(generator, stage_image(2, 1, (uint8_t[]){0, 0, 255, 255, 0, 0, 255, 255}), NULL, &sky));
+    assert_ok(dio_environment_from_image(generator, stage_image(2, 1, (uint8_t[]){0, 0, 255, 255, 0, 0, 255, 255}),
+                                         NULL, &sky));
     dio_environment_generator_destroy(generator);
     return sky;
 }

@@ -134,6 +134,11 @@ static void an_environment_lights_the_scene_and_can_be_its_backdrop(void **state
     render();
     assert_color(at(0, 0), 0.06, 0, 0, 2, 1);
     assert_color(at(-0.8F, 0), 0.01, 2, 0, 0, 1);
+    environment.up = (dio_vec3){0, 0, 3}; // and then -Z tilts to +Y
+    render();
+    assert_color(at(0, 0), 0.04, 1, 0, 1, 1);
+    assert_color(at(0, 0.8F), 0.01, 2, 0, 0, 1);
+    assert_color(at(0, -0.8F), 0.01, 0, 0, 2, 1);
 
     dio_environment incomplete = environment;
     incomplete.brdf = (dio_texture){0};

@@ -182,7 +182,50 @@ static void occlusion_takes_no_light_from_a_white_furnace(void **state) {
     assert_near(at(0, 0).r, 1, 0.01);
 }
 
-STAGE_MAIN(STAGE_TEST(each_kind_of_light_puts_the_edge_in_its_place),
+static float light_in_shadow_at(float distance) {
+    stage.camera.view = placed(0, 0, -distance, 1);
+    render();
+    return at(0.4F, -0.3F).r;
+}
+
+static void shadows_fade_out_towards_their_distance(void **state) {
+    set_wall_and_caster(1);
+    add_light(DIO_LIGHT_DIRECTIONAL, PI * sqrtf(1.25F))->direction = (dio_vec3){0.4F, -0.3F, -1};
+    stage.scene.shadow_distance = 8;
+    assert_near(light_in_shadow_at(6.3F), 0, 0.003);
+    assert_near(light_in_shadow_at(7.2F), 0.5, 0.05);
+    assert_near(light_in_shadow_at(7.99F), 1, 0.02);
+    assert_near(light_in_shadow_at(8.1F), 1, 0.003);
+}
+
+// From outside, the camera sees the inside of the far wall, as if the near ones were not there.
+static void an_inside_out_box_is_not_in_its_own_shadow(void **state) {
+    static const dio_vec3 corners[] = {{-1, -1, -1}, {1, -1, -1}, {1, 1, -1}, {-1, 1, -1},
+                                       {-1, -1, 1},  {1, -1, 1},  {1, 1, 1},  {-1, 1, 1}};
+    static const uint32_t inwards[] = {0, 1, 2, 0, 2, 3, 4, 6, 5, 4, 7, 6, 0, 4, 5, 0, 5, 1,
+                                       3, 2, 6, 3, 6, 7, 0, 3, 7, 0, 7, 4, 1, 5, 6, 1, 6, 2};
+    dio_mesh_data box = dio_mesh_data_defaults();
+    box.vertex_count = 8;
+    box.positions = corners;
+    box.index_count = 36;
+    box.indices = inwards;
+    add_matte(placed(0, 0, 0, 0.8F), white);
+    last_surface()->mesh = stage_mesh(&box);
+    add_light(DIO_LIGHT_DIRECTIONAL, PI);
+    stage.scene.shadows = true;
+    stage.scene.shadow_size = 256;
+    render();
+    assert_near(at(0, 0).r, 1, 0.01);
+    assert_near(at(0.5F, -0.4F).r, 1, 0.01);
+
+    stage.camera.view = placed(0, 0, -0.5F, 1); // inside, where it is a room with no window
+    use_perspective(40, DIO_DEPTH_ZERO_TO_ONE);
+    render();
+    assert_color(at(0, 0), 0.003, 0, 0, 0, 1);
+}
+
+STAGE_MAIN(STAGE_TEST(shadows_fade_out_towards_their_distance), STAGE_TEST(an_inside_out_box_is_not_in_its_own_shadow),
+           STAGE_TEST(each_kind_of_light_puts_the_edge_in_its_place),
            STAGE_TEST(a_grazing_light_leaves_no_acne_and_no_gap),
            STAGE_TEST(cascades_serve_a_vast_scene_and_do_not_crawl),
            STAGE_TEST(flags_masks_instances_and_skins_decide_what_is_shadowed),

@@ -65,8 +65,8 @@ static void a_merged_mesh_follows_its_updates(void **state) {
 
 static dio_instances tinted_cells(size_t capacity) {
     dio_instances collection;
-    assert_ok(dio_instances_create(capacity, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, NULL}),
-                                   &collection));
+    assert_ok(
+        dio_instances_create(capacity, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, NULL}), &collection));
     for (int i = 0; i < 8; i++) {
         dio_instance id;
         dio_mat4 world = cell(i);

@@ -1,7 +1,6 @@
 // Temporal anti-aliasing, against stills of many samples.
 #include "stage.h"
 
-
 #include <string.h>
 
 enum { SIDE = 128, PIXELS = SIDE * SIDE, FRAMES = 16 };
@@ -235,6 +234,7 @@ static void cancelled_frames_might_never_have_been(void **state) {
     }
 }
 
-STAGE_MAIN(STAGE_TEST(cancelled_frames_might_never_have_been), STAGE_TEST(opaque_edges_converge_under_a_moving_camera), STAGE_TEST(blended_edges_converge),
-           STAGE_TEST(cut_out_edges_converge), STAGE_TEST(a_skinned_surface_converges_and_leaves_no_trail),
+STAGE_MAIN(STAGE_TEST(cancelled_frames_might_never_have_been), STAGE_TEST(opaque_edges_converge_under_a_moving_camera),
+           STAGE_TEST(blended_edges_converge), STAGE_TEST(cut_out_edges_converge),
+           STAGE_TEST(a_skinned_surface_converges_and_leaves_no_trail),
            STAGE_TEST(a_cut_a_resize_or_a_pause_leaves_no_history))

@@ -149,7 +149,35 @@ static void a_yellow_pane_over_a_cyan_one_is_green(void **state) {
     assert_color(at(-0.5F, 0), 0.01, (float)through_glass, (float)through_glass, 0, 1);
 }
 
-STAGE_MAIN(STAGE_TEST(crossing_quads_blend_in_their_true_order_on_each_side),
+// They are in one mesh and in no order, so only sorting at each pixel can get them right.
+static void many_more_layers_than_are_peeled_blend_in_order(void **state) {
+    enum { LAYERS = 12 };
+    dio_vec3 positions[3 * LAYERS];
+    dio_rgba colors[3 * LAYERS], expected = {0};
+    for (size_t i = 0; i < LAYERS; i++) {
+        float z = 0.25F * (float)i - 2, a = 0.2F;
+        dio_rgba color = {(float)(i & 1), (float)i / LAYERS, i < 3, a};
+        size_t first = 3 * (i * 5 % LAYERS);
+        positions[first] = (dio_vec3){-3, -2, z};
+        positions[first + 1] = (dio_vec3){3, -2, z};
+        positions[first + 2] = (dio_vec3){0, 3, z};
+        colors[first] = colors[first + 1] = colors[first + 2] = color;
+        expected = (dio_rgba){color.r * a + expected.r * (1 - a), color.g * a + expected.g * (1 - a),
+                              color.b * a + expected.b * (1 - a), a + expected.a * (1 - a)};
+    }
+    dio_mesh_data data = dio_mesh_data_defaults();
+    data.vertex_count = 3 * LAYERS;
+    data.positions = positions;
+    data.colors = colors;
+    add_unlit(placed(0, 0, 0, 1), WHITE)->alpha_mode = DIO_ALPHA_BLEND;
+    last_surface()->mesh = stage_mesh(&data);
+    stage.scene.transparency = DIO_TRANSPARENCY_PIXEL;
+    render();
+    assert_color(at(0, 0), 0.01, expected.r, expected.g, expected.b, expected.a);
+}
+
+STAGE_MAIN(STAGE_TEST(many_more_layers_than_are_peeled_blend_in_order),
+           STAGE_TEST(crossing_quads_blend_in_their_true_order_on_each_side),
            STAGE_TEST(a_yellow_pane_over_a_cyan_one_is_green), STAGE_TEST(blended_surfaces_go_last_and_far_to_near),
            STAGE_TEST(instance_order_interleaves_surfaces), STAGE_TEST(glass_shows_the_opaque_surfaces_in_linear_light),
            STAGE_TEST(tinted_glass_on_a_transparent_background_is_exact_over_white),

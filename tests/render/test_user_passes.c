@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#define IMPORTS \
+#define IMPORTS                                                                                    \
     "import { passView, positionAt, sceneColor, sceneDepth, sceneNormals, sceneVelocity, toClip }" \
     " from \"diorama/render/pass\";\n"
 

@@ -90,13 +90,18 @@ static void plan_culling(const dio_scene *scene, const dio_render_view *view, co
     plan->culls_triangles = is_possible && scene->triangle_culling;
 }
 
-static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view *view, dio_plan *plan) {
-    uint32_t needs = 0;
+// What the passes after the surfaces need of the HDR image.
+static void plan_finishing(const dio_checked_scene *scene, dio_plan *plan) {
+    plan->needs_filtering = scene->scene.line_count || scene->scene.pass_count || plan->bloom > 0;
+    plan->needs_backdrop = plan->temporal_antialiasing;
     for (size_t i = 0; i < scene->scene.pass_count; i++) {
-        needs |= scene->passes[i].needs;
         plan->needs_backdrop |= scene->passes[i].point == DIO_PASS_BEFORE_TONE_MAP;
     }
-    plan->needs_backdrop |= plan->temporal_antialiasing;
+}
+
+static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view *view, dio_plan *plan) {
+    uint32_t needs = 0;
+    for (size_t i = 0; i < scene->scene.pass_count; i++) needs |= scene->passes[i].needs;
     // The picture's own depth will do, unless it is multisampled, or the caller's target wants the pixels' centres.
     bool writes_depth = view->target.depth_format != DIO_FORMAT_NONE;
     if ((plan->msaa && needs & DIO_NEEDS_DEPTH) || (writes_depth && (plan->msaa || plan->samples > 1))) {
@@ -117,6 +122,7 @@ dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view 
         if (out->method == DIO_METHOD_TRACE) DIO_TRY(check_tracing(call->device));
         if (out->method != DIO_METHOD_TRACE) plan_rasterising(asked, call->gpu, out);
         if (out->method == DIO_METHOD_DEFERRED && view->view.gbuffer.id) DIO_TRY(dio_read_gbuffer(view, &out->gbuffer));
+        plan_finishing(scene, out);
         plan_prepass(scene, view, out);
     }
     plan_culling(asked, &view->view, call->device, out);

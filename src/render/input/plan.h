@@ -32,15 +32,16 @@ typedef struct dio_plan {
     bool culls_occluded, culls_triangles;
     float bloom;
 
-    uint32_t prepass;    // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
-    bool needs_motion;   // some pass reads where the surfaces were
-    bool needs_backdrop; // some pass reads the finished picture, so even a flat backdrop must be drawn into it
+    uint32_t prepass;     // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
+    bool needs_motion;    // some pass reads where the surfaces were
+    bool needs_backdrop;  // some pass reads the finished picture, so even a flat backdrop must be drawn into it
+    bool needs_filtering; // some pass filters or blends into the finished picture, which rules out 32-bit floats
 
     float exposure;
     dio_tone_map tone_map; // these two are never AUTO
     dio_encoding encoding;
     bool is_for_display; // it is tone-mapped or encoded, so edges are averaged as the eye will see them
-    bool keeps_unlit; // unlit surfaces pass by the exposure and the tone map
+    bool keeps_unlit;    // unlit surfaces pass by the exposure and the tone map
 
     dio_gbuffer_textures gbuffer; // the caller's, for the deferred method; otherwise null
 } dio_plan;

@@ -33,7 +33,8 @@ dio_status dio_temporal_antialiasing_pass(const dio_pass_context *context, const
                                             DIO_RESOURCE("velocities", velocity),
                                             DIO_RESOURCE("history", dio_target_color(history.previous, 0)),
                                             DIO_RESOURCE("historyNotes", dio_target_color(history.previous, 1)),
-                                            DIO_FLOATS("temporal.sampleOffset", -view->jitter.x, view->jitter.y), DIO_UINTS("temporal.hasHistory", history.is_valid))));
+                                            DIO_FLOATS("temporal.sampleOffset", -view->jitter.x, view->jitter.y),
+                                            DIO_UINTS("temporal.hasHistory", history.is_valid))));
     dio_replace_color(image, light);
     if (image->unlit.id) image->unlit = dio_target_color(history.current, 1);
     return DIO_OK;

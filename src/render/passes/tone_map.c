@@ -78,7 +78,7 @@ dio_status dio_tone_map_pass(const dio_pass_context *context, const dio_pass_vie
                                     .is_straight = scene->straight_alpha && !draws_over,
                                     .keeps_empty_pixels = draws_over,
                                     .has_unlit = image->unlit.id != 0,
-.mean_encoding = (uint32_t)mean_encoding(view->plan)};
+                                    .mean_encoding = (uint32_t)mean_encoding(view->plan)};
     return dio_draw_view_effect(
         context, view, &effect,
         DIO_VALUES(dio_bytes("output", &uniform, sizeof uniform), DIO_RESOURCE("picture", image->color),

@@ -73,8 +73,7 @@ static bool is_not_traced(const dio_draw_batch *batch) {
 // Full floats cannot always be blended or filtered, so they are used only where nothing will try.
 static dio_format choose_format(const dio_tracing *tracing, bool rasterises) {
     const dio_pass_view *view = tracing->view;
-    const dio_scene *scene = &view->given->scene;
-    bool is_only_read = !rasterises && !scene->line_count && !scene->pass_count && view->plan->bloom == 0;
+    bool is_only_read = !rasterises && !view->plan->needs_filtering;
     bool has_floats = dio_format_can(tracing->context->call.gpu, DIO_FORMAT_RGBA32_FLOAT, DIO_CAN_RENDER);
     return is_only_read && has_floats ? DIO_FORMAT_RGBA32_FLOAT : view->plan->hdr_format;
 }
