@@ -139,6 +139,11 @@ typedef struct dio_scene {
 
     const dio_user_pass *passes; // up to 64 of the application's own: see user_pass.h
     size_t pass_count, pass_stride;
+
+    // 0, off; up to 1. Light is multiplied by 1 / (1 + vignette * r^2)^2, where r is the distance from the view's
+    // centre and is 1 at its corners.
+    float vignette;
+    uint32_t reserved2;
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 

@@ -19,6 +19,7 @@
 #include "render/passes/trace/trace.h"
 #include "render/passes/transparency.h"
 #include "render/passes/user_passes.h"
+#include "render/passes/vignette.h"
 
 // What is found once for a view, and serves all of its samples.
 typedef struct shared_results {
@@ -85,6 +86,7 @@ static dio_status finish_picture(const dio_pass_context *context, const dio_pass
     DIO_TRY(dio_backdrop_pass(context, view, image));
     DIO_TRY(dio_temporal_antialiasing_pass(context, view, prepass->velocity, image));
     DIO_TRY(dio_bloom_pass(context, view, image));
+    DIO_TRY(dio_vignette_pass(context, view, image));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_BEFORE_TONE_MAP, prepass, image));
     dio_texture depth = view->plan->prepass & DIO_NEEDS_DEPTH ? prepass->depth : image->depth;
     return dio_tone_map_pass(context, view, image, depth, &shared->sums);

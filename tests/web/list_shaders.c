@@ -128,6 +128,7 @@ static void choose_effects(dio_scene *scene) {
     scene->ambient_occlusion = one_in(3);
     scene->occlusion_directions = 16 * pick(2);
     scene->bloom = one_in(4) ? 0.1F : 0;
+    scene->vignette = scene->bloom;
     scene->msaa = one_in(4);
     scene->samples = 1 + pick(2);
     for (uint32_t kind = 0; kind <= DIO_OUTPUT_ID; kind++) {

@@ -49,6 +49,7 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
     bool encodes_itself = format == DIO_FORMAT_RGBA8_SRGB || format == DIO_FORMAT_BGRA8_SRGB;
     plan->exposure = scene->exposure;
     plan->bloom = scene->bloom;
+    plan->vignette = scene->vignette;
     plan->keeps_unlit = scene->tone_map == DIO_TONE_MAP_AUTO && !is_float;
     if (scene->tone_map != DIO_TONE_MAP_AUTO) plan->tone_map = scene->tone_map;
     if (plan->keeps_unlit) plan->tone_map = DIO_TONE_MAP_NEUTRAL;
@@ -93,7 +94,7 @@ static void plan_culling(const dio_scene *scene, const dio_render_view *view, co
 // What the passes after the surfaces need of the HDR image.
 static void plan_finishing(const dio_checked_scene *scene, dio_plan *plan) {
     plan->needs_filtering = scene->scene.line_count || scene->scene.pass_count || plan->bloom > 0;
-    plan->needs_backdrop = plan->temporal_antialiasing;
+    plan->needs_backdrop = plan->temporal_antialiasing || plan->vignette > 0;
     for (size_t i = 0; i < scene->scene.pass_count; i++) {
         plan->needs_backdrop |= scene->passes[i].point == DIO_PASS_BEFORE_TONE_MAP;
     }

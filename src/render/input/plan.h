@@ -30,7 +30,7 @@ typedef struct dio_plan {
     bool transmission;
     bool peels; // transparent surfaces are ordered at each pixel
     bool culls_occluded, culls_triangles;
-    float bloom;
+    float bloom, vignette;
 
     uint32_t prepass;     // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
     bool needs_motion;    // some pass reads where the surfaces were
