@@ -105,12 +105,13 @@ typedef struct dio_texture_options {
     uint32_t layers;       // 1. Read only for an array or 3D
     uint32_t mips;         // 1. DIO_ALL is the whole chain
     bool storage;          // shaders may write it
-    bool reserved[7];
+    bool never_rendered;   // no pass, blit or making of mips writes it, which saves a view for each layer and mip
+    bool reserved[6];
 } dio_texture_options;
 DIO_DEFAULTS(dio_texture_options, dio_texture);
 
-// Starts as zeros. It can be sampled, written, copied and read back, and rendered to if its format can.
-// A compressed texture's width and height are whole blocks.
+// Starts as zeros. It can be sampled, written, copied and read back, and rendered to if its format can and
+// `never_rendered` is not set. A compressed texture's width and height are whole blocks.
 DIO_API dio_status dio_texture_create(dio_gpu gpu, uint32_t width, uint32_t height, const dio_texture_options *options,
                                       dio_texture *out);
 

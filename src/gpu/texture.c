@@ -120,8 +120,8 @@ static uint32_t usage_for(gpu_device *device, const dio_texture_options *options
     const gpu_format *format = dio_format_of(options->format);
     uint32_t usage = GPU_SAMPLED | (options->storage ? GPU_STORED : 0);
     if (format->type != GPU_DEPTH) usage |= GPU_COPIED_TO | (format->compression ? 0 : GPU_COPIED_FROM);
-    bool is_rendered =
-        options->kind != DIO_TEXTURE_3D && dio_device_format_can(device, options->format, DIO_CAN_RENDER);
+    bool is_rendered = !options->never_rendered && options->kind != DIO_TEXTURE_3D &&
+                       dio_device_format_can(device, options->format, DIO_CAN_RENDER);
     return usage | (is_rendered ? GPU_RENDERED : 0);
 }
 

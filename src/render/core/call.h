@@ -14,6 +14,10 @@ typedef struct dio_render_call {
     bool earlier_is_open;
 } dio_render_call;
 
+static inline bool dio_device_is_lavapipe(const dio_gpu_info *device) {
+    return device->adapter.type == DIO_ADAPTER_CPU && device->adapter.backend == DIO_BACKEND_VULKAN;
+}
+
 static inline bool dio_frame_is_open(dio_frame frame) {
     return dio_frame_gpu(frame).id != 0;
 }

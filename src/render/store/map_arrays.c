@@ -6,6 +6,10 @@
 // Some drivers refuse a texture of 2 GiB. Growing an array also uploads all of its layers again.
 enum { MAX_ARRAY_BYTES = 1 << 30 };
 
+// Rendering to an array takes a view of each layer and mip. Lavapipe compares each new view with all that it has ever
+// seen, so the time would grow with the square of the number of maps. There, a longer array than this is staged.
+enum { MAX_RENDERED_LAYERS = 16 };
+
 // NONE for a format that holds no colours.
 static dio_format array_format_for(dio_format format) {
     switch (format) {
@@ -141,11 +145,13 @@ static dio_status grow_array(dio_map_array *array, const dio_render_call *call) 
     options.kind = DIO_TEXTURE_ARRAY;
     options.layers = DIO_MAX(needed, DIO_MIN(array->texture_layers * 3 / 2, layer_limit(array->desc, call)));
     options.mips = DIO_ALL;
+    options.never_rendered = dio_device_is_lavapipe(call->device) && options.layers > MAX_RENDERED_LAYERS;
     dio_texture texture;
     DIO_TRY(dio_texture_create(call->gpu, array->desc.width, array->desc.height, &options, &texture));
     dio_texture_destroy(array->texture);
     array->texture = texture;
     array->texture_layers = options.layers;
+    array->is_staged = options.never_rendered;
     for (size_t i = 0; i < array->layers.count; i++) {
         if (array->layers.items[i]) array->layers.items[i]->fill = (dio_frame_work){0};
     }
@@ -199,6 +205,7 @@ static bool free_empty_arrays(void *list, void *unused) {
         } else {
             *link = array->next;
             dio_texture_destroy(array->texture);
+            dio_texture_destroy(array->staging);
             dio_free(array->layers.items);
             dio_free(array);
         }

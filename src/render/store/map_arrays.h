@@ -33,6 +33,8 @@ typedef struct dio_map_array {
     size_t first_free;                        // no layer before this one is free
     dio_texture texture;                      // made, or replaced by a larger one, when a layer is filled
     uint32_t texture_layers;
+    bool is_staged;      // the texture cannot be rendered to, so a layer is drawn in `staging` and then copied
+    dio_texture staging; // one layer with its mips; null until it is needed
 } dio_map_array;
 
 typedef struct dio_map_layer {

@@ -19,8 +19,8 @@ static uint32_t padded_side(uint32_t side) {
 }
 
 dio_map_desc dio_padded_desc(dio_map_source source, dio_map_desc native, const dio_gpu_info *device) {
-    bool is_lavapipe = device->adapter.type == DIO_ADAPTER_CPU && device->adapter.backend == DIO_BACKEND_VULKAN;
-    if (!is_lavapipe || !source.image.id || dio_format_size(native.format) != sizeof(texel)) return native;
+    if (!dio_device_is_lavapipe(device) || !source.image.id || dio_format_size(native.format) != sizeof(texel))
+        return native;
     if (is_power_of_two(native.width) && is_power_of_two(native.height)) return native;
     dio_map_desc padded = {padded_side(native.width), padded_side(native.height), native.format};
     return DIO_MAX(padded.width, padded.height) <= MAX_SIDE ? padded : native;

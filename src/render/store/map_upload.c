@@ -7,9 +7,36 @@ static bool has_size(const dio_map_layer *layer, uint32_t width, uint32_t height
     return layer->array->desc.width == width && layer->array->desc.height == height;
 }
 
+// Where the layer's first mip is drawn: in the array, or else in its staging texture.
+static dio_status find_attachment(const dio_map_layer *layer, const dio_render_call *call, dio_attachment *out) {
+    dio_map_array *array = layer->array;
+    if (array->is_staged && !array->staging.id) {
+        dio_texture_options options = dio_texture_defaults();
+        options.label = "renderer map staging";
+        options.format = array->desc.format;
+        options.mips = DIO_ALL;
+        DIO_TRY(dio_texture_create(call->gpu, array->desc.width, array->desc.height, &options, &array->staging));
+    }
+    *out = array->is_staged ? (dio_attachment){.texture = array->staging}
+                            : (dio_attachment){.texture = array->texture, .layer = layer->index};
+    return DIO_OK;
+}
+
 static dio_status blit_into(const dio_map_layer *layer, dio_texture source, const dio_render_call *call) {
-    dio_region first_mip = dio_region_of(0, layer->index);
-    return dio_frame_blit(call->frame, source, NULL, layer->array->texture, &first_mip);
+    dio_attachment to;
+    DIO_TRY(find_attachment(layer, call, &to));
+    dio_region first_mip = dio_region_of(0, to.layer);
+    return dio_frame_blit(call->frame, source, NULL, to.texture, &first_mip);
+}
+
+static dio_status write_first_mip(const dio_map_layer *layer, const void *data, size_t size,
+                                  const dio_render_call *call) {
+    dio_attachment to;
+    DIO_TRY(find_attachment(layer, call, &to));
+    dio_region first_mip = dio_region_of(0, to.layer);
+    // Layers take turns in the staging texture, so a write to it must keep its place in the frame.
+    return layer->array->is_staged ? dio_frame_write_texture(call->frame, to.texture, &first_mip, data, size, 0)
+                                   : dio_texture_write(to.texture, &first_mip, data, size, 0);
 }
 
 // The pixels have the layer's size. A blit converts them if they do not have its format.
@@ -18,10 +45,7 @@ static dio_status write_pixels(const dio_map_layer *layer, const dio_pixels *pix
     options.format =
         pixels->type == DIO_PIXEL_UINT8 ? dio_eight_bit_format(layer->source.is_srgb) : DIO_FORMAT_RGBA32_FLOAT;
     size_t size = (size_t)pixels->width * pixels->height * dio_format_size(options.format);
-    if (options.format == layer->array->desc.format) {
-        dio_region first_mip = dio_region_of(0, layer->index);
-        return dio_texture_write(layer->array->texture, &first_mip, pixels->data, size, 0);
-    }
+    if (options.format == layer->array->desc.format) return write_first_mip(layer, pixels->data, size, call);
     dio_texture staging;
     DIO_TRY(dio_texture_create(call->gpu, pixels->width, pixels->height, &options, &staging));
     dio_status status = dio_texture_write(staging, NULL, pixels->data, size, 0);
@@ -44,8 +68,22 @@ static dio_status resample_pixels(const dio_map_layer *layer, const dio_pixels *
     return status;
 }
 
+static dio_status copy_from_staging(const dio_map_layer *layer, const dio_render_call *call) {
+    const dio_map_array *array = layer->array;
+    uint32_t last_mip = dio_highest_bit(DIO_MAX(array->desc.width, array->desc.height));
+    for (uint32_t mip = 0; mip <= last_mip; mip++) {
+        dio_region from = dio_region_of(mip, 0), to = dio_region_of(mip, layer->index);
+        DIO_TRY(dio_frame_copy_texture(call->frame, array->staging, &from, array->texture, &to));
+    }
+    return DIO_OK;
+}
+
+// Completes a layer whose first mip has been drawn or written.
 static dio_status generate_mips(const dio_map_layer *layer, const dio_render_call *call) {
-    return dio_frame_generate_mips(call->frame, layer->array->texture, layer->index, 1);
+    dio_attachment first_mip;
+    DIO_TRY(find_attachment(layer, call, &first_mip));
+    DIO_TRY(dio_frame_generate_mips(call->frame, first_mip.texture, first_mip.layer, 1));
+    return layer->array->is_staged ? copy_from_staging(layer, call) : DIO_OK;
 }
 
 // On the GPU each mip takes a pass, whose time and memory in the driver dwarf a small map's own.
@@ -77,7 +115,8 @@ static dio_status premultiply_texture(const dio_map_layer *layer, const dio_rend
     dio_texture_info info = dio_texture_info_defaults();
     DIO_TRY(dio_texture_get_info(source, &info));
     if (has_size(layer, info.width, info.height)) {
-        dio_attachment first_mip = {.texture = array->texture, .layer = layer->index};
+        dio_attachment first_mip;
+        DIO_TRY(find_attachment(layer, call, &first_mip));
         return dio_premultiply_texture(premultiplier, call->frame, source, first_mip);
     }
     dio_texture_options options = dio_texture_defaults();
