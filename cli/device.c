@@ -4,6 +4,9 @@
 #include "task.h"
 
 enum { SUBMITS_AHEAD = 6 }; // a picture and its readback are two
+// Beyond those that one picture needs. They hold some 50 MB, and take longer to compile than a device does to open.
+enum { MOST_NEW_SHAPES = 256 };
+static const double renewal_poll_interval = 0.001; // seconds
 
 typedef struct panorama_job {
     const char *path;
@@ -32,8 +35,8 @@ static bool open_gpu(const settings *given, device *self) {
     dio_status status = dio_gpu_create(&options, &self->gpu);
     dio_set_message_callback(NULL, NULL);
     if (status) return fail("%s. %s", dio_last_error()->message, dio_last_error()->fix);
-    bool opened = ok(dio_gpu_get_info(self->gpu, &self->info)) && ok(dio_studio_create(self->gpu, &self->studio));
-    self->open_seconds = seconds_now() - started;
+    bool opened = ok(dio_studio_create(self->gpu, &self->studio));
+    self->open_seconds += seconds_now() - started;
     return opened;
 }
 
@@ -42,7 +45,7 @@ static bool prepare_studio(const settings *given, device *self) {
     dio_shot shot = shot_from_flags(given, DIO_IMAGE_FORMAT_PNG);
     shot.panorama = self->panorama;
     bool prepared = ok(dio_studio_prepare(self->studio, &shot));
-    self->environment_seconds = seconds_now() - started;
+    self->environment_seconds += seconds_now() - started;
     return prepared;
 }
 
@@ -51,7 +54,8 @@ bool device_open(const settings *given, device *out) {
     panorama_job job = {given->environment, &out->panorama};
     task loading = {0};
     task_start(&loading, load_panorama, &job);
-    bool has_gpu = ok(dio_os_mutex_create(&out->lock)) && open_gpu(given, out);
+    bool has_gpu =
+        ok(dio_os_mutex_create(&out->lock)) && open_gpu(given, out) && ok(dio_gpu_get_info(out->gpu, &out->info));
     return task_finish(&loading) && has_gpu && prepare_studio(given, out);
 }
 
@@ -59,4 +63,41 @@ void device_close(device *self) {
     dio_gpu_destroy(self->gpu); // with the studio
     dio_image_destroy(self->panorama);
     dio_os_mutex_destroy(self->lock);
+}
+
+static uint64_t count_shapes(const device *self) {
+    dio_gpu_counters counters = dio_gpu_counters_defaults();
+    return dio_gpu_get_counters(self->gpu, &counters) ? 0 : counters.texture_shapes;
+}
+
+bool device_begin_capture(device *self, dio_subject subject, const dio_shot_view *view, dio_capture *out) {
+    if (!ok(dio_capture_begin(self->studio, subject, view, out))) return false;
+    self->captures++;
+    return true;
+}
+
+void device_end_capture(device *self, dio_capture *capture) {
+    if (!capture->id) return;
+    dio_capture_destroy(*capture);
+    *capture = (dio_capture){0};
+    self->captures--;
+    if (!self->first_shapes) self->first_shapes = count_shapes(self);
+}
+
+bool device_needs_renewal(const device *self) {
+    return self->first_shapes && count_shapes(self) > self->first_shapes + MOST_NEW_SHAPES;
+}
+
+bool device_renew(const settings *given, device *self, uint32_t *renewals) {
+    while (self->captures && device_needs_renewal(self)) {
+        dio_os_mutex_unlock(self->lock);
+        dio_os_sleep(renewal_poll_interval);
+        dio_os_mutex_lock(self->lock);
+    }
+    if (!device_needs_renewal(self)) return true;
+    dio_gpu_destroy(self->gpu);
+    self->first_shapes = 0;
+    ++*renewals;
+    if (!open_gpu(given, self)) return false;
+    return (!self->times_passes || ok(dio_gpu_time_labels(self->gpu, true))) && prepare_studio(given, self);
 }

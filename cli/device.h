@@ -12,8 +12,22 @@ typedef struct device {
     dio_studio studio;
     dio_image panorama; // null unless --env names a file
     double open_seconds, environment_seconds;
+    bool times_passes;
+    uint32_t captures;     // under way, on all threads
+    uint64_t first_shapes; // the count of texture shapes after the first picture; 0 until then
 } device;
 
 // Call device_close whether or not this succeeds.
 bool device_open(const settings *given, device *out);
 void device_close(device *self);
+
+// The rest are called with the lock held. These two keep count of the captures.
+bool device_begin_capture(device *self, dio_subject subject, const dio_shot_view *view, dio_capture *out);
+void device_end_capture(device *self, dio_capture *capture);
+
+// Lavapipe keeps code for each size of texture that it has sampled, and frees it only with the device. So a run whose
+// pictures or maps have ever new sizes must replace its device from time to time, or else its memory has no bound.
+bool device_needs_renewal(const device *self);
+
+// Lets other threads finish their captures, and replaces the device unless one of them has. The caller has no capture.
+bool device_renew(const settings *given, device *self, uint32_t *renewals);

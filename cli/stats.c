@@ -11,7 +11,7 @@ json_t *picture_stats_to_json(const settings *given, const device *drawn_on, con
     // A small model in a large picture is not rounded to an empty one.
     double coverage = ceil(stats->coverage_sum / stats->pictures * 1e6) / 1e6;
     // clang-format off
-    return must(json_pack("{ss ss* so ss si si si si sf so* sI sI sI sI sI s{so so so}}",
+    return must(json_pack("{ss ss* so ss si si si si sf so* sI sI sI sI sI si s{so so so}}",
         "renderer", choice_name("renderer", (int)counts->method),
         "fallback", counts->fallback_reason,
         "adapter", json_text(drawn_on->info.adapter.name),
@@ -27,6 +27,7 @@ json_t *picture_stats_to_json(const settings *given, const device *drawn_on, con
         "draws", (json_int_t)counts->draw_count,
         "gpu_draws", (json_int_t)counts->gpu_draw_count,
         "triangles", (json_int_t)counts->triangle_count,
+        "device_renewals", (int)stats->device_renewals,
         "timings",
             "load_ms", json_milliseconds(stats->load_seconds),
             "render_ms", json_milliseconds(stats->render_seconds),
@@ -34,8 +35,9 @@ json_t *picture_stats_to_json(const settings *given, const device *drawn_on, con
     // clang-format on
 }
 
-void start_timing_passes(const device *timed) {
-    if (timed->info.has_timers) dio_gpu_time_labels(timed->gpu, true);
+void start_timing_passes(device *timed) {
+    timed->times_passes = timed->info.has_timers;
+    if (timed->times_passes) dio_gpu_time_labels(timed->gpu, true);
 }
 
 void add_pass_times(const device *timed, json_t *stats) {

@@ -83,7 +83,7 @@ static bool begin_frame(const sequence *self, uint32_t frame, pending_frame *out
     dio_shot_view view = dio_shot_view_defaults();
     out->frame = frame;
     return ok(dio_subject_get_view(self->subject, frame, &view)) &&
-           ok(dio_capture_begin(self->request->device->studio, self->subject, &view, &out->capture));
+           device_begin_capture(self->request->device, self->subject, &view, &out->capture);
 }
 
 static void show_samples(dio_capture capture, progress *bar) {
@@ -138,13 +138,18 @@ static bool end_frame(sequence *self, pending_frame *pending) {
     if (!pending->capture.id) return true;
     bool ended = wait_until_drawn(self->request, pending->capture) && task_finish(&self->writing) &&
                  take_results(self, pending->capture);
-    dio_capture_destroy(pending->capture);
-    pending->capture = (dio_capture){0};
+    device_end_capture(self->request->device, &pending->capture);
     if (!ended) return false;
     self->writer.frame = pending->frame;
     task_start(&self->writing, write_frame, &self->writer);
     self->request->notify(RENDER_PICTURE_DONE, self->request->context);
     return true;
+}
+
+static bool renew_device_if_needed(sequence *self, pending_frame *earlier) {
+    const render_request *request = self->request;
+    if (!device_needs_renewal(request->device)) return true;
+    return end_frame(self, earlier) && device_renew(request->given, request->device, &self->stats->device_renewals);
 }
 
 static bool render_each_frame(sequence *self) {
@@ -158,12 +163,12 @@ static bool render_each_frame(sequence *self) {
     for (uint32_t frame = request->frames.index; going && frame < self->info.view_count;
          frame += request->frames.count) {
         pending_frame next = {0};
-        going = begin_frame(self, frame, &next) && end_frame(self, &earlier);
-        dio_capture_destroy(earlier.capture);
+        going = renew_device_if_needed(self, &earlier) && begin_frame(self, frame, &next) && end_frame(self, &earlier);
+        device_end_capture(request->device, &earlier.capture);
         earlier = next;
     }
     going = going && end_frame(self, &earlier);
-    dio_capture_destroy(earlier.capture);
+    device_end_capture(request->device, &earlier.capture);
     dio_subject_destroy(self->subject); // which is now the device's
     self->subject = (dio_subject){0};
     self->stats->render_seconds = seconds_now() - started;

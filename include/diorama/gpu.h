@@ -133,6 +133,9 @@ typedef struct dio_gpu_counters {
     uint64_t writes, bytes_uploaded; // to buffers and textures, bridges included
     uint64_t uniform_bytes;          // of values set by name
     uint64_t buffer_bytes;           // not a total: what its buffers hold now, without those that uploads pass through
+    // The distinct sizes and formats of texture that shaders have been given, on lavapipe; 0 on other drivers. It keeps
+    // some 0.2 MB of code for each until the device is destroyed.
+    uint64_t texture_shapes;
 } dio_gpu_counters;
 DIO_DEFAULTS(dio_gpu_counters, dio_gpu_counters);
 

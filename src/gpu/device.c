@@ -12,7 +12,7 @@ static const dio_kind device_kind = {"device"};
 
 DIO_DEFINE_DEFAULTS(dio_gpu_options, dio_gpu, required, .adapter = -1, .frames_in_flight = 3);
 DIO_DEFINE_DEFAULTS(dio_gpu_info, dio_gpu_info, reserved, .has_compute = false);
-DIO_DEFINE_DEFAULTS(dio_gpu_counters, dio_gpu_counters, buffer_bytes, .draws = 0);
+DIO_DEFINE_DEFAULTS(dio_gpu_counters, dio_gpu_counters, texture_shapes, .draws = 0);
 
 const char *dio_backend_name(dio_backend backend) {
     static const char *const names[] = {"auto", "vulkan", "metal", "d3d12", "gl", "webgpu"};
@@ -197,6 +197,7 @@ void dio_gpu_destroy(dio_gpu gpu) {
     dio_release(device->uniforms);
     free_values(&device->vertex_layouts);
     dio_free(device->samplers.slots);
+    dio_free(device->shapes.slots);
     device->backend->close(device->driver);
     dio_count_device(-1);
     dio_free(device);

@@ -55,6 +55,7 @@ struct gpu_device {
 
     uint8_t format_features[GPU_FORMAT_COUNT]; // 0 until asked for
     dio_table samplers, vertex_layouts, group_layouts, groups;
+    dio_table shapes; // a set: those that counters.texture_shapes counts
     bool groups_need_sweep;
     uint64_t recordings; // how many frames and bundles have been begun
     uint64_t last_aging; // that count when unused bind groups were last looked for
@@ -69,6 +70,10 @@ struct gpu_device {
     gpu_loop_state loop;
     gpu_label_times label_times;
 };
+
+static inline bool dio_is_lavapipe(const gpu_device *device) {
+    return device->info.adapter.type == DIO_ADAPTER_CPU && device->info.adapter.backend == DIO_BACKEND_VULKAN;
+}
 
 // The device, ready or not; NULL after raising an error.
 gpu_device *dio_device_get(dio_gpu gpu);

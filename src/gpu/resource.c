@@ -126,6 +126,7 @@ static dio_status find_texture(gpu_device *device, const gpu_binding *binding, u
     out->texture = part.whole;
     out->filters = dio_device_format_can(device, format, DIO_CAN_FILTER);
     gpu_view_desc view = {part.range, binding->desc.dimension, format == DIO_FORMAT_DEPTH24_PLUS_STENCIL8};
+    DIO_TRY(dio_count_shape(part.whole, &view));
     return dio_get_view(part.whole, &view, &out->object);
 }
 

@@ -8,9 +8,7 @@ static uint32_t side_for(uint32_t extent) {
 
 bool dio_needs_scratch(const gpu_box *source) {
     const gpu_texture_desc *desc = &source->whole->desc;
-    const dio_adapter *adapter = &source->whole->child.device->info.adapter;
-    bool is_lavapipe = adapter->type == DIO_ADAPTER_CPU && adapter->backend == DIO_BACKEND_VULKAN;
-    if (!is_lavapipe || !(desc->usage & GPU_COPIED_FROM)) return false;
+    if (!dio_is_lavapipe(source->whole->child.device) || !(desc->usage & GPU_COPIED_FROM)) return false;
     // There are few large powers of two, and copying one would take much memory.
     uint32_t width = dio_mip_extent(desc->width, source->region.mip);
     uint32_t height = dio_mip_extent(desc->height, source->region.mip);

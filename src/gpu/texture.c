@@ -220,6 +220,16 @@ dio_status dio_get_view(gpu_texture *texture, const gpu_view_desc *desc, gpu_obj
     return dio_cache_object(&texture->views, key, *out);
 }
 
+dio_status dio_count_shape(const gpu_texture *texture, const gpu_view_desc *view) {
+    gpu_device *device = texture->child.device;
+    if (!dio_is_lavapipe(device)) return DIO_OK;
+    gpu_texture_desc shape = texture->desc;
+    shape.usage = 0;
+    DIO_TRY(dio_table_put(&device->shapes, dio_hash(dio_hash(0, &shape, sizeof shape), view, sizeof *view), device));
+    device->counters.texture_shapes = device->shapes.count;
+    return DIO_OK;
+}
+
 dio_status dio_texture_view(dio_texture handle, const dio_texture_view_options *given, dio_texture *out) {
     DIO_REQUIRE(out);
     gpu_subtexture part;

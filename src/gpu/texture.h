@@ -53,6 +53,9 @@ dio_status dio_check_texture_usage(const gpu_texture *texture, uint32_t usage, c
 // The texture keeps the reference.
 dio_status dio_get_view(gpu_texture *texture, const gpu_view_desc *desc, gpu_object **out);
 
+// Notes that a shader is given this view, for the device's count of texture_shapes.
+dio_status dio_count_shape(const gpu_texture *texture, const gpu_view_desc *view);
+
 static inline uint32_t dio_mip_extent(uint32_t extent, uint32_t mip) {
     return DIO_MAX(extent >> mip, 1);
 }
