@@ -107,8 +107,9 @@ bench-gltf: configure
 	build/bin/bench-gltf $(MODEL)
 
 bench-growth: configure
-	$(CMAKE) --build build --parallel $(JOBS) --target bench-growth
+	$(CMAKE) --build build --parallel $(JOBS) --target bench-growth diorama-cli
 	build/bin/bench-growth
+	python3 -B bench/growth/rendering.py build/bin/diorama $(BENCH_FLAGS)
 
 .PHONY: bench-lights
 bench-lights: configure
