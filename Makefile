@@ -111,6 +111,13 @@ bench-growth: configure
 	build/bin/bench-growth
 	python3 -B bench/growth/rendering.py build/bin/diorama $(BENCH_FLAGS)
 
+TEMPORAL_MODELS ?= CesiumMan Fox GlamVelvetSofa AlphaBlendModeTest MetalRoughSpheresNoTextures
+.PHONY: bench-temporal
+bench-temporal: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target bench-temporal
+	@mkdir -p build/bench
+	build/bin/bench-temporal build/bench $(foreach m,$(TEMPORAL_MODELS),"$(DATA)/corpus/gltf/$m/glTF-Binary/$m.glb")
+
 .PHONY: bench-lights
 bench-lights: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-lights

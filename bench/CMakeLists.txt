@@ -18,6 +18,9 @@ target_link_libraries(bench-growth PRIVATE diorama::diorama)
 add_executable(bench-lights EXCLUDE_FROM_ALL lights/main.c)
 target_link_libraries(bench-lights PRIVATE diorama::diorama)
 
+add_executable(bench-temporal EXCLUDE_FROM_ALL temporal/main.c)
+target_link_libraries(bench-temporal PRIVATE diorama::diorama)
+
 add_library(bench_gpu_subject STATIC EXCLUDE_FROM_ALL gpu/subject.c)
 target_include_directories(bench_gpu_subject PUBLIC gpu)
 target_link_libraries(bench_gpu_subject PUBLIC diorama::diorama)

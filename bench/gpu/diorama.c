@@ -60,15 +60,29 @@ static void cull_triangles(void) {
     scene.triangle_culling = scene.occlusion_culling = info.adapter.type != DIO_ADAPTER_CPU;
 }
 
+enum { MOST_CAMERAS = 8 };
+static uint32_t camera_count = 1;
+
+static void use_cameras(uint32_t count) {
+    camera_count = count < MOST_CAMERAS ? count : MOST_CAMERAS;
+}
+
+// The cameras are spread along the path, and each draws the whole target.
 static void draw_scene(uint32_t number) {
-    dio_camera camera = dio_camera_defaults();
-    camera.depth_range = DIO_DEPTH_REVERSED;
-    camera_at(number, camera.depth_range, &camera.view, &camera.projection);
-    dio_scene seen = scene;
-    seen.camera = &camera;
+    dio_camera cameras[MOST_CAMERAS];
+    dio_render_view views[MOST_CAMERAS];
+    for (uint32_t i = 0; i < camera_count; i++) {
+        cameras[i] = dio_camera_defaults();
+        cameras[i].depth_range = DIO_DEPTH_REVERSED;
+        uint32_t place = number + i * (uint32_t)data.camera_count / camera_count;
+        camera_at(place, cameras[i].depth_range, &cameras[i].view, &cameras[i].projection);
+        views[i] = dio_render_view_defaults();
+        views[i].camera = &cameras[i];
+        views[i].target = target;
+    }
     dio_frame frame;
     check(dio_frame_begin(gpu, &frame));
-    dio_renderer_render(renderer, frame, target, &seen, NULL);
+    dio_renderer_render_views(renderer, frame, &scene, views, camera_count, 0, NULL);
     check(dio_frame_submit(frame));
 }
 
@@ -268,6 +282,12 @@ static double memory(void) {
     return (double)bytes_held + (double)counters.buffer_bytes;
 }
 
+static double uploads(void) {
+    dio_gpu_counters counters = dio_gpu_counters_defaults();
+    check(dio_gpu_get_counters(gpu, &counters));
+    return (double)counters.bytes_uploaded;
+}
+
 static void wait_for_gpu(void) {
     check(dio_gpu_wait(gpu));
 }
@@ -305,7 +325,7 @@ int main(int argc, char **argv) {
         if (strcmp(workloads[i].name, data.workload) != 0 || workloads[i].has_own_shader != has_own_shader) continue;
         open_device(!has_own_shader);
         workloads[i].start();
-        return serve(&(subject){workloads[i].draw, wait_for_gpu, read_picture, memory});
+        return serve(&(subject){workloads[i].draw, wait_for_gpu, read_picture, memory, uploads, use_cameras});
     }
     return 2;
 }

@@ -149,5 +149,5 @@ int main(int argc, char **argv) {
     depth_view = wgpuTextureCreateView(make_texture(WGPUTextureFormat_Depth24Plus, 0), NULL);
     make_buffers();
     make_pipeline();
-    return serve(&(subject){draw, wait_for_gpu, read_picture, NULL});
+    return serve(&(subject){.draw = draw, .wait = wait_for_gpu, .read = read_picture});
 }

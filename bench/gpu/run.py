@@ -3,7 +3,8 @@
 A subject is a process: COMMAND WORKLOAD FOLDER MOVED. It answers each line of its input with a line of one number.
 "draw FIRST COUNT" draws those frames, two in flight, and waits for the last: the seconds in all. "cpu FIRST COUNT"
 waits after each frame: the seconds outside those waits. "save 0 0" writes FOLDER/picture.rgba. "memory 0 0" gives the
-bytes that it has asked for, here and on the device. Only Diorama is asked "cpu" and "memory".
+bytes that it has asked for, here and on the device, and "uploads 0 0" those that it has sent there. "cameras 0 COUNT"
+has each later frame drawn from that many. Only Diorama is asked more than "draw" and "save".
 """
 
 import argparse
@@ -128,6 +129,16 @@ def start(stack: ExitStack, workload: str, n: int, options: argparse.Namespace) 
             yield Subject(name, process, folder)
 
 
+def eight_cameras(ours: Subject, n: int) -> Iterator[Row]:
+    """Memory, and all uploads since the start, as multiples of what they were with one camera."""
+    memory, uploads = ours.ask("memory"), ours.ask("uploads")
+    ours.ask("cameras", 0, 8)
+    ours.advance(3)
+    yield "city-8-cameras-memory", n, ours.name, ours.ask("memory") / memory, "times"
+    yield "city-8-cameras-uploads", n, ours.name, ours.ask("uploads") / uploads, "times"
+    yield "city-8-cameras", n, ours.name, ours.advance(10), "ms"
+
+
 def measure(workload: str, n: int, options: argparse.Namespace, faults: list[str]) -> Iterator[Row]:
     with ExitStack() as stack:
         subjects = list(start(stack, workload, n, options))
@@ -145,6 +156,7 @@ def measure(workload: str, n: int, options: argparse.Namespace, faults: list[str
             worst = min(decibels(ours.picture_of(frame), subjects[1].picture_of(frame)) for frame in frames)
             yield "city-detail", n, ours.name, worst, "dB"
             faults += [f"city-{n}: levels of detail give {worst:.1f} dB"] if worst < LEAST_DETAIL_DB else []
+            yield from eight_cameras(ours, n)
 
 
 def read_options() -> argparse.Namespace:

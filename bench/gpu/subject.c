@@ -112,8 +112,11 @@ static double answer(const subject *program, char *line) {
     if (strncmp(line, "draw", 4) == 0) return draw_frames(program, first, count);
     if (strncmp(line, "cpu", 3) == 0) return time_outside_waits(program, first, count);
     if (strncmp(line, "save", 4) == 0) return save_picture(program);
-    if (strncmp(line, "memory", 6) != 0 || !program->memory) stop(line, "is no request");
-    return program->memory();
+    if (strncmp(line, "memory", 6) == 0 && program->memory) return program->memory();
+    if (strncmp(line, "uploads", 7) == 0 && program->uploads) return program->uploads();
+    if (strncmp(line, "cameras", 7) != 0 || !program->use_cameras) stop(line, "is no request");
+    program->use_cameras(count);
+    return 0;
 }
 
 int serve(const subject *program) {

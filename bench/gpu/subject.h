@@ -33,7 +33,8 @@ typedef struct subject {
     void (*draw)(uint32_t frame);
     void (*wait)(void);
     void (*read)(uint8_t *rgba);
-    double (*memory)(void); // may be NULL
+    double (*memory)(void), (*uploads)(void); // these three may be NULL
+    void (*use_cameras)(uint32_t count);
 } subject;
 
 // These end the program if anything fails.

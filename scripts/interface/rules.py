@@ -56,15 +56,25 @@ def has_only_grown(key: str, old: Facts, new: Facts) -> bool:
     return size > old_size and alignment == old_alignment
 
 
+def takes_reserved_place(field: str, old: Facts, new: Facts) -> bool:
+    reserved = old.get(f"field {field.split('.', maxsplit=1)[0]}.reserved")
+    if not reserved:
+        return False
+    (start, room), (at, size) = numbers(reserved), numbers(new[f"field {field}"])
+    return start <= at and at + size <= start + room
+
+
 def compatibility_faults(old: Facts, new: Facts) -> Iterator[str]:
     for key, text in old.items():
+        if key.startswith("field ") and key.endswith(".reserved"):
+            continue
         if key not in new:
             yield f"{key} is gone"
         elif new[key] != text and not has_only_grown(key, old, new):
             yield f"{key} was '{text}', and is now '{new[key]}'"
     for field in names(new, "field"):
         struct = field.split(".")[0]
-        if f"field {field}" in old or f"struct {struct}" not in old:
+        if f"field {field}" in old or f"struct {struct}" not in old or takes_reserved_place(field, old, new):
             continue
         if not may_grow(old, struct):
             yield f"field {field} is new, but the struct's layout is frozen"

@@ -16,6 +16,7 @@ SAMPLE = """
 typedef enum dio_tint { DIO_TINT_RED, DIO_TINT_GREEN } dio_tint;
 typedef struct dio_span { double start; float length; } dio_span;
 typedef struct dio_sample { size_t struct_size; bool on; const char *label; float low, high; } dio_sample;
+typedef struct dio_roomy { bool on; bool reserved[3]; } dio_roomy;
 typedef void (*dio_sample_fn)(float value);
 static inline int dio_sample_twice(int value) { return 2 * value; }
 """
@@ -45,6 +46,7 @@ BREAKS = [
 ]
 
 ADDITIONS = [
+    ("bool reserved[3]; } dio_roomy", "bool shiny; bool reserved[2]; } dio_roomy"),
     ("float low, high;", "float low, high; double gain;"),
     ("DIO_TINT_GREEN }", "DIO_TINT_GREEN, DIO_TINT_BLUE }"),
     ("(float value)", "(float renamed)"),
