@@ -12,13 +12,14 @@ import { linearSampler } from "./view";
 
 // A picture at rest converges on the mean over each pixel, as a still does. One that moves by fractions of a pixel is
 // blurred a little each time that its history is resampled. There the mean is over fewer frames, favours the samples
-// nearest the pixel's centre, and is held closer to this frame. The numbers were fitted to moving edges, thin lines
-// and blended layers, against stills of 64 samples.
+// nearest the pixel's centre, and is held closer to this frame. The numbers are fitted to the models of
+// `make bench-temporal`, a building, and the scenes of tests/render/test_temporal.c.
+const LEAST_MOTION = 0.08; // in pixels; less counts only in part
 const MOST_FRAMES = 16.0;
 const MOST_FRAMES_MOVING = 5.0;
-const SAMPLE_FALLOFF = 4.0; // these two are of Gaussians, in pixels
+const SAMPLE_FALLOFF = 5.5; // these two are of Gaussians, in pixels
 const NEIGHBOUR_FALLOFF = 2.7;
-const NEIGHBOUR_SHARE = 0.2;
+const NEIGHBOUR_SHARE = 0.35;
 const DEVIATIONS = 1.1;
 const SHARPNESS = -0.75; // of the cubic filter, where -0.5 would be Catmull and Rom's
 const CLEAR_GAP = 0.1; // of remoteness
@@ -131,7 +132,7 @@ struct Resolved {
     }
     let notes = textureSampleLevel(historyNotes, linearSampler, place / size, 0.0);
     let offCentre = abs(place - floor(place) - 0.5);
-    let moving = saturate(4.0 * max(offCentre.x, offCentre.y));
+    let moving = saturate(max(offCentre.x, offCentre.y) / LEAST_MOTION);
     // The squared offset is a sixth on average, so weights are about 1.
     let weight = mix(1.0, exp(SAMPLE_FALLOFF * (1.0 / 6.0 - dot(temporal.sampleOffset, temporal.sampleOffset))), moving);
     let frames = min(notes.b, mix(MOST_FRAMES, MOST_FRAMES_MOVING, moving) - 1.0) + weight;

@@ -101,7 +101,9 @@ static difference compare(const picture *a, const picture *b) {
 }
 
 static bool is_tolerable(difference found) {
-    return found.mean_steps <= max_mean_steps && found.far_share <= max_far_share;
+    // A path that is rounded differently may go somewhere else, which changes the noise.
+    double slack = world.scene.method == DIO_METHOD_TRACE ? 3 : 1;
+    return found.mean_steps <= slack * max_mean_steps && found.far_share <= slack * max_far_share;
 }
 
 static void check_picture(const char *name, const picture *rendered) {

@@ -57,7 +57,7 @@ static void describe_camera(const dio_pass_view *view, dio_view_uniform *out) {
     out->record_texel = view->scene->record_texel;
     // Samples filter the maps as well as the edges: half a mip for each doubling, and a little more because a mip
     // blurs over a wider area than the pixel that chose it.
-    out->lod_bias = plan->temporal_antialiasing ? -1 : fmaxf(-0.75F * log2f((float)plan->samples), -3);
+    out->lod_bias = plan->temporal_antialiasing ? -1.5F : fmaxf(-0.75F * log2f((float)plan->samples), -3);
     if (dio_bounds_is_empty(bounds)) return;
     out->depth_span = dio_depth_span(&view->centred, bounds);
     if (!view->centred.is_orthographic) out->depth_span.x = fmaxf(out->depth_span.x, 0);
