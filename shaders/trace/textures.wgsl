@@ -1,4 +1,4 @@
-// Any material's maps, each a rectangle in a layer of one of a few arrays (src/render/trace/maps.c). Only the full-size
+// Any material's maps, each a rectangle in a layer of one of a few arrays (src/render/scene/rays/maps.c). Only the full-size
 // picture is read, since the samples of a pixel do the filtering.
 import { locateMap, unpremultiplied, wrapped } from "diorama/render/material_row";
 import { Instance, isSet, records } from "./scene";
@@ -49,7 +49,7 @@ fn halves(word: u32) -> vec2f {
     return vec2f(vec2u(word & 0xffffu, word >> 16u));
 }
 
-// An atlas holds a long, thin map as strips side by side, each 2 ^ stripBits texels long (src/render/trace/atlas.h).
+// An atlas holds a long, thin map as strips side by side, each 2 ^ stripBits texels long (src/render/scene/rays/atlas.h).
 fn folded(texel: vec2f, size: vec2f, stripBits: u32) -> vec2f {
     let stripLength = f32(1u << stripBits);
     let strip = floor(min(texel - 0.5, size - 1.0) / stripLength);

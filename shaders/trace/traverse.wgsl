@@ -1,4 +1,4 @@
-// Rays against the two levels of four-wide trees of src/render/trace/bvh.c.
+// Rays against the two levels of four-wide trees of src/render/scene/rays/bvh.h.
 import { hash } from "diorama/render/hash";
 import { coverAt, isGlass } from "./cover";
 import { randomPair, Sequence } from "./random";

@@ -100,9 +100,9 @@ static difference compare(const picture *a, const picture *b) {
     return result;
 }
 
-static bool is_tolerable(difference found) {
+static bool is_tolerable(difference found, dio_method method) {
     // A path that is rounded differently may go somewhere else, which changes the noise.
-    double slack = world.scene.method == DIO_METHOD_TRACE ? 3 : 1;
+    double slack = method == DIO_METHOD_TRACE ? 3 : 1;
     return found.mean_steps <= slack * max_mean_steps && found.far_share <= slack * max_far_share;
 }
 
@@ -110,7 +110,7 @@ static void check_picture(const char *name, const picture *rendered) {
     static picture stored;
     load_picture(name, &stored);
     difference found = compare(rendered, &stored);
-    bool passes = mode_is("exact") ? found.largest == 0 : is_tolerable(found);
+    bool passes = mode_is("exact") ? found.largest == 0 : is_tolerable(found, world.scene.method);
     if (!passes || mode_is("exact")) {
         printf("%s: largest difference %d, mean %.3f, %.2f%% of pixels far off\n", name, found.largest,
                found.mean_steps, 100 * found.far_share);
@@ -187,7 +187,7 @@ static void the_tolerance_tells_the_scenes_apart(void **state) {
         load_picture(scene->name, &pictures[i]);
         for (size_t j = 0; j < i; j++) {
             if (reference_scenes[j].build == scene->build) continue;
-            if (!is_tolerable(compare(&pictures[i], &pictures[j]))) continue;
+            if (!is_tolerable(compare(&pictures[i], &pictures[j]), scene->method)) continue;
             fail_msg("%s would pass for %s", scene->name, reference_scenes[j].name);
         }
     }
