@@ -160,9 +160,9 @@ web: setup-web
 	@$(WEB_PATH) $(CONFIGURE) -B build/web --toolchain "$(WEB_TOOLCHAIN)"
 	$(WEB_PATH) $(CMAKE) --build build/web --parallel $(JOBS) $(if $(TARGETS),--target $(TARGETS))
 
-# Needs Chromium, on PATH or in the variable CHROMIUM. DIORAMA_TEST_FULL=1 adds the whole corpus and the native suites.
+# Needs Chromium, on PATH or in the variable CHROMIUM. DIORAMA_TEST_FULL=1 adds the whole corpus and all the suites.
 test-web: all
-	$(MAKE) web TARGETS="all probe $(if $(DIORAMA_TEST_FULL),suites)"
+	$(MAKE) web TARGETS="all probe render_suites $(if $(DIORAMA_TEST_FULL),suites)"
 	$(CMAKE) --build build --target list_shaders
 	DIORAMA_SHARED_DIR="$(DATA)" scripts/with_node.sh tests/web node --test \
 		--test-timeout=$(if $(DIORAMA_TEST_FULL),3600000,900000) --test-concurrency=$(JOBS) tests/web/*.test.js

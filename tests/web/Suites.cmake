@@ -32,7 +32,8 @@ function(dio_add_browser_suites folder)
 endfunction()
 
 dio_add_browser_suites(gpu compressed labels textures volumes)
-dio_add_browser_suites(render cut_outs geometry lights maps output transparency)
+dio_add_browser_suites(render cut_outs exposure geometry lights maps output sharing temporal transparency user_passes
+                       views)
 
 # This one is linked as users' programs are.
 add_executable(probe EXCLUDE_FROM_ALL ${tests}/web/probe.c)

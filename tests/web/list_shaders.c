@@ -12,11 +12,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SCENES = 120, SIZE = 16 };
+enum { SCENES = 120, SIZE = 16, PARTS = 40, ENOUGH_TO_CULL = 256 };
 
 static uint64_t seed = 9;
 static dio_gpu gpu;
 static bool has_compute;
+static dio_draw user_effect;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names. Every shader is reflected as it is compiled.
 dio_status __real_dio_wgsl_reflect(const dio_wgsl_linked *linked, dio_wgsl_reflection *out);
@@ -42,7 +43,7 @@ static bool one_in(uint32_t chances) {
     return pick(chances) == 0;
 }
 
-static dio_mesh random_mesh(void) {
+static dio_mesh random_mesh(uint32_t triangle_count) {
     static const dio_vec3 corners[] = {{0, 0, 0.5F}, {1, 0, 0.5F}, {0, 1, 0.5F}},
                           normals[] = {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}};
     static const dio_vec4 tangents[] = {{1, 0, 0, 1}, {1, 0, 0, 1}, {1, 0, 0, 1}};
@@ -54,9 +55,9 @@ static dio_mesh random_mesh(void) {
     dio_mesh_data data = dio_mesh_data_defaults();
     data.topology = one_in(8) ? DIO_POINT_LIST : DIO_TRIANGLE_LIST;
     data.vertex_count = 3;
-    static const uint32_t enough_to_cull[3 * 256];
-    data.indices = enough_to_cull;
-    data.index_count = 3 * 256;
+    static const uint32_t indices[3 * ENOUGH_TO_CULL];
+    data.indices = indices;
+    data.index_count = 3 * triangle_count;
     data.positions = corners;
     data.normals = one_in(4) ? NULL : normals;
     data.tangents = one_in(2) ? NULL : tangents;
@@ -130,12 +131,79 @@ static void choose_effects(dio_scene *scene) {
     scene->bloom = one_in(4) ? 0.1F : 0;
     scene->vignette = scene->bloom;
     scene->msaa = one_in(4);
+    scene->temporal_antialiasing = one_in(3);
+    scene->fog_density = one_in(4) ? 0.1F : 0;
+    scene->transparency_layers = 1 + pick(2);
     scene->samples = 1 + pick(2);
-    for (uint32_t kind = 0; kind <= DIO_OUTPUT_ID; kind++) {
+    for (uint32_t kind = 0; kind <= DIO_OUTPUT_VELOCITY; kind++) {
         if (one_in(6))
             scene->outputs[kind] =
                 make_texture(kind == DIO_OUTPUT_ID ? DIO_FORMAT_RGBA32_UINT : DIO_FORMAT_RGBA16_FLOAT);
     }
+}
+
+static dio_status draw_effect(const dio_pass_input *input, void *user) {
+    return dio_user_pass_draw(input, *(dio_draw *)user, 1);
+}
+
+// It uses all that "diorama/render/pass" declares.
+static dio_draw make_user_effect(void) {
+    static const char source[] =
+        "import * as given from \"diorama/render/pass\";\n"
+        "@fragment fn fs_main(@builtin(position) at: vec4f) -> @location(0) vec4f {\n"
+        "    let pixel = vec2i(at.xy);\n"
+        "    return given.toClip(given.positionAt(at.xy, textureLoad(given.sceneDepth, pixel, 0).r)) +\n"
+        "        textureSample(given.sceneColor, given.sceneSampler, at.xy) +\n"
+        "        textureLoad(given.sceneNormals, pixel, 0) + textureLoad(given.sceneVelocity, pixel, 0);\n"
+        "}\n";
+    dio_shader_options options = dio_shader_defaults();
+    options.imported_bindings = true;
+    dio_shader shader = {0};
+    dio_draw effect = {0};
+    must(dio_shader_create(gpu, source, &options, &shader));
+    must(dio_effect_create(shader, NULL, &effect));
+    return effect;
+}
+
+static void choose_user_pass(dio_scene *scene) {
+    static dio_user_pass pass;
+    pass = dio_user_pass_defaults();
+    pass.encode = draw_effect;
+    pass.user = &user_effect;
+    pass.point = (dio_pass_point)pick(3);
+    pass.needs = DIO_NEEDS_COLOR | DIO_NEEDS_DEPTH | DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY;
+    scene->passes = &pass;
+    scene->pass_count = one_in(6);
+}
+
+// A small collection and a large one are fetched in different ways.
+static void place_by_collection(dio_surface *surface) {
+    must(dio_instances_create(
+        one_in(2) ? 8 : 2048,
+        DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, NULL}, {"code", DIO_INSTANCE_UINT32, NULL}),
+        &surface->instances));
+    must(dio_instances_add(surface->instances, DIO_VALUES(DIO_FLOATS("tint", 1, 1, 1, 1), DIO_UINTS("code", 1)),
+                           &(dio_instance){0}));
+    surface->transform_count = 0;
+    surface->color_attribute = one_in(2) ? "tint" : NULL;
+    surface->id_attribute = one_in(2) ? "code" : NULL;
+}
+
+// Copies of the first surface, each with a mesh of its own. They are merged into one draw if they are plain, and are
+// more layers than are peeled if they are blended. One that is unlit among lit ones needs the unlit mask.
+static size_t add_parts(dio_surface *surfaces) {
+    static dio_material unlit;
+    unlit = dio_material_defaults();
+    unlit.unlit = true;
+    uint64_t same_layout = seed;
+    for (size_t i = 1; i < PARTS; i++) {
+        seed = same_layout;
+        surfaces[i] = surfaces[0];
+        surfaces[i].mesh = random_mesh(1);
+        surfaces[i].joint_count = surfaces[i].morph_weight_count = 0;
+    }
+    if (one_in(2)) surfaces[1].material = &unlit;
+    return PARTS;
 }
 
 static void render_random_scene(dio_renderer renderer, dio_image picture, const dio_environment *environment,
@@ -143,7 +211,7 @@ static void render_random_scene(dio_renderer renderer, dio_image picture, const 
     static const dio_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     dio_material material = random_material(picture);
     dio_surface surface = dio_surface_defaults();
-    surface.mesh = random_mesh();
+    surface.mesh = random_mesh(ENOUGH_TO_CULL);
     surface.material = &material;
     surface.transforms = surface.joints = &identity;
     surface.morph_weights = identity.m;
@@ -152,16 +220,20 @@ static void render_random_scene(dio_renderer renderer, dio_image picture, const 
     surface.cull_instances = one_in(4);
     surface.is_sphere = one_in(4);
     if (one_in(6)) surface.hook = hook;
+    if (one_in(5)) place_by_collection(&surface);
+    dio_surface surfaces[PARTS] = {surface};
     dio_light light = dio_light_defaults();
     light.type = (dio_light_type)pick(4);
     dio_camera camera = dio_camera_defaults();
     dio_scene scene = dio_scene_defaults();
-    scene.surfaces = &surface;
+    scene.surfaces = surfaces;
+    scene.surface_count = one_in(5) ? add_parts(surfaces) : 1;
     scene.lights = &light;
-    scene.surface_count = scene.light_count = 1;
+    scene.light_count = 1;
     scene.camera = &camera;
     scene.environment = one_in(3) ? NULL : environment;
     choose_effects(&scene);
+    choose_user_pass(&scene);
     dio_frame frame = {0};
     must(dio_frame_begin(gpu, &frame));
     must(dio_renderer_render(renderer, frame, random_target(), &scene, NULL));
@@ -183,6 +255,7 @@ static void render_random_scenes(int count) {
         "export fn stay(vertex: Vertex, instance: Instance) -> Vertex { return vertex; }\n"
         "export fn keep(m: Material, point: SurfacePoint, instance: Instance) -> Material { return m; }\n",
         "stay", "keep", &hook));
+    user_effect = make_user_effect();
     dio_renderer renderer = {0};
     must(dio_renderer_create(gpu, NULL, &renderer));
     for (int i = 0; i < count; i++) render_random_scene(renderer, picture, &environment, hook);

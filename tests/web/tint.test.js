@@ -1,6 +1,6 @@
 // Chromium's shader compiler is stricter than the native one. Dawn's null back end runs it without a browser or a GPU.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { create } from "webgpu";
@@ -39,6 +39,25 @@ test("every module that is shipped is part of a shader that is checked", () => {
   const seen = new Set(shaders.flatMap(({ modules }) => modules.map((name) => name.replace(/\.wgsl$/, ""))));
   const missed = [...builtIn, ...ofExamples].filter((name) => !seen.has(name.replace(/\.wgsl$/, "")));
   assert.deepEqual(missed, [], "have list_shaders.c draw a scene that needs these");
+});
+
+const entryPointsOf = (code) =>
+  [...code.matchAll(/@(?:vertex|fragment|compute)\b[^{]*?\bfn (\w+)/g)].map(([, name]) => name);
+
+// Linking leaves out the unused parts of an import, so a module with entry points must also be the root of a shader.
+test("so is every entry point", () => {
+  const bare = (name) => name.replace(/\.wgsl$/, "");
+  const linked = new Set(
+    shaders.flatMap(({ modules, code }) => entryPointsOf(code).map((entry) => `${bare(modules[0])}: ${entry}`)),
+  );
+  const shipped = filesIn("shaders").flatMap((file) =>
+    entryPointsOf(readFileSync(join(root, "shaders", file), "utf8")).map((entry) => `diorama/${bare(file)}: ${entry}`),
+  );
+  assert.ok(shipped.length > 0);
+  assert.deepEqual(
+    shipped.filter((entry) => !linked.has(entry)),
+    [],
+  );
 });
 
 test("Tint accepts them all, with no warning", async (t) => {

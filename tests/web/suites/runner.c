@@ -20,6 +20,9 @@ extern const struct suite {
     int (*main)(int argc, char **argv);
 } suites[];
 
+// The names of the tests to run, ending with NULL. With none, all are run.
+static char **chosen;
+
 dio_status __wrap_dio_refuse_to_wait(void *driver);  // NOLINT(bugprone-reserved-identifier)
 dio_status __wrap_dio_refuse_to_wait(void *driver) { // NOLINT(bugprone-reserved-identifier)
     js_settle();
@@ -41,11 +44,19 @@ void check_range(intmax_t value, intmax_t low, intmax_t high, const char *file, 
     _fail(file, line);
 }
 
+static bool is_chosen(const char *test) {
+    for (char **name = chosen; *name; name++) {
+        if (strcmp(*name, test) == 0) return true;
+    }
+    return !*chosen;
+}
+
 int run_tests(const struct CMUnitTest *tests, size_t count, int (*set_up)(void **), int (*tear_down)(void **)) {
     void *shared = NULL;
     if (set_up && set_up(&shared)) return 1;
     int failures = 0;
     for (const struct CMUnitTest *test = tests; test < tests + count; test++) {
+        if (!is_chosen(test->name)) continue;
         void *state = shared;
         ending how = test->set_up && test->set_up(&state) ? FAILED : js_attempt(test->run, &state);
         if (test->tear_down && test->tear_down(&state)) how = FAILED;
@@ -55,9 +66,10 @@ int run_tests(const struct CMUnitTest *tests, size_t count, int (*set_up)(void *
     return failures + (tear_down && tear_down(&shared));
 }
 
-// The arguments are a suite and a back end.
+// The arguments are a suite, a back end, and the names of any tests that are to run alone.
 int main(int argc, char **argv) {
-    if (argc != 3 || setenv("DIORAMA_TEST_BACKEND", argv[2], true)) return 2;
+    if (argc < 3 || setenv("DIORAMA_TEST_BACKEND", argv[2], true)) return 2;
+    chosen = argv + 3;
     for (const struct suite *suite = suites; suite->name; suite++) {
         if (strcmp(suite->name, argv[1]) == 0) return suite->main(1, argv);
     }
