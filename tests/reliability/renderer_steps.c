@@ -1,4 +1,5 @@
-// A scene with most of the renderer's features, drawn before and after changes; and a glTF model, posed and drawn.
+// A scene with most of the renderer's features, drawn before and after changes; the same from two moving views, with
+// the rest of the features; and a glTF model, posed and drawn.
 #include "reliability/showcase.h"
 
 enum { CRATES, LIMB, GLASS, VEIL, GROUND, LATECOMER };
@@ -117,6 +118,94 @@ static dio_status render(showcase *show) {
 const step renderer_steps[] = {
     make_target_and_crates, make_assets, make_environment, set_camera,   set_surfaces, set_effects, render, add_crates,
     change_scene,           render,      render,           read_picture, NULL};
+
+// Enough small meshes, all different, to be merged into one draw.
+static dio_status add_parts(showcase *show) {
+    for (size_t i = 0; i < SHOWCASE_PARTS; i++) {
+        dio_surface *part = &show->surfaces[SHOWCASE_SURFACES + i];
+        ONCE(show->parts[i], dio_mesh_plane(NULL, &show->parts[i]));
+        *part = dio_surface_defaults(), part->mesh = show->parts[i];
+        part->transforms = &show->places[i % SHOWCASE_SURFACES], part->transform_count = 1;
+    }
+    show->scene.surface_count = SHOWCASE_SURFACES + SHOWCASE_PARTS;
+    return DIO_OK;
+}
+
+// They are unlit among lit surfaces, which needs the unlit mask.
+static dio_status add_tinted_balls(showcase *show) {
+    ONCE(show->tinted,
+         dio_instances_create(2, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, NULL}), &show->tinted));
+    if (!dio_instances_count(show->tinted)) {
+        DIO_TRY(dio_instances_add(show->tinted, DIO_VALUES(DIO_FLOATS("tint", 1, 0.5f, 0, 1)), &(dio_instance){0}));
+    }
+    dio_surface *balls = &show->surfaces[LATECOMER];
+    balls->instances = show->tinted, balls->transform_count = 0, balls->color_attribute = "tint";
+    show->materials[LATECOMER].unlit = true;
+    return DIO_OK;
+}
+
+static dio_status draw_user_effect(const dio_pass_input *input, void *user) {
+    return dio_user_pass_draw(input, ((showcase *)user)->draw, 1);
+}
+
+static dio_status add_user_passes(showcase *show) {
+    static const char source[] =
+        "import { sceneColor, sceneDepth, sceneNormals, sceneVelocity } from \"diorama/render/pass\";"
+        "@fragment fn fs_main(@builtin(position) at: vec4f) -> @location(0) vec4f { let p = vec2i(at.xy);"
+        "    let rest = textureLoad(sceneDepth, p, 0) + textureLoad(sceneNormals, p, 0) +"
+        "        textureLoad(sceneVelocity, p, 0);"
+        "    return textureLoad(sceneColor, p, 0) + abs(rest) / 16; }";
+    dio_shader_options options = dio_shader_defaults();
+    options.imported_bindings = true;
+    ONCE(show->pass_shader, dio_shader_create(show->gpu, source, &options, &show->pass_shader));
+    ONCE(show->draw, dio_effect_create(show->pass_shader, NULL, &show->draw));
+    for (dio_pass_point point = DIO_PASS_AFTER_OPAQUE; point <= DIO_PASS_BEFORE_TONE_MAP; point++) {
+        dio_user_pass *pass = &show->passes[point];
+        *pass = dio_user_pass_defaults(), pass->point = point, pass->encode = draw_user_effect, pass->user = show;
+        pass->needs = DIO_NEEDS_COLOR | DIO_NEEDS_DEPTH | DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY;
+    }
+    show->scene.passes = show->passes, show->scene.pass_count = DIO_COUNT_OF(show->passes);
+    return DIO_OK;
+}
+
+// One layer is peeled, so the other blended surfaces go to the slices of depth.
+static dio_status set_view_effects(showcase *show) {
+    dio_texture_options velocity = dio_texture_defaults();
+    velocity.format = DIO_FORMAT_RGBA16_FLOAT;
+    ONCE(show->velocity, dio_texture_create(show->gpu, SHOWCASE_SIZE, SHOWCASE_SIZE, &velocity, &show->velocity));
+    show->materials[GLASS].transmission = 0, show->materials[GLASS].base_color.a = 0.5f;
+    show->materials[GLASS].double_sided = show->materials[VEIL].double_sided = true;
+    show->scene.transparency = DIO_TRANSPARENCY_PIXEL, show->scene.transparency_layers = 1;
+    show->scene.temporal_antialiasing = true;
+    show->environment.up = (dio_vec3){0, 0, 1}, show->scene.environment = &show->environment;
+    return DIO_OK;
+}
+
+static dio_status move_camera(showcase *show) {
+    show->camera.view.m[12] += 0.2f;
+    return DIO_OK;
+}
+
+// The left and the right half of the target.
+static dio_status render_views(showcase *show) {
+    dio_camera cameras[2] = {show->camera, show->camera};
+    cameras[1].view.m[13] += 1;
+    dio_render_view views[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        views[i] = dio_render_view_defaults(), views[i].camera = &cameras[i], views[i].target = show->target;
+        views[i].viewport = (dio_viewport){i * SHOWCASE_SIZE / 2, 0, SHOWCASE_SIZE / 2, SHOWCASE_SIZE};
+    }
+    views[1].outputs[DIO_OUTPUT_VELOCITY] = show->velocity;
+    dio_frame frame;
+    DIO_TRY(dio_frame_begin(show->gpu, &frame));
+    dio_renderer_render_views(show->renderer, frame, &show->scene, views, 2, 0, NULL);
+    return dio_frame_submit(frame);
+}
+
+const step view_steps[] = {make_target_and_crates, make_assets,  make_environment, set_camera,
+                           set_surfaces,           add_parts,    add_tinted_balls, add_user_passes,
+                           set_view_effects,       render_views, move_camera,      render_views,
+                           read_picture,           NULL};
 
 static dio_status load_model(showcase *show) {
     ONCE(show->model, dio_model_load(SHOWCASE_MODEL, NULL, &show->model));

@@ -20,11 +20,18 @@ void clear_showcase(showcase *show) {
     dio_bundle_destroy(show->bundle);
     dio_texture_destroy(show->painted);
     dio_texture_destroy(show->ids);
+    dio_texture_destroy(show->velocity);
+    dio_instances_destroy(show->tinted);
+    for (size_t i = 0; i < SHOWCASE_PARTS; i++) dio_mesh_destroy(show->parts[i]);
     dio_environment_generator_destroy(show->generator);
     dio_environment_destroy(&show->environment);
     dio_model_destroy(show->model);
     dio_stage_destroy(show->stage);
-    *show = (showcase){.gpu = show->gpu, .method = show->method, .renderer = show->renderer, .hook = show->hook};
+    *show = (showcase){.gpu = show->gpu,
+                       .method = show->method,
+                       .renderer = show->renderer,
+                       .hook = show->hook,
+                       .pass_shader = show->pass_shader};
 }
 
 void close_showcase(showcase *show) {

@@ -7,7 +7,7 @@
 
 #include <diorama/diorama.h>
 
-enum { SHOWCASE_SIZE = 16, SHOWCASE_SURFACES = 6, SHOWCASE_CRATES = 40 };
+enum { SHOWCASE_SIZE = 16, SHOWCASE_SURFACES = 6, SHOWCASE_CRATES = 40, SHOWCASE_PARTS = 34 };
 
 // Starts zeroed, but for the device and the method.
 typedef struct showcase {
@@ -28,17 +28,21 @@ typedef struct showcase {
     dio_draw draw;
     dio_bundle bundle;
 
-    dio_texture painted, ids;
+    dio_instances tinted;
+    dio_mesh parts[SHOWCASE_PARTS];
+    dio_texture painted, ids, velocity;
     dio_environment_generator generator;
     dio_environment environment;
     dio_hook hook;
+    dio_shader pass_shader;
     dio_model model;
     dio_stage stage;
 
     dio_scene scene;
     dio_camera camera;
     dio_trace_options trace;
-    dio_surface surfaces[SHOWCASE_SURFACES];
+    dio_user_pass passes[3];
+    dio_surface surfaces[SHOWCASE_SURFACES + SHOWCASE_PARTS];
     dio_material materials[SHOWCASE_SURFACES];
     dio_mat4 places[SHOWCASE_SURFACES];
     dio_light lights[3];
@@ -47,11 +51,11 @@ typedef struct showcase {
 typedef dio_status (*step)(showcase *show);
 
 // Each ends in NULL, after a step that draws the last frame and one that reads it.
-extern const step own_shader_steps[], renderer_steps[], model_steps[];
+extern const step own_shader_steps[], renderer_steps[], view_steps[], model_steps[];
 
 // Takes every step, each of which must succeed.
 void perform(showcase *show, const step *steps);
-// Destroys all but the device, the renderer and the hook, so that their shaders need not be compiled again.
+// Destroys all but the device, the renderer, the hook and the user passes' shader, which would be compiled again.
 void clear_showcase(showcase *show);
 // Destroys the rest too.
 void close_showcase(showcase *show);

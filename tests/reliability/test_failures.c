@@ -96,10 +96,16 @@ static void path_tracing_survives_every_fault(void **state) {
     try_faults(renderer_steps, DIO_METHOD_TRACE, 7);
 }
 
+static void several_views_survive_every_fault(void **state) {
+    for (dio_method method = DIO_METHOD_FORWARD; method <= DIO_METHOD_TRACE; method++) {
+        try_faults(view_steps, method, 23);
+    }
+}
+
 static void a_posed_model_survives_every_fault(void **state) {
     try_faults(model_steps, DIO_METHOD_FORWARD, 7);
 }
 
 TEST_MAIN(TEST(own_shaders_survive_every_fault), TEST(forward_rendering_survives_every_fault),
           TEST(deferred_rendering_survives_every_fault), TEST(path_tracing_survives_every_fault),
-          TEST(a_posed_model_survives_every_fault))
+          TEST(several_views_survive_every_fault), TEST(a_posed_model_survives_every_fault))

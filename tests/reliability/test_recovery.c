@@ -115,6 +115,12 @@ static void each_method_draws_the_same_after_any_fault(void **state) {
         try_faults(renderer_steps, method);
 }
 
+// A frame that fails must leave nothing in the views' histories, which the last picture is blended with.
+static void several_views_draw_the_same_after_any_fault(void **state) {
+    if (!testing_in_full()) skip();
+    try_faults(view_steps, DIO_METHOD_FORWARD);
+}
+
 // Each step in turn is the first to meet the loss.
 static void lose_device_before_each_step(const step *steps) {
     showcase show = {.gpu = open_another_gpu()};
@@ -141,5 +147,5 @@ static void a_lost_device_is_reported_and_a_new_one_draws_the_same(void **state)
 }
 
 GPU_TEST_MAIN(TEST(own_shaders_draw_the_same_after_any_fault), TEST(a_model_is_drawn_the_same_after_any_fault),
-              TEST(each_method_draws_the_same_after_any_fault),
+              TEST(each_method_draws_the_same_after_any_fault), TEST(several_views_draw_the_same_after_any_fault),
               TEST(a_lost_device_is_reported_and_a_new_one_draws_the_same))

@@ -12,6 +12,10 @@ void keep_id(kind its_kind, uint64_t id) {
     kept[kept_count++].id = id;
 }
 
+bool has_room_for_ids(size_t count) {
+    return kept_count + count <= DIO_COUNT_OF(kept) / 8;
+}
+
 // The oldest if there are too few, and null if there is none.
 static uint64_t latest_id(kind wanted, uint32_t skipped) {
     uint64_t id = 0;
@@ -43,9 +47,12 @@ static void destroy(kind its_kind, uint64_t id) {
     }
 }
 
-void destroy_any_object(void) {
-    kind chosen = pick(KINDS);
+void destroy_any_of(kind chosen) {
     destroy(chosen, any_id(chosen <= KIND_frame ? chosen : KIND_node));
+}
+
+void destroy_any_object(void) {
+    destroy_any_of(pick(KINDS));
 }
 
 void destroy_all_objects(size_t order) {

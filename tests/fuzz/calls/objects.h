@@ -26,7 +26,10 @@ uint64_t any_id(kind wanted);
         if (!explained(call)) keep_id(KIND_##name, made_.id); \
     } while (0)
 void keep_id(kind its_kind, uint64_t id);
+// For a call that makes many objects. It leaves room for all the ordinary calls that may follow.
+bool has_room_for_ids(size_t count);
 
 void destroy_any_object(void);
+void destroy_any_of(kind chosen);
 // In an order that `order` decides.
 void destroy_all_objects(size_t order);
