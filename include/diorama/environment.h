@@ -24,7 +24,9 @@ typedef struct dio_environment {
     float intensity; // 1; multiplies all of its light
     float rotation;  // 0; turns it about +Y, counter-clockwise when seen from above
     dio_vec3 up;     // +Y. After that rotation, it is tilted the shortest way until its zenith points along this.
-    uint32_t reserved;
+    // 1. The light is the cubes' and the background's values times this. It is another power of two only for an image
+    // whose light is beyond the range of half floats.
+    float texture_scale;
 } dio_environment;
 DIO_DEFAULTS(dio_environment, dio_environment);
 

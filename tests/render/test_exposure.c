@@ -11,6 +11,23 @@ static void use_eight_bits(void) {
     stage.target = stage_target(DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE, 1);
 }
 
+static void assert_picture_is(const dio_rgba *expected) {
+    for (size_t i = 0; i < sizeof stage.pixels / sizeof *stage.pixels; i++) {
+        assert_color(stage.pixels[i], 1.01 / 255, expected[i].r, expected[i].g, expected[i].b, 1);
+    }
+}
+
+static dio_environment environment_of(dio_image panorama) {
+    dio_environment_generator generator;
+    dio_environment sky = dio_environment_defaults();
+    dio_environment_options options = dio_environment_options_defaults();
+    options.size = options.brdf_size = 16;
+    assert_ok(dio_environment_generator_create(stage.gpu, &generator));
+    assert_ok(dio_environment_from_image(generator, panorama, &options, &sky));
+    dio_environment_generator_destroy(generator);
+    return sky;
+}
+
 static void render_with_light_times(float k) {
     stage.lights[0].intensity = 2 * k;
     stage.lights[1].intensity = 0.5F * k;
@@ -40,9 +57,43 @@ static void light_times_k_at_exposure_one_over_k_is_one_picture(void **state) {
         const float factors[] = {1e-9F, 1e-4F, 683, 1e9F};
         for (size_t k = 0; k < 4; k++) {
             render_with_light_times(factors[k]);
-            for (size_t i = 0; i < sizeof expected / sizeof *expected; i++) {
-                assert_color(stage.pixels[i], 1.01 / 255, expected[i].r, expected[i].g, expected[i].b, 1);
-            }
+            assert_picture_is(expected);
+        }
+    }
+}
+
+// A dim sky with a small sun.
+static void render_under_sky_times(float k) {
+    static dio_rgba texels[16][32];
+    for (size_t i = 0; i < sizeof texels / sizeof **texels; i++)
+        texels[i / 32][i % 32] = (dio_rgba){0.1F * k, 0.2F * k, 0.4F * k, 1};
+    texels[6][0] = (dio_rgba){60 * k, 50 * k, 40 * k, 1};
+    dio_image panorama;
+    assert_ok(dio_image_create(&(dio_pixels){32, 16, DIO_PIXEL_FLOAT32, texels}, &panorama));
+    dio_environment sky = environment_of(panorama);
+    dio_image_destroy(panorama);
+    stage.scene.environment = &sky;
+    stage.scene.exposure = 1 / k;
+    render();
+    dio_environment_destroy(&sky);
+    stage.scene.environment = NULL;
+}
+
+static void so_is_a_panorama_times_k(void **state) {
+    add_matte(placed(0, 0, 0, 0.5F), (dio_rgb){0.8F, 0.5F, 0.2F});
+    stage.scene.backdrop = DIO_BACKDROP_ENVIRONMENT;
+    stage.scene.ambient_occlusion = true;
+    stage.scene.occlusion_directions = 16;
+    use_eight_bits();
+    for (dio_method method = DIO_METHOD_FORWARD; method <= last_method(); method += 2) {
+        dio_rgba expected[STAGE_SIZE * STAGE_SIZE];
+        stage.scene.method = method;
+        render_under_sky_times(1);
+        memcpy(expected, stage.pixels, sizeof expected);
+        const float factors[] = {0x1p-30F, 0x1p13F, 0x1p30F};
+        for (size_t k = 0; k < 3; k++) {
+            render_under_sky_times(factors[k]);
+            assert_picture_is(expected);
         }
     }
 }
@@ -92,18 +143,8 @@ static void msaa_smooths_an_edge_however_bright(void **state) {
     assert_true(at(0.01F, 0).g > 0.3F && at(0.01F, 0).g < 0.9F);
 }
 
-static dio_environment blue_sky(void) {
-    dio_environment_generator generator;
-    dio_environment sky = dio_environment_defaults();
-    assert_ok(dio_environment_generator_create(stage.gpu, &generator));
-    assert_ok(dio_environment_from_image(generator, stage_image(2, 1, (uint8_t[]){0, 0, 255, 255, 0, 0, 255, 255}),
-                                         NULL, &sky));
-    dio_environment_generator_destroy(generator);
-    return sky;
-}
-
 static void fog_covers_the_sky_as_it_would_a_wall_at_the_far_plane(void **state) {
-    dio_environment sky = blue_sky();
+    dio_environment sky = environment_of(stage_image(2, 1, (uint8_t[]){0, 0, 255, 255, 0, 0, 255, 255}));
     stage.scene.environment = &sky;
     stage.scene.backdrop = DIO_BACKDROP_ENVIRONMENT;
     stage.scene.fog_color = (dio_rgb){1, 0, 0};
@@ -133,7 +174,7 @@ static void a_line_that_is_not_finite_costs_only_itself(void **state) {
     assert_true(drawn + 1 >= STAGE_SIZE && drawn <= STAGE_SIZE);
 }
 
-STAGE_MAIN(STAGE_TEST(light_times_k_at_exposure_one_over_k_is_one_picture),
+STAGE_MAIN(STAGE_TEST(light_times_k_at_exposure_one_over_k_is_one_picture), STAGE_TEST(so_is_a_panorama_times_k),
            STAGE_TEST(floats_hold_light_beyond_the_range_of_halves), STAGE_TEST(unlit_colours_come_out_as_typed),
            STAGE_TEST(msaa_smooths_an_edge_however_bright),
            STAGE_TEST(fog_covers_the_sky_as_it_would_a_wall_at_the_far_plane),

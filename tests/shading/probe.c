@@ -207,7 +207,7 @@ static float levels_of(dio_texture cube) {
 
 void bind_environment(dio_draw probe, const dio_environment *e) {
     const dio_value values[] = {
-        DIO_FLOATS("environment.intensity", e->intensity),
+        DIO_FLOATS("environment.intensity", e->intensity * e->texture_scale),
         DIO_FLOATS("environment.rotationCos", cosf(e->rotation)),
         DIO_FLOATS("environment.rotationSin", sinf(e->rotation)),
         DIO_FLOATS("environment.specularLevels", levels_of(e->specular)),

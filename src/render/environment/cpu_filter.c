@@ -72,10 +72,13 @@ static uint32_t level_for(uint32_t cube_size) {
     return level;
 }
 
-static dio_status build_pyramid(const dio_pixels *pixels, dio_pyramid *pyramid) {
+static dio_status build_pyramid(const dio_pixels *pixels, float gain, dio_pyramid *pyramid) {
     dio_sphere_map *finest = &pyramid->levels[pyramid->finest];
     DIO_TRY(dio_sphere_map_from_pixels(pixels, (uint32_t)DIO_COARSEST_WIDTH << pyramid->finest, finest));
-    for (size_t i = 0; i < (size_t)finest->width * finest->width / 2; i++) finest->texels[i][3] = 1;
+    for (size_t i = 0; i < (size_t)finest->width * finest->width / 2; i++) {
+        finest->texels[i] *= gain;
+        finest->texels[i][3] = 1;
+    }
     for (dio_sphere_map *map = finest; map > pyramid->levels; map--) {
         DIO_TRY(dio_sphere_map_resize(map, map->width / 2, map - 1));
     }
@@ -95,7 +98,7 @@ static dio_status fill_mip(const dio_cube_mip *mip, void *context) {
 
 // ---- The background ----
 
-static dio_status upload_background(dio_gpu gpu, dio_image image, dio_texture *out) {
+static dio_status upload_background(dio_gpu gpu, dio_image image, float gain, dio_texture *out) {
     dio_pixels pixels;
     DIO_TRY(dio_image_get_pixels(image, &pixels));
     size_t count = (size_t)pixels.width * pixels.height * 4;
@@ -108,20 +111,22 @@ static dio_status upload_background(dio_gpu gpu, dio_image image, dio_texture *o
     uint16_t *halves = dio_allocate_raw(count, sizeof *halves);
     if (!halves) return DIO_OUT_OF_MEMORY;
     const float *values = pixels.data;
-    for (size_t i = 0; i < count; i += 4) dio_store_halves(dio_load_radiance(values + i), halves + i);
+    dio_radiance gains = {gain, gain, gain, 1};
+    for (size_t i = 0; i < count; i += 4) dio_store_halves(dio_load_radiance(values + i) * gains, halves + i);
     dio_status status = dio_texture_write(*out, NULL, halves, count * sizeof *halves, 0);
     dio_free(halves);
     return status;
 }
 
-static dio_status make_background(dio_gpu gpu, dio_image image, const dio_pixels *pixels, dio_texture *out) {
+static dio_status make_background(dio_gpu gpu, dio_image image, const dio_pixels *pixels, float gain,
+                                  dio_texture *out) {
     dio_gpu_info info = dio_gpu_info_defaults();
     DIO_TRY(dio_gpu_get_info(gpu, &info));
     uint32_t limit = info.max_texture_size;
-    if (pixels->width <= limit && pixels->height <= limit) return upload_background(gpu, image, out);
+    if (pixels->width <= limit && pixels->height <= limit) return upload_background(gpu, image, gain, out);
     dio_image smaller = {0};
     DIO_TRY(dio_image_resize(image, DIO_MIN(pixels->width, limit), DIO_MIN(pixels->height, limit), NULL, &smaller));
-    dio_status status = upload_background(gpu, smaller, out);
+    dio_status status = upload_background(gpu, smaller, gain, out);
     dio_image_destroy(smaller);
     return status;
 }
@@ -130,10 +135,11 @@ dio_status dio_filter_image(dio_gpu gpu, dio_image panorama, const dio_environme
                             dio_environment *out) {
     dio_pixels pixels;
     DIO_TRY(dio_image_get_pixels(panorama, &pixels));
-    if (options->background) DIO_TRY(make_background(gpu, panorama, &pixels, &out->background));
+    float gain = 1 / out->texture_scale;
+    if (options->background) DIO_TRY(make_background(gpu, panorama, &pixels, gain, &out->background));
 
     job j = {.pyramid.finest = level_for(options->size), .format = dio_cube_format(gpu, options)};
-    dio_status status = build_pyramid(&pixels, &j.pyramid);
+    dio_status status = build_pyramid(&pixels, gain, &j.pyramid);
     if (!status) status = dio_make_cubes(gpu, options, fill_mip, &j, out);
     for (size_t i = 0; i < DIO_PYRAMID_LEVELS; i++) dio_free(j.pyramid.levels[i].texels);
     return status;

@@ -8,6 +8,7 @@
 #include "render/environment/brdf_table.h"
 #include "render/environment/cpu_filter.h"
 #include "render/environment/gpu_filter.h"
+#include "render/environment/texture_scale.h"
 
 #include <math.h>
 
@@ -17,7 +18,8 @@ static void release_generator(void *filter) {
 
 static const dio_owned_kind generator_kind = {{"environment generator"}, release_generator};
 
-DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, reserved, .intensity = 1, .up = {0, 1, 0});
+DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, texture_scale, .intensity = 1, .up = {0, 1, 0},
+                    .texture_scale = 1);
 DIO_DEFINE_DEFAULTS(dio_environment_options, dio_environment_options, reserved, .size = 64, .irradiance_size = 16,
                     .sheen_size = 16, .brdf_size = 128, .sample_count = 64, .intensity = 1, .background = true);
 
@@ -95,6 +97,9 @@ static dio_status generate(dio_environment_generator generator, const dio_image 
     dio_environment made = dio_environment_defaults();
     made.intensity = options.intensity;
     made.rotation = options.rotation;
+    // A binding may declare only the struct's first fields, and would then lose the scale.
+    bool may_scale = image && !options.eight_bit && out->struct_size > offsetof(dio_environment, texture_scale);
+    if (may_scale) DIO_TRY(dio_choose_texture_scale(*image, &made.texture_scale));
     dio_status status = image ? dio_filter_image(filter->gpu, *image, &options, &made)
                               : dio_filter_texture(filter, texture, &options, &made);
     if (!status) status = dio_brdf_table_create(filter->gpu, options.brdf_size, &made.brdf);

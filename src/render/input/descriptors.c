@@ -90,6 +90,8 @@ static fault fault_in_camera(const dio_camera *camera) {
 
 static fault fault_in_environment(const dio_environment *environment) {
     EXPECT(are_nonnegative(&environment->intensity, 1), "intensity", not_nonnegative);
+    EXPECT(environment->texture_scale > 0 && isfinite(environment->intensity * environment->texture_scale),
+           "texture_scale", "must be above 0, and finite when multiplied by the intensity");
     EXPECT(isfinite(environment->rotation), "rotation", not_finite);
     EXPECT(point_is_finite(environment->up), "up", not_finite);
     EXPECT(dio_length3(environment->up) > 0, "up", "has no length");

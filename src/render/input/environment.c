@@ -47,8 +47,8 @@ static dio_quat tilt_of(dio_vec3 up) {
 dio_status dio_bind_environment(const dio_pass_context *context, const dio_environment *environment,
                                 dio_bound_environment *out) {
     dio_texture blank = context->fallbacks->cube;
-    dio_sky_uniform sky = {environment->intensity, cosf(environment->rotation), sinf(environment->rotation), 0,
-                           tilt_of(environment->up)};
+    dio_sky_uniform sky = {environment->intensity * environment->texture_scale, cosf(environment->rotation),
+                           sinf(environment->rotation), 0, tilt_of(environment->up)};
     *out = (dio_bound_environment){.diffuse = blank, .specular = blank, .sheen = blank, .sky = sky};
     if (!environment->specular.id) return own_brdf_table(context, &out->brdf);
 
@@ -66,6 +66,7 @@ dio_status dio_bind_environment(const dio_pass_context *context, const dio_envir
     out->sheen = environment->sheen.id ? environment->sheen : environment->specular;
     out->panorama = environment->background;
     out->preview = environment->preview;
+    out->preview_intensity = environment->intensity;
     return DIO_OK;
 }
 

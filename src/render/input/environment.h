@@ -17,6 +17,7 @@ typedef struct dio_bound_environment {
     dio_texture brdf, diffuse, specular, sheen; // never null
     dio_texture panorama;                       // may be null
     dio_image preview;
+    float preview_intensity; // the preview is not scaled as the textures are
     dio_sky_uniform sky;
     float sheen_levels;
 } dio_bound_environment;

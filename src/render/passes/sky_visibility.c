@@ -22,7 +22,7 @@ typedef struct measurement {
 } measurement;
 
 static dio_vec3 power_of(const dio_pass_view *view, const dio_sky_cell *cell) {
-    float intensity = view->environment->is_present ? view->environment->sky.intensity : 0;
+    float intensity = view->environment->preview_intensity;
     return dio_add3(dio_scale3(cell->power, intensity), dio_scale3(view->uniform.ambient, cell->solid_angle));
 }
 
