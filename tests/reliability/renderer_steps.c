@@ -176,13 +176,19 @@ static dio_status set_view_effects(showcase *show) {
     show->materials[GLASS].transmission = 0, show->materials[GLASS].base_color.a = 0.5f;
     show->materials[GLASS].double_sided = show->materials[VEIL].double_sided = true;
     show->scene.transparency = DIO_TRANSPARENCY_PIXEL, show->scene.transparency_layers = 1;
-    show->scene.temporal_antialiasing = true;
+    show->scene.temporal_antialiasing = true, show->scene.vignette = 0.3f;
     show->environment.up = (dio_vec3){0, 0, 1}, show->scene.environment = &show->environment;
     return DIO_OK;
 }
 
 static dio_status move_camera(showcase *show) {
     show->camera.view.m[12] += 0.2f;
+    return DIO_OK;
+}
+
+// A frame that fails early may cost a view its newest history, so the picture that is compared has none.
+static dio_status cut_camera(showcase *show) {
+    show->camera.is_cut = true;
     return DIO_OK;
 }
 
@@ -202,10 +208,22 @@ static dio_status render_views(showcase *show) {
     return dio_frame_submit(frame);
 }
 
-const step view_steps[] = {make_target_and_crates, make_assets,  make_environment, set_camera,
-                           set_surfaces,           add_parts,    add_tinted_balls, add_user_passes,
-                           set_view_effects,       render_views, move_camera,      render_views,
-                           read_picture,           NULL};
+const step view_steps[] = {make_target_and_crates,
+                           make_assets,
+                           make_environment,
+                           set_camera,
+                           set_surfaces,
+                           add_parts,
+                           add_tinted_balls,
+                           add_user_passes,
+                           set_view_effects,
+                           render_views,
+                           move_camera,
+                           render_views,
+                           cut_camera,
+                           render_views,
+                           read_picture,
+                           NULL};
 
 static dio_status load_model(showcase *show) {
     ONCE(show->model, dio_model_load(SHOWCASE_MODEL, NULL, &show->model));

@@ -115,7 +115,6 @@ static void each_method_draws_the_same_after_any_fault(void **state) {
         try_faults(renderer_steps, method);
 }
 
-// A frame that fails must leave nothing in the views' histories, which the last picture is blended with.
 static void several_views_draw_the_same_after_any_fault(void **state) {
     if (!testing_in_full()) skip();
     try_faults(view_steps, DIO_METHOD_FORWARD);

@@ -29,6 +29,7 @@ static void compose_effects(dio_scene *scene) {
     scene->temporal_antialiasing = either(), scene->msaa = pick(4) == 3, scene->samples = pick(4) == 3 ? 2 : 1;
     scene->shadows = pick(4) == 3, scene->shadow_size = 64, scene->ambient_occlusion = pick(4) == 3;
     scene->occlusion_culling = either(), scene->count_culled = either(), scene->bloom = pick(4) == 3 ? 0.1f : 0;
+    scene->vignette = pick(4) == 3 ? 0.5f : 0;
     scene->passes = world.passes, scene->pass_count = either() ? 1 + pick(PASSES) : 0;
     for (size_t i = 0; i < PASSES; i++) world.passes[i].point = pick(3), world.passes[i].needs = 15 - 4 * pick(4);
 }
