@@ -119,6 +119,28 @@ static void a_collection_is_uploaded_once_for_all_its_surfaces(void **state) {
     dio_instances_destroy(collection);
 }
 
+static void each_render_of_a_frame_draws_a_collection_as_it_was_then(void **state) {
+    dio_target targets[] = {stage.target, stage_target(DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_NONE, 1)};
+    add_unlit(cell(0), RED);
+    last_surface()->transform_count = 0;
+    dio_instances collection = last_surface()->instances = tinted_cells(2048);
+    dio_instance id;
+    assert_ok(dio_instances_id_at(collection, 3, &id));
+    dio_frame frame = begin_frame();
+    for (int i = 0; i < 2; i++) {
+        dio_mat4 world = placed(0.5F * (float)i, 0, 0, 0.2F);
+        assert_ok(dio_instances_set_world(collection, id, &world));
+        assert_ok(dio_renderer_render(stage.renderer, frame, targets[i], &stage.scene, NULL));
+    }
+    assert_ok(dio_frame_submit(frame));
+    for (int i = 0; i < 2; i++) {
+        read_stage(targets[i]);
+        assert_red(at(0.5F * (float)i, 0));
+        assert_empty(at(0.5F * (float)(1 - i), 0));
+    }
+    dio_instances_destroy(collection);
+}
+
 static void a_pose_is_uploaded_once_for_all_its_surfaces(void **state) {
     static const uint16_t joints[16] = {0};
     static const float weights[16] = {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0};
@@ -145,4 +167,5 @@ static void a_pose_is_uploaded_once_for_all_its_surfaces(void **state) {
 STAGE_MAIN(STAGE_TEST(many_small_meshes_are_one_draw), STAGE_TEST(a_merged_mesh_follows_its_updates),
            STAGE_TEST(an_attribute_multiplies_the_base_colour),
            STAGE_TEST(a_collection_is_uploaded_once_for_all_its_surfaces),
+           STAGE_TEST(each_render_of_a_frame_draws_a_collection_as_it_was_then),
            STAGE_TEST(a_pose_is_uploaded_once_for_all_its_surfaces))

@@ -82,7 +82,7 @@ void dio_leave_collection(dio_retained_surface *surface) {
     surface->collection = NULL;
     dio_geometry_destroy(surface->geometry);
     surface->geometry = (dio_geometry){0};
-    surface->geometry_hash = surface->placed_version = 0;
+    surface->geometry_hash = surface->placed_version = surface->moved_at = 0;
 }
 
 static dio_status join_collection(dio_collections *collections, dio_retained_surface *surface) {
@@ -140,7 +140,16 @@ static dio_status create_geometry(dio_retained_surface *surface, dio_buffer reco
     return DIO_OK;
 }
 
-static dio_status publish(dio_retained_collection *collection, dio_gpu gpu) {
+// A bridge's writes go ahead of every frame that is still open. So if one of those draws the old records, it keeps the
+// old buffer, and a new bridge uploads them all.
+static dio_status publish(dio_retained_collection *collection, uint64_t version, const dio_render_call *call) {
+    if (version != collection->drawn_version && dio_frame_is_open(collection->drawn_in)) {
+        dio_bridge_destroy(collection->bridge);
+        collection->bridge = (dio_bridge){0};
+    }
+    collection->drawn_in = call->frame;
+    collection->drawn_version = version;
+    dio_gpu gpu = call->gpu;
     dio_geometry_options no_streams = dio_geometry_defaults();
     if (!collection->base.id) DIO_TRY(dio_geometry_create(gpu, &no_streams, &collection->base));
     if (!collection->bridge.id) {
@@ -152,7 +161,7 @@ static dio_status publish(dio_retained_collection *collection, dio_gpu gpu) {
 dio_status dio_publish_collection(dio_retained_surface *surface, const dio_render_call *call) {
     dio_retained_collection *collection = surface->collection;
     if (collection->published != call->serial) {
-        DIO_TRY(publish(collection, call->gpu));
+        DIO_TRY(publish(collection, surface->worlds_version, call));
         collection->published = call->serial;
         collection->first_user = surface;
     }

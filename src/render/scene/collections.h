@@ -13,6 +13,8 @@ typedef struct dio_retained_collection {
     uint32_t users;
     uint64_t published;               // the serial of the last render that uploaded its changes
     dio_retained_surface *first_user; // in that render
+    dio_frame drawn_in;               // that render's frame
+    uint64_t drawn_version;           // and the collection's version then
 } dio_retained_collection;
 
 // Starts zeroed.
