@@ -121,6 +121,55 @@ static void light_scale_makes_any_exposure_alike(void **state) {
     assert_color(at(0, 0), 0, 0, 1024, 0, 1);
 }
 
+// Forward, deferred, with temporal anti-aliasing, with many samples, and with MSAA where its depth can be read.
+static bool choose_way(int way) {
+    stage.scene.method = way == 1 ? DIO_METHOD_DEFERRED : DIO_METHOD_FORWARD;
+    stage.scene.temporal_antialiasing = way == 2;
+    stage.scene.samples = way == 3 ? 3 : 1;
+    stage.scene.msaa = way == 4;
+    return way < (testing_on_gl() ? 4 : 5);
+}
+
+// The tone map whitens bright green, which it would not do to an unlit surface.
+static void a_hidden_unlit_surface_does_not_show_through_a_draw(void **state) {
+    add_unlit(placed(-0.5F, 0, -1, 0.3F), RED);
+    add_unlit(placed(0, 0.6F, 1, 0.2F), BLUE);
+    add_green_wall(DIO_PASS_AFTER_OPAQUE);
+    stage.target = stage_target(DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE, 1);
+    stage.scene.exposure = 4;
+    for (int way = 0; choose_way(way); way++) {
+        render();
+        dio_rgba elsewhere = at(0.5F, 0);
+        assert_true(elsewhere.r > 0.1F);
+        assert_color(at(-0.5F, 0), 0.004, elsewhere.r, elsewhere.g, elsewhere.b, 1);
+        assert_blue(at(0, 0.6F));
+    }
+}
+
+// The camera sees from z = 4 to z = -4.
+static void the_target_gets_the_depth_of_a_draw(void **state) {
+    add_glow(placed(-0.5F, 0, 2, 0.3F), (dio_rgb){1, 0, 0});
+    add_green_wall(DIO_PASS_AFTER_TRANSPARENT);
+    stage.target = stage_target(DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_DEPTH32_FLOAT, 1);
+    dio_shader shader = make_shader("@group(0) @binding(0) var depth: texture_2d<f32>;"
+                                    "@fragment fn fs_main(@builtin(position) at: vec4f) -> @location(0) vec4f {"
+                                    "    return vec4f(textureLoad(depth, vec2i(at.xy), 0).r, 0.0, 0.0, 1.0); }");
+    dio_target depths = stage_target(DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_NONE, 1);
+    dio_draw show_depth;
+    assert_ok(dio_effect_create(shader, NULL, &show_depth));
+    assert_ok(dio_draw_set(show_depth, DIO_VALUES(DIO_RESOURCE("depth", dio_target_depth(stage.target)))));
+    for (int way = 0; choose_way(way); way++) {
+        render();
+        dio_frame frame = begin_frame();
+        dio_frame_begin_pass(frame, depths, NULL);
+        dio_frame_draw(frame, show_depth, 1);
+        assert_ok(dio_frame_submit(frame));
+        read_stage(depths);
+        assert_color(at(-0.5F, 0), 1e-5, 0.25, 0, 0, 1);
+        assert_color(at(0.5F, 0), 1e-5, 0.5, 0, 0, 1);
+    }
+}
+
 static dio_status render_inside(const dio_pass_input *input, void *user) {
     return dio_renderer_render(stage.renderer, input->frame, stage.target, &stage.scene, NULL);
 }
@@ -141,4 +190,5 @@ static void a_failure_ends_the_render_and_no_later_one(void **state) {
 STAGE_MAIN(STAGE_TEST(a_draw_after_opaque_is_hidden_by_them_and_seen_through_blended),
            STAGE_TEST(passes_run_by_point_and_then_in_order), STAGE_TEST(depth_gives_the_surfaces_position),
            STAGE_TEST(normals_and_velocity_are_those_of_the_surfaces), STAGE_TEST(light_scale_makes_any_exposure_alike),
-           STAGE_TEST(a_failure_ends_the_render_and_no_later_one))
+           STAGE_TEST(a_hidden_unlit_surface_does_not_show_through_a_draw),
+           STAGE_TEST(the_target_gets_the_depth_of_a_draw), STAGE_TEST(a_failure_ends_the_render_and_no_later_one))

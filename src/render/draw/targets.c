@@ -22,7 +22,7 @@ dio_status dio_begin_empty_pass(const dio_pass_context *context, const dio_pass_
 
 dio_texture dio_callers_depth(const dio_pass_context *context, const dio_pass_view *view) {
     const dio_checked_view *destination = view->destination;
-    bool is_readable = destination->target.samples == 1 || context->call.device->adapter.backend != DIO_BACKEND_GL;
+    bool is_readable = destination->target.samples == 1 || dio_reads_multisampled_depth(context);
     if (view->given->scene.backdrop != DIO_BACKDROP_TARGET || !is_readable) return (dio_texture){0};
     return dio_target_depth(destination->view.target);
 }
@@ -56,14 +56,24 @@ dio_status dio_resume_pass(const dio_pass_context *context, dio_target target) {
     return dio_frame_begin_pass(context->call.frame, target, &pass);
 }
 
-dio_status dio_copy_depth(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
-                          dio_texture *out) {
+static dio_status copy_depth(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
+                             bool is_multisampled, dio_texture *out) {
     dio_target_desc desc = dio_target_desc_of(view, DIO_FORMAT_NONE, DIO_FORMAT_DEPTH32_FLOAT);
     dio_target target;
     DIO_TRY(dio_pool_target(context->pool, &desc, &target));
     DIO_TRY(dio_begin_empty_pass(context, view, target));
     *out = dio_target_depth(target);
-    return draw_depth(context, depth, false, 0, 0);
+    return draw_depth(context, depth, is_multisampled, 0, 0);
+}
+
+dio_status dio_copy_depth(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
+                          dio_texture *out) {
+    return copy_depth(context, view, depth, false, out);
+}
+
+dio_status dio_copy_image_depth(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
+                                dio_texture *out) {
+    return copy_depth(context, view, depth, view->plan->msaa, out);
 }
 
 dio_status dio_copy_color(const dio_pass_context *context, dio_texture color, uint32_t mips, dio_texture *out) {

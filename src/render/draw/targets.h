@@ -30,6 +30,14 @@ dio_texture dio_callers_depth(const dio_pass_context *context, const dio_pass_vi
 dio_status dio_copy_depth(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
                           dio_texture *out);
 
+static inline bool dio_reads_multisampled_depth(const dio_pass_context *context) {
+    return context->call.device->adapter.backend != DIO_BACKEND_GL;
+}
+
+// A copy of the HDR image's depth. With MSAA it is of the first sample, and needs a device that can read that.
+dio_status dio_copy_image_depth(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
+                                dio_texture *out);
+
 // A copy of a colour texture of the view's size, with `mips` levels that are left to be filled.
 dio_status dio_copy_color(const dio_pass_context *context, dio_texture color, uint32_t mips, dio_texture *out);
 

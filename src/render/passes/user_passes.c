@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/precise.h"
 #include "render/draw/targets.h"
+#include "render/passes/user_solids.h"
 
 static dio_user_pass_uniform uniform_of(const dio_pass_view *view) {
     const dio_viewpoint *viewpoint = &view->viewpoint;
@@ -76,12 +77,25 @@ dio_status dio_run_user_pass(const dio_pass_context *context, const dio_pass_vie
     return DIO_OK;
 }
 
+static bool has_pass_at(const dio_checked_scene *given, dio_pass_point point) {
+    for (size_t i = 0; i < given->scene.pass_count; i++) {
+        if (given->passes[i].point == point) return true;
+    }
+    return false;
+}
+
 dio_status dio_user_passes(const dio_pass_context *context, const dio_pass_view *view, dio_pass_point point,
                            const dio_prepass *prepass, const dio_hdr_image *image) {
+    if (!has_pass_at(view->given, point)) return DIO_OK;
+    uint32_t mark = dio_pool_mark(context->pool);
+    dio_texture depth_before = {0};
+    if (point != DIO_PASS_BEFORE_TONE_MAP) DIO_TRY(dio_begin_user_solids(context, view, image, &depth_before));
     for (size_t i = 0; i < view->given->scene.pass_count; i++) {
         const dio_user_pass *pass = &view->given->passes[i];
         if (pass->point == point) DIO_TRY(dio_run_user_pass(context, view, pass, prepass, image));
     }
+    DIO_TRY(dio_end_user_solids(context, view, prepass, image, depth_before));
+    dio_pool_give_back(context->pool, mark);
     return DIO_OK;
 }
 
