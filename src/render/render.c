@@ -99,6 +99,15 @@ static dio_status plan_views(const dio_render *render, const view_array *views, 
     return DIO_OK;
 }
 
+static bool repeats_a_view(const dio_renderer_state *renderer, const dio_scene_state *scene) {
+    uint64_t step = dio_timeline_serial(&scene->retained.motion);
+    for (size_t i = 0; i < renderer->views.count; i++) {
+        const dio_view_history *history = dio_table_get(&scene->views, history_key(&renderer->views.items[i].checked));
+        if (history && history->moments[history->timeline.current].motion_step == step) return true;
+    }
+    return false;
+}
+
 static void count_surfaces(const dio_surface_list *surfaces, dio_render_stats *stats) {
     for (size_t i = 0; i < surfaces->count; i++) {
         const dio_retained_surface *surface = surfaces->items[i];
@@ -129,6 +138,7 @@ static dio_status draw_scene(dio_render *render, const view_array *views, bool w
     DIO_TRY(plan_views(render, views, &needs));
     dio_scene_state *scene = dio_table_get_or_add(&renderer->scenes, render->given.scene.id, sizeof *scene);
     if (!scene) return DIO_OUT_OF_MEMORY;
+    needs.repeats_a_view = needs.motion && repeats_a_view(renderer, scene);
     DIO_TRY(dio_frame_label(render->context.call.frame, "uploads"));
     DIO_TRY(dio_scene_update(&scene->retained, &renderer->store, &render->context.call, &render->given.scene, needs));
     render->stats.method = renderer->views.items[0].plan.method;

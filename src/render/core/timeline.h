@@ -13,6 +13,11 @@ typedef struct dio_timeline {
     uint64_t previous;   // the serial of the render that wrote the other slot; 0 if there is none to build on
 } dio_timeline;
 
+// The serial of the render that last advanced it; 0 if none has.
+static inline uint64_t dio_timeline_serial(const dio_timeline *timeline) {
+    return timeline->serials[timeline->current];
+}
+
 // After advancing: neither this render nor a later one builds on what came before.
 static inline void dio_timeline_forget(dio_timeline *timeline) {
     timeline->writes[timeline->current ^ 1] = (dio_frame_work){0};

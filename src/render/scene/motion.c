@@ -7,8 +7,11 @@
 
 enum { RECORD_TEXELS = 2 }; // as in shaders/render/tables.wgsl
 
+// A surface's matrices or poses in one render: one item for each instance, or one that they all share.
 typedef struct snapshot {
     DIO_ARRAY(dio_texel) texels;
+    DIO_ARRAY(dio_instance) ids; // of the items, if they are in a collection's slot order; otherwise empty
+    uint32_t item_texels;
     uint64_t moved_at; // of matrices
     dio_dvec3 origin;  // with a pose
 } snapshot;
@@ -40,34 +43,61 @@ static const snapshot *recall(snapshots *history, uint64_t previous, uint64_t no
     return previous && history->kept_serial == previous ? &history->kept : NULL;
 }
 
-// Where the table has no room, *out_first stays 0 and the surface seems to stand still.
-static dio_status upload(dio_texel_table *table, const dio_render_call *call, const snapshot *from,
-                         uint32_t *out_first) {
-    if (!from->texels.count || table->texels.count + from->texels.count > dio_texel_limit(call) / 2) return DIO_OK;
-    DIO_TRY(dio_texels_append(table, call, from->texels.count, out_first));
-    memcpy(&table->texels.items[*out_first], from->texels.items, from->texels.count * sizeof(dio_texel));
+// Makes room for `count` texels. `collection` is null unless the items are in its slot order.
+static dio_status begin_snapshot(snapshot *now, size_t count, uint32_t item_texels, dio_instances collection) {
+    uint32_t id_count = dio_instances_count(collection);
+    DIO_TRY(dio_array_reserve(&now->texels, count));
+    DIO_TRY(dio_array_reserve(&now->ids, id_count));
+    for (uint32_t i = 0; i < id_count; i++) DIO_TRY(dio_instances_id_at(collection, i, &now->ids.items[i]));
+    now->texels.count = count;
+    now->ids.count = id_count;
+    now->item_texels = item_texels;
+    return DIO_OK;
+}
+
+// Where an earlier item is now, or UINT32_MAX if it has gone. Removing an instance moves another into its slot.
+static uint32_t present_slot(const snapshot *before, const snapshot *now, dio_instances collection, uint32_t slot) {
+    if (!before->ids.count || !now->ids.count) return slot;
+    dio_instance id = before->ids.items[slot];
+    if (slot < now->ids.count && now->ids.items[slot].id == id.id) return slot;
+    dio_mute_errors();
+    if (dio_instances_slot_of(collection, id, &slot)) slot = UINT32_MAX;
+    dio_unmute_errors();
+    return slot;
+}
+
+// Appends what each present item was before. A new one is taken to have stood still, and so is the whole surface if the
+// table has no room, which leaves *out_first at 0.
+static dio_status upload(dio_texel_table *table, const dio_render_call *call, const snapshot *before,
+                         const snapshot *now, dio_instances collection, uint32_t *out_first) {
+    size_t count = now->texels.count, size = now->item_texels;
+    if (!before || !count || before->item_texels != size) return DIO_OK;
+    if (table->texels.count + count > dio_texel_limit(call) / 2) return DIO_OK;
+    DIO_TRY(dio_texels_append(table, call, count, out_first));
+    dio_texel *out = memcpy(&table->texels.items[*out_first], now->texels.items, count * sizeof(dio_texel));
+    size_t items_before = before->texels.count / size, items_now = count / size;
+    for (uint32_t i = 0; i < items_before; i++) {
+        size_t slot = present_slot(before, now, collection, i);
+        if (slot < items_now) memcpy(&out[slot * size], &before->texels.items[i * size], size * sizeof *out);
+    }
     return DIO_OK;
 }
 
 static dio_status track_worlds(dio_retained_scene *scene, const dio_render_call *call,
                                const dio_retained_surface *surface) {
     surface_motion *motion = surface->motion;
-    const snapshot *before = recall(&motion->worlds, scene->motion.previous, call->serial);
+    const snapshot *before = recall(&motion->worlds, scene->motion.previous, scene->motion_step);
     size_t texel_count = (size_t)surface->count * DIO_MATRIX_TEXELS;
     motion->worlds.pending_is_as_kept =
         before && before->moved_at == surface->moved_at && before->texels.count == texel_count;
     if (motion->worlds.pending_is_as_kept) return DIO_OK;
-    if (before) DIO_TRY(upload(&scene->table, call, before, &motion->previous_worlds.first));
-    if (before && motion->previous_worlds.first) {
-        motion->previous_worlds.count = (uint32_t)(before->texels.count / DIO_MATRIX_TEXELS);
-    }
     snapshot *now = &motion->worlds.pending;
-    now->texels.count = 0;
-    DIO_TRY(dio_array_reserve(&now->texels, texel_count));
+    DIO_TRY(begin_snapshot(now, texel_count, DIO_MATRIX_TEXELS, surface->given.instances));
     dio_texel *next = now->texels.items;
     for (size_t i = 0; i < surface->count; i++) next = dio_write_rows(dio_world_of(surface, i), next);
-    now->texels.count = texel_count;
     now->moved_at = surface->moved_at;
+    DIO_TRY(upload(&scene->table, call, before, now, surface->given.instances, &motion->previous_worlds.first));
+    motion->previous_worlds.count = motion->previous_worlds.first ? surface->count : 0;
     return DIO_OK;
 }
 
@@ -75,19 +105,16 @@ static dio_status track_worlds(dio_retained_scene *scene, const dio_render_call 
 static dio_status track_pose(dio_retained_scene *scene, const dio_render_call *call,
                              const dio_retained_surface *surface, uint32_t texel_count) {
     surface_motion *motion = surface->motion;
-    const snapshot *before = recall(&motion->pose, scene->motion.previous, call->serial);
+    const snapshot *before = recall(&motion->pose, scene->motion.previous, scene->motion_step);
     if (before) motion->origin_shift = dio_narrow3(dio_dsub(before->origin, surface->given.origin));
-    if (before && before->texels.count == texel_count) {
-        DIO_TRY(upload(&scene->table, call, before, &motion->previous_pose));
-    }
     snapshot *now = &motion->pose.pending;
     now->origin = surface->given.origin;
     now->texels.count = 0;
     if (!texel_count) return DIO_OK;
-    DIO_TRY(dio_array_reserve(&now->texels, texel_count));
+    dio_instances collection = surface->pose_stride ? surface->given.instances : (dio_instances){0};
+    DIO_TRY(begin_snapshot(now, texel_count, surface->pose_stride ? surface->pose_stride : texel_count, collection));
     memcpy(now->texels.items, &scene->table.texels.items[surface->pose_texel], texel_count * sizeof(dio_texel));
-    now->texels.count = texel_count;
-    return DIO_OK;
+    return upload(&scene->table, call, before, now, collection, &motion->previous_pose);
 }
 
 // Of a collection or a pose that several surfaces share, only the first keeps a history. It comes first in the order.
@@ -115,10 +142,18 @@ static void write_record(const dio_retained_surface *surface, const surface_moti
     out[1].u[3] = motion->previous_worlds.count;
 }
 
-dio_status dio_append_records(dio_retained_scene *scene, const dio_render_call *call, bool with_motion) {
+// Renders of different views in one frame show one moment, so they share a step and measure from the same earlier one.
+static void begin_step(dio_retained_scene *scene, const dio_render_call *call, bool repeats_a_view) {
+    dio_timeline *steps = &scene->motion;
+    if (repeats_a_view || steps->writes[steps->current].frame.id != call->frame.id) dio_timeline_advance(steps, call);
+    scene->motion_step = dio_timeline_serial(steps);
+}
+
+dio_status dio_append_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs) {
     static const surface_motion still;
+    bool with_motion = needs.motion;
     DIO_TRY(dio_texels_append(&scene->table, call, scene->listed.count * RECORD_TEXELS, &scene->record_texel));
-    if (with_motion) dio_timeline_advance(&scene->motion, call);
+    if (with_motion) begin_step(scene, call, needs.repeats_a_view);
     for (size_t i = 0; i < scene->order.count; i++) {
         dio_retained_surface *surface = dio_surface_at(&scene->order, i);
         if (!dio_surface_is_drawn(surface)) continue;
@@ -129,11 +164,16 @@ dio_status dio_append_records(dio_retained_scene *scene, const dio_render_call *
     return DIO_OK;
 }
 
+static void free_snapshots(snapshots *history) {
+    dio_free(history->kept.texels.items);
+    dio_free(history->kept.ids.items);
+    dio_free(history->pending.texels.items);
+    dio_free(history->pending.ids.items);
+}
+
 void dio_free_motion(surface_motion *motion) {
     if (!motion) return;
-    dio_free(motion->worlds.kept.texels.items);
-    dio_free(motion->worlds.pending.texels.items);
-    dio_free(motion->pose.kept.texels.items);
-    dio_free(motion->pose.pending.texels.items);
+    free_snapshots(&motion->worlds);
+    free_snapshots(&motion->pose);
     dio_free(motion);
 }

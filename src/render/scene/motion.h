@@ -8,8 +8,8 @@
 
 #include "render/scene/retained.h"
 
-// Appends the records and sets `record_texel`. Without `with_motion` they say that nothing has moved.
-dio_status dio_append_records(dio_retained_scene *scene, const dio_render_call *call, bool with_motion);
+// Appends the records and sets `record_texel`. Without `needs.motion` they say that nothing has moved.
+dio_status dio_append_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs);
 
 // NULL is allowed.
 void dio_free_motion(struct dio_surface_motion *motion);

@@ -197,10 +197,11 @@ dio_status dio_scene_update(dio_retained_scene *retained, dio_store *store, cons
                             const dio_scene *scene, dio_scene_needs needs) {
     retention r = {retained, store, call, 0};
     dio_texels_truncate(&retained->table, 0);
+    retained->motion_step = 0;
     DIO_TRY(retain_surfaces(&r, scene));
     if (!retained->order_is_current) DIO_TRY(reorder(retained, call));
     DIO_TRY(dio_place_surfaces(retained, call));
-    if (needs.ids || needs.motion) DIO_TRY(dio_append_records(retained, call, needs.motion));
+    if (needs.ids || needs.motion) DIO_TRY(dio_append_records(retained, call, needs));
     retained->scene_texels = (uint32_t)retained->table.texels.count;
     dio_check_merged(&retained->merged, &store->meshes, retained->rows.buffer, call->device);
     DIO_TRY(dio_list_culled(&retained->culled, scene, call->device, needs.culling));

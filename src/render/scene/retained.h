@@ -32,7 +32,8 @@ typedef struct dio_retained_scene {
     dio_texel_table table;
     uint32_t scene_texels;
     uint32_t record_texel; // where the surfaces' records start, if this render has them (scene/motion.h)
-    dio_timeline motion;   // of the renders that wanted velocity
+    dio_timeline motion;   // of the steps between which velocity is measured
+    uint64_t motion_step;  // the serial of this render's step; 0 if it wants no velocity
 
     dio_states states; // what passes keep for the scene, such as the trees of the path tracer
 
@@ -45,6 +46,7 @@ typedef struct dio_retained_scene {
 // What the views of a render want of the scene.
 typedef struct dio_scene_needs {
     bool ids, motion, culling;
+    bool repeats_a_view; // one of them was drawn in the scene's latest step of motion, so time has moved on
 } dio_scene_needs;
 
 // Brings the scene up to date with the caller's, uploads what changed, and starts the render's table.

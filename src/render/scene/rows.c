@@ -62,6 +62,8 @@ dio_status dio_assign_rows(dio_instance_rows *rows, const dio_surface_list *orde
         dio_retained_surface *surface = order->items[i];
         if (!surface->sort_key.row_count) continue;
         DIO_TRY(geometry_for(rows, surface->mesh->pool, call->gpu, &surface->geometry));
+        // Motion is found by comparing with the rows, and these held another surface's matrices.
+        if (surface->first_row != next_row) surface->moved_at = 0;
         surface->first_row = next_row;
         surface->placed_version = 0;
         next_row += surface->sort_key.row_count;

@@ -77,7 +77,7 @@ typedef struct dio_retained_surface {
     uint32_t color_offset;   // the same for the colour attribute
     uint64_t worlds_version; // the caller's; 0 if the matrices must be read at every render
     uint64_t placed_version; // what the rows and the summary were made from; 0 to make them again
-    uint64_t moved_at;       // the serial of the last render in which an instance had changed
+    uint64_t moved_at;       // the serial of the last render in which an instance had changed; 0 if not known
 
     // The same on the device: rows in the scene's buffer (scene/rows.h), or a collection's (scene/collections.h).
     struct dio_retained_collection *collection; // NULL for rows

@@ -9,6 +9,7 @@
 typedef struct dio_view_moment {
     dio_viewpoint viewpoint;
     float time, light_scale;
+    uint64_t motion_step; // the scene's (scene/retained.h)
 } dio_view_moment;
 
 // Starts zeroed.

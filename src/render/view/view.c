@@ -102,14 +102,15 @@ static void describe_output(const dio_pass_view *view, dio_view_uniform *out) {
     out->keeps_unlit = plan->keeps_unlit;
 }
 
-// The surfaces' own history is of the scene's last render, which is of no use if this view was not part of that.
+// The surfaces' own history is of the scene's last step of motion, which is of no use if this view was not part of
+// that.
 static void recall_last_render(dio_pass_view *view, const dio_render_call *call) {
     dio_view_uniform *uniform = &view->uniform;
-    dio_view_moment now = {view->centred, uniform->time, uniform->light_scale};
+    dio_view_moment now = {view->centred, uniform->time, uniform->light_scale, view->scene->motion_step};
     const dio_view_moment *before = dio_history_advance(view->history, call, &now, view->destination->camera.is_cut);
     view->previous = (before ? before : &now)->viewpoint;
     view->has_history = before && (before->light_scale == now.light_scale || view->plan->is_for_display);
-    uniform->has_surface_motion = before && view->history->timeline.previous == view->scene->motion.previous;
+    uniform->has_surface_motion = before && before->motion_step && before->motion_step == view->scene->motion.previous;
     uniform->previous_time = uniform->has_surface_motion ? before->time : now.time;
     uniform->eye_shift = dio_narrow3(dio_dsub(view->centred.eye, view->previous.eye));
 }
