@@ -101,7 +101,7 @@ static void edit_scene(void) {
 static void build_scene(void) {
     dio_mesh_data quad = quad_data();
     for (size_t i = 0; i < SURFACES; i++) {
-        add_matte(placed(0, 0, 0, 1), (dio_rgb){(float)i / SURFACES, 0.5F, 1});
+        add_matte(placed(0, 0, 0, 1), (dio_rgb){(float)i / (float)SURFACES, 0.5F, 1});
         for (size_t j = 0; j < MATRICES; j++) matrices[i][j] = any_world(0.15F);
         last_surface()->id = i + 1;
         last_surface()->mesh = meshes[i] = stage_mesh(&quad);

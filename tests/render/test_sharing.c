@@ -11,7 +11,7 @@ static dio_mat4 cell(int i) {
 // Each part has a mesh of its own, whose vertices hold its colour.
 static void add_parts(void) {
     for (int i = 0; i < PARTS; i++) {
-        dio_rgba color = {(float)i / PARTS, 1, 0, 1}, colors[] = {color, color, color, color};
+        dio_rgba color = {(float)i / (float)PARTS, 1, 0, 1}, colors[] = {color, color, color, color};
         dio_mesh_data data = quad_data();
         data.colors = colors;
         add_unlit(cell(i), (dio_rgba){1, (float)(i % 4) / 4, 1, 1});
@@ -20,7 +20,8 @@ static void add_parts(void) {
 }
 
 static void assert_part(int i) {
-    assert_color(at(stage.worlds[i].m[12], stage.worlds[i].m[13]), 0.004, (float)i / PARTS, (float)(i % 4) / 4, 0, 1);
+    assert_color(at(stage.worlds[i].m[12], stage.worlds[i].m[13]), 0.004, (float)i / (float)PARTS, (float)(i % 4) / 4,
+                 0, 1);
 }
 
 static void many_small_meshes_are_one_draw(void **state) {
