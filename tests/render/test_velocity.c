@@ -81,6 +81,48 @@ static void surfaces_that_change_places_have_moved(void **state) {
     assert_moved(texture, 0.25F, 0, 0.5F);
 }
 
+static void a_shared_collection_keeps_its_history_when_a_surface_is_hidden(void **state) {
+    dio_texture texture = stage.scene.outputs[DIO_OUTPUT_VELOCITY] = velocities();
+    dio_instances collection;
+    assert_ok(dio_instances_create(2048, NULL, 0, &collection));
+    dio_instance id = add_instance(collection, 0, 0);
+    for (int i = 0; i < 2; i++) {
+        add_unlit(placed(0, 0, 0, 1), RED);
+        last_surface()->transform_count = 0;
+        last_surface()->instances = collection;
+    }
+    render();
+    dio_mat4 moved = placed(0.2F, 0, 0, 0.15F);
+    assert_ok(dio_instances_set_world(collection, id, &moved));
+    stage.surfaces[0].visible = false;
+    render();
+    assert_moved(texture, 0.2F, 0, 0.2F);
+    render();
+    assert_moved(texture, 0.2F, 0, 0);
+    dio_instances_destroy(collection);
+}
+
+// There are enough meshes to be merged, and the camera's origin moves while its eye stays.
+static void merged_meshes_move_far_from_the_origin(void **state) {
+    dio_texture texture = stage.scene.outputs[DIO_OUTPUT_VELOCITY] = velocities();
+    dio_mesh_data quad = quad_data();
+    for (int i = 0; i < 40; i++) {
+        add_unlit(placed(0, i < 2 ? 0.5F * (float)i : -0.5F, 0, 0.15F), RED);
+        last_surface()->mesh = stage_mesh(&quad);
+        last_surface()->origin.x = 1e9;
+    }
+    stage.camera.origin.x = 1e9;
+    render();
+    stage.camera.origin.x += 4;
+    stage.camera.view.m[12] = 4;
+    stage.worlds[0].m[12] = 0.2F;
+    stage.surfaces[1].origin.x -= 0.4;
+    render();
+    assert_moved(texture, 0.2F, 0, 0.2F);
+    assert_moved(texture, -0.4F, 0.5F, -0.4F);
+    assert_moved(texture, 0, -0.5F, 0);
+}
+
 static void draw_view(dio_frame frame, uint64_t id, dio_texture texture) {
     dio_render_view view = dio_render_view_defaults();
     view.id = id;
@@ -125,4 +167,5 @@ STAGE_MAIN(STAGE_TEST(an_instance_keeps_its_history_when_its_slot_changes),
            STAGE_TEST(a_pose_follows_its_instance_when_a_crowd_shrinks),
            STAGE_TEST(surfaces_that_change_places_have_moved),
            STAGE_TEST(views_in_separate_calls_of_a_frame_all_see_motion),
-           STAGE_TEST(one_view_can_take_several_steps_in_a_frame))
+           STAGE_TEST(a_shared_collection_keeps_its_history_when_a_surface_is_hidden),
+           STAGE_TEST(merged_meshes_move_far_from_the_origin), STAGE_TEST(one_view_can_take_several_steps_in_a_frame))

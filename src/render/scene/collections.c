@@ -1,6 +1,7 @@
 #include "render/scene/collections.h"
 
 #include "base/error.h"
+#include "render/scene/motion.h"
 #include "render/scene/rows.h"
 
 #include <string.h>
@@ -178,6 +179,7 @@ static bool free_if_unused(void *value, void *context) {
     if (collection->users) return false;
     dio_bridge_destroy(collection->bridge);
     dio_geometry_destroy(collection->base);
+    dio_free_motion(collection->motion);
     dio_free(collection);
     return true;
 }

@@ -11,10 +11,11 @@ typedef struct dio_retained_collection {
     dio_geometry base; // it has no streams: each surface pairs the bridge's buffer with its own mesh
     dio_bridge bridge;
     uint32_t users;
-    uint64_t published;               // the serial of the last render that uploaded its changes
-    dio_retained_surface *first_user; // in that render
-    dio_frame drawn_in;               // that render's frame
-    uint64_t drawn_version;           // and the collection's version then
+    uint64_t published;                // the serial of the last render that uploaded its changes
+    dio_retained_surface *first_user;  // in that render
+    dio_frame drawn_in;                // that render's frame
+    uint64_t drawn_version;            // and the collection's version then
+    struct dio_surface_motion *motion; // the history of its matrices; NULL until a render wants velocity
 } dio_retained_collection;
 
 // Starts zeroed.

@@ -12,8 +12,8 @@ typedef struct snapshot {
     DIO_ARRAY(dio_texel) texels;
     DIO_ARRAY(dio_instance) ids; // of the items, if they are in a collection's slot order; otherwise empty
     uint32_t item_texels;
-    uint64_t moved_at; // of matrices
-    dio_dvec3 origin;  // with a pose
+    uint64_t version; // of matrices: it differs if any has moved
+    dio_dvec3 origin; // with a pose
 } snapshot;
 
 // `pending` is from the last render, which may be cancelled. It replaces `kept` once that render is known to run.
@@ -84,18 +84,18 @@ static dio_status upload(dio_texel_table *table, const dio_render_call *call, co
 }
 
 static dio_status track_worlds(dio_retained_scene *scene, const dio_render_call *call,
-                               const dio_retained_surface *surface) {
-    surface_motion *motion = surface->motion;
+                               const dio_retained_surface *surface, surface_motion *motion) {
+    uint64_t version = surface->collection ? surface->worlds_version : surface->moved_at;
+    motion->previous_worlds = (dio_range){0};
     const snapshot *before = recall(&motion->worlds, scene->motion.previous, scene->motion_step);
     size_t texel_count = (size_t)surface->count * DIO_MATRIX_TEXELS;
-    motion->worlds.pending_is_as_kept =
-        before && before->moved_at == surface->moved_at && before->texels.count == texel_count;
+    motion->worlds.pending_is_as_kept = before && before->version == version && before->texels.count == texel_count;
     if (motion->worlds.pending_is_as_kept) return DIO_OK;
     snapshot *now = &motion->worlds.pending;
     DIO_TRY(begin_snapshot(now, texel_count, DIO_MATRIX_TEXELS, surface->given.instances));
     dio_texel *next = now->texels.items;
     for (size_t i = 0; i < surface->count; i++) next = dio_write_rows(dio_world_of(surface, i), next);
-    now->moved_at = surface->moved_at;
+    now->version = version;
     DIO_TRY(upload(&scene->table, call, before, now, surface->given.instances, &motion->previous_worlds.first));
     motion->previous_worlds.count = motion->previous_worlds.first ? surface->count : 0;
     return DIO_OK;
@@ -117,19 +117,27 @@ static dio_status track_pose(dio_retained_scene *scene, const dio_render_call *c
     return upload(&scene->table, call, before, now, collection, &motion->previous_pose);
 }
 
-// Of a collection or a pose that several surfaces share, only the first keeps a history. It comes first in the order.
+// The history is the collection's, so it lasts while the surfaces that share it come and go.
+static dio_status track_collection(dio_retained_scene *scene, const dio_render_call *call,
+                                   const dio_retained_surface *surface) {
+    dio_retained_collection *collection = surface->collection;
+    if (!collection->motion) collection->motion = dio_allocate(1, sizeof *collection->motion);
+    if (!collection->motion) return DIO_OUT_OF_MEMORY;
+    if (collection->first_user == surface) DIO_TRY(track_worlds(scene, call, surface, collection->motion));
+    surface->motion->previous_worlds = collection->motion->previous_worlds;
+    return DIO_OK;
+}
+
+// Of the surfaces that share a pose, only the first in the order keeps its history.
 static dio_status track(dio_retained_scene *scene, const dio_render_call *call, dio_retained_surface *surface) {
     if (!surface->motion) surface->motion = dio_allocate(1, sizeof *surface->motion);
     surface_motion *motion = surface->motion;
     if (!motion) return DIO_OUT_OF_MEMORY;
-    motion->previous_worlds = (dio_range){0};
     motion->previous_pose = 0;
     motion->origin_shift = (dio_vec3){0};
-    const dio_retained_surface *of_worlds = surface->collection ? surface->collection->first_user : surface;
     const dio_retained_surface *of_pose = dio_is_posed(surface) ? surface->pose_owner : surface;
-    if (of_worlds == surface) DIO_TRY(track_worlds(scene, call, surface));
+    DIO_TRY(surface->collection ? track_collection(scene, call, surface) : track_worlds(scene, call, surface, motion));
     DIO_TRY(track_pose(scene, call, surface, of_pose == surface ? surface->pose_texels : 0));
-    motion->previous_worlds = of_worlds->motion->previous_worlds;
     motion->previous_pose = of_pose->motion->previous_pose;
     return DIO_OK;
 }
