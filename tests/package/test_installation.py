@@ -50,7 +50,13 @@ class Installation(RenderingTest):
     def test_it_never_looks_for_a_driver_in_the_checkout(self):
         save(self.folder / "square.glb", square())
         trace = {"LD_DEBUG": "files", "LD_DEBUG_OUTPUT": str(self.folder / "loaded")}
-        run(prefix() / "bin/diorama", "render", "square.glb", "--size", "8x8", cwd=self.folder, env=BARE | trace)
+        run(
+            prefix() / "bin/diorama",
+            "render",
+            *"square.glb -o a.png --size 8x8".split(),
+            cwd=self.folder,
+            env=BARE | trace,
+        )
         loaded = "".join(path.read_text() for path in self.folder.glob("loaded.*"))
         self.assertIn("libvulkan_lvp.so", loaded)
         self.assertNotIn(str(ENV), loaded)

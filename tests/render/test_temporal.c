@@ -156,7 +156,7 @@ static void move_joint(dio_mat4 *joint) {
 }
 
 static void a_skinned_surface_converges_and_leaves_no_trail(void **state) {
-    dio_mat4 joint;
+    dio_mat4 joint = DIO_MAT4_IDENTITY;
     use_large_target();
     add_skinned_quad(&joint, RED);
     move_joint(&joint);

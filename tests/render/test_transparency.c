@@ -156,7 +156,7 @@ static void many_more_layers_than_are_peeled_blend_in_order(void **state) {
     dio_rgba colors[3 * LAYERS], expected = {0};
     for (size_t i = 0; i < LAYERS; i++) {
         float z = 0.25F * (float)i - 2, a = 0.2F;
-        dio_rgba color = {(float)(i & 1), (float)i / LAYERS, i < 3, a};
+        dio_rgba color = {(float)(i & 1), (float)i / (float)LAYERS, i < 3 ? 1.0F : 0.0F, a};
         size_t first = 3 * (i * 5 % LAYERS);
         positions[first] = (dio_vec3){-3, -2, z};
         positions[first + 1] = (dio_vec3){3, -2, z};

@@ -16,7 +16,9 @@ typedef struct field {
 // lod_bias is lodBias.
 static bool is_same_name(const char *in_c, const char *in_wgsl) {
     for (; *in_c; in_c++) {
-        if (*in_c != '_' && *in_c != tolower((unsigned char)*in_wgsl++)) return false;
+        if (*in_c == '_') continue;
+        if (*in_c != tolower((unsigned char)*in_wgsl)) return false;
+        in_wgsl++;
     }
     return !*in_wgsl;
 }

@@ -12,7 +12,8 @@ enum { TEXTURE_SEED = 1, TARGET_SEED, ATTACHMENTS_SEED };
 static dio_pool_entry *take(dio_pool *pool, uint64_t key) {
     size_t i = 0;
     while (i < pool->entries.count && (pool->entries.items[i].key != key || pool->entries.items[i].lease)) i++;
-    if (i == pool->entries.count && dio_array_push(&pool->entries, (dio_pool_entry){.key = key})) return NULL;
+    dio_status status = i < pool->entries.count ? DIO_OK : dio_array_push(&pool->entries, (dio_pool_entry){.key = key});
+    if (status) return NULL;
     dio_pool_entry *entry = &pool->entries.items[i];
     entry->owner = pool->owner;
     entry->lease = ++pool->last_lease;
