@@ -58,10 +58,13 @@ lint: all
 	@scripts/setup.sh environment-lint.yml .deps/lint
 	JOBS=$(JOBS) scripts/lint.sh
 
+# These are slow under the sanitizers, and the other suites reach most of their code. DIORAMA_TEST_FULL=1 adds them.
+SLOW_SUITES := ^(cli\.(many_sizes|overwriting|resume|usage)|examples\.programs|gpu\.long_frames|manual|references)
 sanitize: setup
 	@$(CONFIGURE) -B build/sanitize -DDIORAMA_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug
 	$(CMAKE) --build build/sanitize --parallel $(JOBS)
-	$(CTEST) --test-dir build/sanitize --label-exclude 'long|unsanitized'
+	$(CTEST) --test-dir build/sanitize --label-exclude 'long|unsanitized' \
+		$(if $(DIORAMA_TEST_FULL),,--exclude-regex '$(SLOW_SUITES)')
 
 # The linter's Clang brings libFuzzer and a recent ThreadSanitizer. It is pointed at the system's libraries.
 CLANG := $(CURDIR)/.deps/lint/bin/clang

@@ -140,7 +140,8 @@ class FromSource(ConsumerTest):
     """With no build type there is no optimisation, which keeps these short."""
 
     def test_fetch_content(self):
-        for compiler in COMPILERS:
+        """The next test builds the sources with clang."""
+        for compiler in COMPILERS if os.environ.get("DIORAMA_TEST_FULL") else ["gcc"]:
             with self.subTest(compiler):
                 folder = self.folder / compiler
                 build(project(), folder, compiler, URL=repository(), CMAKE_PREFIX_PATH=ENV)

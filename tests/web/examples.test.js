@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { assertMatches, backends, launch, pictures, runNative } from "./harness.js";
+import { assertMatches, backends, isFull, launch, pictures, runNative } from "./harness.js";
 
 // The two software drivers round vertices differently. Pictures that would be mostly edges are made larger.
 const large = [400, 300];
@@ -11,9 +11,9 @@ const examples = [
   { name: "arm_and_crates", frames: 4 },
   { name: "bundles", frames: 3, size: large },
   { name: "picking", frames: 12 },
-  { name: "materials", frames: 1 },
+  { name: "materials", frames: 1, long: true },
   { name: "glass", frames: 1 },
-  { name: "demo", frames: 1, size: large },
+  { name: "demo", frames: 1, long: true, size: large },
   { name: "many_lights", frames: 1, size: large },
   { name: "swarm", frames: 1, size: [1600, 1200] },
   { name: "nine_cubes", frames: 3, refusal: /storage/ },
@@ -56,8 +56,9 @@ for (const backend of backends) {
     before(async () => (browser = await launch(backend)));
     after(() => browser.close());
 
-    for (const { refusal, size = [160, 120], ...example } of examples) {
-      test(example.name, async (t) => {
+    for (const { refusal, long, size = [160, 120], ...example } of examples) {
+      const skip = long && !isFull && "it is long: set DIORAMA_TEST_FULL=1";
+      test(example.name, { skip }, async (t) => {
         const page = await browser.open(t);
         await page.goto("/blank.html");
         await page.setContent(`<canvas style="width: ${size[0]}px; height: ${size[1]}px"></canvas>`);

@@ -12,16 +12,16 @@ const binary = (name) => `gltf/${name}/glTF-Binary/${name}.glb`;
 // The two software drivers filter a slanted, shrunken map differently, so charts with small print are seen from the front.
 const front = { azimuth: "0", elevation: "0" };
 
-// Each names what it is here for. `fetches` lists the decoders that it needs.
+// Each names what it is here for. `fetches` lists the decoders that it needs. Those that are `long` run only in full.
 const sample = [
   { file: binary("BoxTextured"), why: "a PNG" },
   { file: binary("Fox"), why: "a skin", flags: { animation: "Run", time: "0.3" } },
   { file: binary("UnlitTest"), why: "unlit" },
   { file: binary("EmissiveStrengthTest"), why: "emission", flags: { "tone-map": "aces" } },
-  { file: binary("SpecularTest"), why: "specular", flags: front },
-  { file: binary("ClearCoatTest"), why: "clear coat", flags: { eye: "0,3.2,8", target: "0,3.2,0" } },
+  { file: binary("SpecularTest"), why: "specular", long: true, flags: front },
+  { file: binary("ClearCoatTest"), why: "clear coat", long: true, flags: { eye: "0,3.2,8", target: "0,3.2,0" } },
   { file: "gltf/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf", why: "anisotropy, Basis" },
-  { file: binary("IridescenceSuzanne"), why: "iridescence" },
+  { file: binary("IridescenceSuzanne"), why: "iridescence", long: true },
   { file: binary("AttenuationTest"), why: "transmission and volume" },
   { file: binary("AlphaBlendModeTest"), why: "blending and masks", flags: { eye: "-0.7,1.3,2", target: "-0.7,1.3,0" } },
   { file: binary("GlamVelvetSofa"), why: "sheen, a variant and a shadow", flags: { variant: "Navy" } },
@@ -29,6 +29,7 @@ const sample = [
   {
     file: "gltf/DispersionTest/dispersion-test.glb",
     why: "dispersion",
+    long: true,
     flags: { eye: "0.04,0,0.03", target: "0.04,0,0" },
   },
   { file: "gltf/BumpMaterial/BumpMaterial.gltf", why: "a bump map in a data URI" },
@@ -54,7 +55,8 @@ function everyModel() {
 }
 
 const hasCorpus = existsSync(corpus);
-const cases = [...sample, ...(isFull && hasCorpus ? everyModel() : [])].map((entry, i) => ({
+const chosen = sample.filter(({ long }) => isFull || !long);
+const cases = [...chosen, ...(isFull && hasCorpus ? everyModel() : [])].map((entry, i) => ({
   ...entry,
   name: `${i}-${entry.file.split("/")[1]}`,
   flags: { samples: "8", ao: "off", ...entry.flags },
