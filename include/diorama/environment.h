@@ -27,6 +27,14 @@ typedef struct dio_environment {
     // 1. The light is the cubes' and the background's values times this. It is another power of two only for an image
     // whose light is beyond the range of half floats.
     float texture_scale;
+
+    // The panorama's sun, if `sun_radius` is above 0. A view with shadows is then lit by these three cubes, which lack
+    // it, and by a directional light in its place. They have the sizes and mips of the cubes above.
+    dio_texture diffuse_without_sun, specular_without_sun, sheen_without_sun;
+    dio_vec3 sun_direction;  // towards it, before `rotation` and `up` are applied
+    dio_rgb sun_illuminance; // in lux, on a surface that faces it. `intensity` multiplies it; `texture_scale` does not.
+    float sun_radius;        // 0, no sun; otherwise half of its width in radians, up to 1
+    uint32_t reserved;
 } dio_environment;
 DIO_DEFAULTS(dio_environment, dio_environment);
 
@@ -70,11 +78,12 @@ DIO_API void dio_environment_generator_destroy(dio_environment_generator generat
 // waits for the GPU. Negative values and NaN count as black.
 
 // Filters the first mip of a 2D texture on the GPU, in a frame of its own that it submits. Leaves the optional
-// `background` and `preview` null.
+// `background` and `preview` null, and looks for no sun.
 DIO_API dio_status dio_environment_from_texture(dio_environment_generator generator, dio_texture panorama,
                                                 const dio_environment_options *options, dio_environment *out);
 
 // Filters on the CPU, which is exact and needs no shader: prefer it. A sun of any brightness gives all of its light.
+// It also finds the sun: the brightest source up to 10 degrees wide, if that gives a twentieth of all the light.
 DIO_API dio_status dio_environment_from_image(dio_environment_generator generator, dio_image panorama,
                                               const dio_environment_options *options, dio_environment *out);
 

@@ -9,9 +9,21 @@ import {
 import { isInRange, lightsNear, lightTexel, readLight } from "./clusters";
 import { LitPoint } from "./lit_point";
 import { Visibility } from "./occlusion";
-import { distanceToEye, luminance, view } from "./view";
-import { lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyRadiance } from "features";
+import { distanceToEye, isSun, luminance, view } from "./view";
+import { lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyThroughGlass } from "features";
 import { HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_SHADOWS, LAYERS } from "variant";
+
+// A highlight is as wide as its source. Half of a disc's light makes half vectors within 0.354 times its radius of the
+// centre, and half of GGX lies within alpha. After Karis, "Real Shading in Unreal Engine 4", 2013.
+fn sunlitShading(shading: Shading) -> Shading {
+    var lit = shading;
+    let spread = 0.125 * view.sunRadius * view.sunRadius;
+    let coat = shading.material.clearcoatRoughness * shading.material.clearcoatRoughness;
+    lit.alpha = sqrt(shading.alpha * shading.alpha + spread);
+    lit.material.clearcoatRoughness = sqrt(sqrt(coat * coat + spread));
+    lit.albedos.transmission = vec3f(0.0); // glass shows the sun as part of the sky
+    return lit;
+}
 
 fn punctualLight(shading: Shading, at: LitPoint) -> vec3f {
     var sum = vec3f(0.0);
@@ -22,7 +34,11 @@ fn punctualLight(shading: Shading, at: LitPoint) -> vec3f {
             continue;
         }
         let incidence = lightAt(readLight(texel), at.position);
-        var light = incidence.illuminance * reflectLight(shading, incidence.toLight);
+        var lit = shading;
+        if HAS_SHADOWS && isSun(texel) {
+            lit = sunlitShading(shading);
+        }
+        var light = incidence.illuminance * reflectLight(lit, incidence.toLight);
         if HAS_SHADOWS && at.receivesShadows && any(light > vec3f(0.0)) {
             light *= shadowAt(texel, at, incidence.toLight);
         }
@@ -104,7 +120,7 @@ fn addTransmission(reflected: vec3f, shading: Shading, at: LitPoint) -> vec4f {
     let open = through * behind.uncovered;
     if HAS_ENVIRONMENT && view.glassShowsEnvironment != 0u {
         let beyond = max(view.farDistance - distanceToEye(at.position), 0.0);
-        let sky = applyFog(skyRadiance(behind.direction, behind.roughness), view.fogColor, view.fogDensity, beyond);
+        let sky = applyFog(skyThroughGlass(behind.direction, behind.roughness), view.fogColor, view.fogDensity, beyond);
         return vec4f(color + open * sky, 1.0);
     }
     let page = open * (1.0 - view.background.a);

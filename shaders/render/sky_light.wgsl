@@ -7,6 +7,7 @@ import { linearSampler, view } from "./view";
 @group(0) @binding(5) var diffuseCube: texture_cube<f32>;
 @group(0) @binding(6) var specularCube: texture_cube<f32>;
 @group(0) @binding(7) var sheenCube: texture_cube<f32>;
+@group(0) @binding(24) var wholeSpecularCube: texture_cube<f32>; // with the sun, where the others lack it
 
 // Turning the point once costs less than turning every direction that it looks up.
 fn uprightShading(shading: Shading) -> Shading {
@@ -40,5 +41,10 @@ export fn skyIrradiance(normal: vec3f) -> vec3f {
 
 export fn skyRadiance(direction: vec3f, roughness: f32) -> vec3f {
     return environmentRadiance(environmentOf(view.sky, 0.0), upright(view.sky, direction), roughness, specularCube,
+        linearSampler);
+}
+
+export fn skyThroughGlass(direction: vec3f, roughness: f32) -> vec3f {
+    return environmentRadiance(environmentOf(view.sky, 0.0), upright(view.sky, direction), roughness, wholeSpecularCube,
         linearSampler);
 }

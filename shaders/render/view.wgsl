@@ -40,6 +40,7 @@ export struct View {
     globalLights: u32, // how many of the first ones every pixel tests
     shadowSoftness: f32,
     shadowDistance: f32,
+    sunRadius: f32, // in radians. Above 0, the first light is the environment's sun, and the cubes lack it.
 
     // The picture.
     exposure: f32,
@@ -61,6 +62,11 @@ export struct View {
 
 export @group(0) @binding(0) var<uniform> view: View;
 export @group(0) @binding(3) var linearSampler: sampler;
+
+// For the light at that texel of the render's table.
+export fn isSun(light: u32) -> bool {
+    return view.sunRadius > 0.0 && light == view.lightTexel;
+}
 
 export fn directionToEye(position: vec3f) -> vec3f {
     return select(unitOr(-position, -view.forward), -view.forward, view.isOrthographic != 0u);

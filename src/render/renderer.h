@@ -35,7 +35,7 @@ typedef struct dio_render {
     dio_renderer_state *renderer;
     dio_pass_context context;
     dio_checked_scene given;
-    dio_bound_environment environment;
+    dio_bound_environment environment, environment_without_sun;
     dio_render_stats stats;
 } dio_render;
 

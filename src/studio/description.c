@@ -26,7 +26,8 @@ static dio_status describe_quality(const dio_studio_state *studio, const dio_sub
     const dio_shot *shot = &subject->shot;
     scene->method = shot->method;
     DIO_TRY(dio_scene_apply_quality(scene, DIO_QUALITY_STILL, studio->gpu));
-    scene->shadows = shot->shadows && scene->light_count > 0; // shaders without them compile sooner
+    bool has_lights = scene->light_count > 0 || (scene->environment && scene->environment->sun_radius > 0);
+    scene->shadows = shot->shadows && has_lights; // shaders without them compile sooner
     scene->ambient_occlusion = shot->ambient_occlusion;
     scene->bloom = (float)shot->bloom;
     return DIO_OK;

@@ -40,6 +40,8 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
          "vec3f()"},
         {"skyRadiance", "direction: vec3f, roughness: f32", "vec3f", "direction, roughness", "sky_light",
          only_if(has_sky, "skyRadiance"), "vec3f()"},
+        {"skyThroughGlass", "direction: vec3f, roughness: f32", "vec3f", "direction, roughness", "sky_light",
+         only_if(has_sky && is_glass, "skyThroughGlass"), "vec3f()"},
         {"shadowAt", "light: u32, at: LitPoint, toLight: vec3f", "f32", "light, at, toLight", "shadows",
          only_if(pass->has_shadows, "shadowAt"), "1.0"},
         {"occlusionAt", "at: LitPoint, normal: vec3f", "Occlusion", "at, normal", "occlusion",

@@ -48,6 +48,7 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
         DIO_RESOURCE("diffuseCube", environment->diffuse),
         DIO_RESOURCE("specularCube", environment->specular),
         DIO_RESOURCE("sheenCube", environment->sheen),
+        DIO_RESOURCE("wholeSpecularCube", environment->whole_specular),
         DIO_RESOURCE("shadowAtlas", or_else(lighting->shadow_atlas, fallbacks->depth)),
         DIO_RESOURCE("shadowSampler", fallbacks->shadow),
         DIO_RESOURCE("occlusionMap", lighting->occlusion),

@@ -30,7 +30,7 @@ typedef struct dio_pass_key {
     bool reserved;
 } dio_pass_key;
 
-enum { DIO_MOST_PASS_BINDINGS = 20 };
+enum { DIO_MOST_PASS_BINDINGS = 28 };
 
 // A variant is given only those of the bindings that its shader uses.
 typedef struct dio_surface_pass {

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/tasks.h"
 #include "render/environment/convolve.h"
+#include "render/environment/sun.h"
 
 // ---- From a map to a cube ----
 
@@ -47,13 +48,13 @@ static void project_rows(size_t begin, size_t end, void *context) {
     }
 }
 
-static dio_status write_mip(const dio_cube_mip *mip, dio_format format, const dio_sphere_map *map) {
+static dio_status write_mip(dio_texture cube, const dio_cube_mip *mip, dio_format format, const dio_sphere_map *map) {
     size_t bytes = (size_t)6 * mip->size * mip->size * dio_format_size(format);
     cube_faces faces = {map, mip->size, format, dio_allocate_raw(bytes, 1)};
     if (!faces.texels) return DIO_OUT_OF_MEMORY;
     dio_parallel_for(mip->size, 32, project_rows, &faces);
     dio_region region = {mip->mip, 0, 0, 0, DIO_ALL, DIO_ALL, 6};
-    dio_status status = dio_texture_write(mip->cube, &region, faces.texels, bytes, 0);
+    dio_status status = dio_texture_write(cube, &region, faces.texels, bytes, 0);
     dio_free(faces.texels);
     return status;
 }
@@ -61,8 +62,10 @@ static dio_status write_mip(const dio_cube_mip *mip, dio_format format, const di
 // ---- The cubes ----
 
 typedef struct job {
-    dio_pyramid pyramid;
+    dio_pyramid pyramid; // without the sun
     dio_format format;
+    dio_found_sun sun;
+    dio_sphere_map whole; // the finest level with the sun, if there is one
 } job;
 
 // The level with as many texels round the equator as the cube.
@@ -72,26 +75,51 @@ static uint32_t level_for(uint32_t cube_size) {
     return level;
 }
 
-static dio_status build_pyramid(const dio_pixels *pixels, float gain, dio_pyramid *pyramid) {
+static dio_status separate_sun(job *j, uint32_t panorama_width) {
+    dio_sphere_map *finest = &j->pyramid.levels[j->pyramid.finest];
+    j->sun = dio_find_sun(finest, panorama_width > finest->width);
+    if (j->sun.radius == 0) return DIO_OK;
+    size_t count = (size_t)finest->width * finest->width / 2;
+    j->whole = (dio_sphere_map){finest->width, dio_allocate_raw(count, sizeof(dio_radiance))};
+    if (!j->whole.texels) return DIO_OUT_OF_MEMORY;
+    memcpy(j->whole.texels, finest->texels, count * sizeof(dio_radiance));
+    dio_remove_sun(&j->sun, finest);
+    return DIO_OK;
+}
+
+static dio_status build_pyramid(job *j, const dio_pixels *pixels, float gain, bool finds_sun) {
+    dio_pyramid *pyramid = &j->pyramid;
     dio_sphere_map *finest = &pyramid->levels[pyramid->finest];
     DIO_TRY(dio_sphere_map_from_pixels(pixels, (uint32_t)DIO_COARSEST_WIDTH << pyramid->finest, finest));
     for (size_t i = 0; i < (size_t)finest->width * finest->width / 2; i++) {
         finest->texels[i] *= gain;
         finest->texels[i][3] = 1;
     }
+    if (finds_sun) DIO_TRY(separate_sun(j, pixels->width));
     for (dio_sphere_map *map = finest; map > pyramid->levels; map--) {
         DIO_TRY(dio_sphere_map_resize(map, map->width / 2, map - 1));
     }
     return DIO_OK;
 }
 
+static dio_status fill_mirror(const job *j, const dio_cube_mip *mip) {
+    const dio_sphere_map *finest = &j->pyramid.levels[j->pyramid.finest];
+    if (!mip->cube_without_sun.id) return write_mip(mip->cube, mip, j->format, finest);
+    DIO_TRY(write_mip(mip->cube_without_sun, mip, j->format, finest));
+    return write_mip(mip->cube, mip, j->format, &j->whole);
+}
+
 static dio_status fill_mip(const dio_cube_mip *mip, void *context) {
     const job *j = context;
     uint32_t level = DIO_MIN(level_for(mip->size), j->pyramid.finest);
-    if (mip->lobe.roughness == 0 && !mip->lobe.is_sheen) return write_mip(mip, j->format, &j->pyramid.levels[level]);
+    if (mip->lobe.roughness == 0 && !mip->lobe.is_sheen) return fill_mirror(j, mip);
     dio_sphere_map filtered = {0};
     dio_status status = dio_convolve(&j->pyramid, mip->lobe, level, &filtered);
-    if (!status) status = write_mip(mip, j->format, &filtered);
+    if (!status && mip->cube_without_sun.id) {
+        status = write_mip(mip->cube_without_sun, mip, j->format, &filtered);
+        dio_add_filtered_sun(&j->sun, mip->lobe, &filtered);
+    }
+    if (!status) status = write_mip(mip->cube, mip, j->format, &filtered);
     dio_free(filtered.texels);
     return status;
 }
@@ -131,7 +159,14 @@ static dio_status make_background(dio_gpu gpu, dio_image image, const dio_pixels
     return status;
 }
 
-dio_status dio_filter_image(dio_gpu gpu, dio_image panorama, const dio_environment_options *options,
+static void describe_sun(const dio_found_sun *sun, dio_environment *out) {
+    dio_radiance lux = sun->illuminance * out->texture_scale;
+    out->sun_direction = sun->direction;
+    out->sun_illuminance = (dio_rgb){lux[0], lux[1], lux[2]};
+    out->sun_radius = sun->radius;
+}
+
+dio_status dio_filter_image(dio_gpu gpu, dio_image panorama, const dio_environment_options *options, bool finds_sun,
                             dio_environment *out) {
     dio_pixels pixels;
     DIO_TRY(dio_image_get_pixels(panorama, &pixels));
@@ -139,8 +174,11 @@ dio_status dio_filter_image(dio_gpu gpu, dio_image panorama, const dio_environme
     if (options->background) DIO_TRY(make_background(gpu, panorama, &pixels, gain, &out->background));
 
     job j = {.pyramid.finest = level_for(options->size), .format = dio_cube_format(gpu, options)};
-    dio_status status = build_pyramid(&pixels, gain, &j.pyramid);
+    // Cubes of 8 bits clip a sun, so a light in its place would not match them.
+    dio_status status = build_pyramid(&j, &pixels, gain, finds_sun && j.format != DIO_FORMAT_RGBA8_UNORM);
+    describe_sun(&j.sun, out);
     if (!status) status = dio_make_cubes(gpu, options, fill_mip, &j, out);
     for (size_t i = 0; i < DIO_PYRAMID_LEVELS; i++) dio_free(j.pyramid.levels[i].texels);
+    dio_free(j.whole.texels);
     return status;
 }

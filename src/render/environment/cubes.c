@@ -33,13 +33,13 @@ dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, d
                           dio_environment *out) {
     const struct {
         const char *label;
-        dio_texture *cube;
+        dio_texture *cube, *cube_without_sun;
         uint32_t size, mips;
         dio_lobe first_lobe;
     } cubes[] = {
-        {"specular environment", &out->specular, options->size, mip_count(options->size), {0, false}},
-        {"diffuse environment", &out->diffuse, options->irradiance_size, 1, {1, false}},
-        {"sheen environment", &out->sheen, options->sheen_size, mip_count(options->sheen_size), {0, true}},
+        {"specular environment", &out->specular, &out->specular_without_sun, options->size, mip_count(options->size), {0, false}},
+        {"diffuse environment", &out->diffuse, &out->diffuse_without_sun, options->irradiance_size, 1, {1, false}},
+        {"sheen environment", &out->sheen, &out->sheen_without_sun, options->sheen_size, mip_count(options->sheen_size), {0, true}},
     };
     dio_texture_options texture = dio_texture_defaults();
     texture.format = dio_cube_format(gpu, options);
@@ -48,8 +48,11 @@ dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, d
         texture.label = cubes[i].label;
         texture.mips = cubes[i].mips;
         DIO_TRY(dio_texture_create(gpu, cubes[i].size, cubes[i].size, &texture, cubes[i].cube));
+        if (out->sun_radius > 0) {
+            DIO_TRY(dio_texture_create(gpu, cubes[i].size, cubes[i].size, &texture, cubes[i].cube_without_sun));
+        }
         for (uint32_t level = 0; level < texture.mips; level++) {
-            dio_cube_mip mip = {*cubes[i].cube, level, cubes[i].size >> level, cubes[i].first_lobe};
+            dio_cube_mip mip = {*cubes[i].cube, *cubes[i].cube_without_sun, level, cubes[i].size >> level, cubes[i].first_lobe};
             if (level > 0) mip.lobe.roughness = (double)level / (texture.mips - 1);
             DIO_TRY(fill(&mip, context));
         }

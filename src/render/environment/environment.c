@@ -18,7 +18,7 @@ static void release_generator(void *filter) {
 
 static const dio_owned_kind generator_kind = {{"environment generator"}, release_generator};
 
-DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, texture_scale, .intensity = 1, .up = {0, 1, 0},
+DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, reserved, .intensity = 1, .up = {0, 1, 0},
                     .texture_scale = 1);
 DIO_DEFINE_DEFAULTS(dio_environment_options, dio_environment_options, reserved, .size = 64, .irradiance_size = 16,
                     .sheen_size = 16, .brdf_size = 128, .sample_count = 64, .intensity = 1, .background = true);
@@ -34,7 +34,7 @@ void dio_environment_destroy(dio_environment *environment) {
     dio_write_sized(&whole, sizeof whole, environment, environment->struct_size);
     dio_image_destroy(whole.preview);
     whole.preview = (dio_image){0};
-    dio_texture *textures[] = {&whole.diffuse, &whole.specular, &whole.brdf, &whole.sheen, &whole.background};
+    dio_texture *textures[] = {&whole.diffuse, &whole.specular, &whole.brdf, &whole.sheen, &whole.background, &whole.diffuse_without_sun, &whole.specular_without_sun, &whole.sheen_without_sun};
     for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) {
         dio_texture_destroy(*textures[i]);
         *textures[i] = (dio_texture){0};
@@ -97,10 +97,11 @@ static dio_status generate(dio_environment_generator generator, const dio_image 
     dio_environment made = dio_environment_defaults();
     made.intensity = options.intensity;
     made.rotation = options.rotation;
-    // A binding may declare only the struct's first fields, and would then lose the scale.
+    // A binding may declare only the struct's first fields, and would then lose the scale or the sun.
+    bool finds_sun = DIO_HAS_FIELD(out, sun_radius);
     bool may_scale = image && !options.eight_bit && out->struct_size > offsetof(dio_environment, texture_scale);
     if (may_scale) DIO_TRY(dio_choose_texture_scale(*image, &made.texture_scale));
-    dio_status status = image ? dio_filter_image(filter->gpu, *image, &options, &made)
+    dio_status status = image ? dio_filter_image(filter->gpu, *image, &options, finds_sun, &made)
                               : dio_filter_texture(filter, texture, &options, &made);
     if (!status) status = dio_brdf_table_create(filter->gpu, options.brdf_size, &made.brdf);
     if (!status && image) status = make_preview(*image, &made.preview);

@@ -95,6 +95,13 @@ static fault fault_in_environment(const dio_environment *environment) {
     EXPECT(isfinite(environment->rotation), "rotation", not_finite);
     EXPECT(point_is_finite(environment->up), "up", not_finite);
     EXPECT(dio_length3(environment->up) > 0, "up", "has no length");
+    EXPECT(environment->sun_radius >= 0 && environment->sun_radius <= 1, "sun_radius", "must be from 0 to 1");
+    if (environment->sun_radius == 0) return (fault){0};
+    EXPECT(point_is_finite(environment->sun_direction), "sun_direction", not_finite);
+    EXPECT(dio_length3(environment->sun_direction) > 0, "sun_direction", "has no length");
+    EXPECT(are_nonnegative(&environment->sun_illuminance.r, 3), "sun_illuminance", not_nonnegative);
+    EXPECT(environment->diffuse_without_sun.id && environment->specular_without_sun.id, "sun_radius",
+           "is above 0, which needs diffuse_without_sun and specular_without_sun");
     return (fault){0};
 }
 

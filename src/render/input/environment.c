@@ -49,7 +49,7 @@ dio_status dio_bind_environment(const dio_pass_context *context, const dio_envir
     dio_texture blank = context->fallbacks->cube;
     dio_sky_uniform sky = {environment->intensity * environment->texture_scale, cosf(environment->rotation),
                            sinf(environment->rotation), 0, tilt_of(environment->up)};
-    *out = (dio_bound_environment){.diffuse = blank, .specular = blank, .sheen = blank, .sky = sky};
+    *out = (dio_bound_environment){.diffuse = blank, .specular = blank, .sheen = blank, .whole_specular = blank, .sky = sky};
     if (!environment->specular.id) return own_brdf_table(context, &out->brdf);
 
     dio_gpu gpu = context->call.gpu;
@@ -62,11 +62,30 @@ dio_status dio_bind_environment(const dio_pass_context *context, const dio_envir
     out->is_present = true;
     out->brdf = environment->brdf;
     out->diffuse = environment->diffuse;
-    out->specular = environment->specular;
+    out->specular = out->whole_specular = environment->specular;
     out->sheen = environment->sheen.id ? environment->sheen : environment->specular;
     out->panorama = environment->background;
     out->preview = environment->preview;
     out->preview_intensity = environment->intensity;
+    return DIO_OK;
+}
+
+dio_status dio_bind_without_sun(const dio_pass_context *context, const dio_environment *environment,
+                                const dio_bound_environment *whole, dio_bound_environment *out) {
+    *out = *whole;
+    if (environment->sun_radius == 0) return DIO_OK;
+    dio_gpu gpu = context->call.gpu;
+    float levels = 0;
+    dio_texture sheen = environment->sheen.id ? environment->sheen_without_sun : (dio_texture){0};
+    out->diffuse = environment->diffuse_without_sun;
+    out->specular = environment->specular_without_sun;
+    out->sheen = sheen.id ? sheen : out->specular;
+    DIO_TRY(count_levels(out->diffuse, DIO_TEXTURE_CUBE, gpu, "diffuse_without_sun", &levels));
+    DIO_TRY(count_levels(out->specular, DIO_TEXTURE_CUBE, gpu, "specular_without_sun", &out->sky.specular_levels));
+    DIO_TRY(count_levels(sheen, DIO_TEXTURE_CUBE, gpu, "sheen_without_sun", &out->sheen_levels));
+    dio_rgb lux = environment->sun_illuminance;
+    out->sun = (dio_sun){dio_sky_to_world(&out->sky, dio_normalize3(environment->sun_direction)),
+                         dio_scale3((dio_vec3){lux.r, lux.g, lux.b}, environment->intensity), environment->sun_radius};
     return DIO_OK;
 }
 

@@ -74,6 +74,7 @@ static void plan_rasterising(const dio_scene *scene, dio_gpu gpu, dio_plan *plan
     if (scene->ambient_occlusion && has_half_floats(gpu)) {
         plan->occlusion = scene->occlusion_directions ? DIO_OCCLUSION_MEASURED : DIO_OCCLUSION_ESTIMATED;
     }
+    plan->separates_sun = plan->shadows && plan->occlusion != DIO_OCCLUSION_MEASURED;
 }
 
 static bool has_outputs(const dio_render_view *view) {

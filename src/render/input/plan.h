@@ -26,6 +26,7 @@ typedef struct dio_plan {
     bool resolves_edges; // MSAA averages opaque surfaces as the tone map will show them
 
     bool shadows;
+    bool separates_sun; // a panorama's sun is a light of its own, and the cubes lack it
     dio_occlusion_method occlusion;
     bool transmission;
     bool peels; // transparent surfaces are ordered at each pixel

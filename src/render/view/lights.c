@@ -41,11 +41,22 @@ static bool reaches_view(const dio_placed_light *light, const dio_viewpoint *vie
                                                                                     dio_add3(light->centre, reach)});
 }
 
-dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_viewpoint *view) {
+static dio_placed_light place_sun(const dio_sun *sun) {
+    return (dio_placed_light){.type = DIO_LIGHT_DIRECTIONAL,
+                              .direction = dio_scale3(sun->direction, -1),
+                              .intensity = dio_min3(sun->illuminance, (dio_vec3){1e20F, 1e20F, 1e20F}),
+                              .casts_shadows = true};
+}
+
+dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view) {
     lights->placed.count = lights->global_count = 0;
     lights->ambient = (dio_vec3){0};
-    DIO_TRY(dio_array_reserve(&lights->placed, scene->light_count));
+    DIO_TRY(dio_array_reserve(&lights->placed, scene->light_count + 1));
     dio_placed_light *placed = lights->placed.items;
+    if (sun->radius > 0) {
+        placed[0] = place_sun(sun);
+        lights->placed.count = lights->global_count = 1;
+    }
     for (size_t i = 0; i < scene->light_count; i++) {
         dio_light light;
         DIO_TRY(dio_read_light(scene, i, &light));

@@ -1,6 +1,7 @@
 // A render's lights, as rows of its table.
 #pragma once
 
+#include "render/input/environment.h"
 #include "render/store/texel_table.h"
 #include "render/view/viewpoint.h"
 
@@ -28,5 +29,6 @@ typedef struct dio_lights {
     dio_vec3 ambient;
 } dio_lights;
 
-dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_viewpoint *view);
+// The environment's sun, if it has a radius, is the first light.
+dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view);
 dio_status dio_lights_append(dio_lights *lights, dio_texel_table *table, const dio_render_call *call);

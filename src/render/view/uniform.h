@@ -27,6 +27,7 @@ typedef struct dio_view_uniform {
     dio_cluster_grid clusters;
     uint32_t light_texel, global_lights;
     float shadow_softness, shadow_distance;
+    float sun_radius;
 
     float exposure, light_scale;
     uint32_t tone_map, encoding;
@@ -34,7 +35,7 @@ typedef struct dio_view_uniform {
 
     // Only the pass that needs one of these sets it.
     uint32_t layer_test;
-    float capture_levels, measured_roughness, dither_phase, padding;
+    float capture_levels, measured_roughness, dither_phase;
     dio_vec4 light_place, camera_place;
 } dio_view_uniform;
 

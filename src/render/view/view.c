@@ -37,7 +37,7 @@ static dio_status fill_table(const dio_pass_context *context, const dio_pass_vie
     dio_view_workspace *work = view->workspace;
     dio_texel_table *table = &view->scene->table;
     dio_texels_truncate(table, view->scene->scene_texels);
-    DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->centred));
+    DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->environment->sun, &view->centred));
     DIO_TRY(list_draws(context, view));
     DIO_TRY(plan_shadows(context, view));
     DIO_TRY(dio_lights_append(&work->lights, table, &context->call));
@@ -76,6 +76,7 @@ static void describe_light(const dio_pass_view *view, dio_view_uniform *out) {
     const dio_view_workspace *work = view->workspace;
     out->sky = view->environment->sky;
     out->sheen_levels = view->environment->sheen_levels;
+    out->sun_radius = view->environment->sun.radius;
     out->ambient = work->lights.ambient;
     out->fog_color = scene->fog_color;
     out->fog_density = scene->fog_density;
