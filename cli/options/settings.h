@@ -48,6 +48,7 @@ typedef struct settings {
     int renderer;    // dio_method
     unsigned layers; // a bit for each layer_kind
     uint32_t samples, quality;
+    bool real_time;
 
     uint32_t seed, bounces;
     double indirect_limit, aperture, focus;
@@ -61,6 +62,7 @@ typedef struct settings {
     const char *environment;
     double environment_intensity, environment_rotation, exposure;
     int lights, shadows, ambient_occlusion; // bool
+    int indirect_light; // dio_indirect_light
     double bloom;
     bool ground, sidecar, double_sided;
     background background;

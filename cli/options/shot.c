@@ -32,6 +32,7 @@ static void describe_picture(const settings *given, dio_image_format format, dio
     shot->outputs = given->layers;
     shot->method = (dio_method)given->renderer;
     shot->samples = given->samples;
+    shot->real_time = given->real_time;
     shot->float_color = holds_floats(format);
     shot->glass_shows_environment = given->glass_shows_environment;
     shot->bloom = given->bloom;
@@ -68,6 +69,7 @@ static void describe_light(const settings *given, dio_shot *shot) {
     if (was_given(given, "lights")) shot->lights = given->lights;
     shot->shadows = given->shadows;
     shot->ambient_occlusion = given->ambient_occlusion;
+    if (was_given(given, "indirect")) shot->indirect_light = (dio_indirect_light)given->indirect_light;
     shot->ground = given->ground;
 }
 

@@ -56,6 +56,13 @@ typedef enum dio_transparency {
     DIO_TRANSPARENCY_PIXEL,
 } dio_transparency;
 
+// How a rasteriser finds the light that surfaces send to each other, and how much of the sky reaches them.
+typedef enum dio_indirect_light {
+    DIO_INDIRECT_NONE,   // the environment lights every surface, also through walls
+    DIO_INDIRECT_PROBES, // from probes that place themselves, and reflections from the picture. It runs everywhere.
+    DIO_INDIRECT_RAYS,   // from rays through the scene. It gives way to PROBES on a device with no compute.
+} dio_indirect_light;
+
 // Debug views are written as they are, with no exposure, tone map or encoding.
 typedef enum dio_view {
     DIO_VIEW_SHADED,
@@ -143,7 +150,7 @@ typedef struct dio_scene {
     // 0, off; up to 1. Light is multiplied by 1 / (1 + vignette * r^2)^2, where r is the distance from the view's
     // centre and is 1 at its corners.
     float vignette;
-    uint32_t reserved2;
+    dio_indirect_light indirect_light; // NONE
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 

@@ -127,7 +127,11 @@ typedef struct dio_shot {
     size_t view_count, view_stride;
     bool turntable;    // false. True: over the frames, the camera and the environment go once round the model.
     bool double_sided; // false. True draws the back of every face too.
-    bool reserved[6];
+    // false, each picture is a still. True draws as a game would, with DIO_QUALITY_REAL_TIME: each view is one frame
+    // that builds on those before it, and a shot with no sequence is the 60th frame of a standing camera.
+    bool real_time;
+    bool reserved;
+    dio_indirect_light indirect_light; // RAYS; NONE without `ambient_occlusion`
 } dio_shot;
 DIO_DEFAULTS(dio_shot, dio_shot);
 

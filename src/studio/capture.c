@@ -3,7 +3,7 @@
 //     queued -> metering -> drawing -> reading -> ready
 //
 // It is queued while an earlier capture of its subject has not been drawn. Only the first capture of a subject meters.
-// Drawing is one submit, or many for the path tracer, each after the last has finished.
+// Drawing is one submit. The path tracer and a single real-time picture take many, each after the last has finished.
 #include "base/error.h"
 #include "base/handle.h"
 #include "base/options.h"
@@ -17,6 +17,7 @@ enum { COLOR, DEPTH, NORMAL, ALBEDO, ID }; // the bits of dio_shot_output
 static const dio_output_kind renderer_output[] = {
     [DEPTH] = DIO_OUTPUT_DEPTH, [NORMAL] = DIO_OUTPUT_NORMAL, [ALBEDO] = DIO_OUTPUT_ALBEDO, [ID] = DIO_OUTPUT_ID};
 static const double traced_piece_seconds = 0.25;
+enum { STANDING_FRAMES = 60 }; // of a single real-time picture
 
 typedef enum capture_step { QUEUED, METERING, DRAWING, READING, READY, FAILED } capture_step;
 
@@ -32,8 +33,8 @@ typedef struct capture_state {
     dio_camera camera;
     dio_meter meter;
 
-    dio_readback fence; // of the traced piece that is under way
-    uint32_t piece_samples;
+    dio_readback fence; // of the traced piece or the frame that is under way
+    uint32_t piece_samples, frames_done;
     double piece_began, timed_paths, timed_seconds;
 
     bool has_faint_surfaces; // which the colour shows and the other outputs do not
@@ -62,8 +63,7 @@ static dio_status fit_target(dio_studio_state *studio, const capture_state *self
     return dio_studio_fit_target(studio, self->view.width, self->view.height, format, &studio->targets[output]);
 }
 
-static dio_status draw_traced_piece(dio_studio_state *studio, capture_state *self, dio_scene *scene) {
-    scene->samples = self->piece_samples;
+static dio_status draw_piece(dio_studio_state *studio, capture_state *self, const dio_scene *scene) {
     self->piece_began = dio_now();
     DIO_TRY(fit_target(studio, self, COLOR));
     DIO_TRY(dio_studio_submit(studio, studio->targets[COLOR], scene, &self->stats));
@@ -72,8 +72,6 @@ static dio_status draw_traced_piece(dio_studio_state *studio, capture_state *sel
 
 static void end_traced_piece(capture_state *self) {
     double seconds = dio_now() - self->piece_began;
-    dio_readback_destroy(self->fence);
-    self->fence = (dio_readback){0};
     if (self->info.samples_done) { // the first piece also builds the trees and the kernel
         self->timed_paths += (double)self->view.width * self->view.height * self->piece_samples;
         self->timed_seconds += seconds;
@@ -104,12 +102,18 @@ static dio_status draw_and_read(dio_studio_state *studio, dio_subject_state *sub
     return DIO_OK;
 }
 
+static bool stands_still(const dio_shot *shot) {
+    return shot->real_time && shot->outputs & DIO_SHOT_COLOR && !shot->view_count && !shot->frame_count;
+}
+
 static dio_status draw(dio_studio_state *studio, dio_subject_state *subject, capture_state *self) {
     if (self->fence.id) {
         bool is_ready = false;
         DIO_TRY(dio_readback_poll(self->fence, &is_ready));
         if (!is_ready) return DIO_OK;
-        end_traced_piece(self);
+        dio_readback_destroy(self->fence);
+        self->fence = (dio_readback){0};
+        if (!self->shot.real_time) end_traced_piece(self);
     }
     dio_description description;
     DIO_TRY(dio_describe(studio, subject, &self->view, &description));
@@ -121,7 +125,12 @@ static dio_status draw(dio_studio_state *studio, dio_subject_state *subject, cap
     description.trace.restart = self->info.samples_done == 0;
     bool is_traced = self->shot.method == DIO_METHOD_TRACE && self->shot.outputs & DIO_SHOT_COLOR;
     if (is_traced && self->info.samples_done + self->piece_samples < self->info.samples) {
-        return draw_traced_piece(studio, self, &description.scene);
+        description.scene.samples = self->piece_samples;
+        return draw_piece(studio, self, &description.scene);
+    }
+    if (stands_still(&self->shot)) {
+        description.camera.is_cut = self->frames_done == 0;
+        if (++self->frames_done < STANDING_FRAMES) return draw_piece(studio, self, &description.scene);
     }
     return draw_and_read(studio, subject, self, &description.scene);
 }

@@ -25,10 +25,11 @@ uint32_t dio_samples_per_pixel(const dio_scene *scene) {
 static dio_status describe_quality(const dio_studio_state *studio, const dio_subject_state *subject, dio_scene *scene) {
     const dio_shot *shot = &subject->shot;
     scene->method = shot->method;
-    DIO_TRY(dio_scene_apply_quality(scene, DIO_QUALITY_STILL, studio->gpu));
+    DIO_TRY(dio_scene_apply_quality(scene, shot->real_time ? DIO_QUALITY_REAL_TIME : DIO_QUALITY_STILL, studio->gpu));
     bool has_lights = scene->light_count > 0 || (scene->environment && scene->environment->sun_radius > 0);
     scene->shadows = shot->shadows && has_lights; // shaders without them compile sooner
     scene->ambient_occlusion = shot->ambient_occlusion;
+    scene->indirect_light = shot->ambient_occlusion ? shot->indirect_light : DIO_INDIRECT_NONE;
     scene->bloom = (float)shot->bloom;
     return DIO_OK;
 }

@@ -14,7 +14,7 @@ DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, reserved, .forward = {0, 0, -1
                     .exposure = DIO_AUTOMATIC, .environment_rotation = DIO_AUTOMATIC, .ground_center.x = DIO_AUTOMATIC,
                     .ground_radius = DIO_AUTOMATIC, .animation = DIO_NO_INDEX);
 
-DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, reserved, .width = 1024, .height = 1024, .outputs = DIO_SHOT_COLOR,
+DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, indirect_light, .indirect_light = DIO_INDIRECT_RAYS, .width = 1024, .height = 1024, .outputs = DIO_SHOT_COLOR,
                     .background_color = 0xFFFFFF, .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO,
                     .exposure = DIO_AUTOMATIC, .eye.x = DIO_AUTOMATIC, .target.x = DIO_AUTOMATIC, .up = {0, 1, 0},
                     .azimuth = 30 * (DIO_PI / 180), .elevation = 25 * (DIO_PI / 180), .fov = 45,
@@ -114,6 +114,7 @@ static dio_status check_numbers(const dio_shot *shot) {
         WITHIN(shot, encoding, DIO_ENCODING_AUTO, DIO_ENCODING_GAMMA_2_2),
         AUTOMATIC_OR_WITHIN(shot, exposure, 0, HUGE_NUMBER),
         WITHIN(shot, bloom, 0, 1),
+        WITHIN(shot, indirect_light, DIO_INDIRECT_NONE, DIO_INDIRECT_RAYS),
         WITHIN(shot, azimuth, -HUGE_NUMBER, HUGE_NUMBER),
         WITHIN(shot, elevation, -DIO_PI / 2, DIO_PI / 2),
         WITHIN(shot, fov, 0.001, 179.9),
@@ -153,6 +154,9 @@ dio_status dio_read_shot(const dio_shot *given, dio_shot *out) {
     }
     if (shot.turntable && (!shot.frame_count || shot.camera != DIO_NO_INDEX || shot.view_count)) {
         return dio_fail(DIO_ARGUMENT, "turntable", "needs a frame_count, and neither a camera nor views");
+    }
+    if (shot.real_time && (shot.method == DIO_METHOD_TRACE || shot.samples > 1)) {
+        return dio_fail(DIO_ARGUMENT, "real_time", "draws one sample with a rasteriser, so it cannot trace or take more");
     }
     shot.up = dio_dnormalize(shot.up);
     *out = shot;

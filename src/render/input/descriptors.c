@@ -74,6 +74,7 @@ static fault fault_in_effects(const dio_scene *s) {
     EXPECT(!directions || (directions >= 16 && directions <= 1024), "occlusion_directions",
            "must be 0, or from 16 to 1024");
     EXPECT(are_nonnegative(&s->occlusion_radius, 1), "occlusion_radius", not_nonnegative);
+    EXPECT((unsigned)s->indirect_light <= DIO_INDIRECT_RAYS, "indirect_light", not_enumerator);
     EXPECT(s->bloom >= 0 && s->bloom <= 1, "bloom", "must be from 0 to 1");
     EXPECT(s->vignette >= 0 && s->vignette <= 1, "vignette", "must be from 0 to 1");
     EXPECT(s->transparency_layers >= 1 && s->transparency_layers <= 8, "transparency_layers", "must be from 1 to 8");

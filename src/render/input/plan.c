@@ -61,7 +61,14 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
     plan->is_for_display = plan->tone_map != DIO_TONE_MAP_NONE || plan->encoding != DIO_ENCODING_LINEAR;
 }
 
-static void plan_rasterising(const dio_scene *scene, dio_gpu gpu, dio_plan *plan) {
+static void plan_indirect_light(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
+    if (!has_half_floats(call->gpu)) return;
+    plan->indirect = scene->indirect_light;
+    if (plan->indirect == DIO_INDIRECT_RAYS && !dio_is_gpu_driven(call->device)) plan->indirect = DIO_INDIRECT_PROBES;
+}
+
+static void plan_rasterising(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
+    dio_gpu gpu = call->gpu;
     plan->samples = scene->samples;
     plan->temporal_antialiasing = wants_temporal_antialiasing(scene, gpu);
     plan->msaa =
@@ -71,6 +78,7 @@ static void plan_rasterising(const dio_scene *scene, dio_gpu gpu, dio_plan *plan
                   dio_format_can(gpu, DIO_FORMAT_R32_FLOAT, DIO_CAN_RENDER);
     if (scene->view != DIO_VIEW_SHADED) return;
     plan->shadows = scene->shadows;
+    plan_indirect_light(scene, call, plan);
     if (scene->ambient_occlusion && has_half_floats(gpu)) {
         plan->occlusion = scene->occlusion_directions ? DIO_OCCLUSION_MEASURED : DIO_OCCLUSION_ESTIMATED;
     }
@@ -122,7 +130,7 @@ dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view 
     plan_tone_map(asked, view->target.formats[0], out);
     if (view->view.target.id) {
         if (out->method == DIO_METHOD_TRACE) DIO_TRY(check_tracing(call->device));
-        if (out->method != DIO_METHOD_TRACE) plan_rasterising(asked, call->gpu, out);
+        if (out->method != DIO_METHOD_TRACE) plan_rasterising(asked, call, out);
         if (out->method == DIO_METHOD_DEFERRED && view->view.gbuffer.id) DIO_TRY(dio_read_gbuffer(view, &out->gbuffer));
         plan_finishing(scene, out);
         plan_prepass(scene, view, out);

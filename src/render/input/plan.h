@@ -28,6 +28,7 @@ typedef struct dio_plan {
     bool shadows;
     bool separates_sun; // a panorama's sun is a light of its own, and the cubes lack it
     dio_occlusion_method occlusion;
+    dio_indirect_light indirect;
     bool transmission;
     bool peels; // transparent surfaces are ordered at each pixel
     bool culls_occluded, culls_triangles;
