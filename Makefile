@@ -135,16 +135,29 @@ bench-trace: configure
 	DRJIT_LIBLLVM_PATH="$(firstword $(wildcard $(ENV)/lib/libLLVM.so*))" PYTHONPATH=.deps/mitsuba \
 		python3 -B bench/trace/beside_mitsuba.py --toy-car "$(DATA)/corpus/gltf/ToyCar/glTF/ToyCar.gltf"
 
-# Needs Cargo for Bevy, unless BENCH_FLAGS="--subjects ..." leaves it out. CHARACTER is the crowd's model.
+# The next two need Cargo for Bevy, unless BENCH_FLAGS="--subjects ..." leaves it out.
+INSTALL_BEVY = $(if $(findstring --subjects,$(BENCH_FLAGS)),$(if $(findstring bevy,$(BENCH_FLAGS)),,:)) \
+	cargo install --quiet --locked --path bench/gpu/bevy --target-dir .deps/bevy --root build --force
+
+# CHARACTER is the crowd's model.
 CHARACTER ?= $(DATA)/corpus/gltf/CesiumMan/glTF-Binary/CesiumMan.glb
 .PHONY: bench-gpu
 bench-gpu: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-gpu-diorama bench-gpu-floor
-	$(if $(findstring --subjects,$(BENCH_FLAGS)),$(if $(findstring bevy,$(BENCH_FLAGS)),,:)) \
-		cargo install --quiet --locked --path bench/gpu/bevy --target-dir .deps/bevy --root build --force
+	$(INSTALL_BEVY)
 	@scripts/setup.sh environment-python.yml .deps/python
 	scripts/with_node.sh bench .deps/python/bin/python -B bench/gpu/run.py build/bench/gpu.tsv --bin build/bin \
 		--environment "$(ENV)" --character "$(CHARACTER)" $(BENCH_FLAGS)
+
+# PLACES is a folder of models, panoramas and references, with a views.tsv.
+PLACES ?= $(DATA)/corpus/places
+.PHONY: bench-places
+bench-places: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target bench-places-diorama
+	$(INSTALL_BEVY)
+	@scripts/setup.sh environment-python.yml .deps/python
+	.deps/python/bin/python -B bench/gpu/places.py build/bench/places.tsv --bin build/bin \
+		--environment "$(ENV)" --places "$(PLACES)" $(BENCH_FLAGS)
 
 # ---- Browsers. Nothing above needs this toolchain. ----
 

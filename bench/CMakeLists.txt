@@ -30,3 +30,6 @@ foreach(name diorama floor)
   target_link_libraries(bench-gpu-${name} PRIVATE bench_gpu_subject)
 endforeach()
 target_link_libraries(bench-gpu-floor PRIVATE wgpu::native)
+
+add_executable(bench-places-diorama EXCLUDE_FROM_ALL gpu/places.c)
+target_link_libraries(bench-places-diorama PRIVATE bench_gpu_subject)

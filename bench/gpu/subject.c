@@ -40,6 +40,11 @@ void *read_array(const char *name, size_t item_size, size_t *out_count) {
     return items;
 }
 
+void write_array(const char *name, const void *bytes, size_t size) {
+    FILE *file = fopen(path_of(name), "wb");
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) stop(name, "cannot be written");
+}
+
 void read_workload(int argc, char **argv) {
     if (argc != 4) stop("usage", "SUBJECT WORKLOAD FOLDER MOVED, as run.py calls it");
     data = (bench_data){.workload = argv[1], .folder = argv[2], .moved = strtoul(argv[3], NULL, 10)};
@@ -101,8 +106,7 @@ static double time_outside_waits(const subject *program, uint32_t first, uint32_
 static double save_picture(const subject *program) {
     static uint8_t rgba[WIDTH * HEIGHT * 4];
     program->read(rgba);
-    FILE *file = fopen(path_of("picture.rgba"), "wb");
-    if (!file || fwrite(rgba, sizeof rgba, 1, file) != 1 || fclose(file) != 0) stop("the picture", "cannot be written");
+    write_array("picture.rgba", rgba, sizeof rgba);
     return 0;
 }
 
@@ -114,8 +118,13 @@ static double answer(const subject *program, char *line) {
     if (strncmp(line, "save", 4) == 0) return save_picture(program);
     if (strncmp(line, "memory", 6) == 0 && program->memory) return program->memory();
     if (strncmp(line, "uploads", 7) == 0 && program->uploads) return program->uploads();
-    if (strncmp(line, "cameras", 7) != 0 || !program->use_cameras) stop(line, "is no request");
-    program->use_cameras(count);
+    if (strncmp(line, "cameras", 7) == 0 && program->use_cameras) {
+        program->use_cameras(count);
+    } else if (strncmp(line, "passes", 6) == 0 && program->time_passes) {
+        program->time_passes(first, count);
+    } else {
+        stop(line, "is no request");
+    }
     return 0;
 }
 

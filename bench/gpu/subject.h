@@ -1,4 +1,4 @@
-// What the two subjects in C share: the arrays of workloads.py, and the requests of run.py.
+// What the subjects in C share: the arrays of workloads.py, and the requests of run.py.
 #pragma once
 
 #include <diorama/scene.h>
@@ -33,8 +33,9 @@ typedef struct subject {
     void (*draw)(uint32_t frame);
     void (*wait)(void);
     void (*read)(uint8_t *rgba);
-    double (*memory)(void), (*uploads)(void); // these three may be NULL
+    double (*memory)(void), (*uploads)(void); // these four may be NULL
     void (*use_cameras)(uint32_t count);
+    void (*time_passes)(uint32_t first, uint32_t count);
 } subject;
 
 // These end the program if anything fails.
@@ -42,6 +43,7 @@ void check(dio_status status);
 void *allocate(size_t count, size_t size);
 void read_workload(int argc, char **argv);
 void *read_array(const char *name, size_t item_size, size_t *out_count);
+void write_array(const char *name, const void *bytes, size_t size);
 const char *path_of(const char *name); // it lasts until the next call
 
 // The first of the rows that a frame moves, and the first of their new poses.

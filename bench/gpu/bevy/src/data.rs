@@ -1,7 +1,7 @@
 //! The arrays of workloads.py.
 
 use bevy::{asset::RenderAssetUsages, mesh::Indices, prelude::*, render::render_resource::PrimitiveTopology};
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 #[derive(Resource)]
 pub struct Data {
@@ -25,8 +25,7 @@ impl Data {
     }
 
     pub fn read<T: bytemuck::Pod>(&self, name: &str) -> Vec<T> {
-        let bytes = fs::read(self.folder.join(name)).expect(name);
-        bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+        bench_gpu_bevy::read_array(&self.folder.join(name))
     }
 
     pub fn pose(&self, index: usize) -> Transform {

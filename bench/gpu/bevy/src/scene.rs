@@ -1,6 +1,7 @@
 //! The workloads as Bevy's own stress tests have them: an entity for each object, culled and batched on the GPU.
 
 use crate::data::Data;
+use bench_gpu_bevy::{Frame, Loading, Picture};
 use bevy::{
     camera::{Exposure, RenderTarget, visibility::NoCpuCulling},
     core_pipeline::{
@@ -11,16 +12,6 @@ use bevy::{
     render::occlusion_culling::OcclusionCulling,
     world_serialization::WorldInstanceReady,
 };
-
-#[derive(Resource, Default)]
-pub struct Frame(pub usize);
-
-#[derive(Resource)]
-pub struct Picture(pub Handle<Image>);
-
-/// How many characters are still loading.
-#[derive(Resource, Default)]
-pub struct Loading(pub usize);
 
 #[derive(Resource, Default)]
 struct EntitiesByRow(Vec<Entity>);
@@ -35,11 +26,7 @@ struct Start(f32);
 struct Clip(Handle<AnimationClip>);
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(ClearColor(Color::BLACK))
-        .insert_resource(GlobalAmbientLight::NONE)
-        .init_resource::<Frame>()
-        .init_resource::<Loading>()
-        .init_resource::<EntitiesByRow>()
+    app.init_resource::<EntitiesByRow>()
         .add_systems(Startup, (spawn_camera, spawn_lights, spawn_objects, spawn_crowd))
         .add_systems(Update, (move_camera, move_objects, seek_animations.run_if(resource_exists::<Clip>)));
 }
