@@ -84,7 +84,13 @@ def score(view: View, options: argparse.Namespace) -> Iterator[Row]:
             rgba = np.fromfile(subject.folder / "picture.rgba", np.uint8, 4 * width * height)
             picture = rgba.reshape(height, width, 4)[..., :3]
             Image.fromarray(picture).save(options.out.parent / f"{view['name']}-{subject.name}.png")
-            yield f"{view['name']}-score", width * height, subject.name, decibels(picture.astype(np.int16), reference), "dB"
+            yield (
+                f"{view['name']}-score",
+                width * height,
+                subject.name,
+                decibels(picture.astype(np.int16), reference),
+                "dB",
+            )
 
 
 def pass_times(subject: Subject, view: View, pixels: int, frames: int) -> Iterator[Row]:

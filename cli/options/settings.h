@@ -62,7 +62,7 @@ typedef struct settings {
     const char *environment;
     double environment_intensity, environment_rotation, exposure;
     int lights, shadows, ambient_occlusion; // bool
-    int indirect_light; // dio_indirect_light
+    int indirect_light;                     // dio_indirect_light
     double bloom;
     bool ground, sidecar, double_sided;
     background background;

@@ -108,7 +108,7 @@ typedef struct dio_scene {
     // null. Textures of the target's size to write beside the colour; outputs.h says what each holds.
     dio_texture outputs[DIO_OUTPUT_SLOTS];
 
-    uint32_t shadow_size; // 2,048: texels across each cascade. A spot light has half that, and a point light a quarter.
+    uint32_t shadow_size;  // 2,048: texels across each cascade. A spot light has up to half, a point light a quarter.
     float shadow_distance; // 0, all of the scene; otherwise directional lights' shadows fade out this far from the eye
     float shadow_softness; // 1: half of the width of a shadow's edge, in texels, up to 8
     // 0: ambient occlusion is estimated from the picture's own depth, which is quick. From 16 to 1,024, for stills: it
@@ -192,8 +192,8 @@ typedef struct dio_render_stats {
     const char *fallback_reason;     // why `method` is not the scene's, as a constant string; NULL if it is
     dio_method method;               // the one that ran
     uint32_t shadow_map_count;
-    uint32_t unshadowed_light_count; // lights in view whose shadows found no room
-    uint32_t reserved;
+    uint32_t unshadowed_light_count; // lights in view beyond the 4,096 that have shadows, or the device's room
+    uint32_t drawn_shadow_map_count; // the other maps were kept from an earlier render, or nothing in view reads them
 } dio_render_stats;
 DIO_DEFAULTS(dio_render_stats, dio_render_stats);
 

@@ -5,6 +5,7 @@ import { renderFloats, renderWords } from "./tables";
 import { view } from "./view";
 
 const SHADOW_TEXELS = 6u;
+const CUBE_FACES = 6u; // a directional light has fewer maps
 
 fn readShadowMap(texel: u32) -> ShadowMap {
     let toAtlas = mat4x4f(renderFloats(texel), renderFloats(texel + 1u), renderFloats(texel + 2u), renderFloats(texel + 3u));
@@ -18,13 +19,21 @@ fn strengthAt(position: vec3f) -> f32 {
     return select(1.0, 1.0 - smoothstep(0.8, 1.0, share), view.shadowDistance > 0.0);
 }
 
-// The fraction that arrives, of the light at that texel of the render's table. The first of its maps that covers the
-// point is used, which is the finest cascade or the right face of a cube.
+// The faces look along +X, -X, +Y, -Y, +Z and -Z.
+export fn cubeFace(direction: vec3f) -> u32 {
+    let size = abs(direction);
+    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+    return 2u * axis + u32(direction[axis] < 0.0);
+}
+
+// The fraction that arrives, of the light at that texel of the render's table. Of cascades, the finest that covers the
+// point is used.
 export fn shadowAt(light: u32, at: LitPoint, toLight: vec3f) -> f32 {
     let words = renderWords(light + 3u); // whether it is directional, the first texel of its maps, and their count
-    for (var i = 0u; i < words.z; i++) {
+    let isCube = words.z == CUBE_FACES;
+    for (var i = select(0u, cubeFace(-toLight), isCube); i < words.z; i++) {
         let map = readShadowMap(words.y + i * SHADOW_TEXELS);
-        if covers(map, at.position) {
+        if isCube || covers(map, at.position) {
             let normal = faceForward(at.faceNormal, -toLight, at.faceNormal);
             let arriving = filterShadow(map, at.position, normal, view.shadowSoftness);
             let strength = select(1.0, strengthAt(at.position), words.x != 0u);

@@ -112,6 +112,7 @@ dio_status dio_draw_view(const dio_pass_context *context, const dio_pass_view *v
     if (view->destination->view.target.id) DIO_TRY(draw_picture(context, view, stats));
     DIO_TRY(dio_outputs_pass(context, view));
     stats->shadow_map_count += (uint32_t)view->workspace->shadows.maps.count;
+    stats->drawn_shadow_map_count += view->workspace->shadows.maps_to_draw;
     stats->unshadowed_light_count += view->workspace->shadows.lights_left_out;
     DIO_TRY(dio_frame_end_pass(context->call.frame));
     return dio_frame_label(context->call.frame, NULL);

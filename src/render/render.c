@@ -43,7 +43,8 @@ dio_status dio_begin_render(dio_renderer_state *renderer, dio_frame frame, const
     out->context = dio_context_of(renderer, call, &out->stats.gpu_draw_count);
     DIO_TRY(dio_fallbacks_create(&renderer->fallbacks, renderer->gpu));
     DIO_TRY(dio_bind_environment(&out->context, &out->given.environment, &out->environment));
-    return dio_bind_without_sun(&out->context, &out->given.environment, &out->environment, &out->environment_without_sun);
+    return dio_bind_without_sun(&out->context, &out->given.environment, &out->environment,
+                                &out->environment_without_sun);
 }
 
 dio_render_view dio_view_of_scene(const dio_scene *scene, dio_target target) {
@@ -75,7 +76,8 @@ dio_status dio_open_view(const dio_render *render, dio_scene_state *scene, const
     *out = (dio_pass_view){.given = &render->given,
                            .destination = checked,
                            .plan = &planned->plan,
-                           .environment = planned->plan.separates_sun ? &render->environment_without_sun : &render->environment,
+                           .environment =
+                               planned->plan.separates_sun ? &render->environment_without_sun : &render->environment,
                            .store = &render->renderer->store,
                            .scene = &scene->retained,
                            .history = history,

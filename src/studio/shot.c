@@ -14,13 +14,14 @@ DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, reserved, .forward = {0, 0, -1
                     .exposure = DIO_AUTOMATIC, .environment_rotation = DIO_AUTOMATIC, .ground_center.x = DIO_AUTOMATIC,
                     .ground_radius = DIO_AUTOMATIC, .animation = DIO_NO_INDEX);
 
-DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, indirect_light, .indirect_light = DIO_INDIRECT_RAYS, .width = 1024, .height = 1024, .outputs = DIO_SHOT_COLOR,
-                    .background_color = 0xFFFFFF, .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO,
-                    .exposure = DIO_AUTOMATIC, .eye.x = DIO_AUTOMATIC, .target.x = DIO_AUTOMATIC, .up = {0, 1, 0},
-                    .azimuth = 30 * (DIO_PI / 180), .elevation = 25 * (DIO_PI / 180), .fov = 45,
-                    .near_plane = DIO_AUTOMATIC, .far_plane = DIO_AUTOMATIC, .camera = DIO_NO_INDEX, .lights = true,
-                    .shadows = true, .ambient_occlusion = true, .environment_intensity = 1, .bounces = 16,
-                    .focus = DIO_AUTOMATIC, .scene = DIO_NO_INDEX, .variant = DIO_NO_INDEX, .animation = DIO_NO_INDEX);
+DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, indirect_light, .indirect_light = DIO_INDIRECT_RAYS, .width = 1024,
+                    .height = 1024, .outputs = DIO_SHOT_COLOR, .background_color = 0xFFFFFF,
+                    .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .exposure = DIO_AUTOMATIC,
+                    .eye.x = DIO_AUTOMATIC, .target.x = DIO_AUTOMATIC, .up = {0, 1, 0}, .azimuth = 30 * (DIO_PI / 180),
+                    .elevation = 25 * (DIO_PI / 180), .fov = 45, .near_plane = DIO_AUTOMATIC,
+                    .far_plane = DIO_AUTOMATIC, .camera = DIO_NO_INDEX, .lights = true, .shadows = true,
+                    .ambient_occlusion = true, .environment_intensity = 1, .bounces = 16, .focus = DIO_AUTOMATIC,
+                    .scene = DIO_NO_INDEX, .variant = DIO_NO_INDEX, .animation = DIO_NO_INDEX);
 
 // ---- Ranges ----
 
@@ -156,7 +157,8 @@ dio_status dio_read_shot(const dio_shot *given, dio_shot *out) {
         return dio_fail(DIO_ARGUMENT, "turntable", "needs a frame_count, and neither a camera nor views");
     }
     if (shot.real_time && (shot.method == DIO_METHOD_TRACE || shot.samples > 1)) {
-        return dio_fail(DIO_ARGUMENT, "real_time", "draws one sample with a rasteriser, so it cannot trace or take more");
+        return dio_fail(DIO_ARGUMENT, "real_time",
+                        "draws one sample with a rasteriser, so it cannot trace or take more");
     }
     shot.up = dio_dnormalize(shot.up);
     *out = shot;

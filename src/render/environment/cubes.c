@@ -37,9 +37,19 @@ dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, d
         uint32_t size, mips;
         dio_lobe first_lobe;
     } cubes[] = {
-        {"specular environment", &out->specular, &out->specular_without_sun, options->size, mip_count(options->size), {0, false}},
+        {"specular environment",
+         &out->specular,
+         &out->specular_without_sun,
+         options->size,
+         mip_count(options->size),
+         {0, false}},
         {"diffuse environment", &out->diffuse, &out->diffuse_without_sun, options->irradiance_size, 1, {1, false}},
-        {"sheen environment", &out->sheen, &out->sheen_without_sun, options->sheen_size, mip_count(options->sheen_size), {0, true}},
+        {"sheen environment",
+         &out->sheen,
+         &out->sheen_without_sun,
+         options->sheen_size,
+         mip_count(options->sheen_size),
+         {0, true}},
     };
     dio_texture_options texture = dio_texture_defaults();
     texture.format = dio_cube_format(gpu, options);
@@ -52,7 +62,8 @@ dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, d
             DIO_TRY(dio_texture_create(gpu, cubes[i].size, cubes[i].size, &texture, cubes[i].cube_without_sun));
         }
         for (uint32_t level = 0; level < texture.mips; level++) {
-            dio_cube_mip mip = {*cubes[i].cube, *cubes[i].cube_without_sun, level, cubes[i].size >> level, cubes[i].first_lobe};
+            dio_cube_mip mip = {*cubes[i].cube, *cubes[i].cube_without_sun, level, cubes[i].size >> level,
+                                cubes[i].first_lobe};
             if (level > 0) mip.lobe.roughness = (double)level / (texture.mips - 1);
             DIO_TRY(fill(&mip, context));
         }

@@ -18,8 +18,7 @@ static void release_generator(void *filter) {
 
 static const dio_owned_kind generator_kind = {{"environment generator"}, release_generator};
 
-DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, reserved, .intensity = 1, .up = {0, 1, 0},
-                    .texture_scale = 1);
+DIO_DEFINE_DEFAULTS(dio_environment, dio_environment, reserved, .intensity = 1, .up = {0, 1, 0}, .texture_scale = 1);
 DIO_DEFINE_DEFAULTS(dio_environment_options, dio_environment_options, reserved, .size = 64, .irradiance_size = 16,
                     .sheen_size = 16, .brdf_size = 128, .sample_count = 64, .intensity = 1, .background = true);
 
@@ -34,7 +33,14 @@ void dio_environment_destroy(dio_environment *environment) {
     dio_write_sized(&whole, sizeof whole, environment, environment->struct_size);
     dio_image_destroy(whole.preview);
     whole.preview = (dio_image){0};
-    dio_texture *textures[] = {&whole.diffuse, &whole.specular, &whole.brdf, &whole.sheen, &whole.background, &whole.diffuse_without_sun, &whole.specular_without_sun, &whole.sheen_without_sun};
+    dio_texture *textures[] = {&whole.diffuse,
+                               &whole.specular,
+                               &whole.brdf,
+                               &whole.sheen,
+                               &whole.background,
+                               &whole.diffuse_without_sun,
+                               &whole.specular_without_sun,
+                               &whole.sheen_without_sun};
     for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) {
         dio_texture_destroy(*textures[i]);
         *textures[i] = (dio_texture){0};

@@ -49,7 +49,8 @@ dio_status dio_bind_environment(const dio_pass_context *context, const dio_envir
     dio_texture blank = context->fallbacks->cube;
     dio_sky_uniform sky = {environment->intensity * environment->texture_scale, cosf(environment->rotation),
                            sinf(environment->rotation), 0, tilt_of(environment->up)};
-    *out = (dio_bound_environment){.diffuse = blank, .specular = blank, .sheen = blank, .whole_specular = blank, .sky = sky};
+    *out = (dio_bound_environment){
+        .diffuse = blank, .specular = blank, .sheen = blank, .whole_specular = blank, .sky = sky};
     if (!environment->specular.id) return own_brdf_table(context, &out->brdf);
 
     dio_gpu gpu = context->call.gpu;

@@ -22,7 +22,7 @@ typedef struct dio_sun {
 typedef struct dio_bound_environment {
     bool is_present;
     dio_texture brdf, diffuse, specular, sheen; // never null
-    dio_texture whole_specular; // with the sun in any case, as `panorama` is
+    dio_texture whole_specular;                 // with the sun in any case, as `panorama` is
     dio_texture panorama;                       // may be null
     dio_image preview;
     float preview_intensity; // the preview is not scaled as the textures are

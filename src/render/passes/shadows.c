@@ -19,9 +19,13 @@ static dio_surface_pass pass_for(const dio_pass_context *context, const dio_pass
     return pass;
 }
 
+static dio_status confine_to(dio_frame frame, const dio_shadow_map *map) {
+    DIO_TRY(dio_frame_set_viewport(frame, (float)map->x, (float)map->y, (float)map->size, (float)map->size, 0, 1));
+    return dio_frame_set_scissor(frame, map->x, map->y, map->size, map->size);
+}
+
 static dio_status draw_map(const dio_pass_context *context, const dio_pass_view *view, dio_target atlas,
                            const dio_shadow_map *map, float phase) {
-    dio_frame frame = context->call.frame;
     dio_draw_list *casters = &view->workspace->casters;
     DIO_TRY(dio_list_casters(view, &map->view));
     if (view->scene->culled.groups.count) {
@@ -30,8 +34,7 @@ static dio_status draw_map(const dio_pass_context *context, const dio_pass_view 
     }
     dio_surface_pass pass = pass_for(context, view, map);
     pass.uniform.dither_phase = phase;
-    DIO_TRY(dio_frame_set_viewport(frame, (float)map->x, (float)map->y, (float)map->size, (float)map->size, 0, 1));
-    DIO_TRY(dio_frame_set_scissor(frame, map->x, map->y, map->size, map->size));
+    DIO_TRY(confine_to(context->call.frame, map));
     return dio_draw_batches(context, &pass, casters, dio_queue_range(casters, DIO_QUEUE_GBUFFER, DIO_QUEUE_BLENDED),
                             NULL);
 }
@@ -47,15 +50,44 @@ dio_status dio_draw_shadow_maps(const dio_pass_context *context, const dio_pass_
     return DIO_OK;
 }
 
+// A pass can only clear all of its target. This draws the far plane over one map, with no fragment shader.
+static dio_status erase_map(const dio_pass_context *context, const dio_shadow_map *map) {
+    static const char name[] = "diorama/render/far_plane";
+    dio_program *program = dio_find_program(context->programs, dio_hash(0, name, sizeof name));
+    if (!program) return DIO_OUT_OF_MEMORY;
+    if (!program->draw.id) {
+        dio_shader shader;
+        dio_draw_options options = dio_effect_defaults();
+        options.label = "far plane";
+        options.depth_compare = DIO_COMPARE_ALWAYS;
+        options.depth_write = options.no_fragment = true;
+        DIO_TRY(dio_builtin_shader(context->programs, context->call.gpu, name, &shader));
+        DIO_TRY(dio_draw_create(shader, (dio_geometry){0}, &options, &program->draw));
+    }
+    DIO_TRY(confine_to(context->call.frame, map));
+    return dio_frame_draw(context->call.frame, program->draw, 1);
+}
+
+static dio_status begin_atlas_pass(const dio_pass_context *context, const dio_shadow_plan *plan) {
+    dio_pass_options pass = dio_pass_defaults();
+    pass.clear_depth = 0;
+    if (plan->atlas.is_blank) return dio_frame_begin_pass(context->call.frame, plan->atlas.target, &pass);
+    DIO_TRY(dio_resume_pass(context, plan->atlas.target));
+    for (size_t i = 0; i < plan->maps.count; i++) {
+        if (plan->maps.items[i].must_draw) DIO_TRY(erase_map(context, &plan->maps.items[i]));
+    }
+    return DIO_OK;
+}
+
 dio_status dio_shadow_pass(const dio_pass_context *context, const dio_pass_view *view, dio_texture *out_atlas) {
     const dio_shadow_plan *plan = &view->workspace->shadows;
-    *out_atlas = (dio_texture){0};
-    if (!plan->maps.count) return DIO_OK;
-    dio_target_desc desc = {
-        .width = plan->atlas_width, .height = plan->atlas_height, .depth_format = DIO_FORMAT_DEPTH32_FLOAT};
-    dio_target atlas;
+    *out_atlas = plan->maps.count ? dio_target_depth(plan->atlas.target) : (dio_texture){0};
+    if (!plan->maps_to_draw) return DIO_OK;
     DIO_TRY(dio_frame_label(context->call.frame, "shadows"));
-    DIO_TRY(dio_pool_target(context->pool, &desc, &atlas));
-    *out_atlas = dio_target_depth(atlas);
-    return dio_draw_shadow_maps(context, view, atlas, plan->maps.items, plan->maps.count, 0);
+    DIO_TRY(begin_atlas_pass(context, plan));
+    for (size_t i = 0; i < plan->maps.count; i++) {
+        const dio_shadow_map *map = &plan->maps.items[i];
+        if (map->must_draw) DIO_TRY(draw_map(context, view, plan->atlas.target, map, fmodf(0.618034F * (float)i, 1)));
+    }
+    return DIO_OK;
 }

@@ -39,10 +39,6 @@ static float depth_of(const dio_retained_surface *surface, const dio_viewpoint *
     return isnan(depth) ? 0 : depth; // sorting needs a total order
 }
 
-static bool holds_the_eye(dio_bounds box) {
-    return box.min.x <= 0 && box.min.y <= 0 && box.min.z <= 0 && box.max.x >= 0 && box.max.y >= 0 && box.max.z >= 0;
-}
-
 // Whether everything that the two do not keep in their rows is the same, but for the mesh.
 static bool have_same_values(const dio_retained_surface *a, const dio_retained_surface *b) {
     return dio_looks_alike(a, b) && a->mesh->pool == b->mesh->pool &&
@@ -145,7 +141,7 @@ static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *
         .depth = depth_of(surface, b->request->viewpoint, surface->summary.mean_position),
         .is_mirrored = mirrored == surface->count,
         .is_mixed = mirrored > 0 && mirrored < surface->count,
-        .is_seen_from_back = b->request->casters_only && surface->key.faces_inwards && !holds_the_eye(bounds),
+        .is_seen_from_back = b->request->casters_only && surface->key.faces_inwards && !dio_holds_the_eye(bounds),
     };
 }
 

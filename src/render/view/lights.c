@@ -18,6 +18,8 @@ static dio_placed_light place(const dio_light *light, const dio_viewpoint *view)
         .position = dio_relative_to_eye(view, light->origin, light->position),
         .direction = dio_normalize3(light->direction),
         .intensity = intensity_of(light),
+        .world_position = {light->origin.x + light->position.x, light->origin.y + light->position.y,
+                           light->origin.z + light->position.z},
         .range = light->type == DIO_LIGHT_DIRECTIONAL ? 0 : light->range,
         .inner_cone = light->inner_cone,
         .outer_cone = light->outer_cone,
@@ -35,7 +37,7 @@ static dio_placed_light place(const dio_light *light, const dio_viewpoint *view)
     return placed;
 }
 
-static bool reaches_view(const dio_placed_light *light, const dio_viewpoint *view) {
+bool dio_light_reaches(const dio_placed_light *light, const dio_viewpoint *view) {
     dio_vec3 reach = {light->radius, light->radius, light->radius};
     return light->range == 0 || dio_frustum_intersects(&view->frustum, (dio_bounds){dio_sub3(light->centre, reach),
                                                                                     dio_add3(light->centre, reach)});
@@ -48,7 +50,8 @@ static dio_placed_light place_sun(const dio_sun *sun) {
                               .casts_shadows = true};
 }
 
-dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view) {
+dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun,
+                             const dio_viewpoint *view) {
     lights->placed.count = lights->global_count = 0;
     lights->ambient = (dio_vec3){0};
     DIO_TRY(dio_array_reserve(&lights->placed, scene->light_count + 1));
@@ -65,7 +68,7 @@ dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const d
             continue;
         }
         dio_placed_light next = place(&light, view);
-        bool matters = scene->method == DIO_METHOD_TRACE || reaches_view(&next, view); // light bounces into view
+        bool matters = scene->method == DIO_METHOD_TRACE || dio_light_reaches(&next, view); // light bounces into view
         if (dio_length3(next.intensity) == 0 || !matters) continue;
         size_t end = lights->placed.count++, home = next.range == 0 ? lights->global_count++ : end;
         placed[end] = placed[home];

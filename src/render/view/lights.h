@@ -13,6 +13,7 @@ enum { DIO_LIGHT_TEXELS = 4 };
 typedef struct dio_placed_light {
     dio_light_type type;
     dio_vec3 position, direction, intensity;
+    dio_dvec3 world_position; // which does not change when the eye moves
     float range, inner_cone, outer_cone;
     bool casts_shadows;
     dio_vec3 centre; // of a sphere round all that it reaches, if it has a range
@@ -28,6 +29,8 @@ typedef struct dio_lights {
     uint32_t first_texel;
     dio_vec3 ambient;
 } dio_lights;
+
+bool dio_light_reaches(const dio_placed_light *light, const dio_viewpoint *view);
 
 // The environment's sun, if it has a radius, is the first light.
 dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view);

@@ -1,6 +1,7 @@
 #include "render/view/shadow_map.h"
 
 #include "base/error.h"
+#include "base/table.h"
 #include "base/vector.h"
 
 dio_sphere_bounds dio_sphere_round(dio_bounds bounds) {
@@ -29,6 +30,8 @@ static float widening(const dio_shadow_map *map, float margin) {
 static dio_status finish(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 direction, const dio_mat4 *matrix) {
     map->view = (dio_viewpoint){.eye = eye, .view_projection = *matrix, .forward = direction, .is_reversed = true};
     map->view.is_orthographic = matrix->m[3] == 0 && matrix->m[7] == 0 && matrix->m[11] == 0;
+    const float aim[] = {direction.x, direction.y, direction.z, map->width, (float)map->size};
+    map->key = dio_hash(map->key, aim, sizeof aim);
     dio_mute_errors();
     dio_status status = dio_frustum_from_matrix(matrix, DIO_DEPTH_REVERSED, &map->view.frustum);
     dio_unmute_errors();
@@ -36,22 +39,33 @@ static dio_status finish(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 direction,
                   : DIO_OK;
 }
 
+static double along(dio_vec3 axis, dio_dvec3 point) {
+    return axis.x * point.x + axis.y * point.y + axis.z * point.z;
+}
+
 dio_status dio_aim_parallel_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 direction, dio_sphere_bounds area,
                                 dio_bounds casters, float margin) {
-    float half = fmaxf(area.radius, 1e-15F) * widening(map, margin);
+    float half = fmaxf(area.radius, 1e-15F) * (1 + map->slack) * widening(map, margin);
     map->width = 2 * half;
     double texel = (double)map->width / map->size;
+    double step = texel * fmax(floor(2 * map->slack * area.radius / texel), 1), in_world[4];
     dio_vec3 axes[2];
     find_axes(direction, axes);
     dio_mat4 matrix = DIO_MAT4_IDENTITY;
     for (size_t i = 0; i < 2; i++) {
-        double of_eye = axes[i].x * eye.x + axes[i].y * eye.y + axes[i].z * eye.z;
-        double snapped = round((of_eye + dio_dot3(axes[i], area.centre)) / texel) * texel - of_eye;
-        set_row(&matrix, i, dio_scale3(axes[i], 1 / half), (float)(-snapped / half));
+        double of_eye = along(axes[i], eye);
+        in_world[i] = floor((of_eye + dio_dot3(axes[i], area.centre)) / step + 0.5) * step;
+        set_row(&matrix, i, dio_scale3(axes[i], 1 / half), (float)((of_eye - in_world[i]) / half));
     }
     dio_vec2 span = dio_depth_span(&(dio_viewpoint){.forward = direction}, casters);
-    float slack = 0.02F * (span.y - span.x + half), depth = span.y - span.x + 2 * slack;
-    set_row(&matrix, 2, dio_scale3(direction, -1 / depth), (span.y + slack) / depth);
+    // The ends are whole steps of the world too, so that a caster which moves a little leaves the map as it is.
+    double extent = (double)span.y - span.x + half, depth_step = exp2(ceil(log2(extent / 30)));
+    double of_eye = along(direction, eye);
+    in_world[2] = floor((of_eye + span.x - 0.02 * extent) / depth_step) * depth_step;
+    in_world[3] = floor((of_eye + span.y + 0.02 * extent) / depth_step + 1) * depth_step;
+    double depth = in_world[3] - in_world[2];
+    set_row(&matrix, 2, dio_scale3(direction, (float)(-1 / depth)), (float)((in_world[3] - of_eye) / depth));
+    map->key = dio_hash(0, in_world, sizeof in_world);
     map->light = (dio_vec4){-direction.x, -direction.y, -direction.z, 0};
     return finish(map, eye, direction, &matrix);
 }
@@ -72,6 +86,7 @@ dio_status dio_aim_perspective_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 
     set_row(&matrix, 2, dio_scale3(direction, -share), share * (far_plane + start));
     set_row(&matrix, 3, direction, -start);
     map->light = (dio_vec4){position.x, position.y, position.z, 1};
+    map->key = dio_hash(0, &reach, sizeof reach);
     return finish(map, eye, direction, &matrix);
 }
 

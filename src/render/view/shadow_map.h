@@ -8,6 +8,10 @@ typedef struct dio_shadow_map {
     uint32_t x, y, size;
     float width;    // in world units, where clip w is 1
     dio_vec4 light; // where it is, or with a w of 0 the direction towards it
+    float slack;    // a parallel map is wider by this share, and in return moves only in steps of twice that
+    uint64_t key;   // equal for maps that see the same part of the world in the same way, wherever the eye is
+    bool is_seen;   // some pixel may read it
+    bool has_place, must_draw;
 } dio_shadow_map;
 
 // As ShadowMap in shaders/render/shadow_filter.wgsl.
@@ -30,12 +34,13 @@ static inline float dio_filter_margin(float radius) {
     return radius * 1.25F + 2;
 }
 
-// These aim a map whose `size` is set, and fail for a view that is beyond float.
+// These aim a map whose `size` and `slack` are set, and fail for a view that is beyond float.
 
 // Along `direction`, so as to cover `area` and be deep enough for all `casters`. It moves in whole texels of the world.
 dio_status dio_aim_parallel_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 direction, dio_sphere_bounds area,
                                 dio_bounds casters, float margin);
-// From `position`, so as to cover `tangent` times the distance to each side of `direction`.
+// From `position`, so as to cover `tangent` times the distance to each side of `direction`. The key leaves out
+// the position, which is relative to the eye.
 dio_status dio_aim_perspective_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 position, dio_vec3 direction,
                                    float tangent, float reach, float margin);
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CASCADES = 4, CUBE_FACES = 6, MAX_MAPS = 128, SMALLEST_SIZE = 64, RECORD_TEXELS = 6 };
+enum { CASCADES = 4, SMALLEST_CASCADE = 64, USUAL_PAGES = 8, RECORD_TEXELS = 6 };
 _Static_assert(sizeof(dio_shadow_record) == RECORD_TEXELS * sizeof(dio_texel), "shadows.wgsl reads six texels");
 
 typedef struct planner {
@@ -13,6 +13,7 @@ typedef struct planner {
     dio_shadow_plan *plan;
     dio_sphere_bounds cascades[CASCADES];
     uint32_t cascade_count;
+    bool last_is_whole; // it covers all of the casters
 } planner;
 
 // ---- Cascades ----
@@ -53,6 +54,7 @@ static void choose_cascades(planner *p) {
         dio_sphere_bounds slice = sphere_round_slice(scene->view, from, to);
         if (slice.radius >= whole.radius || (limit == 0 && i == CASCADES - 1)) {
             p->cascades[p->cascade_count++] = whole;
+            p->last_is_whole = true;
             return;
         }
         if (to >= occupied.x && from <= occupied.y) p->cascades[p->cascade_count++] = slice;
@@ -60,87 +62,105 @@ static void choose_cascades(planner *p) {
     }
 }
 
-// ---- The atlas ----
+// ---- Sizes ----
 
-static bool needs_cube(const dio_placed_light *light) {
-    return light->type == DIO_LIGHT_POINT || (light->type == DIO_LIGHT_SPOT && light->outer_cone > (float)DIO_PI / 3);
+static dio_shadow_budget budget_of(const planner *p, uint32_t device_limit) {
+    const dio_shadow_scene *scene = p->scene;
+    uint32_t size = SMALLEST_CASCADE, side = SMALLEST_CASCADE;
+    while (2 * side <= device_limit) side *= 2;
+    while (size < DIO_MIN(scene->settings->shadow_size, side)) size *= 2;
+    uint64_t most = (uint64_t)side * side, usual = (uint64_t)DIO_MAX(size, 512) * DIO_MAX(size, 512) * USUAL_PAGES;
+    return (dio_shadow_budget){.camera = scene->view,
+                               .pixel_size = dio_pixel_size(scene->view, scene->height),
+                               .exposure = scene->exposure,
+                               .cascade_size = size,
+                               .cascade_count = p->cascade_count,
+                               .usual_texels = DIO_MIN(usual, most),
+                               .most_texels = most};
 }
 
-static dio_status add_maps(planner *p, dio_placed_light *light, uint32_t size) {
-    bool is_parallel = light->type == DIO_LIGHT_DIRECTIONAL;
-    uint32_t count = is_parallel ? p->cascade_count : needs_cube(light) ? CUBE_FACES : 1;
-    if (p->plan->maps.count + count > MAX_MAPS) {
-        p->plan->lights_left_out++;
-        return DIO_OK;
-    }
-    light->shadow_map_count = count;
-    dio_shadow_map map = {.size = is_parallel ? size : needs_cube(light) ? size / 4 : size / 2};
-    for (uint32_t i = 0; i < count; i++) DIO_TRY(dio_array_push(&p->plan->maps, map));
-    return DIO_OK;
-}
-
-// Fills shelves with the largest maps first. There are three sizes, each half of the one before.
-static void pack(dio_shadow_plan *plan, uint32_t largest, uint32_t width) {
-    uint32_t x = 0, y = 0;
-    plan->atlas_width = plan->atlas_height = 0;
-    for (uint32_t step = 0; step < 3; step++) {
-        for (size_t i = 0; i < plan->maps.count; i++) {
-            dio_shadow_map *map = &plan->maps.items[i];
-            if (map->size != largest >> step) continue;
-            if (x + map->size > width) {
-                x = 0;
-                y = plan->atlas_height;
-            }
-            map->x = x;
-            map->y = y;
-            x += map->size;
-            plan->atlas_width = DIO_MAX(plan->atlas_width, x);
-            plan->atlas_height = DIO_MAX(plan->atlas_height, y + map->size);
+static dio_status size_maps(const planner *p, dio_lights *lights, const dio_shadow_budget *budget) {
+    dio_shadow_plan *plan = p->plan;
+    for (dio_placed_light *light = lights->placed.items; light < lights->placed.items + lights->placed.count; light++) {
+        if (light->casts_shadows && (p->scene->lights_all_round || dio_light_reaches(light, p->scene->view))) {
+            DIO_TRY(dio_array_push(&plan->requests, dio_request_shadow(light, budget)));
         }
     }
-}
-
-// Halves every map until they fit in an atlas of two by four of the size asked for.
-static void fit_atlas(dio_shadow_plan *plan, uint32_t size, uint32_t device_limit) {
-    uint32_t width = DIO_MIN(DIO_MAX(2 * size, 1024), device_limit), height = DIO_MIN(2 * width, device_limit);
-    for (;; size /= 2) {
-        pack(plan, size, width);
-        if ((plan->atlas_width <= width && plan->atlas_height <= height) || size <= SMALLEST_SIZE) return;
-        for (size_t i = 0; i < plan->maps.count; i++) plan->maps.items[i].size /= 2;
-    }
+    plan->lights_left_out = (uint32_t)dio_size_shadows(plan->requests.items, plan->requests.count, budget);
+    plan->requests.count -= plan->lights_left_out;
+    return DIO_OK;
 }
 
 // ---- Aiming ----
 
-static dio_status aim(const planner *p, const dio_placed_light *light, uint32_t index, dio_shadow_map *map) {
-    static const dio_vec3 faces[CUBE_FACES] = {{0, -1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, 1, 0}};
-    const dio_shadow_scene *scene = p->scene;
-    float margin = dio_filter_margin(scene->settings->shadow_softness);
-    dio_dvec3 eye = scene->view->eye;
-    if (light->type == DIO_LIGHT_DIRECTIONAL) {
-        return dio_aim_parallel_map(map, eye, light->direction, p->cascades[index], scene->casters, margin);
-    }
-    dio_sphere_bounds casters = dio_sphere_round(scene->casters);
-    float reach = dio_length3(dio_sub3(casters.centre, light->position)) + casters.radius;
-    if (light->range > 0) reach = fminf(reach, light->range);
-    if (needs_cube(light)) return dio_aim_perspective_map(map, eye, light->position, faces[index], 1, reach, margin);
-    return dio_aim_perspective_map(map, eye, light->position, light->direction, tanf(light->outer_cone), reach, margin);
+// Whether anything in view may lie in that face of a cube, whose pyramid is taken to be a box.
+static bool face_is_seen(const dio_shadow_scene *scene, const dio_shadow_map *map, dio_vec3 apex, float reach) {
+    dio_vec3 ahead = dio_scale3(map->view.forward, reach), all_round = {reach, reach, reach};
+    dio_vec3 low = dio_add3(dio_scale3(all_round, -1), dio_max3(ahead, (dio_vec3){0}));
+    dio_vec3 high = dio_add3(all_round, dio_min3(ahead, (dio_vec3){0}));
+    return dio_frustum_intersects(&map->view.frustum, scene->receivers) &&
+           dio_frustum_intersects(&scene->view->frustum, (dio_bounds){dio_add3(apex, low), dio_add3(apex, high)});
 }
 
-static dio_status aim_and_record(const planner *p, dio_lights *lights, dio_texel_table *table,
-                                 const dio_render_call *call) {
+static dio_status aim_lamp(const dio_shadow_scene *scene, const dio_placed_light *light, uint32_t index, float margin,
+                           dio_shadow_map *map) {
+    // In the order of cubeFace in shaders/render/shadows.wgsl.
+    static const dio_vec3 faces[DIO_CUBE_FACES] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    dio_sphere_bounds casters = dio_sphere_round(scene->casters);
+    float reach = rounded_up(dio_length3(dio_sub3(casters.centre, light->position)) + casters.radius);
+    if (light->range > 0) reach = fminf(reach, light->range);
+    bool is_cube = dio_needs_cube(light);
+    DIO_TRY(dio_aim_perspective_map(map, scene->view->eye, light->position, is_cube ? faces[index] : light->direction,
+                                    is_cube ? 1 : tanf(light->outer_cone), reach, margin));
+    map->key = dio_hash(map->key, &light->world_position, sizeof light->world_position);
+    // Surfaces beyond the last caster are shadowed too, so only a range limits where the map is read.
+    dio_sphere_bounds receivers = dio_sphere_round(scene->receivers);
+    float farthest = dio_length3(dio_sub3(receivers.centre, light->position)) + receivers.radius;
+    if (light->range > 0) farthest = fminf(farthest, light->range);
+    if (is_cube && !scene->lights_all_round && farthest <= reach) {
+        map->is_seen = face_is_seen(scene, map, light->position, farthest);
+    }
+    return DIO_OK;
+}
+
+static dio_status aim(const planner *p, const dio_placed_light *light, uint32_t index, dio_shadow_map *map) {
+    const dio_shadow_scene *scene = p->scene;
+    float margin = dio_filter_margin(scene->settings->shadow_softness);
+    if (light->type != DIO_LIGHT_DIRECTIONAL) return aim_lamp(scene, light, index, margin, map);
+    bool follows_camera = index + 1 < p->cascade_count || !p->last_is_whole;
+    if (scene->is_one_of_many_frames) map->slack = follows_camera ? 1 / 8.0F : 1 / 32.0F;
+    return dio_aim_parallel_map(map, scene->view->eye, light->direction, p->cascades[index], scene->casters, margin);
+}
+
+// *out_page_size does not follow the maps' sizes, since changing it costs every map that was kept.
+static dio_status aim_maps(const planner *p, uint32_t cascade_size, uint32_t *out_page_size) {
     dio_shadow_plan *plan = p->plan;
+    *out_page_size = cascade_size / 2;
+    for (const dio_shadow_request *r = plan->requests.items; r < plan->requests.items + plan->requests.count; r++) {
+        *out_page_size = DIO_MAX(*out_page_size, r->full_size);
+        for (uint32_t index = 0; index < r->map_count; index++) {
+            dio_shadow_map map = {.size = r->size, .is_seen = true};
+            DIO_TRY(aim(p, r->light, index, &map));
+            DIO_TRY(dio_array_push(&plan->maps, map));
+        }
+    }
+    return DIO_OK;
+}
+
+static dio_status record_maps(const planner *p, dio_texel_table *table, const dio_render_call *call) {
+    dio_shadow_plan *plan = p->plan;
+    uint32_t width = plan->atlas.columns * plan->atlas.page_size, height = plan->atlas.rows * plan->atlas.page_size;
+    float margin = dio_filter_margin(p->scene->settings->shadow_softness);
     uint32_t texel = 0;
     DIO_TRY(dio_texels_append(table, call, plan->maps.count * RECORD_TEXELS, &texel));
-    dio_shadow_map *map = plan->maps.items;
-    for (size_t i = 0; i < lights->placed.count; i++) {
-        dio_placed_light *light = &lights->placed.items[i];
-        light->shadow_texel = texel;
-        for (uint32_t index = 0; index < light->shadow_map_count; index++, map++, texel += RECORD_TEXELS) {
-            DIO_TRY(aim(p, light, index, map));
-            float margin = dio_filter_margin(p->scene->settings->shadow_softness);
-            dio_shadow_record record = dio_record_of(map, plan->atlas_width, plan->atlas_height, margin);
+    const dio_shadow_map *map = plan->maps.items;
+    for (const dio_shadow_request *r = plan->requests.items; r < plan->requests.items + plan->requests.count; r++) {
+        r->light->shadow_texel = texel;
+        r->light->shadow_map_count = r->map_count;
+        for (uint32_t index = 0; index < r->map_count; index++, map++, texel += RECORD_TEXELS) {
+            dio_shadow_record record = dio_record_of(map, width, height, margin);
             memcpy(&table->texels.items[texel], &record, sizeof record);
+            plan->maps_to_draw += map->must_draw;
         }
     }
     return DIO_OK;
@@ -148,15 +168,22 @@ static dio_status aim_and_record(const planner *p, dio_lights *lights, dio_texel
 
 dio_status dio_plan_shadows(dio_shadow_plan *plan, const dio_shadow_scene *scene, dio_lights *lights,
                             dio_texel_table *table, const dio_render_call *call) {
-    plan->maps.count = plan->lights_left_out = 0;
-    if (dio_bounds_is_empty(scene->casters) || dio_bounds_is_empty(scene->receivers)) return DIO_OK;
+    plan->requests.count = plan->maps.count = plan->maps_to_draw = plan->lights_left_out = 0;
     planner p = {.scene = scene, .plan = plan};
-    choose_cascades(&p);
-    uint32_t size = SMALLEST_SIZE;
-    while (size < scene->settings->shadow_size) size *= 2;
-    for (size_t i = 0; i < lights->placed.count; i++) {
-        if (lights->placed.items[i].casts_shadows) DIO_TRY(add_maps(&p, &lights->placed.items[i], size));
+    dio_atlas_request request = {.changes = scene->changes};
+    if (!dio_bounds_is_empty(scene->casters) && !dio_bounds_is_empty(scene->receivers)) {
+        choose_cascades(&p);
+        dio_shadow_budget budget = budget_of(&p, call->device->max_texture_size);
+        DIO_TRY(size_maps(&p, lights, &budget));
+        DIO_TRY(aim_maps(&p, budget.cascade_size, &request.page_size));
     }
-    fit_atlas(plan, size, call->device->max_texture_size);
-    return aim_and_record(&p, lights, table, call);
+    DIO_TRY(dio_place_shadow_maps(&plan->atlas, &plan->maps, request, call));
+    return record_maps(&p, table, call);
+}
+
+void dio_free_shadow_plan(dio_shadow_plan *plan) {
+    dio_release_shadow_atlas(&plan->atlas);
+    dio_free(plan->requests.items);
+    dio_free(plan->maps.items);
+    *plan = (dio_shadow_plan){0};
 }

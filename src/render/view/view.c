@@ -23,12 +23,35 @@ dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *ligh
     return dio_draw_list_build(&view->workspace->casters, view->scene, &request);
 }
 
+// Then the list's bounds do not say where the surfaces are.
+static bool has_vertex_hooks(const dio_draw_list *list) {
+    for (size_t i = 0; i < list->batches.count; i++) {
+        if (dio_hook_moves_vertices(list->batches.items[i].surface)) return true;
+    }
+    return false;
+}
+
 static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_view *view) {
     dio_view_workspace *work = view->workspace;
-    work->shadows.maps.count = work->shadows.lights_left_out = 0;
-    if (!view->plan->shadows) return DIO_OK;
-    dio_shadow_scene scene = {&view->given->scene, &view->centred, dio_bounds_of_casters(view->scene, &view->centred),
-                              work->list.bounds};
+    const dio_plan *plan = view->plan;
+    work->shadows.maps.count = work->shadows.maps_to_draw = work->shadows.lights_left_out = 0;
+    if (!view->destination->view.target.id) return DIO_OK; // a pick between two frames leaves the maps alone
+    bool keeps_maps = plan->shadows && plan->samples == 1 && work->lights.placed.count;
+    if (keeps_maps)
+        DIO_TRY(dio_find_changes(&work->changes, view->scene, &view->centred, view->height, &context->call));
+    if (!plan->shadows) {
+        dio_free_shadow_plan(&work->shadows);
+        return DIO_OK;
+    }
+    dio_shadow_scene scene = {.settings = &view->given->scene,
+                              .view = &view->centred,
+                              .height = view->height,
+                              .exposure = plan->exposure,
+                              .casters = dio_bounds_of_casters(view->scene, &view->centred),
+                              .receivers = work->list.bounds,
+                              .changes = keeps_maps ? &work->changes : NULL,
+                              .is_one_of_many_frames = plan->temporal_antialiasing,
+                              .lights_all_round = has_vertex_hooks(&work->list)};
     return dio_plan_shadows(&work->shadows, &scene, &work->lights, &view->scene->table, &context->call);
 }
 
@@ -160,7 +183,8 @@ dio_status dio_view_history_pair(const dio_pass_context *context, const dio_pass
 void dio_free_workspace(dio_view_workspace *workspace) {
     dio_free(workspace->lights.placed.items);
     dio_free(workspace->clusters.boxes.items);
-    dio_free(workspace->shadows.maps.items);
+    dio_free(workspace->changes.notes.items);
+    dio_free_shadow_plan(&workspace->shadows);
     dio_draw_list_free(&workspace->list);
     dio_draw_list_free(&workspace->casters);
 }

@@ -11,6 +11,7 @@
 typedef struct dio_view_workspace {
     dio_lights lights;
     dio_clusters clusters;
+    dio_changes changes; // this and the shadows' atlas are handed on from each view to the next
     dio_shadow_plan shadows;
     dio_draw_list list;
     dio_draw_list casters; // of whichever shadow map is being drawn

@@ -30,6 +30,11 @@ static inline dio_bounds dio_bounds_from_eye(const dio_viewpoint *view, dio_dvec
     return (dio_bounds){dio_relative_to_eye(view, origin, bounds.min), dio_relative_to_eye(view, origin, bounds.max)};
 }
 
+// For a box that is relative to the eye.
+static inline bool dio_holds_the_eye(dio_bounds box) {
+    return box.min.x <= 0 && box.min.y <= 0 && box.min.z <= 0 && box.max.x >= 0 && box.max.y >= 0 && box.max.z >= 0;
+}
+
 // The first three columns of a row of the view-projection matrix.
 static inline dio_vec3 dio_clip_gradient(const dio_viewpoint *view, size_t row) {
     const float *m = view->view_projection.m;

@@ -12,7 +12,13 @@ use bevy::{
     },
     window::ExitCondition,
 };
-use std::{collections::VecDeque, fs, io, path::{Path, PathBuf}, sync::mpsc, time::Instant};
+use std::{
+    collections::VecDeque,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::mpsc,
+    time::Instant,
+};
 
 const FRAMES_IN_FLIGHT: usize = 2;
 /// Bevy renders on a thread of its own, behind the simulation. After this many frames every stage is busy.

@@ -60,11 +60,13 @@ fn load_cube(path: &Path) -> Image {
         mips += 1;
     }
     let extent = Extent3d { width: size as u32, height: size as u32, depth_or_array_layers: 6 };
-    let mut cube = Image::new_uninit(extent, TextureDimension::D2, TextureFormat::Rgba16Float, RenderAssetUsages::all());
+    let mut cube =
+        Image::new_uninit(extent, TextureDimension::D2, TextureFormat::Rgba16Float, RenderAssetUsages::all());
     cube.data = Some(bytemuck::cast_slice(&mirrored).to_vec());
     cube.data_order = TextureDataOrder::MipMajor;
     cube.texture_descriptor.mip_level_count = mips;
-    cube.texture_view_descriptor = Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::Cube), ..default() });
+    cube.texture_view_descriptor =
+        Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::Cube), ..default() });
     cube
 }
 
@@ -101,8 +103,10 @@ fn spawn_sky(
     let illuminance = place.sun_illuminance.max_element();
     if illuminance > 0.0 {
         let color = LinearRgba::from_vec3(place.sun_illuminance / illuminance).into();
-        commands
-            .spawn((DirectionalLight { color, illuminance, ..default() }, Transform::IDENTITY.looking_to(-place.to_sun, Vec3::Y)));
+        commands.spawn((
+            DirectionalLight { color, illuminance, ..default() },
+            Transform::IDENTITY.looking_to(-place.to_sun, Vec3::Y),
+        ));
     }
 }
 

@@ -1,0 +1,93 @@
+#include "render/view/changes.h"
+
+#include "base/error.h"
+#include "render/view/levels.h"
+
+typedef struct look {
+    const dio_retained_scene *scene;
+    const dio_viewpoint *camera;
+    uint32_t height;
+    uint64_t serial; // in a hash, it makes a surface count as changed in every render
+} look;
+
+#define HASH_WORDS(seed, ...) dio_hash(seed, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
+
+static uint64_t hash_shape(const look *l, const dio_retained_surface *surface) {
+    uint64_t hash =
+        HASH_WORDS(0, surface->name, surface->mesh->source.id, surface->mesh->version, surface->count,
+                   surface->moved_at, surface->sort_key.variant_hash, dio_hook_moves_vertices(surface) ? l->serial : 0);
+    hash = dio_hash(hash, &surface->given.origin, sizeof surface->given.origin);
+    if (!surface->pose_texels) return hash;
+    return dio_hash(hash, &l->scene->table.texels.items[surface->pose_texel], surface->pose_texels * sizeof(dio_texel));
+}
+
+// Nothing says when a hook's results change, or when the caller has drawn into a texture.
+static uint64_t material_version(const look *l, const dio_retained_surface *surface) {
+    const dio_retained_material *material = surface->material;
+    bool is_live = surface->given.hook.id != 0;
+    DIO_FOR_EACH_SLOT(slot, material->key.maps) is_live |= !material->layers[slot]->source.image.id;
+    return is_live ? l->serial : HASH_WORDS(0, material->built, material->row.first);
+}
+
+// A caster is drawn at the camera's level of detail, and one that faces inwards lets in light from the camera's side.
+static uint64_t hash_camera(const look *l, const dio_retained_surface *surface, uint64_t hash) {
+    dio_level_rule rule = dio_level_rule_of(surface, l->camera, l->height);
+    if (rule.count == 1 && !surface->key.faces_inwards) return hash;
+    dio_bounds bounds = dio_bounds_from_eye(l->camera, surface->given.origin, surface->summary.bounds);
+    bool is_open = surface->key.faces_inwards && !dio_holds_the_eye(bounds);
+    if (!is_open && !(rule.count > 1 && surface->given.cull_instances)) {
+        return HASH_WORDS(hash, dio_level_for(&rule, bounds, surface->summary.largest_scale));
+    }
+    hash = dio_hash(hash, rule.distances, sizeof rule.distances);
+    if (l->camera->is_orthographic) return dio_hash(hash, &l->camera->forward, sizeof l->camera->forward);
+    return dio_hash(hash, &l->camera->eye, sizeof l->camera->eye);
+}
+
+static dio_surface_note note_of(const look *l, const dio_retained_surface *surface) {
+    if (!dio_surface_is_drawn(surface) || surface->queue == DIO_QUEUE_GROUND) return (dio_surface_note){0};
+    uint64_t shape = hash_shape(l, surface);
+    dio_surface_note note = {0, HASH_WORDS(shape, material_version(l, surface), surface->given.cast_shadows),
+                             surface->given.origin, surface->summary.bounds};
+    bool is_solid = surface->key.material.alpha_mode == DIO_ALPHA_OPAQUE && surface->queue != DIO_QUEUE_GLASS;
+    if (surface->given.cast_shadows) note.shadow = hash_camera(l, surface, is_solid ? shape : note.look);
+    if (dio_hook_moves_vertices(surface)) note.bounds = dio_bounds_empty();
+    return note;
+}
+
+static void add_box(dio_changes *changes, const dio_surface_note *note, const dio_viewpoint *camera) {
+    if (!note->shadow) return;
+    changes->is_unbounded |= dio_bounds_is_empty(note->bounds);
+    dio_bounds box = dio_bounds_from_eye(camera, note->origin, note->bounds);
+    dio_bounds *place = &changes->boxes[changes->box_count % DIO_MOST_CHANGED_BOXES];
+    *place = changes->box_count++ < DIO_MOST_CHANGED_BOXES ? box : dio_bounds_union(*place, box);
+}
+
+dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, const dio_viewpoint *camera,
+                            uint32_t height, const dio_render_call *call) {
+    const look l = {scene, camera, height, call->serial};
+    size_t before = changes->notes.count, now = scene->listed.count;
+    DIO_TRY(dio_array_reserve(&changes->notes, now));
+    changes->box_count = 0;
+    changes->is_unbounded = false;
+    bool any_changed = false;
+    for (size_t i = 0; i < DIO_MAX(before, now); i++) {
+        dio_surface_note was = i < before ? changes->notes.items[i] : (dio_surface_note){0};
+        dio_surface_note is = i < now ? note_of(&l, scene->listed.items[i]) : (dio_surface_note){0};
+        any_changed |= was.look != is.look;
+        changes->notes.items[i] = is;
+        if (was.shadow == is.shadow) continue;
+        add_box(changes, &was, camera);
+        add_box(changes, &is, camera);
+    }
+    changes->notes.count = now;
+    changes->version += any_changed;
+    return DIO_OK;
+}
+
+bool dio_casters_changed_in(const dio_changes *changes, const dio_frustum *frustum) {
+    bool has_changed = changes->is_unbounded;
+    for (size_t i = 0; i < DIO_MIN(changes->box_count, DIO_MOST_CHANGED_BOXES) && !has_changed; i++) {
+        has_changed = dio_frustum_intersects(frustum, changes->boxes[i]);
+    }
+    return has_changed;
+}

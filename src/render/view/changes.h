@@ -1,0 +1,32 @@
+// What has changed in a scene since a view last looked. Shadow maps and probes that no change touches are kept.
+#pragma once
+
+#include "render/scene/retained.h"
+#include "render/view/viewpoint.h"
+
+// A surface as it was last seen.
+typedef struct dio_surface_note {
+    uint64_t shadow, look; // hashes of all that decides its shadow, and its appearance; 0 if it has none
+    dio_dvec3 origin;
+    dio_bounds bounds; // relative to the origin
+} dio_surface_note;
+
+enum { DIO_MOST_CHANGED_BOXES = 64 };
+
+// Starts zeroed.
+typedef struct dio_changes {
+    DIO_ARRAY(dio_surface_note) notes; // as the scene's `listed`
+    uint64_t version;                  // counts the looks that found any surface changed
+
+    // Where changed casters were and are, relative to the eye. Past the limit, several share a box.
+    dio_bounds boxes[DIO_MOST_CHANGED_BOXES];
+    size_t box_count;
+    bool is_unbounded; // a hook has moved a caster, to anywhere
+} dio_changes;
+
+// The camera and its picture's height matter because they choose levels of detail.
+dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, const dio_viewpoint *camera,
+                            uint32_t height, const dio_render_call *call);
+
+// Whether the last look found a change among the casters in a light's view.
+bool dio_casters_changed_in(const dio_changes *changes, const dio_frustum *frustum);
