@@ -1,14 +1,14 @@
 // Fits a tree's boxes, and packs its nodes for visitNode in shaders/trace/traverse.wgsl.
-#include "render/scene/rays/box.h"
 #include "render/scene/rays/bvh.h"
 
+#include "base/boxes.h"
 #include "base/macros.h"
 
 // In steps of the grid: more than the shader's rounding can take away.
 static const double allowance = 0.01;
 
 static dio_range leaf_range(uint32_t child) {
-    return (dio_range){child & ((1U << DIO_BVH_ADDRESS_BITS) - 1), (child >> DIO_BVH_ADDRESS_BITS & 3) + 1};
+    return (dio_range){dio_bvh_leaf_first(child), dio_bvh_leaf_count(child)};
 }
 
 static dio_bounds box_of(const dio_bvh *bvh, const dio_bounds *boxes, uint32_t child) {

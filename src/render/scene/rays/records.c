@@ -1,7 +1,7 @@
 // The buffer `records` of shaders/trace/scene.wgsl: the instances, then each surface's maps, then the emitters.
+#include "base/boxes.h"
 #include "base/error.h"
 #include "base/tasks.h"
-#include "render/scene/rays/box.h"
 #include "render/scene/rays/world.h"
 
 #include <diorama/bounds.h>

@@ -1,9 +1,9 @@
 #include "render/scene/rays/shapes.h"
 
+#include "base/boxes.h"
 #include "base/error.h"
 #include "base/platform/clock.h"
 #include "base/tasks.h"
-#include "render/scene/rays/box.h"
 
 enum { GRAIN = 8192, LARGEST_KEPT_WORK = 1 << 16 };
 

@@ -1,9 +1,9 @@
 #include "render/scene/rays/world.h"
 
+#include "base/boxes.h"
 #include "base/error.h"
 #include "base/platform/clock.h"
 #include "base/precise.h"
-#include "render/scene/rays/box.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// Boxes, inline for the builder's inner loops.
+// Boxes, inline for the inner loops that build and fit trees.
 #pragma once
 
 #include "base/vector.h"

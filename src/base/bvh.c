@@ -1,14 +1,15 @@
 // Splits by the binned surface area heuristic, and then gathers the binary tree into wide nodes.
 // Wald, "On Fast Construction of SAH-based Bounding Volume Hierarchies", 2007.
+#include "base/bvh.h"
+
+#include "base/boxes.h"
 #include "base/error.h"
 #include "base/tasks.h"
-#include "render/scene/rays/box.h"
-#include "render/scene/rays/bvh.h"
 
 enum {
     BINS = 16,
     LARGEST_LEAF = 4,
-    DEEPEST_CHOICE = 48, // past this, ranges are halved, which bounds the shader's stack
+    DEEPEST_CHOICE = 48, // past this, ranges are halved, which bounds the stack that walks the tree
     MOST_TASKS = 512,
     LEAST_TASK = 2048,
 };
