@@ -109,6 +109,14 @@ bench-gltf: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-gltf
 	build/bin/bench-gltf $(MODEL)
 
+# MODEL=FILE casts against another model.
+.PHONY: bench-raycast
+bench-raycast: setup
+	@scripts/setup.sh bench/raycast/environment.yml .deps/embree
+	@$(CONFIGURE) -B build
+	$(CMAKE) --build build --parallel $(JOBS) --target bench-raycast
+	build/bin/bench-raycast "$(or $(MODEL),$(DATA)/corpus/places/arena.glb)"
+
 bench-growth: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-growth diorama-cli
 	build/bin/bench-growth

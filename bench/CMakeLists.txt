@@ -9,6 +9,14 @@ if(CGLM_INCLUDE_DIR)
   set_source_files_properties(scene/cglm.c PROPERTIES COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
 endif()
 
+find_library(EMBREE_LIBRARY embree4 HINTS ${PROJECT_SOURCE_DIR}/.deps/embree/lib)
+find_path(EMBREE_INCLUDE_DIR embree4/rtcore.h HINTS ${PROJECT_SOURCE_DIR}/.deps/embree/include)
+if(EMBREE_LIBRARY AND EMBREE_INCLUDE_DIR)
+  add_executable(bench-raycast EXCLUDE_FROM_ALL raycast/main.c)
+  target_include_directories(bench-raycast SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
+  target_link_libraries(bench-raycast PRIVATE diorama::diorama ${EMBREE_LIBRARY})
+endif()
+
 add_executable(bench-gltf EXCLUDE_FROM_ALL gltf/main.c)
 target_link_libraries(bench-gltf PRIVATE diorama::diorama)
 

@@ -14,11 +14,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-LAYERS = ["base", "scene", "simplify", "wgsl", "image", "gpu", "render", "model", "formats", "studio", "window"]
+LAYERS = [
+    "base",
+    "scene",
+    "simplify",
+    "wgsl",
+    "image",
+    "gpu",
+    "render",
+    "raycast",
+    "model",
+    "formats",
+    "studio",
+    "window",
+]
 # These are clients of the public interface. Beside their own, they may use the private headers of these layers only.
 CLIENT_LAYERS = {
     "simplify": ["base"],
     "render": ["base"],
+    "raycast": ["base"],
     "model": ["base"],
     "formats": ["base", "model"],  # a format fills the model's builder
     "studio": ["base"],

@@ -27,7 +27,7 @@ if(DIORAMA_SCENE_ONLY)
   return()
 endif()
 
-dio_add_library(diorama diorama simplify wgsl image gpu render model formats studio)
+dio_add_library(diorama diorama simplify wgsl image gpu render raycast model formats studio)
 target_link_libraries(diorama PUBLIC diorama::scene)
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)

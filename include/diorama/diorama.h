@@ -21,6 +21,7 @@
 #include <diorama/outputs.h>
 #include <diorama/pbr_model.h>
 #include <diorama/quality.h>
+#include <diorama/raycast.h>
 #include <diorama/readback.h>
 #include <diorama/renderer.h>
 #include <diorama/scene.h>

@@ -19,6 +19,8 @@
 // ---- Hints ----
 
 #define DIO_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+// Before a loop of a few known rounds, which GCC would not unroll by itself.
+#define DIO_UNROLL _Pragma("GCC unroll 4")
 // DIO_PREFETCH(address) for a read, or DIO_PREFETCH(address, 1) for a write.
 #define DIO_PREFETCH(...) __builtin_prefetch(__VA_ARGS__)
 // GCC takes a function that only prefetches for one that does nothing, and drops the call unless it is inlined first.

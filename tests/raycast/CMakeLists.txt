@@ -1,0 +1,1 @@
+dio_add_cmocka_tests(LIBRARIES diorama::diorama)
