@@ -1,5 +1,5 @@
 if(EMSCRIPTEN)
-  set(foreign_sources "/src/(gpu/backend/wgpu/.*|window/(events|native|window)\\.c|formats/gltf/meshopt\\.c|.*\\.cpp")
+  set(foreign_sources "/src/(gpu/backend/wgpu/.*|window/(events|glfw_gamepad|native|window)\\.c|formats/gltf/meshopt\\.c|.*\\.cpp")
   string(APPEND foreign_sources "|image/(png.*|jpeg|webp|exr.*|encode|movie)\\.c)$")
 else()
   set(foreign_sources "/src/([a-z]+/browser|formats/[a-z]+/browser|gpu/backend/(browser|webgpu|gles))/[^/]*$")

@@ -151,7 +151,8 @@ static void race(const char *name, dio_raycaster raycaster, RTCScene scene, cons
         differences += ours[i] != theirs[i] && !(fabsf(ours[i] - theirs[i]) < 1e-3F * (1 + fminf(ours[i], theirs[i])));
     }
     printf("%-10s %8zu %7zu %9.3f %9.3f %6.2f %9.3f %9.3f %6.2f\n", name, hits, differences, diorama.processor,
-           embree.processor, diorama.processor / embree.processor, diorama.wall, embree.wall, diorama.wall / embree.wall);
+           embree.processor, diorama.processor / embree.processor, diorama.wall, embree.wall,
+           diorama.wall / embree.wall);
     if (differences > RAYS / 1000) exit(1); // a few graze an edge, where rounding decides
 }
 

@@ -2,6 +2,7 @@
 #ifndef DIORAMA_DIORAMA_H
 #define DIORAMA_DIORAMA_H
 
+#include <diorama/animation.h>
 #include <diorama/bridge.h>
 #include <diorama/buffer.h>
 #include <diorama/bundle.h>
@@ -20,6 +21,7 @@
 #include <diorama/model_builder.h>
 #include <diorama/outputs.h>
 #include <diorama/pbr_model.h>
+#include <diorama/placement.h>
 #include <diorama/quality.h>
 #include <diorama/raycast.h>
 #include <diorama/readback.h>

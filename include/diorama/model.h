@@ -153,6 +153,7 @@ DIO_API dio_status dio_model_get_duration(dio_model model, uint32_t animation, d
 // A stage holds any number of placements of one model, numbered from 0. Each has its own pose, animation and moved
 // nodes. Everything that shows one primitive, in all placements, is one instanced surface, except that groups too far
 // apart for float each get a surface with an origin of its own. Changes take effect at the next call that reads.
+// placement.h has handles for placements that come and go, and animation.h blends any number of clips on them.
 
 typedef struct dio_stage_options {
     size_t struct_size;
@@ -175,7 +176,8 @@ DIO_API dio_status dio_stage_set_placement_count(dio_stage stage, uint32_t count
 DIO_API dio_status dio_stage_set_scene(dio_stage stage, uint32_t scene);
 DIO_API dio_status dio_stage_set_variant(dio_stage stage, uint32_t variant);
 
-// Puts placements `first` to `first + count - 1` in the world. A pose that is not finite is DIO_SCENE_VALUE.
+// Puts placements `first` to `first + count - 1` in the world. A pose that is not finite is DIO_SCENE_VALUE. For a
+// plain array, `stride` is sizeof(dio_dtransform). It may be 0 only for a single pose.
 DIO_API dio_status dio_stage_place(dio_stage stage, uint32_t first, const dio_dtransform *poses, size_t count,
                                    size_t stride);
 
@@ -191,7 +193,8 @@ typedef struct dio_playback {
 } dio_playback;
 DIO_DEFAULTS(dio_playback, dio_playback);
 
-// Sets the playback of placements `first` to `first + count - 1`.
+// Sets the playback of placements `first` to `first + count - 1`. For a plain array, `stride` is sizeof(dio_playback),
+// for which 0 also stands.
 // Animated materials, lights and lenses are shared by the whole stage, and follow placement 0.
 DIO_API dio_status dio_stage_animate(dio_stage stage, uint32_t first, const dio_playback *playbacks, size_t count,
                                      size_t stride);
@@ -277,7 +280,8 @@ DIO_DEFAULTS(dio_stage_source, dio_stage_source);
 // What was picked in a picture of this stage. The placement, node and primitive are those of that render, whatever has
 // happened to the stage since; the material is the present variant's. DIO_ARGUMENT if the pick is of nothing, or of a
 // surface that this stage did not make. To this end the surfaces have an `id_attribute`, so `pick->instance` is no
-// slot.
+// slot. An id from dio_placement_set_id finds the first placement that has it now, and DIO_NO_INDEX for the node if
+// several show that mesh.
 DIO_API dio_status dio_stage_resolve_pick(dio_stage stage, const dio_pick *pick, dio_stage_source *out);
 
 // `surface` is an index into dio_stage_content's array, and `instance` a slot of that surface's collection, or a

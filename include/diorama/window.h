@@ -40,6 +40,31 @@ DIO_API dio_status dio_window_set_size(dio_window window, uint32_t width, uint32
 // Minimises or restores it, as far as the desktop allows.
 DIO_API dio_status dio_window_set_minimized(dio_window window, bool minimized);
 
+// Fills the screen that it is on, at that screen's own resolution, or goes back to the size that it had. A browser
+// grants it just after a key or a click, or else at the next click. dio_input says when it has happened.
+DIO_API dio_status dio_window_set_fullscreen(dio_window window, bool fullscreen);
+
+// Hides the pointer and keeps it in the window, so that `motion` has no edge: for looking round with the mouse. The
+// lock lapses while the window lacks the focus. In a browser, Escape also ends it, and the next click takes it again.
+DIO_API dio_status dio_window_lock_pointer(dio_window window, bool locked);
+
+// Says whether the user is in a text field of yours. A browser then adds input methods, pasting and any keyboard on the
+// screen to dio_input's `text`. A native window has its input method at all times.
+DIO_API dio_status dio_window_set_typing(dio_window window, bool typing);
+
+// For other libraries. The first three are as in dio_swapchain_options, and in a browser all are 0 but `system`. The
+// layout is frozen.
+typedef struct dio_native_window {
+    void *display, *window;
+    uint64_t window_id;
+    void *glfw_window; // a GLFWwindow, whose user pointer and callbacks are Diorama's
+    dio_window_system system;
+    uint32_t reserved;
+} dio_native_window;
+
+// The handles last as long as the window.
+DIO_API dio_status dio_window_get_native(dio_window window, dio_native_window *out);
+
 // Closes the window and destroys its target. An open frame that drew to it still runs, unshown.
 DIO_API void dio_window_destroy(dio_window window);
 
@@ -90,7 +115,7 @@ typedef struct dio_input {
     size_t dropped_file_count;
     uint32_t width, height; // of the target
     float scale;            // of the screen: 1, or more where pixels are dense
-    dio_vec2 pointer;       // it may leave the window during a drag
+    dio_vec2 pointer;       // it may leave the window during a drag, and stands still while it is locked
     dio_vec2 motion;
     dio_vec2 drag[3];     // the motion while each button was held: drag[DIO_BUTTON_LEFT]
     dio_vec2 wheel;       // notches; y is positive away from the user
@@ -100,7 +125,9 @@ typedef struct dio_input {
     bool minimized;    // frames still run, but are not shown
     bool focused;
     bool hovered;
-    bool reserved[6];
+    bool pointer_locked;
+    bool fullscreen;
+    bool reserved[4];
     uint8_t keys[DIO_KEY_COUNT]; // dio_key_state flags
 } dio_input;
 DIO_DEFAULTS(dio_input, dio_input);

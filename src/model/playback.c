@@ -3,15 +3,18 @@
 
 #include <string.h>
 
+double dio_model_clip_time(double time, double duration, bool loops) {
+    if (!loops || !(duration > 0)) return time;
+    time = fmod(time, duration);
+    return time < 0 ? time + duration : time;
+}
+
 static model_playhead start_playhead(const model_data *model, uint32_t index, double time, bool loops) {
     if (index == DIO_NO_INDEX || !model->animations.items[index].channel_count) return (model_playhead){0};
     const model_animation *animation = &model->animations.items[index];
-    if (loops && animation->duration > 0) {
-        time = fmod(time, animation->duration);
-        if (time < 0) time += animation->duration;
-    }
-    return (model_playhead){
-        .next = animation->channels, .end = animation->channels + animation->channel_count, .time = time};
+    return (model_playhead){.next = animation->channels,
+                            .end = animation->channels + animation->channel_count,
+                            .time = dio_model_clip_time(time, animation->duration, loops)};
 }
 
 model_player dio_model_start_player(const model_data *model, const dio_playback *playback) {
@@ -34,8 +37,7 @@ static void seek(model_playhead *head, const model_channel *channel) {
     head->fraction = is_between ? (head->time - times[key]) / head->span : 0;
 }
 
-// Moves `value` towards `goal`: in a line, or for a rotation along the shorter arc.
-static void blend(double *value, const double *goal, double fraction, const model_target *target) {
+void dio_model_blend(double *value, const double *goal, double fraction, const model_target *target) {
     double from = 1 - fraction, to = fraction;
     if (target->kind == TARGET_ROTATION) {
         double cosine = value[0] * goal[0] + value[1] * goal[1] + value[2] * goal[2] + value[3] * goal[3];
@@ -66,10 +68,7 @@ static void sample_spline(const model_playhead *head, const model_channel *chann
     out[0] = unit.x, out[1] = unit.y, out[2] = unit.z, out[3] = unit.w;
 }
 
-static void sample(model_playhead *head, uint32_t index, const model_target *target, double out[4]) {
-    memcpy(out, target->rest, sizeof target->rest);
-    if (head->next == head->end || head->next->target != index) return;
-    const model_channel *channel = head->next++;
+void dio_model_sample(model_playhead *head, const model_channel *channel, const model_target *target, double out[4]) {
     if (channel->times != head->times) seek(head, channel);
     if (channel->interpolation == INTERPOLATE_CUBIC) {
         sample_spline(head, channel, target, out);
@@ -80,7 +79,12 @@ static void sample(model_playhead *head, uint32_t index, const model_target *tar
     if (channel->interpolation == INTERPOLATE_STEP || head->span == 0) return;
     double next[4] = {0};
     for (size_t i = 0; i < target->width; i++) next[i] = value[channel->stride + i];
-    blend(out, next, head->fraction, target);
+    dio_model_blend(out, next, head->fraction, target);
+}
+
+static void sample(model_playhead *head, uint32_t index, const model_target *target, double out[4]) {
+    memcpy(out, target->rest, sizeof target->rest);
+    if (head->next != head->end && head->next->target == index) dio_model_sample(head, head->next++, target, out);
 }
 
 void dio_model_play(model_player *player, uint32_t target, double out[4]) {
@@ -89,5 +93,5 @@ void dio_model_play(model_player *player, uint32_t target, double out[4]) {
     if (player->fade == 0) return;
     double goal[4];
     sample(&player->to, target, what, goal);
-    blend(out, goal, player->fade, what);
+    dio_model_blend(out, goal, player->fade, what);
 }

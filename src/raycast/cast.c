@@ -137,7 +137,8 @@ static void fit_pose(raycaster_state *raycaster, ray_pose *pose) {
     dio_mutex_unlock(&raycaster->fitting);
 }
 
-// The ray starts again at `start`, just before the instance's box, so that a far instance is hit as exactly as a near one.
+// The ray starts again at `start`, just before the instance's box, so that a far instance is hit as exactly as a near
+// one.
 static void search_instance(search *best, const ray_instance *instance, double start) {
     if (best->options->filter && !best->options->filter(&instance->pick, best->options->user)) return;
     if (instance->pose && !instance->pose->is_fitted) fit_pose(best->raycaster, instance->pose);
@@ -158,7 +159,8 @@ static void search_instance(search *best, const ray_instance *instance, double s
     for (*top++ = (waiting){0, 0}; top > stack;) {
         if ((--top)->entry > reach) continue;
         uint32_t leaf = descend(mesh->nodes, &boxes, reach, *top, &top).child;
-        if (leaf == DIO_BVH_NOTHING || !hit_leaf(best, &mesh->leaves[leaf - DIO_BVH_LEAF], &triangles, &reach)) continue;
+        if (leaf == DIO_BVH_NOTHING || !hit_leaf(best, &mesh->leaves[leaf - DIO_BVH_LEAF], &triangles, &reach))
+            continue;
         best->instance = instance;
         best->distance = DIO_MIN(start + reach, best->distance);
         if (best->options->any_hit) return;
@@ -193,7 +195,7 @@ static dio_vec3 normal_of(const search *best) {
         corners[i] = (dio_dvec3){corner[0][best->lane], corner[1][best->lane], corner[2][best->lane]};
     }
     dio_dvec3 local = dio_dcross(dio_dsub(corners[1], corners[0]), dio_dsub(corners[2], corners[0]));
-    const double(*m)[3] = best->instance->to_local;
+    const double (*m)[3] = best->instance->to_local;
     dio_dvec3 normal = {dio_ddot(dio_dvec3_of(m[0]), local), dio_ddot(dio_dvec3_of(m[1]), local),
                         dio_ddot(dio_dvec3_of(m[2]), local)};
     if (dio_dis_zero(normal)) return dio_narrow3(dio_dscale(dio_dvec3_of(best->direction), -1));

@@ -203,7 +203,8 @@ static dio_status update(raycaster_state *self, const dio_surface *surfaces, siz
         return dio_fail(DIO_ARGUMENT, "stride", "%zu does not suit items of %zu bytes", stride, surfaces->struct_size);
     for (size_t i = 0; i < count; i++) {
         dio_mute_errors();
-        dio_status status = add_surface(self, (const char *)surfaces + i * (stride ? stride : surfaces->struct_size), i);
+        dio_status status =
+            add_surface(self, (const char *)surfaces + i * (stride ? stride : surfaces->struct_size), i);
         dio_unmute_errors();
         const dio_error *error = dio_last_error();
         if (status) {
@@ -240,7 +241,12 @@ void dio_raycaster_destroy(dio_raycaster raycaster) {
     collect(self);
     dio_bvh_free(&self->bvh);
     dio_mutex_destroy(&self->fitting);
-    void *blocks[] = {self->shapes.slots, self->poses.items, self->instances.items, self->boxes.items, self->nodes.items,
-                      self->leaves.items, self};
+    void *blocks[] = {self->shapes.slots,
+                      self->poses.items,
+                      self->instances.items,
+                      self->boxes.items,
+                      self->nodes.items,
+                      self->leaves.items,
+                      self};
     for (size_t i = 0; i < DIO_COUNT_OF(blocks); i++) dio_free(blocks[i]);
 }

@@ -23,8 +23,8 @@ dio_status dio_camera_ray(const dio_camera *camera, dio_vec2 pixel, dio_vec2 siz
     dio_affine view = dio_affine_of_matrix(&lens.view), pose;
     if (!dio_affine_fits_float(&view) || !dio_affine_invert(&view, &pose))
         return dio_fail(DIO_CAMERA_VALUE, "camera.view", "is not finite, or has no inverse");
-    dio_affine start = {{{seen.direction.x, seen.direction.y, seen.direction.z},
-                         [3] = {seen.origin.x, seen.origin.y, seen.origin.z}}};
+    dio_affine start = {
+        {{seen.direction.x, seen.direction.y, seen.direction.z}, [3] = {seen.origin.x, seen.origin.y, seen.origin.z}}};
     dio_affine placed = dio_affine_multiply(&pose, &start);
     *out = (dio_world_ray){dio_dadd(lens.origin, dio_dvec3_of(placed.c[3])),
                            dio_narrow3(dio_dnormalize(dio_dvec3_of(placed.c[0]))), INFINITY};

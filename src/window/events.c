@@ -63,8 +63,9 @@ static void add_to(dio_vec2 *sum, dio_vec2 step) {
 static void on_motion(GLFWwindow *window, double x, double y) {
     dio_events *events = events_of(window);
     dio_input *input = &events->gathered;
-    dio_vec2 step = {(float)x - input->pointer.x, (float)y - input->pointer.y};
-    input->pointer = (dio_vec2){(float)x, (float)y};
+    dio_vec2 step = {(float)(x - events->x), (float)(y - events->y)};
+    events->x = x, events->y = y;
+    if (!events->is_locked) input->pointer = (dio_vec2){(float)x, (float)y};
     if (events->knows_pointer) {
         add_to(&input->motion, step);
         for (int button = DIO_BUTTON_LEFT; button <= DIO_BUTTON_MIDDLE; button++) {
@@ -74,13 +75,23 @@ static void on_motion(GLFWwindow *window, double x, double y) {
     events->knows_pointer = true;
 }
 
+// Raw motion is free of the desktop's acceleration, so the same move of the hand always turns the view as far.
+void dio_events_lock_pointer(dio_events *events, GLFWwindow *window, bool locked) {
+    if (locked == events->is_locked) return;
+    events->is_locked = locked;
+    glfwSetInputMode(window, GLFW_CURSOR, locked ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    if (glfwRawMouseMotionSupported()) glfwSetInputMode(window, GLFW_RAW_MOUSE_MOTION, locked);
+    glfwGetCursorPos(window, &events->x, &events->y);
+    events->knows_pointer = true;
+}
+
 static void on_enter(GLFWwindow *window, int entered) {
     dio_events *events = events_of(window);
     const uint8_t *keys = events->gathered.keys;
     events->gathered.hovered = entered;
     // Coming back at another edge is no motion.
     bool is_dragging = (keys[DIO_BUTTON_LEFT] | keys[DIO_BUTTON_RIGHT] | keys[DIO_BUTTON_MIDDLE]) & DIO_HELD;
-    if (!entered && !is_dragging) events->knows_pointer = false;
+    if (!entered && !is_dragging && !events->is_locked) events->knows_pointer = false;
 }
 
 static void on_wheel(GLFWwindow *window, double x, double y) {
@@ -141,6 +152,7 @@ dio_input dio_events_take(dio_events *events) {
     events->reported = events->gathering;
     events->gathering = (dio_event_strings){0};
     dio_input taken = events->gathered, *next = &events->gathered;
+    taken.pointer_locked = events->is_locked && taken.focused;
     taken.text = events->reported.text;
     taken.dropped_files = events->reported.files.items;
     taken.dropped_file_count = events->reported.files.count;

@@ -18,10 +18,12 @@ typedef struct dio_event_strings {
 typedef struct dio_events {
     dio_input gathered;
     dio_event_strings gathering, reported;
-    bool knows_pointer;
+    double x, y; // of the pointer. While it is locked they have no bounds, and soon outgrow float.
+    bool knows_pointer, is_locked;
 } dio_events;
 
 void dio_events_listen(dio_events *events, GLFWwindow *window);
+void dio_events_lock_pointer(dio_events *events, GLFWwindow *window, bool locked);
 // Everything since the last call, but for the sizes.
 dio_input dio_events_take(dio_events *events);
 void dio_events_free(dio_events *events);

@@ -5,6 +5,8 @@
 
 enum { MAX_SIZE = 16384 };
 
+const dio_kind dio_window_kind = {"window"};
+
 DIO_DEFINE_DEFAULTS(dio_input, dio_input, keys, .text = "", .scale = 1);
 DIO_DEFINE_DEFAULTS(dio_window_options, dio_window, reserved, .title = "Diorama", .width = 1280, .height = 720,
                     .samples = 1, .clear_color = {0, 0, 0, 1}, .resizable = true);

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "base/handle.h"
 #include "base/options.h"
 #include "window/events.h"
 #include "window/options.h"
@@ -14,10 +13,10 @@ typedef struct window_state {
     dio_gpu gpu;
     dio_target target;
     dio_events events;
+    dio_native_window handles;
     bool was_minimized;
+    int x, y, width, height; // to go back to from the full screen
 } window_state;
-
-static const dio_kind window_kind = {"window"};
 
 static dio_status fail_in_glfw(const char *action) {
     const char *reason = NULL;
@@ -31,6 +30,7 @@ static dio_status open_native(window_state *state, const dio_window_options *opt
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHint(GLFW_RESIZABLE, options->resizable);
     state->native = glfwCreateWindow((int)options->width, (int)options->height, options->title, NULL, NULL);
     glfwDefaultWindowHints();
@@ -43,6 +43,8 @@ static dio_status open_native(window_state *state, const dio_window_options *opt
 static dio_status create_target(window_state *state, const dio_window_options *options) {
     dio_swapchain_options swapchain = dio_swapchain_for_window(options);
     DIO_TRY(dio_window_describe(state->native, &swapchain));
+    state->handles = (dio_native_window){swapchain.display, swapchain.window, swapchain.window_id,
+                                         state->native,     swapchain.system, 0};
     int width = 0, height = 0;
     glfwGetFramebufferSize(state->native, &width, &height);
     return dio_target_from_window(state->gpu, (uint32_t)DIO_MAX(width, 1), (uint32_t)DIO_MAX(height, 1), &swapchain,
@@ -98,23 +100,23 @@ dio_status dio_window_create(dio_gpu gpu, const dio_window_options *given, dio_w
     if (!state) return DIO_OUT_OF_MEMORY;
     state->gpu = gpu;
     dio_status status = open_on_best_system(state, &options);
-    if (!status) status = dio_handle_create(&window_kind, state, &out->id);
+    if (!status) status = dio_handle_create(&dio_window_kind, state, &out->id);
     if (status) release(state);
     return status;
 }
 
 void dio_window_destroy(dio_window window) {
-    window_state *state = dio_handle_destroy(&window_kind, window.id);
+    window_state *state = dio_handle_destroy(&dio_window_kind, window.id);
     if (state) release(state);
 }
 
 dio_target dio_window_target(dio_window window) {
-    const window_state *state = dio_handle_find(&window_kind, window.id);
+    const window_state *state = dio_handle_find(&dio_window_kind, window.id);
     return state ? state->target : (dio_target){0};
 }
 
 dio_status dio_window_set_title(dio_window window, const char *title) {
-    const window_state *state = dio_handle_get(&window_kind, window.id, "window");
+    const window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
     if (!state) return DIO_HANDLE;
     DIO_REQUIRE(title);
     glfwSetWindowTitle(state->native, title);
@@ -129,7 +131,7 @@ static float pixel_ratio(GLFWwindow *native, int pixel_width) {
 }
 
 dio_status dio_window_set_size(dio_window window, uint32_t width, uint32_t height) {
-    const window_state *state = dio_handle_get(&window_kind, window.id, "window");
+    window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
     if (!state) return DIO_HANDLE;
     DIO_TRY(dio_check_window_size(width, height));
     int pixel_width = 0;
@@ -137,15 +139,69 @@ dio_status dio_window_set_size(dio_window window, uint32_t width, uint32_t heigh
     glfwGetFramebufferSize(state->native, &pixel_width, NULL);
     glfwGetWindowContentScale(state->native, &scale, NULL);
     scale /= pixel_ratio(state->native, pixel_width);
-    glfwSetWindowSize(state->native, (int)fmaxf(roundf((float)width * scale), 1),
-                      (int)fmaxf(roundf((float)height * scale), 1));
+    state->width = (int)fmaxf(roundf((float)width * scale), 1);
+    state->height = (int)fmaxf(roundf((float)height * scale), 1);
+    // On the full screen, GLFW would change the video mode.
+    if (!glfwGetWindowMonitor(state->native)) glfwSetWindowSize(state->native, state->width, state->height);
     return DIO_OK;
 }
 
 dio_status dio_window_set_minimized(dio_window window, bool minimized) {
-    const window_state *state = dio_handle_get(&window_kind, window.id, "window");
+    const window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
     if (!state) return DIO_HANDLE;
     (minimized ? glfwIconifyWindow : glfwRestoreWindow)(state->native);
+    return DIO_OK;
+}
+
+// The one that has the window's centre. Wayland tells no positions, and gets the primary one.
+static GLFWmonitor *monitor_of(const window_state *state) {
+    int count = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count && glfwGetPlatform() != GLFW_PLATFORM_WAYLAND; i++) {
+        int left = 0, top = 0;
+        glfwGetMonitorPos(monitors[i], &left, &top);
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        int x = state->x + state->width / 2 - left, y = state->y + state->height / 2 - top;
+        if (mode && x >= 0 && x < mode->width && y >= 0 && y < mode->height) return monitors[i];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+dio_status dio_window_set_fullscreen(dio_window window, bool fullscreen) {
+    window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
+    if (!state) return DIO_HANDLE;
+    if (fullscreen == (glfwGetWindowMonitor(state->native) != NULL)) return DIO_OK;
+    if (!fullscreen) {
+        glfwSetWindowMonitor(state->native, NULL, state->x, state->y, state->width, state->height, GLFW_DONT_CARE);
+        return DIO_OK;
+    }
+    glfwGetWindowPos(state->native, &state->x, &state->y);
+    glfwGetWindowSize(state->native, &state->width, &state->height);
+    GLFWmonitor *monitor = monitor_of(state);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (!mode) return fail_in_glfw("find a screen");
+    glfwSetWindowMonitor(state->native, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    return DIO_OK;
+}
+
+dio_status dio_window_lock_pointer(dio_window window, bool locked) {
+    window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
+    if (!state) return DIO_HANDLE;
+    dio_events_lock_pointer(&state->events, state->native, locked);
+    return DIO_OK;
+}
+
+// GLFW keeps the system's input method on.
+dio_status dio_window_set_typing(dio_window window, bool typing) {
+    (void)typing;
+    return dio_handle_get(&dio_window_kind, window.id, "window") ? DIO_OK : DIO_HANDLE;
+}
+
+dio_status dio_window_get_native(dio_window window, dio_native_window *out) {
+    const window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
+    if (!state) return DIO_HANDLE;
+    DIO_REQUIRE(out);
+    *out = state->handles;
     return DIO_OK;
 }
 
@@ -174,13 +230,14 @@ static dio_status report(window_state *state, dio_input *out) {
     input.resized = resized;
     input.needs_redraw |= resized || (state->was_minimized && !minimized);
     input.minimized = state->was_minimized = minimized;
+    input.fullscreen = glfwGetWindowMonitor(state->native);
     glfwGetWindowContentScale(state->native, &input.scale, NULL);
     scale_positions(&input, pixel_ratio(state->native, width));
     return dio_write_result(out, &input, "out");
 }
 
 dio_status dio_window_wait(dio_window window, double seconds, dio_input *out) {
-    window_state *state = dio_handle_get(&window_kind, window.id, "window");
+    window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
     if (!state) return DIO_HANDLE;
     DIO_TRY(dio_check_poll(seconds, out));
     if (state->was_minimized) seconds = fmax(seconds, minimized_wait);

@@ -235,7 +235,9 @@ static void bad_calls_are_refused_and_change_nothing(void **state) {
     assert_fails(dio_model_find(scene.model, (dio_model_list)99, "a", &(uint32_t){0}), DIO_ARGUMENT, "list");
     assert_string_equal(dio_model_name(scene.model, (dio_model_list)-1, 0), "");
 
-    assert_ok(dio_stage_place(stage, 0, poses, 2, 0)); // the first pose, twice
+    assert_fails(dio_stage_place(stage, 0, poses, 2, 0), DIO_ARGUMENT, "one spot");
+    assert_ok(dio_stage_place(stage, 0, poses, 1, 0));
+    assert_ok(dio_stage_place(stage, 1, poses, 1, 0));
     assert_point(node_position(&scene, 1, 0), 1, 0, 0, 0);
     poses[0].scale.x = 1e20f;
     assert_ok(dio_stage_place(stage, 1, poses, 1, 0));
@@ -304,7 +306,7 @@ static void a_pick_keeps_its_meaning_whatever_happens_to_the_stage(void **state)
         assert_true(source.placement == 1 && source.node == 2 && source.node_instance == 2);
         assert_true(source.mesh == 1 && source.primitive == 1 && source.material == 0);
         assert_true(by_index.placement == 1 && by_index.node == 2 && by_index.node_instance == 2);
-        assert_int_equal(by_index.primitive, change < 2 ? 1 : DIO_NO_INDEX);
+        assert_int_equal(by_index.primitive, change < 3 ? 1 : DIO_NO_INDEX);
     }
     staged other = stage_model(scene.model);
     dio_stage_source source = dio_stage_source_defaults();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <diorama/diorama.h>
+#include <diorama/gamepad.h>
 #include <diorama/window.h>
 
 #include <math.h>
@@ -23,6 +24,8 @@ extern dio_image image;
 extern dio_instances instances;
 extern dio_model model;
 extern dio_stage stage;
+extern dio_placement placement;
+extern dio_clip clip;
 extern dio_pixels frames[];
 extern int frame_count;
 extern uint32_t count;

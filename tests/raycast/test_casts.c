@@ -97,8 +97,11 @@ static dio_ray_hit search_all(const dio_surface *surface, const dio_world_ray *r
             }
             double distance = distance_to_triangle(ray, corners, &normal);
             if (distance >= best.distance) continue;
-            best = (dio_ray_hit){.pick.instance = instance, .normal = dio_narrow3(normal), .distance = (float)distance,
-                                 .triangle = triangle, .is_hit = true};
+            best = (dio_ray_hit){.pick.instance = instance,
+                                 .normal = dio_narrow3(normal),
+                                 .distance = (float)distance,
+                                 .triangle = triangle,
+                                 .is_hit = true};
         }
     }
     return best;
@@ -147,7 +150,7 @@ static void casts_agree_with_a_search_of_every_triangle(void **state) {
             assert_near(hits[i].distance, expected.distance, 1e-4);
             assert_near(dio_ddot(dio_widen3(hits[i].normal), dio_widen3(expected.normal)), 1, 1e-5);
         }
-        assert_in_range(hit_count, RAYS / 6, RAYS - 1);
+        assert_true(hit_count > RAYS / 6 && hit_count < RAYS);
     }
     dio_raycaster_destroy(raycaster);
     dio_mesh_destroy(ball);
@@ -166,7 +169,8 @@ static void no_ray_slips_through_a_vertex_or_an_edge(void **state) {
     for (size_t i = 0; i + 1 < mesh.index_count; i++) {
         dio_vec3 a = mesh.positions[mesh.indices[i]], b = mesh.positions[mesh.indices[i + 1]];
         assert_true(cast(raycaster, (dio_dvec3){0}, a).is_back);
-        if (i % 3 < 2) assert_true(cast(raycaster, (dio_dvec3){0}, (dio_vec3){a.x + b.x, a.y + b.y, a.z + b.z}).is_back);
+        if (i % 3 < 2)
+            assert_true(cast(raycaster, (dio_dvec3){0}, (dio_vec3){a.x + b.x, a.y + b.y, a.z + b.z}).is_back);
     }
     // Straight down onto every vertex and edge, the outermost too, of a floor that its matrix has flattened.
     dio_mat4 flat = identity;
@@ -223,7 +227,8 @@ static void rays_meet_each_instance_in_its_own_pose(void **state) {
         float morphs[] = {0, -3};
         places[1].m[12] = 5, joints[1].m[13] = 4;
         dio_surface surface = surface_of(make_square(DIO_TRIANGLE_LIST, (float)weight), places, 2);
-        surface.joints = joints, surface.joint_count = 2, surface.morph_weights = morphs, surface.morph_weight_count = 1;
+        surface.joints = joints, surface.joint_count = 2, surface.morph_weights = morphs,
+        surface.morph_weight_count = 1;
         surface.pose_per_instance = true;
         dio_raycaster raycaster = raycaster_of(&surface, 1);
         dio_vec3 away = {0, 0, -1};
@@ -303,7 +308,7 @@ static void bad_input_is_named(void **state) {
     assert_fails(dio_raycaster_update(raycaster, surfaces, 2, 0), DIO_HANDLE, "surfaces[1].mesh");
     assert_fails(dio_raycaster_update(raycaster, surfaces, 2, 8), DIO_ARGUMENT, "stride");
     const dio_world_ray bad[] = {
-        {{NAN, 0, 0}, {1, 0, 0}, 1}, {{0, 0, 0}, {0, 0, 0}, 1}, {{0, 0, 0}, {INFINITY, 0, 0}, 1},
+        {{NAN, 0, 0}, {1, 0, 0}, 1}, {{0, 0, 0}, {0, 0, 0}, 1},   {{0, 0, 0}, {INFINITY, 0, 0}, 1},
         {{0, 0, 0}, {1, 0, 0}, -1},  {{0, 0, 0}, {1, 0, 0}, NAN},
     };
     dio_ray_hit hit;

@@ -159,6 +159,60 @@ for (const backend of backends) {
 
     if (backend !== "gl") return;
 
+    /** Presses a key that the probe obeys, and waits for a poll whose `field` is `value`. */
+    async function command(page, key, field, value) {
+      await page.keyboard.press(key);
+      await page.waitForFunction(([name, wanted]) => window.polls.at(-1)?.[name] === wanted, [field, value]);
+      return takePolls(page);
+    }
+
+    test("the pointer can be locked, and the canvas can fill the screen", async (t) => {
+      const page = await openProbe(t);
+      await takePolls(page);
+      await page.mouse.click(10, 10);
+      await command(page, "PageUp", "locked", 1);
+      await page.$eval("canvas", (canvas) => {
+        canvas.dispatchEvent(new PointerEvent("pointerdown", { buttons: 1 }));
+        canvas.dispatchEvent(new PointerEvent("pointermove", { buttons: 1, movementX: 5000, movementY: -7 }));
+        canvas.dispatchEvent(new PointerEvent("pointerup"));
+      });
+      const polls = await takePolls(page);
+      const moved = [5000, -7];
+      assert.deepEqual([sum(polls, "motion"), sum(polls, "left"), polls.at(-1).pointer], [moved, moved, [10, 10]]);
+      await command(page, "PageDown", "locked", 0);
+      assert.deepEqual((await command(page, "Home", "fullscreen", 1)).at(-1).size, [160, 120]);
+      assert.deepEqual((await command(page, "Home", "fullscreen", 0)).at(-1).size, [100, 50]);
+    });
+
+    test("typing takes text from an input method, and each key once", async (t) => {
+      const page = await openProbe(t);
+      await takePolls(page);
+      await page.press("canvas", "Insert");
+      await takePolls(page);
+      await page.mouse.click(10, 10);
+      await page.keyboard.type("a b");
+      const session = await page.context().newCDPSession(page);
+      await session.send("Input.imeSetComposition", { text: "にほん", selectionStart: 3, selectionEnd: 3 });
+      await session.send("Input.insertText", { text: "日本" });
+      const polls = await command(page, "Delete", "focused", 1);
+      await page.keyboard.type("c");
+      polls.push(...(await takePolls(page)));
+      assert.equal(polls.map(({ text }) => text).join(""), "a b日本c");
+      assert.ok(polls.some(({ pressed }) => pressed.includes(65)) && polls.every(({ focused }) => focused));
+      assert.equal(await page.locator("input").count(), 0);
+    });
+
+    test("a gamepad with the standard layout is read", async (t) => {
+      const page = await openProbe(t);
+      assert.deepEqual((await takePolls(page)).at(-1).pad.map(Math.abs), [0, 0, 0, 0]);
+      await page.evaluate(() => {
+        const buttons = Array.from({ length: 20 }, (_, i) => ({ value: { 6: 0.25, 9: 1 }[i] ?? 0 }));
+        const pad = { connected: true, mapping: "standard", axes: [0, 0, 0.6, -0.8], buttons };
+        navigator.getGamepads = () => [null, { ...pad, mapping: "", axes: [1, 1, 1, 1] }, pad];
+      });
+      assert.deepEqual((await takePolls(page)).at(-1).pad, [0.6, 0.8, 0.25, 1]);
+    });
+
     test("WGSL that WebGL2 cannot run is refused by name", async (t) => {
       const source = `@fragment fn fs_main(@builtin(position) at: vec4f) -> @location(0) vec4f {
         return vec4f(f32(reverseBits(u32(at.x)))); }`;

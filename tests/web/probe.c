@@ -1,7 +1,7 @@
 // A program for page.test.js. It paints its canvas, prints what each poll gives as JSON, and starts again on a new
 // device when one is lost. With an argument, it also tries to draw that WGSL effect.
+#include <diorama/gamepad.h>
 #include <diorama/loop.h>
-#include <diorama/window.h>
 
 #include <stdio.h>
 
@@ -36,7 +36,27 @@ static void print_input(const dio_input *in) {
     for (int key = 0, count = 0; key < DIO_KEY_COUNT; key++) {
         if (dio_key_pressed(in, key)) printf("%s%d", count++ ? "," : "", key);
     }
-    printf("]}\n");
+    printf("],");
+}
+
+static dio_status print_game_input(const dio_input *in) {
+    static dio_gamepad pad;
+    if (!pad.struct_size) pad = dio_gamepad_defaults();
+    dio_status status = dio_gamepad_poll(window, DIO_ANY_GAMEPAD, &pad);
+    printf("\"locked\":%d,\"fullscreen\":%d,\"focused\":%d,\"motion\":[%g,%g],\"pad\":[%g,%g,%g,%d]}\n",
+           in->pointer_locked, in->fullscreen, in->focused, in->motion.x, in->motion.y, pad.right_stick.x,
+           pad.right_stick.y, pad.left_trigger, pad.buttons[DIO_GAMEPAD_START]);
+    return status;
+}
+
+// Page Up and Page Down lock and free the pointer, Home toggles the full screen, and Insert and Delete begin and end
+// typing.
+static dio_status obey(const dio_input *in) {
+    if (dio_key_pressed(in, DIO_KEY_PAGE_UP)) return dio_window_lock_pointer(window, true);
+    if (dio_key_pressed(in, DIO_KEY_PAGE_DOWN)) return dio_window_lock_pointer(window, false);
+    if (dio_key_pressed(in, DIO_KEY_HOME)) return dio_window_set_fullscreen(window, !in->fullscreen);
+    if (dio_key_pressed(in, DIO_KEY_INSERT)) return dio_window_set_typing(window, true);
+    return dio_key_pressed(in, DIO_KEY_DELETE) ? dio_window_set_typing(window, false) : DIO_OK;
 }
 
 static dio_status paint(dio_frame frame, const dio_clock *clock, void *user) {
@@ -44,6 +64,9 @@ static dio_status paint(dio_frame frame, const dio_clock *clock, void *user) {
     dio_status status = dio_window_poll(window, &input);
     if (status) return status;
     print_input(&input);
+    status = print_game_input(&input);
+    if (!status) status = obey(&input);
+    if (status) return status;
     if (dio_key_pressed(&input, DIO_KEY_ESCAPE)) dio_loop_stop(dio_frame_gpu(frame));
     if (dio_key_pressed(&input, DIO_KEY_F1 + 1)) return dio_gpu_wait(dio_frame_gpu(frame));
     dio_frame_begin_clear_pass(frame, dio_window_target(window), (dio_rgba){1, 0.2159F, 0, 0});

@@ -3,9 +3,10 @@
 #include "support/gpu.h"
 #include "window/events.h"
 
-#include <diorama/window.h>
+#include <diorama/gamepad.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -141,13 +142,17 @@ static void dropped_files_and_wide_characters_last_until_the_next_poll(void **st
     dio_events_free(&events);
 }
 
-static void a_desktop_can_minimize_restore_and_close_it(void **state) {
-    const dio_rgba white = {1, 1, 1, 1};
+static void open_on_a_desktop(void) {
     need_display();
     window_manager = start_service(COMMAND("openbox", "--sm-disable", "--startup", "echo managing"));
     assert_eventually(log_has("openbox", "managing"), nap());
     open_window(dio_window_defaults()); // in the middle of the screen
-    assert_eventually(screen_pixel(320, 240) == 0xffffff && input.focused, show(white));
+    assert_eventually(screen_pixel(320, 240) == 0xffffff && input.focused, show((dio_rgba){1, 1, 1, 1}));
+}
+
+static void a_desktop_can_minimize_restore_and_close_it(void **state) {
+    const dio_rgba white = {1, 1, 1, 1};
+    open_on_a_desktop();
     assert_ok(dio_window_set_minimized(window, true));
     assert_eventually(input.minimized && screen_pixel(320, 240) != 0xffffff, show(white));
     assert_true(input.width == 160 && !input.resized);
@@ -156,6 +161,89 @@ static void a_desktop_can_minimize_restore_and_close_it(void **state) {
     assert_false(input.minimized || input.close_requested);
     xdotool("key", "alt+F4");
     assert_eventually(input.close_requested, poll_window());
+}
+
+// GLFW asks what the desktop can do only when it starts, so this must open the first window.
+static void a_window_fills_the_screen_and_comes_back(void **state) {
+    const dio_rgba white = {1, 1, 1, 1};
+    open_on_a_desktop();
+    assert_ok(dio_window_set_fullscreen(window, true));
+    assert_eventually(screen_pixel(0, 0) == 0xffffff && screen_pixel(639, 479) == 0xffffff, show(white));
+    assert_true(input.fullscreen && input.width == 640 && input.height == 480);
+    assert_ok(dio_window_set_fullscreen(window, false));
+    assert_eventually(input.width == 160 && input.height == 120 && !input.fullscreen, show(white));
+}
+
+// It goes three times as far as the screen is wide.
+static void a_locked_pointer_moves_without_end(void **state) {
+    open_on_a_desktop();
+    xdotool("mousemove", "320", "240");
+    assert_eventually(input.hovered && input.pointer.x > 0, poll_window());
+    dio_vec2 before = input.pointer, moved = {0, 0};
+    assert_ok(dio_window_lock_pointer(window, true));
+    poll_window();
+    for (int i = 0; i < 10; i++) {
+        xdotool("mousemove_relative", "--", "200", "-3", "getmouselocation");
+        poll_window();
+        moved = (dio_vec2){moved.x + input.motion.x, moved.y + input.motion.y};
+    }
+    assert_true(input.pointer_locked && input.pointer.x == before.x && input.pointer.y == before.y);
+    assert_near(moved.x, 2000, 0);
+    assert_near(moved.y, -30, 0);
+    assert_ok(dio_window_lock_pointer(window, false));
+    poll_window();
+    xdotool("mousemove_relative", "5", "0", "getmouselocation");
+    poll_window();
+    assert_false(input.pointer_locked);
+    assert_near(input.pointer.x, before.x + 5, 0);
+    assert_near(input.motion.x, 5, 0);
+}
+
+static void the_native_handle_is_the_servers_window(void **state) {
+    open_window(dio_window_defaults());
+    dio_native_window native;
+    assert_ok(dio_window_get_native(window, &native));
+    assert_true(native.system == DIO_SYSTEM_XLIB && native.display);
+    assert_string_equal(glfwGetWindowTitle(native.glfw_window), "under test");
+    char id[32];
+    (void)snprintf(id, sizeof id, "%llu", (unsigned long long)native.window_id);
+    xdotool("getwindowname", id);
+    assert_true(log_has("xdotool", "under test"));
+}
+
+// No tool plugs in a gamepad, so this takes the place of GLFW's function.
+static GLFWgamepadstate plugged;
+static int plugged_slot = -1;
+
+int glfwGetGamepadState(int jid, GLFWgamepadstate *state) {
+    *state = plugged;
+    return jid == plugged_slot;
+}
+
+static void a_gamepad_has_a_dead_zone_and_tells_presses(void **state) {
+    open_window(dio_window_defaults());
+    dio_gamepad pad = dio_gamepad_defaults();
+    pad.dead_zone = 0.2f;
+    plugged =
+        (GLFWgamepadstate){.buttons[GLFW_GAMEPAD_BUTTON_DPAD_LEFT] = 1, .axes = {0.36f, -0.48f, 0.1f, 0.1f, -1, 0.5f}};
+    plugged_slot = 2;
+    assert_ok(dio_gamepad_poll(window, 0, &pad));
+    assert_false(pad.connected || pad.left_stick.x != 0);
+    assert_ok(dio_gamepad_poll(window, DIO_ANY_GAMEPAD, &pad));
+    assert_near(pad.left_stick.x, 0.3, 1e-6); // 0.6 from the centre is half way from the dead zone to the rim
+    assert_near(pad.left_stick.y, 0.4, 1e-6);
+    assert_true(pad.connected && pad.right_stick.x == 0 && pad.left_trigger == 0 && pad.right_trigger == 0.75f);
+    uint8_t expected[DIO_GAMEPAD_BUTTONS] = {0};
+    const uint8_t states[] = {DIO_HELD | DIO_PRESSED, DIO_HELD, DIO_RELEASED, 0};
+    for (size_t i = 0; i < sizeof states; i++) {
+        expected[DIO_GAMEPAD_LEFT] = expected[DIO_GAMEPAD_RIGHT_TRIGGER] = states[i];
+        assert_memory_equal(pad.buttons, expected, sizeof expected);
+        if (i == 1) plugged_slot = -1;
+        assert_ok(dio_gamepad_poll(window, 2, &pad));
+    }
+    assert_fails(dio_gamepad_poll(window, DIO_MAX_GAMEPADS, &pad), DIO_ARGUMENT, "slot");
+    pad.dead_zone = 1;
+    assert_fails(dio_gamepad_poll(window, 0, &pad), DIO_ARGUMENT, "dead_zone");
 }
 
 static void mistakes_are_errors(void **state) {
@@ -199,10 +287,12 @@ static void a_window_may_outlive_its_device(void **state) {
 }
 
 #define WINDOW_TEST(function) cmocka_unit_test_teardown(function, close_window)
-GPU_TEST_MAIN(WINDOW_TEST(without_a_display_there_is_an_error),
+GPU_TEST_MAIN(WINDOW_TEST(without_a_display_there_is_an_error), WINDOW_TEST(a_window_fills_the_screen_and_comes_back),
               WINDOW_TEST(frames_reach_the_screen_and_follow_a_resize),
               WINDOW_TEST(a_window_can_have_depth_samples_and_srgb), WINDOW_TEST(a_drag_between_two_polls_is_not_lost),
               WINDOW_TEST(keys_and_text_are_reported_once), WINDOW_TEST(mistakes_are_errors),
               WINDOW_TEST(a_window_may_close_under_a_frame), WINDOW_TEST(a_window_may_outlive_its_device),
               WINDOW_TEST(dropped_files_and_wide_characters_last_until_the_next_poll),
+              WINDOW_TEST(the_native_handle_is_the_servers_window),
+              WINDOW_TEST(a_gamepad_has_a_dead_zone_and_tells_presses), WINDOW_TEST(a_locked_pointer_moves_without_end),
               WINDOW_TEST(a_desktop_can_minimize_restore_and_close_it))

@@ -20,6 +20,7 @@ void dio_stage_free_clusters(stage_clusters *clusters) {
         dio_free(cluster->handles.items);
         dio_free(cluster->members.items);
         dio_free(cluster->worlds.items);
+        dio_free(cluster->seated.items);
         dio_free(cluster->joints.items);
         dio_free(cluster->weights.items);
     }
@@ -91,7 +92,8 @@ static dio_status add_instance(sorter *self, stage_member member, const dio_affi
 static dio_status add_node(sorter *self, uint32_t placement, uint32_t node) {
     node_frame frame = dio_stage_node_frame(self->stage, placement, node, self->batch->is_skinned);
     for (uint32_t i = 0; i < frame.node->instance_count && !self->is_crowded; i++) {
-        stage_member member = {placement, node, i, dio_stage_instance_id(self->stage, placement, node, i)};
+        stage_member member = {placement, node, i, dio_stage_instance_id(self->stage, placement, node, i),
+                               self->stage->rows.placements[placement].serial};
         dio_affine world;
         if (dio_stage_instance_world(&frame, i, &world)) DIO_TRY(add_instance(self, member, &world));
     }
@@ -109,78 +111,6 @@ static dio_status sort_into_cells(sorter *self) {
             uint32_t node = self->batch->nodes.items[i];
             if (stage->rows.flags[row_of(stage, placement, node)] & ROW_SHOWN) DIO_TRY(add_node(self, placement, node));
         }
-    }
-    return DIO_OK;
-}
-
-// ---- Collections ----
-
-static dio_status create_collection(const model_batch *batch, stage_cluster *cluster) {
-    static const uint32_t no_id = 0;
-    static const dio_rgba white = {1, 1, 1, 1};
-    static const dio_instance_attribute attributes[] = {
-        [ATTRIBUTE_ID] = {STAGE_ID_ATTRIBUTE, DIO_INSTANCE_UINT32, &no_id},
-        [ATTRIBUTE_COLOR] = {STAGE_COLOR_ATTRIBUTE, DIO_INSTANCE_FLOAT32X4, &white},
-    };
-    return dio_instances_create(cluster->members.count, attributes, batch->has_colors ? 2 : 1, &cluster->instances);
-}
-
-static dio_status resize_collection(const model_batch *batch, stage_cluster *cluster) {
-    size_t count = cluster->members.count;
-    DIO_TRY(dio_array_reserve(&cluster->handles, count));
-    if (!cluster->instances.id) DIO_TRY(create_collection(batch, cluster));
-    for (; cluster->handles.count > count; cluster->handles.count--) {
-        DIO_TRY(dio_instances_remove(cluster->instances, cluster->handles.items[cluster->handles.count - 1]));
-    }
-    size_t had = cluster->handles.count;
-    if (had == count) return DIO_OK;
-    DIO_TRY(dio_instances_grow(cluster->instances, count));
-    DIO_TRY(dio_instances_add_many(cluster->instances, count - had, NULL, 0, cluster->handles.items + had));
-    cluster->handles.count = count;
-    return DIO_OK;
-}
-
-// Only the runs that differ are written, so that only they are uploaded.
-static dio_status write_worlds(stage_cluster *cluster) {
-    dio_instances_view view = dio_instances_view_defaults();
-    DIO_TRY(dio_instances_get_view(cluster->instances, &view));
-    const char *records = view.records;
-    const dio_mat4 *worlds = cluster->worlds.items;
-    size_t count = cluster->worlds.count;
-    for (size_t first = 0, end = 0; first < count; first = ++end) {
-        while (end < count && memcmp(records + end * view.stride, &worlds[end], sizeof *worlds) != 0) end++;
-        if (end == first) continue;
-        DIO_TRY(dio_instances_set_worlds(cluster->instances, cluster->handles.items + first, end - first, worlds, count,
-                                         first));
-    }
-    return DIO_OK;
-}
-
-static dio_status write_colors(const model_data *model, const stage_cluster *cluster, size_t first, size_t end) {
-    static const dio_rgba white = {1, 1, 1, 1};
-    for (size_t i = first; i < end; i++) {
-        stage_member member = cluster->members.items[i];
-        const dio_rgba *colors = model->nodes.items[member.node].instances.colors;
-        const dio_rgba *color = colors ? &colors[member.node_instance] : &white;
-        DIO_TRY(
-            dio_instances_set_attribute(cluster->instances, ATTRIBUTE_COLOR, &cluster->handles.items[i], 1, color, 0));
-    }
-    return DIO_OK;
-}
-
-// A slot's id and colour change only when it comes to stand for another instance.
-static dio_status write_attributes(const model_data *model, const model_batch *batch, stage_cluster *cluster) {
-    dio_instances_view view = dio_instances_view_defaults();
-    DIO_TRY(dio_instances_get_view(cluster->instances, &view));
-    const char *ids = (const char *)view.records + view.fields[ATTRIBUTE_ID].offset;
-    const stage_member *members = cluster->members.items;
-    size_t count = cluster->members.count;
-    for (size_t first = 0, end = 0; first < count; first = ++end) {
-        while (end < count && memcmp(ids + end * view.stride, &members[end].id, sizeof members->id) != 0) end++;
-        if (end == first) continue;
-        if (batch->has_colors) DIO_TRY(write_colors(model, cluster, first, end));
-        DIO_TRY(dio_instances_set_attribute(cluster->instances, ATTRIBUTE_ID, cluster->handles.items + first,
-                                            end - first, &members[first].id, sizeof *members));
     }
     return DIO_OK;
 }
@@ -208,14 +138,15 @@ static void write_palettes(size_t begin, size_t end, void *context) {
 static dio_status write_poses(const stage_state *stage, const model_batch *batch, stage_cluster *cluster) {
     const model_mesh *mesh = &stage->model->meshes.items[batch->mesh];
     size_t count = cluster->members.count;
-    DIO_TRY(dio_array_reserve(&cluster->weights, count * mesh->weight_count));
+    size_t room = DIO_MAX(count, 1); // a hidden surface still needs its arrays
+    DIO_TRY(dio_array_reserve(&cluster->weights, room * mesh->weight_count));
     for (size_t i = 0; mesh->weight_count && i < count; i++) {
         stage_member member = cluster->members.items[i];
         memcpy(cluster->weights.items + i * mesh->weight_count, weights_of(stage, member.placement, member.node),
                mesh->weight_count * sizeof(float));
     }
     if (!batch->is_skinned) return DIO_OK;
-    DIO_TRY(dio_array_reserve(&cluster->joints, count * mesh->joint_count));
+    DIO_TRY(dio_array_reserve(&cluster->joints, room * mesh->joint_count));
     palette_job job = {stage, cluster, mesh->joint_count, false};
     dio_parallel_for(count, JOINTS_PER_TASK / mesh->joint_count, write_palettes, &job);
     return job.has_overflowed ? fail_overflow() : DIO_OK;
@@ -233,6 +164,17 @@ static bool may_have_changed(const stage_state *stage, const model_batch *batch)
     return false;
 }
 
+// An empty cluster has surfaces, so a renderer keeps their meshes and maps.
+static dio_status keep_if_hidden(sorter *self) {
+    bool is_in_scene = false,
+         is_empty = !self->clusters->used && self->stage->keeps_hidden && self->stage->rows.placement_count;
+    for (size_t i = 0; is_empty && i < self->batch->nodes.count; i++)
+        is_in_scene |= self->stage->in_scene[self->batch->nodes.items[i]];
+    self->clusters->is_hidden = is_in_scene;
+    stage_cluster *cluster = NULL;
+    return is_in_scene ? open_cluster(self, dio_zero3, &cluster) : DIO_OK;
+}
+
 static dio_status fill_batch(stage_state *stage, size_t index, double placement_scale) {
     sorter self = {.stage = stage, .batch = &stage->model->batches.items[index], .clusters = &stage->batches[index]};
     if (!may_have_changed(stage, self.batch)) return DIO_OK;
@@ -242,11 +184,10 @@ static dio_status fill_batch(stage_state *stage, size_t index, double placement_
         DIO_TRY(sort_into_cells(&self));
         self.cell_size *= 4;
     } while (self.is_crowded);
+    DIO_TRY(keep_if_hidden(&self));
     for (size_t i = 0; i < self.clusters->used; i++) {
         stage_cluster *cluster = &self.clusters->all.items[i];
-        DIO_TRY(resize_collection(self.batch, cluster));
-        DIO_TRY(write_attributes(stage->model, self.batch, cluster));
-        DIO_TRY(write_worlds(cluster));
+        DIO_TRY(dio_stage_fill_collection(stage, self.batch, cluster));
         DIO_TRY(write_poses(stage, self.batch, cluster));
     }
     return DIO_OK;
@@ -255,6 +196,7 @@ static dio_status fill_batch(stage_state *stage, size_t index, double placement_
 dio_status dio_stage_fill_clusters(stage_state *stage) {
     double placement_scale = 0;
     for (size_t i = 0; i < stage->rows.placement_count; i++) {
+        if (stage->rows.placements[i].is_gap) continue;
         placement_scale = fmax(placement_scale, dio_affine_largest_scale(&stage->rows.placements[i].world));
     }
     for (size_t i = 0; i < stage->batch_count; i++) DIO_TRY(fill_batch(stage, i, placement_scale));

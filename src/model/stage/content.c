@@ -27,6 +27,8 @@ static dio_status add_surface(stage_state *stage, uint32_t batch_index, const st
     surface.mesh = geometry->mesh;
     surface.material = material_on_stage(stage, binding->material);
     surface.instances = cluster->instances;
+    surface.visible = !stage->batches[batch_index].is_hidden;
+    surface.hook = stage->hook;
     surface.id_attribute = STAGE_ID_ATTRIBUTE;
     if (batch->has_colors) surface.color_attribute = STAGE_COLOR_ATTRIBUTE;
     surface.origin = dio_dvec3_of(cluster->origin);

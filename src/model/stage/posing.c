@@ -9,18 +9,35 @@ enum { ROWS_PER_TASK = 1024 };
 
 // ---- Animation ----
 
-static bool replace(void *old, const void *value, size_t size) {
-    bool differs = memcmp(old, value, size) != 0;
-    memcpy(old, value, size);
-    return differs;
+static void set_pose(stage_state *stage, size_t placement, size_t row, const dio_dtransform *pose) {
+    stage_rows *rows = &stage->rows;
+    if (memcmp(&rows->poses[row], pose, sizeof *pose) == 0) return;
+    rows->poses[row] = *pose;
+    rows->changed[row] = rows->placements[placement].needs_composing = true;
 }
 
-static bool set_pose_part(dio_dtransform *pose, model_target_kind kind, const double *value) {
-    if (kind == TARGET_TRANSLATION) return replace(&pose->position, value, sizeof pose->position);
-    if (kind == TARGET_SCALE) return replace(&pose->scale, (dio_vec3[]){dio_saturate3(value)}, sizeof pose->scale);
-    dio_quat rotation = {dio_saturate(value[0]), dio_saturate(value[1]), dio_saturate(value[2]),
-                         dio_saturate(value[3])};
-    return replace(&pose->quaternion, &rotation, sizeof rotation);
+void dio_stage_set_visibility(stage_state *stage, size_t placement, size_t row, bool is_visible) {
+    uint8_t before = stage->rows.flags[row];
+    stage->rows.flags[row] = with_flag(before, ROW_VISIBLE, is_visible);
+    stage->rows.placements[placement].needs_showing |= stage->rows.flags[row] != before;
+}
+
+void dio_stage_rest(stage_state *stage, size_t placement) {
+    stage_rows *rows = &stage->rows;
+    for (uint32_t i = 0; i < rows->node_count; i++) {
+        const model_node *node = &stage->model->nodes.items[i];
+        size_t row = row_of(stage, placement, i);
+        uint8_t flags = rows->flags[row];
+        if (!(flags & ROW_MOVED)) set_pose(stage, placement, row, &node->pose);
+        if (flags & ROW_POSED) rows->changed[row] = rows->placements[placement].needs_composing = true;
+        if (!(flags & ROW_WEIGHTED) && node->weight_count) {
+            memcpy(weights_of(stage, placement, i), stage->model->weights + node->first_weight,
+                   node->weight_count * sizeof(float));
+        }
+        rows->flags[row] = with_flag(flags, ROW_POSED, false);
+        dio_stage_set_visibility(stage, placement, row, node->is_visible);
+    }
+    rows->placements[placement].is_posed = false;
 }
 
 static void set_node_target(stage_state *stage, size_t placement, const model_target *target, const double *value) {
@@ -28,13 +45,14 @@ static void set_node_target(stage_state *stage, size_t placement, const model_ta
     size_t row = row_of(stage, placement, target->object);
     uint8_t flags = rows->flags[row];
     if (target->kind == TARGET_VISIBLE) {
-        rows->flags[row] = with_flag(flags, ROW_VISIBLE, value[0] >= 0.5);
-        rows->placements[placement].needs_showing |= rows->flags[row] != flags;
+        dio_stage_set_visibility(stage, placement, row, value[0] >= 0.5);
     } else if (target->kind == TARGET_WEIGHT) {
         if (!(flags & ROW_WEIGHTED))
             weights_of(stage, placement, target->object)[target->offset] = dio_saturate(value[0]);
-    } else if (!(flags & ROW_MOVED) && set_pose_part(&rows->poses[row], target->kind, value)) {
-        rows->changed[row] = rows->placements[placement].needs_composing = true;
+    } else if (!(flags & ROW_MOVED)) {
+        dio_dtransform pose = rows->poses[row];
+        write_pose_part(&pose, target->kind, value);
+        set_pose(stage, placement, row, &pose);
     }
 }
 
@@ -50,6 +68,7 @@ static void set_shared_target(stage_state *stage, const model_target *target, co
 
 static void play(stage_state *stage, size_t placement) {
     const model_data *model = stage->model;
+    if (stage->rows.placements[placement].is_posed) dio_stage_rest(stage, placement);
     model_player player = dio_model_start_player(model, &stage->rows.placements[placement].playback);
     for (uint32_t i = 0; i < model->targets.count; i++) {
         const model_target *target = &model->targets.items[i];
@@ -69,7 +88,7 @@ static void play(stage_state *stage, size_t placement) {
 // ---- Transforms ----
 
 static inline dio_affine local_of(const stage_state *stage, size_t row, const model_node *node) {
-    bool follows_pose = node->is_animated || stage->rows.flags[row] & ROW_MOVED;
+    bool follows_pose = node->is_animated || stage->rows.flags[row] & (ROW_MOVED | ROW_POSED);
     return follows_pose ? affine_of_pose(&stage->rows.poses[row]) : node->local;
 }
 
@@ -144,10 +163,10 @@ dio_affine dio_stage_node_world(const stage_state *stage, size_t placement, uint
 static void show(stage_state *stage, size_t placement) {
     const model_data *model = stage->model;
     uint8_t *flags = stage->rows.flags + row_of(stage, placement, 0);
+    bool is_shown = !stage->rows.placements[placement].is_hidden && !stage->rows.placements[placement].is_gap;
     for (size_t i = 0; i < stage->rows.node_count; i++) {
         uint32_t node = model->order[i], parent = model->nodes.items[node].parent;
-        bool above =
-            parent == DIO_NO_INDEX ? !stage->rows.placements[placement].is_hidden : flags[parent] & ROW_ENABLED;
+        bool above = parent == DIO_NO_INDEX ? is_shown : flags[parent] & ROW_ENABLED;
         bool enabled = above && flags[node] & (ROW_VISIBLE | ROW_FORCED_ON) && !(flags[node] & ROW_FORCED_OFF);
         flags[node] =
             with_flag(with_flag(flags[node], ROW_ENABLED, enabled), ROW_SHOWN, enabled && stage->in_scene[node]);

@@ -52,13 +52,15 @@ static dio_status allocate(const model_data *model, stage_rows *rows) {
     return ok ? DIO_OK : DIO_OUT_OF_MEMORY;
 }
 
-static void start_placement(const stage_state *stage, stage_rows *rows, size_t index) {
-    const model_data *model = stage->model;
-    const stage_rows *old = index < stage->rows.placement_count ? &stage->rows : NULL; // never `rows` itself
+// Copies it from `old`, or starts it at rest if that is NULL.
+static void start_placement(const model_data *model, stage_rows *rows, size_t index, const stage_rows *old) {
     stage_placement *placement = &rows->placements[index];
-    *placement =
-        old ? old->placements[index] : (stage_placement){.world = model->root, .playback = dio_playback_defaults()};
-    placement->needs_playing = placement->needs_composing = placement->needs_showing = true;
+    *placement = old ? old->placements[index]
+                     : (stage_placement){.pose = DIO_DTRANSFORM_IDENTITY,
+                                         .world = model->root,
+                                         .playback = dio_playback_defaults(),
+                                         .needs_playing = true};
+    placement->needs_composing = placement->needs_showing = true;
     size_t first_weight = index * model->weight_count, first_row = index * rows->node_count;
     memcpy(rows->weights + first_weight, old ? old->weights + first_weight : model->weights,
            model->weight_count * sizeof(float));
@@ -68,6 +70,29 @@ static void start_placement(const stage_state *stage, stage_rows *rows, size_t i
         rows->poses[row] = old ? old->poses[row] : node->pose;
         rows->flags[row] = old ? old->flags[row] : node->is_visible ? ROW_VISIBLE : 0;
         rows->changed[row] = 1;
+    }
+}
+
+void dio_stage_restart_placement(stage_state *stage, uint32_t placement) {
+    start_placement(stage->model, &stage->rows, placement, NULL);
+    stage->is_stale = stage->needs_layout = true;
+}
+
+// Ends the placements from `count` on, and strikes them from the list of gaps.
+static void drop_placements(stage_state *stage, uint32_t count) {
+    stage_placement *placements = stage->rows.placements;
+    bool has_gap = false;
+    for (size_t i = count; i < stage->rows.placement_count; i++) {
+        has_gap |= placements[i].is_gap;
+        dio_stage_end_handle(&placements[i]);
+    }
+    for (uint32_t *link = &stage->first_gap; has_gap && *link != DIO_NO_INDEX;) {
+        uint32_t *next = &placements[*link].next_gap;
+        if (*link >= count) {
+            *link = *next;
+        } else {
+            link = next;
+        }
     }
 }
 
@@ -83,7 +108,9 @@ static dio_status replace_rows(stage_state *stage, uint32_t placement_count, uin
                        .node_count = count_in(stage->model, DIO_MODEL_NODES)};
     dio_status status = choose_anchors(stage, &rows);
     if (!status) status = allocate(stage->model, &rows);
-    for (size_t i = 0; i < placement_count && !status; i++) start_placement(stage, &rows, i);
+    if (!status) drop_placements(stage, placement_count);
+    for (size_t i = 0; i < placement_count && !status; i++)
+        start_placement(stage->model, &rows, i, i < stage->rows.placement_count ? &stage->rows : NULL);
     dio_arena_free(status ? &rows.arena : &stage->rows.arena);
     if (status) return status;
     stage->rows = rows;
@@ -107,7 +134,8 @@ dio_status dio_stage_resize_rows(stage_state *stage, uint32_t placement_count) {
         return replace_rows(stage, placement_count, DIO_MAX(placement_count, DIO_MIN(capacity + capacity / 2, most)));
     }
     if (placement_count <= capacity / 4) return replace_rows(stage, placement_count, placement_count);
-    for (size_t i = rows->placement_count; i < placement_count; i++) start_placement(stage, rows, i);
+    drop_placements(stage, placement_count);
+    for (size_t i = rows->placement_count; i < placement_count; i++) start_placement(stage->model, rows, i, NULL);
     rows->placement_count = placement_count;
     stage->is_stale = stage->needs_layout = true;
     return DIO_OK;

@@ -49,6 +49,19 @@ static void name_primitive(const stage_state *stage, uint32_t primitive, dio_sta
         dio_stage_binding(stage, &stage->model->meshes.items[source->mesh].primitives[primitive])->material;
 }
 
+// For an id that the caller gave to a whole placement. The node is known only if no other shows that mesh.
+static dio_status find_shared_id(const stage_state *stage, const model_batch *batch, uint32_t id,
+                                 dio_stage_source *out) {
+    for (uint32_t i = 0; id && i < stage->rows.placement_count; i++) {
+        if (stage->rows.placements[i].id != id || stage->rows.placements[i].is_gap) continue;
+        *out = dio_stage_source_defaults();
+        out->placement = i, out->mesh = batch->mesh;
+        out->node = batch->nodes.count == 1 ? batch->nodes.items[0] : DIO_NO_INDEX;
+        return DIO_OK;
+    }
+    return dio_fail(DIO_ARGUMENT, "pick.instance", "%u is no instance of this stage, nor the id of a placement", id);
+}
+
 dio_status dio_stage_resolve_pick(dio_stage stage, const dio_pick *pick, dio_stage_source *out) {
     DIO_REQUIRE(pick);
     stage_state *self = NULL;
@@ -62,7 +75,8 @@ dio_status dio_stage_resolve_pick(dio_stage stage, const dio_pick *pick, dio_sta
         return dio_fail(DIO_ARGUMENT, "pick", "is of nothing that this stage has shown");
     }
     dio_stage_source source;
-    DIO_TRY(decode_id(self->model, pick->instance, "pick.instance", &source));
+    DIO_TRY(pick->instance < ID_MARK ? find_shared_id(self, batch, pick->instance, &source)
+                                     : decode_id(self->model, pick->instance, "pick.instance", &source));
     if (source.mesh != batch->mesh) return dio_fail(DIO_ARGUMENT, "pick.instance", "is not one of that surface's");
     name_primitive(self, batch->primitives.items[pick->surface_id - range->first], &source);
     return dio_write_result(out, &source, "out");
@@ -76,7 +90,7 @@ static dio_status id_in_slot(const stage_state *stage, size_t surface, size_t sl
     if (slot >= cluster->members.count) {
         return dio_fail(DIO_ARGUMENT, "instance", "is %zu, and the surface has %zu", slot, cluster->members.count);
     }
-    *out = cluster->members.items[slot].id;
+    *out = cluster->members.items[slot].source;
     return DIO_OK;
 }
 

@@ -19,8 +19,15 @@ dio_status dio_stage_open(dio_stage handle, stage_state **out) {
     return *out && dio_model_data_of((*out)->model_handle) ? DIO_OK : DIO_HANDLE;
 }
 
+stage_state *dio_stage_find(dio_stage handle) {
+    return dio_handle_find(&stage_kind, handle.id);
+}
+
 dio_status dio_stage_check_placement(const stage_state *stage, uint32_t placement) {
-    if (placement < stage->rows.placement_count) return DIO_OK;
+    if (placement < stage->rows.placement_count) {
+        if (!stage->rows.placements[placement].is_gap) return DIO_OK;
+        return dio_fail(DIO_ARGUMENT, "placement", "%u has been destroyed", placement);
+    }
     return dio_fail(DIO_ARGUMENT, "placement", "is %u, and the stage has %u", placement, stage->rows.placement_count);
 }
 
@@ -83,7 +90,9 @@ dio_status dio_stage_set_variant(dio_stage stage, uint32_t variant) {
 static void free_stage(stage_state *stage) {
     if (!stage) return;
     for (size_t i = 0; stage->batches && i < stage->batch_count; i++) dio_stage_free_clusters(&stage->batches[i]);
+    for (size_t i = 0; i < stage->rows.placement_count; i++) dio_stage_end_handle(&stage->rows.placements[i]);
     dio_arena_free(&stage->rows.arena);
+    dio_free(stage->spare_worlds.items);
     dio_free(stage->cells.slots);
     dio_free(stage->surfaces.items);
     dio_free(stage->sources.items);
@@ -150,6 +159,7 @@ dio_status dio_stage_create(dio_model model, const dio_stage_options *options, d
     if (!stage) return DIO_OUT_OF_MEMORY;
     stage->model_handle = model;
     stage->model = loaded;
+    stage->first_gap = DIO_NO_INDEX;
     dio_status status = start_stage(stage, &chosen, out);
     if (status) free_stage(stage);
     return status;
@@ -179,22 +189,29 @@ static dio_status check_stride(size_t stride, size_t item_size, size_t count) {
     return dio_fail(DIO_ARGUMENT, "stride", "%zu does not suit items of %zu bytes", stride, item_size);
 }
 
+void dio_stage_put(stage_state *stage, uint32_t placement, const dio_dtransform *pose) {
+    dio_affine placed = affine_of_pose(pose);
+    stage->rows.placements[placement].pose = *pose;
+    stage->rows.placements[placement].world = dio_affine_multiply(&placed, &stage->model->root);
+    stage->is_stale = stage->needs_layout = true;
+}
+
 dio_status dio_stage_place(dio_stage stage, uint32_t first, const dio_dtransform *poses, size_t count, size_t stride) {
     stage_state *self = NULL;
     DIO_TRY(open_range(stage, first, count, &self));
     if (!count) return DIO_OK;
     DIO_REQUIRE(poses);
+    if (!stride && count > 1) {
+        return dio_fail_with_fix(DIO_ARGUMENT, "stride", "Pass sizeof(dio_dtransform) for a plain array.",
+                                 "is 0, which would put all %zu placements on one spot", count);
+    }
     if (stride) DIO_TRY(check_stride(stride, sizeof *poses, count));
     const char *bytes = (const char *)poses;
     for (size_t i = 0; i < count; i++) {
         const dio_dtransform *pose = (const dio_dtransform *)(bytes + i * stride);
         if (!dio_model_is_sound_pose(pose)) return dio_model_fail_pose(DIO_PATH("poses[%zu]", i));
     }
-    for (size_t i = 0; i < count; i++) {
-        dio_affine placed = affine_of_pose((const dio_dtransform *)(bytes + i * stride));
-        self->rows.placements[first + i].world = dio_affine_multiply(&placed, &self->model->root);
-    }
-    self->is_stale = self->needs_layout = true;
+    for (uint32_t i = 0; i < count; i++) dio_stage_put(self, first + i, (const dio_dtransform *)(bytes + i * stride));
     return DIO_OK;
 }
 
@@ -223,6 +240,7 @@ dio_status dio_stage_animate(dio_stage stage, uint32_t first, const dio_playback
         stage_placement *placement = &self->rows.placements[first + i];
         DIO_TRY(read_playback(self->model, bytes + i * stride, i, &placement->playback));
         placement->needs_playing = true;
+        placement->is_layered = false;
     }
     self->is_stale = true;
     return DIO_OK;
@@ -240,11 +258,11 @@ static dio_status open_node(dio_stage stage, uint32_t placement, uint32_t node, 
 static void take_over(stage_state *stage, uint32_t placement, uint32_t node, uint8_t flag, bool taken) {
     uint8_t *flags = &stage->rows.flags[row_of(stage, placement, node)];
     *flags = with_flag(*flags, flag, taken);
-    stage->rows.placements[placement].needs_playing |= !taken;
+    stage->rows.placements[placement].needs_playing |= !taken && !stage->rows.placements[placement].is_layered;
     stage->is_stale = true;
 }
 
-static dio_status anchor_if_far(stage_state *stage, uint32_t node, dio_dvec3 position) {
+dio_status dio_stage_anchor_if_far(stage_state *stage, uint32_t node, dio_dvec3 position) {
     double distance = dio_norm3((double[]){position.x, position.y, position.z});
     if (distance <= stage->model->nodes.items[node].reach || is_anchor(&stage->rows, node)) return DIO_OK;
     stage->is_far[node] = true;
@@ -255,7 +273,7 @@ dio_status dio_stage_move_node(dio_stage stage, uint32_t placement, uint32_t nod
     stage_state *self = NULL;
     DIO_TRY(open_node(stage, placement, node, &self));
     if (pose && !dio_model_is_sound_pose(pose)) return dio_model_fail_pose("pose");
-    if (pose) DIO_TRY(anchor_if_far(self, node, pose->position));
+    if (pose) DIO_TRY(dio_stage_anchor_if_far(self, node, pose->position));
     size_t row = row_of(self, placement, node);
     self->rows.poses[row] = pose ? *pose : self->model->nodes.items[node].pose;
     self->rows.changed[row] = self->rows.placements[placement].needs_composing = true;
@@ -291,6 +309,7 @@ dio_status dio_stage_show_node(dio_stage stage, uint32_t placement, uint32_t nod
         uint8_t *flags = &self->rows.flags[row_of(self, placement, node)];
         *flags = with_flag(with_flag(*flags, ROW_FORCED_ON, visible), ROW_FORCED_OFF, !visible);
     }
+    self->keeps_hidden |= !visible;
     self->is_stale = self->rows.placements[placement].needs_showing = true;
     return DIO_OK;
 }

@@ -2,9 +2,10 @@
 //
 // A change is only recorded. dio_stage_update then takes it through these steps:
 //
-//     playbacks, moved nodes --posing.c--> rows --clusters.c--> collections and joints --content.c--> surfaces
+//     playbacks, moved nodes --posing.c--> rows --clusters.c--> collections, joints --content.c--> surfaces
 //
-// Questions about one placement stop after the first step, and take it for that placement alone.
+// Questions about one placement stop after the first step, and take it for that placement alone. Layers of clips are
+// the exception: layers.c writes their result into the rows at once, so the stage keeps no pointer to a clip or a mask.
 //
 // Precision: a node far from the origin, and each of its ancestors, is an anchor, whose world is composed in double.
 // The float world of every other node is an offset from its nearest anchor, and so stays small.
@@ -14,11 +15,22 @@
 #include "base/table.h"
 #include "model/model.h"
 
+#include <diorama/placement.h>
+
 typedef struct stage_placement {
-    dio_affine world; // with the model's own root transform
+    dio_dtransform pose;
+    dio_affine world; // that pose, with the model's own root transform
     dio_playback playback;
-    size_t rows_climbed; // by dio_stage_pose_node, since all of its rows were last composed
+    size_t rows_climbed;  // by dio_stage_pose_node, since all of its rows were last composed
+    dio_placement handle; // null until someone asks for it
+    dio_vec4 values;      // for the hook
+    uint32_t id;          // of all its instances; 0 if each has its own
+    uint32_t serial;      // tells it from others that have had its number
+    uint32_t next_gap;    // if it is a gap
+    bool is_gap;          // it has been removed
     bool is_hidden;
+    bool is_layered; // its pose comes from layers, and not from `playback`
+    bool is_posed;   // layers or the caller may have changed rows that no playback would put back
     bool needs_playing, needs_composing, needs_showing;
 } stage_placement;
 
@@ -30,6 +42,7 @@ enum {
     ROW_VISIBLE = 16, // as the file or its animation has it
     ROW_ENABLED = 32, // it and all its ancestors are visible, and its placement is not hidden
     ROW_SHOWN = 64,   // it is enabled, and in the scene
+    ROW_POSED = 128,  // a layer or the caller changed its pose, until the placement is next played
 };
 
 static inline uint8_t with_flag(uint8_t flags, uint8_t flag, bool on) {
@@ -59,7 +72,8 @@ typedef struct stage_rows {
 // One instance of a batch.
 typedef struct stage_member {
     uint32_t placement, node, node_instance;
-    uint32_t id; // for picking; see sources.c
+    uint32_t source; // one number for those three; see sources.c
+    uint32_t serial; // the placement's
 } stage_member;
 
 // Those of a batch's instances that share an origin. All the batch's primitives are drawn from its one collection, and
@@ -68,22 +82,26 @@ typedef struct stage_cluster {
     double origin[3];
     uint64_t first_surface_id;
     dio_instances instances;
-    DIO_ARRAY(dio_instance) handles;
-    DIO_ARRAY(stage_member) members;
-    DIO_ARRAY(dio_mat4) worlds;
+    bool has_values;                 // among the collection's attributes
+    DIO_ARRAY(dio_instance) handles; // by slot
+    DIO_ARRAY(stage_member) members; // by slot too, once the cluster is filled
+    DIO_ARRAY(dio_mat4) worlds;      // of the members
+    DIO_ARRAY(stage_member) seated;  // whom each slot stood for at the last update
     DIO_ARRAY(dio_mat4) joints;
     DIO_ARRAY(float) weights;
 } stage_cluster;
 
-// The attributes of a cluster's collection. Only a batch with colours has the second.
-enum { ATTRIBUTE_ID, ATTRIBUTE_COLOR };
+// The attributes of a cluster's collection. Only a batch with colours has the second, and a stage with values the
+// third.
 #define STAGE_ID_ATTRIBUTE "source"
 #define STAGE_COLOR_ATTRIBUTE "color"
+#define STAGE_VALUES_ATTRIBUTE "values"
 
 // Clusters past `used` are empty, and kept for their memory.
 typedef struct stage_clusters {
     DIO_ARRAY(stage_cluster) all;
     size_t used;
+    bool is_hidden; // the one that is used has no members, and only keeps the batch's meshes uploaded
 } stage_clusters;
 
 typedef struct stage_surface_source {
@@ -107,6 +125,14 @@ typedef struct stage_state {
     uint32_t *ancestry;         // room for a node and all its ancestors
     dio_mat4 *palette;          // room for the joints of any one mesh
     stage_rows rows;
+    uint32_t first_gap; // among the placements, or DIO_NO_INDEX
+    uint32_t last_serial;
+    dio_hook hook;
+    bool has_values;
+    bool keeps_hidden; // the caller hides or removes things, so a batch with nothing to show keeps its surfaces
+    // Placements come and go by handle, so each keeps its instances. Otherwise slots are in the order of the
+    // placements, whatever has happened before, and any frame of a film can be made alone.
+    bool keeps_instances;
 
     // Copies, for animations to change.
     model_material *materials; // only the animated ones
@@ -118,6 +144,7 @@ typedef struct stage_state {
     stage_clusters *batches; // one for each of the model's
     size_t batch_count;
     dio_table cells;
+    DIO_ARRAY(dio_mat4) spare_worlds; // for rearranging a cluster's
     DIO_ARRAY(dio_surface) surfaces;
     DIO_ARRAY(stage_surface_source) sources;
     DIO_ARRAY(stage_id_range) id_ranges; // in rising order
@@ -146,7 +173,18 @@ static inline const double *anchor_position(const stage_state *stage, size_t pla
 // ---- stage.c ----
 
 dio_status dio_stage_open(dio_stage handle, stage_state **out);
+// Raises nothing, and does not look for the model.
+stage_state *dio_stage_find(dio_stage handle);
 dio_status dio_stage_check_placement(const stage_state *stage, uint32_t placement);
+// The pose is sound.
+void dio_stage_put(stage_state *stage, uint32_t placement, const dio_dtransform *pose);
+// Call it before a node is given that position.
+dio_status dio_stage_anchor_if_far(stage_state *stage, uint32_t node, dio_dvec3 position);
+
+// ---- placements.c ----
+
+dio_status dio_placement_open(dio_placement handle, const char *path, stage_state **out, uint32_t *out_number);
+void dio_stage_end_handle(stage_placement *placement);
 
 // ---- rows.c ----
 
@@ -154,6 +192,8 @@ dio_status dio_stage_check_placement(const stage_state *stage, uint32_t placemen
 dio_status dio_stage_resize_rows(stage_state *stage, uint32_t placement_count);
 // For when another node has become far.
 dio_status dio_stage_rebuild_rows(stage_state *stage);
+// Makes a placement as new.
+void dio_stage_restart_placement(stage_state *stage, uint32_t placement);
 
 // ---- posing.c ----
 
@@ -162,6 +202,10 @@ void dio_stage_pose(stage_state *stage);
 void dio_stage_pose_placement(stage_state *stage, uint32_t placement);
 // Does no more than the world of that node needs. DIO_NO_INDEX only plays the placement's animation.
 void dio_stage_pose_node(stage_state *stage, uint32_t placement, uint32_t node);
+
+// Puts back what playbacks, layers and dio_placement_set_local_pose have changed.
+void dio_stage_rest(stage_state *stage, size_t placement);
+void dio_stage_set_visibility(stage_state *stage, size_t placement, size_t row, bool is_visible);
 
 dio_affine dio_stage_node_world(const stage_state *stage, size_t placement, uint32_t node);
 
@@ -187,6 +231,11 @@ uint32_t dio_stage_instance_id(const stage_state *stage, uint32_t placement, uin
 
 // The material and geometry that the stage's variant gives a primitive.
 const model_binding *dio_stage_binding(const stage_state *stage, const model_primitive *primitive);
+
+// ---- collections.c ----
+
+// Brings a cluster's collection up to date with its members, which it may put in another order.
+dio_status dio_stage_fill_collection(stage_state *stage, const model_batch *batch, stage_cluster *cluster);
 
 // ---- clusters.c ----
 

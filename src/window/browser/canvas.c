@@ -1,6 +1,5 @@
 // window.h on the canvas that the page gave the program. The page's style decides the canvas's size.
 #include "base/error.h"
-#include "base/handle.h"
 #include "base/options.h"
 #include "window/options.h"
 
@@ -8,7 +7,7 @@
 
 // The numbers of a poll, in the order that glue.js writes them. Positions are in CSS pixels.
 typedef struct canvas_report {
-    float width, height, scale, is_focused, is_hovered, is_hidden;
+    float width, height, scale, is_focused, is_hovered, is_hidden, is_locked, is_fullscreen;
     dio_vec2 pointer, motion, drag[3], wheel;
 } canvas_report;
 
@@ -16,8 +15,12 @@ bool dio_js_open_canvas(void); // false if there is none
 void dio_js_close_canvas(void);
 void dio_js_label_canvas(const char *title);
 void dio_js_suggest_size(uint32_t width, uint32_t height);
-void dio_js_measure_canvas(canvas_report *out); // the first six numbers
+void dio_js_measure_canvas(canvas_report *out); // the first eight numbers
 void dio_js_take_input(dio_vec2 *positions, uint8_t *keys, char *text, size_t text_capacity);
+// game.js
+void dio_js_set_fullscreen(bool fullscreen);
+void dio_js_lock_pointer(bool locked);
+void dio_js_set_typing(bool typing);
 
 typedef struct canvas_window {
     bool is_open, is_resizable, has_reported, was_hidden;
@@ -26,7 +29,6 @@ typedef struct canvas_window {
     char text[256];
 } canvas_window;
 
-static const dio_kind window_kind = {"window"};
 static canvas_window the_window;
 
 // In the screen's pixels, or as near as the device's textures go.
@@ -73,28 +75,28 @@ dio_status dio_window_create(dio_gpu gpu, const dio_window_options *given, dio_w
                                  .wanted_height = options.height,
                                  .max_size = info.max_texture_size};
     dio_status status = create_target(&the_window, gpu, &options);
-    if (!status) status = dio_handle_create(&window_kind, &the_window, &out->id);
+    if (!status) status = dio_handle_create(&dio_window_kind, &the_window, &out->id);
     if (status) release(&the_window);
     return status;
 }
 
 void dio_window_destroy(dio_window window) {
-    if (dio_handle_destroy(&window_kind, window.id)) release(&the_window);
+    if (dio_handle_destroy(&dio_window_kind, window.id)) release(&the_window);
 }
 
 dio_target dio_window_target(dio_window window) {
-    return dio_handle_find(&window_kind, window.id) ? the_window.target : (dio_target){0};
+    return dio_handle_find(&dio_window_kind, window.id) ? the_window.target : (dio_target){0};
 }
 
 dio_status dio_window_set_title(dio_window window, const char *title) {
-    if (!dio_handle_get(&window_kind, window.id, "window")) return DIO_HANDLE;
+    if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
     DIO_REQUIRE(title);
     dio_js_label_canvas(title);
     return DIO_OK;
 }
 
 dio_status dio_window_set_size(dio_window window, uint32_t width, uint32_t height) {
-    if (!dio_handle_get(&window_kind, window.id, "window")) return DIO_HANDLE;
+    if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
     DIO_TRY(dio_check_window_size(width, height));
     the_window.wanted_width = width;
     the_window.wanted_height = height;
@@ -105,7 +107,32 @@ dio_status dio_window_set_size(dio_window window, uint32_t width, uint32_t heigh
 // A page never allows it.
 dio_status dio_window_set_minimized(dio_window window, bool minimized) {
     (void)minimized;
-    return dio_handle_get(&window_kind, window.id, "window") ? DIO_OK : DIO_HANDLE;
+    return dio_handle_get(&dio_window_kind, window.id, "window") ? DIO_OK : DIO_HANDLE;
+}
+
+dio_status dio_window_set_fullscreen(dio_window window, bool fullscreen) {
+    if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
+    dio_js_set_fullscreen(fullscreen);
+    return DIO_OK;
+}
+
+dio_status dio_window_lock_pointer(dio_window window, bool locked) {
+    if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
+    dio_js_lock_pointer(locked);
+    return DIO_OK;
+}
+
+dio_status dio_window_set_typing(dio_window window, bool typing) {
+    if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
+    dio_js_set_typing(typing);
+    return DIO_OK;
+}
+
+dio_status dio_window_get_native(dio_window window, dio_native_window *out) {
+    if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
+    DIO_REQUIRE(out);
+    *out = (dio_native_window){.system = DIO_SYSTEM_CANVAS};
+    return DIO_OK;
 }
 
 // ---- Polling ----
@@ -135,11 +162,13 @@ static void take_input(canvas_window *window, canvas_report *report, dio_input *
     input->scale = report->scale;
     input->focused = report->is_focused != 0;
     input->hovered = report->is_hovered != 0;
+    input->pointer_locked = report->is_locked != 0;
+    input->fullscreen = report->is_fullscreen != 0;
 }
 
 // The frame loop does the waiting.
 dio_status dio_window_wait(dio_window window, double seconds, dio_input *out) {
-    if (!dio_handle_get(&window_kind, window.id, "window")) return DIO_HANDLE;
+    if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
     DIO_TRY(dio_check_poll(seconds, out));
     canvas_report report = {0};
     dio_js_measure_canvas(&report);

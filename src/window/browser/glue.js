@@ -142,11 +142,16 @@ addToLibrary({
     Object.assign(Module.canvas.style, { contain: "size", containIntrinsicSize, aspectRatio: `${width} / ${height}` });
   },
 
+  $dioIsLocked: () => /** @type {Document} */ (Module.canvas.getRootNode()).pointerLockElement === Module.canvas,
+
+  dio_js_measure_canvas__deps: ["$dioIsLocked"],
   /** @param {number} out */
   dio_js_measure_canvas: (out) => {
     const { canvas } = Module;
     const { clientWidth: width, clientHeight: height } = canvas;
-    const flags = [canvas.matches(":focus"), dioInput.isHovered, document.hidden || !width || !height];
+    const isFocused = (dioInput.field ?? canvas).matches(":focus");
+    const isHidden = document.hidden || !width || !height;
+    const flags = [isFocused, dioInput.isHovered, isHidden, dioIsLocked(), canvas.matches(":fullscreen")];
     HEAPF32.set([width, height, devicePixelRatio, ...flags.map(Number)], out / 4);
   },
 

@@ -55,6 +55,8 @@ declare let dioInput: Motion & {
   fingers: Map<number, number[]>;
   spread: number;
   isHovered: boolean;
+  wishes?: Record<string, AbortController>;
+  field?: HTMLInputElement;
 };
 declare function dioNoMotion(): Motion;
 declare function dioKeyOf(code: string): number;
@@ -64,3 +66,6 @@ declare function dioOnKey(event: KeyboardEvent): void;
 declare function dioOnTouch(event: PointerEvent): void;
 declare function dioOnPointer(event: PointerEvent): void;
 declare function dioOnWheel(event: WheelEvent): void;
+declare function dioIsLocked(): boolean;
+declare function dioOnLockedPointer(event: Event): void;
+declare function dioWish(name: string, request: (() => Promise<void> | undefined) | null): AbortSignal | undefined;
