@@ -151,6 +151,12 @@ typedef struct dio_scene {
     // centre and is 1 at its corners.
     float vignette;
     dio_indirect_light indirect_light; // NONE
+
+    // 0, the exposure is fixed. Above 0, each view's exposure follows its picture, and goes about two thirds of the way
+    // in this many seconds of `time`; 0.5 suits a walk. `exposure` then multiplies the adapted one.
+    // The path tracer ignores it.
+    float exposure_adaptation;
+    uint32_t reserved2;
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 
@@ -194,6 +200,8 @@ typedef struct dio_render_stats {
     uint32_t shadow_map_count;
     uint32_t unshadowed_light_count; // lights in view beyond the 4,096 that have shadows, or the device's room
     uint32_t drawn_shadow_map_count; // the other maps were kept from an earlier render, or nothing in view reads them
+    float exposure; // of the last view. One that adapts is as it was a few renders ago, and a guess until then.
+    uint32_t reserved;
 } dio_render_stats;
 DIO_DEFAULTS(dio_render_stats, dio_render_stats);
 

@@ -6,6 +6,7 @@
 // - It is dropped where something nearer stood at the last frame, which has now moved away.
 // - It is clamped to the colours that this frame has round the pixel, which catches what velocity cannot know of, such
 //   as a shadow that moves, or a faint blended surface.
+import { gainInStops, withGain } from "./gain";
 import { fromPerceptual, toPerceptual } from "./perceptual";
 import { backdropVelocity, NOTHING } from "./velocity";
 import { linearSampler } from "./view";
@@ -50,7 +51,7 @@ fn loadInside(source: texture_2d<f32>, pixel: vec2i) -> vec4f {
     return textureLoad(source, clamp(pixel, vec2i(0), vec2i(textureDimensions(source)) - 1), 0);
 }
 
-fn neighbourhoodOf(pixel: vec2i, here: vec4f, unlitHere: f32) -> Neighbourhood {
+fn neighbourhoodOf(pixel: vec2i, here: vec4f, unlitHere: f32, gain: f32) -> Neighbourhood {
     var found = Neighbourhood(here, here, vec4f(0.0), vec4f(0.0), vec2f(unlitHere), loadInside(velocities, pixel));
     var sum = vec4f(0.0); // these two are of differences from `here`, which keeps the variance precise
     var squares = vec4f(0.0);
@@ -58,7 +59,7 @@ fn neighbourhoodOf(pixel: vec2i, here: vec4f, unlitHere: f32) -> Neighbourhood {
     for (var i = 0; i < 9; i++) {
         let step = vec2i(i % 3, i / 3) - 1;
         let unlit = loadInside(unlitShares, pixel + step).r;
-        let color = toPerceptual(loadInside(picture, pixel + step), unlit);
+        let color = toPerceptual(withGain(loadInside(picture, pixel + step), unlit, gain), unlit);
         let velocity = loadInside(velocities, pixel + step);
         let offset = vec2f(step) + temporal.sampleOffset;
         let weight = exp(-NEIGHBOUR_FALLOFF * dot(offset, offset));
@@ -120,10 +121,11 @@ struct Resolved {
 @fragment fn fs_main(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> Resolved {
     let pixel = vec2i(at.xy);
     let size = vec2f(textureDimensions(picture));
-    let light = textureLoad(picture, pixel, 0);
     let unlitHere = loadInside(unlitShares, pixel).r;
+    let gain = exp2(gainInStops());
+    let light = withGain(textureLoad(picture, pixel, 0), unlitHere, gain);
     let here = toPerceptual(light, unlitHere);
-    let near = neighbourhoodOf(pixel, here, unlitHere);
+    let near = neighbourhoodOf(pixel, here, unlitHere, gain);
     let velocity = select(near.velocity.xy, backdropVelocity(uv), near.velocity.a == NOTHING);
     let place = at.xy - velocity * size;
     let isInside = all(place >= vec2f(0.0)) && all(place <= size);

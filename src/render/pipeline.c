@@ -10,6 +10,7 @@
 #include "render/passes/bounce.h"
 #include "render/passes/culling/culling.h"
 #include "render/passes/deferred.h"
+#include "render/passes/exposure.h"
 #include "render/passes/forward.h"
 #include "render/passes/lines.h"
 #include "render/passes/outputs.h"
@@ -84,7 +85,9 @@ static dio_status finish_picture(const dio_pass_context *context, const dio_pass
     if (shared->lines.encode) DIO_TRY(dio_run_user_pass(context, view, &shared->lines, prepass, image));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_AFTER_TRANSPARENT, prepass, image));
     DIO_TRY(dio_backdrop_pass(context, view, image));
-    DIO_TRY(dio_temporal_antialiasing_pass(context, view, prepass->velocity, image));
+    dio_texture gain;
+    DIO_TRY(dio_exposure_pass(context, view, image, &gain));
+    DIO_TRY(dio_temporal_antialiasing_pass(context, view, prepass->velocity, gain, image));
     DIO_TRY(dio_bloom_pass(context, view, image));
     DIO_TRY(dio_vignette_pass(context, view, image));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_BEFORE_TONE_MAP, prepass, image));
@@ -111,6 +114,7 @@ dio_status dio_draw_view(const dio_pass_context *context, const dio_pass_view *v
     DIO_TRY(dio_culling_pass(context, view, counts_culled ? stats : NULL));
     if (view->destination->view.target.id) DIO_TRY(draw_picture(context, view, stats));
     DIO_TRY(dio_outputs_pass(context, view));
+    stats->exposure = view->uniform.exposure;
     stats->shadow_map_count += (uint32_t)view->workspace->shadows.maps.count;
     stats->drawn_shadow_map_count += view->workspace->shadows.maps_to_draw;
     stats->unshadowed_light_count += view->workspace->shadows.lights_left_out;

@@ -130,6 +130,7 @@ static void choose_effects(dio_scene *scene) {
     scene->occlusion_directions = 16 * pick(2);
     scene->bloom = one_in(4) ? 0.1F : 0;
     scene->vignette = scene->bloom;
+    scene->exposure_adaptation = scene->ambient_occlusion ? 0.5F : 0;
     scene->msaa = one_in(4);
     scene->temporal_antialiasing = one_in(3);
     scene->fog_density = one_in(4) ? 0.1F : 0;

@@ -26,7 +26,7 @@ DIO_DEFINE_DEFAULTS(dio_light, dio_light, reserved, .color = WHITE, .intensity =
 
 DIO_DEFINE_DEFAULTS(dio_camera, dio_camera, reserved, .view = DIO_MAT4_IDENTITY, .projection = DIO_MAT4_IDENTITY);
 
-DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, indirect_light, .background = {0, 0, 0, 1}, .exposure = 1,
+DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, reserved2, .background = {0, 0, 0, 1}, .exposure = 1,
                     .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .samples = 1, .shadow_size = 2048,
                     .shadow_softness = 1, .transparency_layers = 4, .transmission = true);
 
@@ -37,7 +37,7 @@ DIO_DEFINE_DEFAULTS(dio_user_pass, dio_user_pass, needs, .name = "user pass");
 DIO_DEFINE_DEFAULTS(dio_trace_options, dio_trace, reserved, .max_bounces = 16, .focus_distance = 1,
                     .min_resolution_scale = 0.25F);
 
-DIO_DEFINE_DEFAULTS(dio_render_stats, dio_render_stats, drawn_shadow_map_count, .surface_count = 0);
+DIO_DEFINE_DEFAULTS(dio_render_stats, dio_render_stats, reserved, .surface_count = 0);
 
 DIO_DEFINE_DEFAULTS(dio_renderer_options, dio_renderer, reserved, .max_anisotropy = 8);
 

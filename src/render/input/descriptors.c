@@ -56,6 +56,7 @@ static fault fault_in_settings(const dio_scene *s) {
     EXPECT(color_is_valid(s->fog_color), "fog_color", not_nonnegative);
     EXPECT(are_nonnegative(&s->fog_density, 1), "fog_density", not_nonnegative);
     EXPECT(are_nonnegative(&s->exposure, 1), "exposure", not_nonnegative);
+    EXPECT(are_nonnegative(&s->exposure_adaptation, 1), "exposure_adaptation", not_nonnegative);
     EXPECT(s->tone_map >= DIO_TONE_MAP_AUTO && s->tone_map <= DIO_TONE_MAP_ACES, "tone_map", not_enumerator);
     EXPECT(s->encoding >= DIO_ENCODING_AUTO && s->encoding <= DIO_ENCODING_GAMMA_2_2, "encoding", not_enumerator);
     EXPECT((unsigned)s->view <= DIO_VIEW_DEBUG_DEPTH, "view", not_enumerator);

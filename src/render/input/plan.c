@@ -78,6 +78,7 @@ static void plan_rasterising(const dio_scene *scene, const dio_render_call *call
                   dio_format_can(gpu, DIO_FORMAT_R32_FLOAT, DIO_CAN_RENDER);
     if (scene->view != DIO_VIEW_SHADED) return;
     plan->shadows = scene->shadows;
+    if (has_half_floats(gpu)) plan->adaptation_seconds = scene->exposure_adaptation;
     plan_indirect_light(scene, call, plan);
     if (scene->ambient_occlusion && has_half_floats(gpu)) {
         plan->occlusion = scene->occlusion_directions ? DIO_OCCLUSION_MEASURED : DIO_OCCLUSION_ESTIMATED;
@@ -103,7 +104,7 @@ static void plan_culling(const dio_scene *scene, const dio_render_view *view, co
 // What the passes after the surfaces need of the HDR image.
 static void plan_finishing(const dio_checked_scene *scene, dio_plan *plan) {
     plan->needs_filtering = scene->scene.line_count || scene->scene.pass_count || plan->bloom > 0;
-    plan->needs_backdrop = plan->temporal_antialiasing || plan->vignette > 0;
+    plan->needs_backdrop = plan->temporal_antialiasing || plan->vignette > 0 || plan->adaptation_seconds > 0;
     for (size_t i = 0; i < scene->scene.pass_count; i++) {
         plan->needs_backdrop |= scene->passes[i].point == DIO_PASS_BEFORE_TONE_MAP;
     }

@@ -39,8 +39,9 @@ typedef struct dio_plan {
     bool needs_backdrop;  // some pass reads the finished picture, so even a flat backdrop must be drawn into it
     bool needs_filtering; // some pass filters or blends into the finished picture, which rules out 32-bit floats
 
-    float exposure;
-    dio_tone_map tone_map; // these two are never AUTO
+    float exposure;           // the scene's; passes take the view's own from its uniform
+    float adaptation_seconds; // 0 if it is fixed
+    dio_tone_map tone_map;    // these two are never AUTO
     dio_encoding encoding;
     bool is_for_display; // it is tone-mapped or encoded, so edges are averaged as the eye will see them
     bool keeps_unlit;    // unlit surfaces pass by the exposure and the tone map

@@ -19,7 +19,7 @@ static dio_status begin_pass(const dio_pass_context *context, const dio_pass_vie
 }
 
 dio_status dio_temporal_antialiasing_pass(const dio_pass_context *context, const dio_pass_view *view,
-                                          dio_texture velocity, dio_hdr_image *image) {
+                                          dio_texture velocity, dio_texture gain, dio_hdr_image *image) {
     if (!view->plan->temporal_antialiasing) return DIO_OK;
     dio_target_desc desc = dio_target_desc_of(view, DIO_FORMAT_RGBA16_FLOAT, DIO_FORMAT_NONE);
     desc.formats[1] = DIO_FORMAT_RGBA16_FLOAT;
@@ -30,7 +30,7 @@ dio_status dio_temporal_antialiasing_pass(const dio_pass_context *context, const
     DIO_TRY(begin_pass(context, view, history.current, &light));
     DIO_TRY(dio_draw_view_effect(context, view, &resolve,
                                  DIO_VALUES(DIO_RESOURCE("picture", image->color), DIO_RESOURCE("unlitShares", unlit),
-                                            DIO_RESOURCE("velocities", velocity),
+                                            DIO_RESOURCE("velocities", velocity), DIO_RESOURCE("gain", gain),
                                             DIO_RESOURCE("history", dio_target_color(history.previous, 0)),
                                             DIO_RESOURCE("historyNotes", dio_target_color(history.previous, 1)),
                                             DIO_FLOATS("temporal.sampleOffset", -view->jitter.x, view->jitter.y),

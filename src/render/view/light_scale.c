@@ -33,7 +33,7 @@ static float brightest_material(const dio_table *materials) {
     return brightest;
 }
 
-static float estimate_brightest(const dio_lit_scene *scene) {
+float dio_estimate_brightest(const dio_lit_scene *scene) {
     const dio_scene *settings = scene->settings;
     const dio_lights *lights = scene->lights;
     dio_rgba back = settings->background;
@@ -53,17 +53,17 @@ static float power_of_two_near(float scale) {
     return ldexpf(1, (int)lrintf(fminf(fmaxf(log2f(scale), -100), 100)));
 }
 
-float dio_choose_light_scale(const dio_plan *plan, dio_format format, const dio_lit_scene *scene) {
+float dio_choose_light_scale(const dio_plan *plan, float exposure, dio_format format, const dio_lit_scene *scene) {
     // Where a device has no half floats, the picture is of 8 bits and holds nothing above 1.
-    if (plan->hdr_format == DIO_FORMAT_RGBA8_UNORM) return plan->exposure > 0 ? power_of_two_near(plan->exposure) : 1;
+    if (plan->hdr_format == DIO_FORMAT_RGBA8_UNORM) return exposure > 0 ? power_of_two_near(exposure) : 1;
     bool holds_any_light = plan->tone_map == DIO_TONE_MAP_NONE && format >= DIO_FORMAT_R32_FLOAT;
     if (!holds_any_light) {
-        bool is_ordinary = plan->exposure == 0 || (plan->exposure >= 1 / 16.0F && plan->exposure <= 16);
-        return is_ordinary ? 1 : power_of_two_near(plan->exposure);
+        bool is_ordinary = exposure == 0 || (exposure >= 1 / 16.0F && exposure <= 16);
+        return is_ordinary ? 1 : power_of_two_near(exposure);
     }
     // The exposure says nothing of what matters in such a target, so the scene's own light decides. This leaves room
     // for highlights 4,000 times as bright, and for shadows 250,000 times as dark.
-    float brightest = scene->settings->view == DIO_VIEW_SHADED ? estimate_brightest(scene) : 1;
+    float brightest = scene->settings->view == DIO_VIEW_SHADED ? dio_estimate_brightest(scene) : 1;
     bool is_ordinary = brightest == 0 || (brightest >= 1 / 16.0F && brightest <= 64);
     return is_ordinary ? 1 : power_of_two_near(16 / brightest);
 }

@@ -15,5 +15,8 @@ typedef struct dio_lit_scene {
     dio_bounds bounds; // of what is in view, relative to the eye
 } dio_lit_scene;
 
+// The radiance of a white surface in the scene's brightest light, or of its brightest material. It is only a guess.
+float dio_estimate_brightest(const dio_lit_scene *scene);
+
 // A power of two, so that it costs no precision, and 1 for scenes of ordinary brightness. `format` is the target's.
-float dio_choose_light_scale(const dio_plan *plan, dio_format format, const dio_lit_scene *scene);
+float dio_choose_light_scale(const dio_plan *plan, float exposure, dio_format format, const dio_lit_scene *scene);

@@ -4,6 +4,23 @@
 #include "base/precise.h"
 #include "render/view/light_scale.h"
 
+static dio_lit_scene lit_scene_of(const dio_pass_view *view) {
+    const dio_bound_environment *environment = view->environment;
+    return (dio_lit_scene){&view->given->scene, view->scene, &view->workspace->lights,
+                           environment->is_present ? environment->sky.intensity : 0, view->workspace->list.bounds};
+}
+
+static dio_status choose_exposure(dio_pass_view *view) {
+    view->uniform.exposure = view->plan->exposure;
+    if (view->plan->adaptation_seconds == 0) return DIO_OK;
+    dio_lit_scene scene = lit_scene_of(view);
+    view->adaptation =
+        dio_advance_adaptation(view->history, dio_estimate_brightest(&scene), view->destination->camera.is_cut);
+    if (!view->adaptation) return DIO_OUT_OF_MEMORY;
+    view->uniform.exposure *= exp2f(view->adaptation->stops);
+    return DIO_OK;
+}
+
 static dio_status list_draws(const dio_pass_context *context, const dio_pass_view *view) {
     const dio_scene *settings = &view->given->scene;
     bool culls_on_cpu = view->plan->culls_instances && !dio_is_gpu_driven(context->call.device);
@@ -46,7 +63,7 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
     dio_shadow_scene scene = {.settings = &view->given->scene,
                               .view = &view->centred,
                               .height = view->height,
-                              .exposure = plan->exposure,
+                              .exposure = view->uniform.exposure,
                               .casters = dio_bounds_of_casters(view->scene, &view->centred),
                               .receivers = work->list.bounds,
                               .changes = keeps_maps ? &work->changes : NULL,
@@ -56,12 +73,13 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
 }
 
 // Replaces the last view's part of the render's table.
-static dio_status fill_table(const dio_pass_context *context, const dio_pass_view *view) {
+static dio_status fill_table(const dio_pass_context *context, dio_pass_view *view) {
     dio_view_workspace *work = view->workspace;
     dio_texel_table *table = &view->scene->table;
     dio_texels_truncate(table, view->scene->scene_texels);
     DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->environment->sun, &view->centred));
     DIO_TRY(list_draws(context, view));
+    DIO_TRY(choose_exposure(view));
     DIO_TRY(plan_shadows(context, view));
     DIO_TRY(dio_lights_append(&work->lights, table, &context->call));
     DIO_TRY(dio_clusters_append(&work->clusters, &work->lights, &view->centred, view->width, view->height, table,
@@ -103,7 +121,7 @@ static void describe_light(const dio_pass_view *view, dio_view_uniform *out) {
     out->ambient = work->lights.ambient;
     out->fog_color = scene->fog_color;
     out->fog_density = scene->fog_density;
-    out->background = background_behind_glass(scene, view->plan->exposure);
+    out->background = background_behind_glass(scene, view->uniform.exposure);
     out->glass_shows_environment =
         scene->glass_shows_environment || scene->backdrop == DIO_BACKDROP_ENVIRONMENT || !view->plan->transmission;
     out->clusters = work->clusters.grid;
@@ -116,11 +134,9 @@ static void describe_light(const dio_pass_view *view, dio_view_uniform *out) {
 
 static void describe_output(const dio_pass_view *view, dio_view_uniform *out) {
     const dio_plan *plan = view->plan;
-    out->exposure = plan->exposure;
-    const dio_bound_environment *environment = view->environment;
-    dio_lit_scene scene = {&view->given->scene, view->scene, &view->workspace->lights,
-                           environment->is_present ? environment->sky.intensity : 0, view->workspace->list.bounds};
-    out->light_scale = dio_choose_light_scale(plan, view->destination->target.formats[0], &scene);
+    dio_lit_scene scene = lit_scene_of(view);
+    out->light_scale =
+        dio_choose_light_scale(plan, view->uniform.exposure, view->destination->target.formats[0], &scene);
     out->tone_map = (uint32_t)plan->tone_map;
     out->encoding = (uint32_t)plan->encoding;
     out->keeps_unlit = plan->keeps_unlit;

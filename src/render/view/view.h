@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/input/plan.h"
+#include "render/view/adaptation.h"
 #include "render/view/draw_list.h"
 #include "render/view/history.h"
 #include "render/view/shadow_plan.h"
@@ -35,8 +36,9 @@ typedef struct dio_pass_view {
     dio_viewpoint previous;  // the same at the last render, or now if there was none
     dio_vec2 jitter;         // how far the picture is moved, in pixels to the right and up
     uint32_t sample_index;
-    bool has_history; // the last render's pictures may be built on
-    bool marks_unlit; // the picture needs a mask of its unlit surfaces, which pass by the tone map
+    bool has_history;           // the last render's pictures may be built on
+    bool marks_unlit;           // the picture needs a mask of its unlit surfaces, which pass by the tone map
+    dio_adaptation *adaptation; // NULL if the exposure is fixed
     dio_view_uniform uniform;
 } dio_pass_view;
 
