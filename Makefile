@@ -30,6 +30,12 @@ demo: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli demo
 	build/bin/demo --out demo.png
 
+.PHONY: example-imgui
+example-imgui: setup
+	@scripts/setup.sh examples/imgui/environment.yml .deps/imgui
+	@$(CONFIGURE) -B build
+	$(CMAKE) --build build --parallel $(JOBS) --target imgui
+
 test: all
 	$(CTEST) --test-dir build --label-exclude long
 

@@ -21,4 +21,5 @@ dependencies:
   - zstd=1.5
   - meshoptimizer=1.0
   - draco=1.5.7
+  - freetype=2.14
   - cmocka=2.0

@@ -3,6 +3,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ImageCodecs REQUIRED IMPORTED_TARGET GLOBAL libpng libjpeg libwebp libwebpmux libzstd libdeflate)
 pkg_check_modules(Jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(FreeType REQUIRED IMPORTED_TARGET GLOBAL freetype2>=24.0.18) # which is FreeType 2.11
 find_package(draco REQUIRED CONFIG GLOBAL)
 find_package(OpenEXR 3.2 REQUIRED CONFIG GLOBAL)
 find_package(meshoptimizer REQUIRED CONFIG GLOBAL)

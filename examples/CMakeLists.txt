@@ -22,4 +22,12 @@ endif()
 
 if(NOT EMSCRIPTEN)
   add_subdirectory(standalone)
+  # Built only on request, and only where Dear ImGui is.
+  find_library(IMGUI_LIBRARY imgui HINTS ${PROJECT_SOURCE_DIR}/.deps/imgui/lib)
+  find_path(IMGUI_INCLUDE_DIR imgui.h HINTS ${PROJECT_SOURCE_DIR}/.deps/imgui/include)
+  if(IMGUI_LIBRARY AND IMGUI_INCLUDE_DIR)
+    add_executable(imgui EXCLUDE_FROM_ALL imgui/main.cpp)
+    target_include_directories(imgui SYSTEM PRIVATE ${IMGUI_INCLUDE_DIR})
+    target_link_libraries(imgui PRIVATE example_runner ${IMGUI_LIBRARY})
+  endif()
 endif()

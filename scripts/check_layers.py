@@ -23,6 +23,7 @@ LAYERS = [
     "gpu",
     "render",
     "raycast",
+    "canvas",
     "model",
     "formats",
     "studio",
@@ -33,6 +34,7 @@ CLIENT_LAYERS = {
     "simplify": ["base"],
     "render": ["base"],
     "raycast": ["base"],
+    "canvas": ["base"],
     "model": ["base"],
     "formats": ["base", "model"],  # a format fills the model's builder
     "studio": ["base"],
@@ -56,6 +58,7 @@ LIBRARIES = {
     r"draco/.*": ("src/formats/",),
     r"jansson\.h": ("src/formats/", "cli/"),
     r"(webgpu|wgpu)\.h": ("src/gpu/backend/wgpu/", "include/diorama/interop.h"),
+    r"freetype/.*": ("src/canvas/font.c",),
     r"GLES3/.*": ("src/gpu/backend/gles/",),
     r"GLFW/.*": ("src/window/",),
 }

@@ -27,7 +27,7 @@ if(DIORAMA_SCENE_ONLY)
   return()
 endif()
 
-dio_add_library(diorama diorama simplify wgsl image gpu render raycast model formats studio)
+dio_add_library(diorama diorama simplify wgsl image gpu render raycast canvas model formats studio)
 target_link_libraries(diorama PUBLIC diorama::scene)
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)
@@ -36,6 +36,9 @@ file(GLOB for_the_renderer CONFIGURE_DEPENDS RELATIVE ${shaders} ${shaders}/*)
 list(REMOVE_ITEM for_the_renderer ${for_every_program})
 dio_embed_shaders(diorama ${shaders} wgsl/embedded.h "dio_embedded_shader dio_embedded_shaders" ${for_every_program})
 dio_embed_shaders(diorama ${shaders} wgsl/embedded.h "dio_embedded_shader dio_renderer_shaders" ${for_the_renderer})
+
+include(${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake)
+dio_embed_file(diorama ${PROJECT_SOURCE_DIR}/assets/inter-subset.otf dio_builtin_font)
 
 dio_add_library(diorama-window window window)
 target_link_libraries(diorama-window PUBLIC diorama::diorama)
@@ -48,7 +51,7 @@ endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/Dependencies.cmake)
 dio_link_dependencies(diorama PkgConfig::ImageCodecs OpenEXR::OpenEXRCore wgpu::native PkgConfig::Jansson draco::draco
-                      meshoptimizer::meshoptimizer)
+                      meshoptimizer::meshoptimizer PkgConfig::FreeType)
 # CMake would leave the C++ runtime out of a program whose own project has only C.
 set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})

@@ -1,7 +1,7 @@
 // The words over the picture, and their layout.
 #pragma once
 
-#include "view/canvas.h"
+#include <diorama/canvas.h>
 
 enum { OVERLAY_MOST_ROWS = 24, OVERLAY_VALUE_SIZE = 64, OVERLAY_LINE_SIZE = 512 };
 
@@ -21,4 +21,5 @@ typedef struct overlay {
     bool is_empty; // no model: the title is then an invitation in the middle
 } overlay;
 
-void paint_overlay(const overlay *words, canvas *sheet);
+// Replaces what is on the canvas.
+dio_status paint_overlay(const overlay *words, dio_canvas canvas);

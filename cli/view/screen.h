@@ -11,10 +11,9 @@
 typedef struct screen {
     dio_gpu gpu;
     dio_window window;
-    dio_texture words_texture;
     dio_draw compose;
-    overlay words; // as they are in the texture
-    canvas sheet;
+    dio_canvas canvas;
+    overlay words; // as they are on the canvas
 } screen;
 
 // The picture is premultiplied, and of any size. Call screen_close whether or not this succeeds, and before the device

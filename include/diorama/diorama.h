@@ -6,9 +6,11 @@
 #include <diorama/bridge.h>
 #include <diorama/buffer.h>
 #include <diorama/bundle.h>
+#include <diorama/canvas.h>
 #include <diorama/compute.h>
 #include <diorama/draw.h>
 #include <diorama/environment.h>
+#include <diorama/font.h>
 #include <diorama/frame.h>
 #include <diorama/gbuffer.h>
 #include <diorama/geometry.h>

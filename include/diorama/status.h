@@ -79,6 +79,8 @@
     X(GLTF_URI, 602, "GLTF-URI", "Put the file in the model's folder, or name a wider root.") \
     X(GLTF_NOT_FOUND, 603, "GLTF-NOT-FOUND", "Use one of the model's own names, in the same case.") \
     X(MODEL_INVALID, 604, "MODEL-INVALID", "Export the model again, or mend the part that the message names.") \
+    /* canvas */ \
+    X(FONT_INVALID, 800, "FONT-INVALID", "Use a .ttf, .otf or .ttc file that has outlines.") \
     /* window */ \
     X(WINDOW_UNAVAILABLE, 700, "WINDOW-UNAVAILABLE", "Run under a display server, or draw to an offscreen target.")
 

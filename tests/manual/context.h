@@ -26,6 +26,7 @@ extern dio_model model;
 extern dio_stage stage;
 extern dio_placement placement;
 extern dio_clip clip;
+extern dio_canvas canvas;
 extern dio_pixels frames[];
 extern int frame_count;
 extern uint32_t count;

@@ -1,0 +1,6 @@
+# Dear ImGui for `make example-imgui`, which installs it into .deps/imgui.
+name: diorama-imgui
+channels:
+  - conda-forge
+dependencies:
+  - imgui=1.92
