@@ -1,6 +1,6 @@
 # What takes the place of Dependencies.cmake and of the native-only sources when the compiler is Emscripten.
 
-set(DIORAMA_SOURCES_DIR ${PROJECT_SOURCE_DIR}/.deps/sources CACHE PATH "Holds the sources of jansson, libdeflate and libzstd")
+set(DIORAMA_SOURCES_DIR ${PROJECT_SOURCE_DIR}/.deps/sources CACHE PATH "Holds the sources of freetype, jansson, libdeflate and libzstd")
 
 # Builds a library from the files of its source that match the further arguments.
 function(dio_add_dependency name headers)
@@ -29,15 +29,40 @@ block()
   target_include_directories(jansson SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/jansson)
 endblock()
 
+# Only unhinted outlines from TrueType and OpenType fonts in memory.
+block()
+  set(options "#include <freetype/config/ftoption.h>\n#define FT_CONFIG_OPTION_DISABLE_STREAM_SUPPORT\n")
+  foreach(option FT_CONFIG_OPTION_USE_ZLIB FT_CONFIG_OPTION_MAC_FONTS FT_CONFIG_OPTION_SVG FT_CONFIG_OPTION_INCREMENTAL
+                 FT_CONFIG_OPTION_ENVIRONMENT_PROPERTIES TT_CONFIG_OPTION_BYTECODE_INTERPRETER TT_USE_BYTECODE_INTERPRETER
+                 TT_CONFIG_OPTION_SUBPIXEL_HINTING TT_SUPPORT_SUBPIXEL_HINTING_MINIMAL TT_CONFIG_OPTION_EMBEDDED_BITMAPS
+                 TT_CONFIG_OPTION_COLOR_LAYERS TT_SUPPORT_COLRV1 TT_CONFIG_OPTION_GX_VAR_SUPPORT TT_CONFIG_OPTION_BDF
+                 TT_CONFIG_OPTION_POSTSCRIPT_NAMES)
+    string(APPEND options "#undef ${option}\n")
+  endforeach()
+  file(CONFIGURE OUTPUT freetype/options.h CONTENT ${options})
+  file(CONFIGURE OUTPUT freetype/modules.h CONTENT "FT_USE_MODULE(FT_Driver_ClassRec, tt_driver_class)
+FT_USE_MODULE(FT_Driver_ClassRec, cff_driver_class)
+FT_USE_MODULE(FT_Module_Class, psaux_module_class)
+FT_USE_MODULE(FT_Module_Class, sfnt_module_class)
+FT_USE_MODULE(FT_Renderer_Class, ft_smooth_renderer_class)
+FT_USE_MODULE(FT_Renderer_Class, ft_bitmap_sdf_renderer_class)
+")
+  dio_add_dependency(freetype include src/base/ftbase.c src/base/ftbitmap.c src/base/ftdebug.c src/base/ftinit.c
+                     src/base/ftsystem.c src/cff/cff.c src/psaux/psaux.c src/sdf/sdf.c src/sfnt/sfnt.c
+                     src/smooth/smooth.c src/truetype/truetype.c)
+  target_compile_definitions(freetype PRIVATE FT2_BUILD_LIBRARY FT_CONFIG_OPTIONS_H=<options.h> FT_CONFIG_MODULES_H=<modules.h>)
+  target_include_directories(freetype PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/freetype)
+endblock()
+
 function(dio_link_for_browser target)
   # Every byte of it is downloaded. Conversions are the native build's to check: sizes here are capped to 32 bits.
   target_compile_options(${target} PRIVATE -Os -Wno-conversion)
-  target_link_libraries(${target} PRIVATE jansson libdeflate libzstd)
+  target_link_libraries(${target} PRIVATE freetype jansson libdeflate libzstd)
 
   file(GLOB_RECURSE rarely_run ${PROJECT_SOURCE_DIR}/src/wgsl/*.c)
   set_source_files_properties(${rarely_run} PROPERTIES COMPILE_OPTIONS -Oz)
 
-  file(GLOB_RECURSE renderer ${PROJECT_SOURCE_DIR}/src/render/*.c)
+  file(GLOB_RECURSE renderer ${PROJECT_SOURCE_DIR}/src/render/*.c ${PROJECT_SOURCE_DIR}/src/canvas/draw.c)
   set_source_files_properties(${renderer} PROPERTIES COMPILE_OPTIONS -includerender/browser/anchor.h)
 
   file(GLOB_RECURSE glue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.js)

@@ -141,6 +141,15 @@ static void the_overlay_lies_over_the_scene(void **state) {
     assert_true(is_red(picture[143][135]));                                     // the ring, below the panel
 }
 
+// The normal at the hit is green, and so are the health bars.
+static void the_hud_follows_the_pointer(void **state) {
+    draw("hud", "--pointer", "2,100");
+    int bars = count(is_green);
+    assert_true(bars > 300 && is_amber(picture[42][307])); // the minimap's rim
+    draw("hud", "--pointer", "200,160");
+    assert_true(count(is_green) > bars + 30 && is_green(picture[150][201]));
+}
+
 static bool is_warm(color pixel) {
     return pixel.r > pixel.b + 15;
 }
@@ -215,5 +224,5 @@ TEST_MAIN(TEST(crate_is_lit_on_its_background), TEST(nine_cubes_stand_in_three_c
           TEST(the_arm_is_the_same_from_nodes_and_from_arrays), TEST(a_bundle_shows_instances_that_move),
           TEST(picking_lights_the_gem_under_the_pointer), TEST(particles_glow_and_flow),
           TEST(the_overlay_lies_over_the_scene), TEST(the_swarm_is_warm_inside_and_blue_outside_and_moves),
-          TEST(mistakes_are_explained), TEST(crate_follows_a_resize_and_a_drag),
+          TEST(the_hud_follows_the_pointer), TEST(mistakes_are_explained), TEST(crate_follows_a_resize_and_a_drag),
           TEST(on_wayland_it_runs_or_falls_back_or_says_why))

@@ -12,6 +12,7 @@ const examples = [
   { name: "bundles", frames: 3, size: large },
   { name: "picking", frames: 12 },
   { name: "materials", frames: 1, long: true },
+  { name: "hud", frames: 1, size: [800, 600] },
   { name: "glass", frames: 1 },
   { name: "demo", frames: 1, long: true, size: large },
   { name: "many_lights", frames: 1, size: large },

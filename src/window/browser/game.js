@@ -85,7 +85,11 @@ addToLibrary({
     field.addEventListener("compositionend", takeText);
     field.onblur = () => dioInput.keys.forEach((_, key) => key > 2 && dioHold(key, false));
     // A click would give the canvas the focus.
-    canvas.addEventListener("mousedown", (event) => void (dioInput.field === field && (event.preventDefault(), field.focus())), { signal });
+    canvas.addEventListener(
+      "mousedown",
+      (event) => void (dioInput.field === field && (event.preventDefault(), field.focus())),
+      { signal },
+    );
     signal.addEventListener("abort", () => field.remove());
     canvas.after(field);
     field.focus({ preventScroll: true });
@@ -96,7 +100,10 @@ addToLibrary({
     const pad = navigator.getGamepads?.()[slot];
     if (!pad?.connected || pad.mapping !== "standard") return false;
     HEAPF32.set(pad.axes.slice(0, 4), out / 4);
-    HEAPF32.set(pad.buttons.slice(0, 17).map(({ value }) => value), out / 4 + 4);
+    HEAPF32.set(
+      pad.buttons.slice(0, 17).map(({ value }) => value),
+      out / 4 + 4,
+    );
     return true;
   },
 });
