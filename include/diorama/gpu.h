@@ -116,7 +116,7 @@ typedef struct dio_gpu_info {
     uint64_t max_buffer_size, max_uniform_size, max_storage_size;
     uint32_t max_texture_size_3d;
     bool has_bc, has_etc2, has_astc; // compressed formats
-    bool reserved;
+    bool has_f16;                    // shaders may say `enable f16;`
 } dio_gpu_info;
 DIO_DEFAULTS(dio_gpu_info, dio_gpu_info);
 

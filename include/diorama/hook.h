@@ -12,6 +12,7 @@
 // The first runs after morphing and skinning; a surface that has it is never culled. The second runs after the maps are
 // read. It can change the strength of a layer such as clearcoat only if the material has some of that layer. A hook
 // declares no bindings: it has the scene's `time`, the surface's `hook_values` and up to 6 instance attributes.
+// docs/wgsl-reference.md has the fields of those structs.
 #ifndef DIORAMA_HOOK_H
 #define DIORAMA_HOOK_H
 

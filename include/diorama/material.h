@@ -45,7 +45,7 @@ typedef struct dio_map {
     dio_texture texture; // 2D, and of a format that can be filtered
     // Coordinates become (t[0] u + t[2] v + t[4], t[1] u + t[3] v + t[5]). The default changes nothing.
     float transform[6];
-    uint32_t uv_set;                   // 0 or 1; where the mesh lacks that set, the coordinates are (0, 0)
+    uint32_t uv_set;                   // 0 or 1; a mesh that lacks that set gives a warning, and (0, 0)
     dio_wrap wrap_u, wrap_v;           // REPEAT
     dio_filter mag_filter, min_filter; // LINEAR
     bool no_mips;                      // false: true always samples the full-size picture

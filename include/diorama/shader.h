@@ -1,8 +1,7 @@
 // Shaders: WGSL with imports, compiled for a device. Layer: gpu.
 //
 // An import names one of the options' modules, a file relative to the importing one, or a module that is built in:
-// "diorama/scene", "diorama/math", "diorama/light" and "diorama/pbr/...". An error's path is the author's file and
-// line.
+// docs/wgsl-reference.md lists those. An error's path is the author's file and line.
 #ifndef DIORAMA_SHADER_H
 #define DIORAMA_SHADER_H
 

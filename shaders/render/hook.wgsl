@@ -4,25 +4,26 @@
 export struct Vertex {
     position: vec3f,
     normal: vec3f,
-    tangent: vec4f,
-    uv0: vec2f,
+    tangent: vec4f, // the bitangent is cross(normal, tangent.xyz) * tangent.w
+    uv0: vec2f, // (0, 0) is a map's top left corner
     uv1: vec2f,
     color: vec4f,
     world: mat4x4f, // the instance's, relative to the surface's origin; the renderer applies it next
 
     // Changing these has no effect.
-    instanceIndex: u32,
-    time: f32,
-    values: vec4f,
+    instanceIndex: u32, // the slot in the collection, or the index of the matrix
+    time: f32, // the scene's
+    values: vec4f, // the surface's hook_values
 }
 
+// The point that a material function is asked about. Its normal is in the Material.
 export struct SurfacePoint {
     position: vec3f, // in world space, relative to the surface's origin
-    toEye: vec3f,
+    toEye: vec3f, // of unit length
     uv0: vec2f,
     uv1: vec2f,
-    isFront: bool,
-    instanceIndex: u32,
+    isFront: bool, // false on the back of a double-sided surface
+    instanceIndex: u32, // these three are as in Vertex
     time: f32,
     values: vec4f,
 }

@@ -23,13 +23,12 @@ fn stir(given: vec3u) -> vec3u {
     v.x += v.y * v.z;
     v.y += v.z * v.x;
     v.z += v.x * v.y;
-    return v;
+    return v ^ (v >> vec3u(16u));
 }
 
-// From the same paper.
+// From the same paper, but with the high bits folded into the low ones at the end too.
 export fn pcg3d(value: vec3u) -> vec3u {
-    let v = stir(value * 1664525u + 1013904223u);
-    return stir(v ^ (v >> vec3u(16u)));
+    return stir(stir(value * 1664525u + 1013904223u));
 }
 
 // From 0 to below 1, by the top 24 bits.

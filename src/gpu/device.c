@@ -11,7 +11,7 @@
 static const dio_kind device_kind = {"device"};
 
 DIO_DEFINE_DEFAULTS(dio_gpu_options, dio_gpu, required, .adapter = -1, .frames_in_flight = 3);
-DIO_DEFINE_DEFAULTS(dio_gpu_info, dio_gpu_info, reserved, .has_compute = false);
+DIO_DEFINE_DEFAULTS(dio_gpu_info, dio_gpu_info, has_f16, .has_compute = false);
 DIO_DEFINE_DEFAULTS(dio_gpu_counters, dio_gpu_counters, texture_shapes, .draws = 0);
 
 const char *dio_backend_name(dio_backend backend) {

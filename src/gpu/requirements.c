@@ -27,6 +27,7 @@ static shortfall find_shortfall(const dio_gpu_info *info, const dio_gpu_info *re
         FEATURE(has_bc),
         FEATURE(has_etc2),
         FEATURE(has_astc),
+        FEATURE(has_f16),
         LIMIT(max_texture_size),
         LIMIT(max_texture_size_3d),
         LIMIT(max_texture_layers),

@@ -17,6 +17,8 @@ void dio_program_release(gpu_program *program) {
 }
 
 static dio_status build_program(gpu_device *device, const dio_wgsl_linked *linked, gpu_program *program) {
+    if (!device->info.has_f16 && strstr(linked->text.chars, "enable f16"))
+        return dio_fail(DIO_UNSUPPORTED, linked->sources.items[0].name, "enables f16, and the device lacks has_f16");
     void *native = NULL;
     DIO_TRY(device->backend->create_module(device->driver, linked, &native));
     DIO_TRY(dio_object_create(device, GPU_MODULE, native, NULL, 0, &program->module));

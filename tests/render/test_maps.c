@@ -280,7 +280,26 @@ static void maps_keep_their_pictures_as_their_array_grows(void **state) {
     }
 }
 
-STAGE_MAIN(STAGE_TEST(a_material_with_every_map_equals_one_with_their_products),
+static void count_missing_coordinates(dio_severity severity, const dio_error *error, void *count) {
+    *(int *)count += severity == DIO_SEVERITY_WARNING && strstr(error->message, "no uv1") && strstr(error->path, "[1]");
+}
+
+static void a_map_with_no_coordinates_gives_one_warning(void **state) {
+    dio_image image = stage_image(1, 1, (const uint8_t[]){255, 0, 0, 255});
+    for (uint32_t set = 0; set < 2; set++) {
+        dio_map *map = &add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR];
+        map->image = image, map->uv_set = set;
+    }
+    int count = 0;
+    dio_set_message_callback(count_missing_coordinates, &count);
+    render();
+    render();
+    dio_set_message_callback(NULL, NULL);
+    assert_int_equal(count, 1);
+}
+
+STAGE_MAIN(STAGE_TEST(a_map_with_no_coordinates_gives_one_warning),
+           STAGE_TEST(a_material_with_every_map_equals_one_with_their_products),
            STAGE_TEST(long_thin_maps_take_memory_in_proportion),
            STAGE_TEST(maps_are_not_resampled_where_the_device_can_bind_them_all),
            STAGE_TEST(a_volume_ignores_double_sided), STAGE_TEST(occlusion_dims_only_ambient_light),

@@ -64,6 +64,18 @@ static dio_queue queue_of(const dio_retained_surface *surface) {
     return fits_gbuffer(surface) ? DIO_QUEUE_GBUFFER : DIO_QUEUE_OPAQUE;
 }
 
+// A hook that moves vertices may also give them coordinates.
+static void warn_of_missing_coordinates(const dio_retained_surface *surface) {
+    uint32_t maps = surface->mesh->pool && !dio_hook_moves_vertices(surface) ? surface->key.material.maps : 0;
+    for (; maps; maps &= maps - 1) {
+        uint32_t slot = dio_lowest_bit(maps), set = surface->material->source.maps[slot].uv_set;
+        if (dio_layout_has(surface->key.layout, DIO_ATTRIBUTE_UV0 + set)) continue;
+        dio_warn(DIO_RENDER_VALUE, DIO_PATH("surfaces[%u].mesh", surface->index),
+                 "has no uv%u, so its material's maps[%u] is read at (0, 0) everywhere", set, slot);
+        return;
+    }
+}
+
 // `key` has the fields that depend on a collection.
 static void update_keys(retention *r, dio_retained_surface *surface, dio_surface_key key) {
     const dio_pooled_mesh *mesh = surface->mesh;
@@ -86,6 +98,7 @@ static void update_keys(retention *r, dio_retained_surface *surface, dio_surface
     sort_key.material_texel = surface->material->row.first;
     sort_key.culls_instances = surface->given.cull_instances;
     surface->key = key;
+    if (!has_same_key) warn_of_missing_coordinates(surface);
     dio_queue queue = queue_of(surface);
     if (queue != surface->queue || memcmp(&sort_key, &surface->sort_key, sizeof sort_key) != 0) {
         r->scene->order_is_current = false;

@@ -39,6 +39,7 @@ static void describe(gpu_driver *self, dio_gpu_info *info) {
     info->has_indirect_first_instance = dio_js_has_feature(driver->device, "indirect-first-instance");
     info->has_timers = dio_js_has_feature(driver->device, "timestamp-query");
     info->has_unclipped_depth = dio_js_has_feature(driver->device, "depth-clip-control");
+    info->has_f16 = dio_js_has_feature(driver->device, "shader-f16");
     info->has_bc = dio_js_has_feature(driver->device, "texture-compression-bc");
     info->has_etc2 = dio_js_has_feature(driver->device, "texture-compression-etc2");
     info->has_astc = dio_js_has_feature(driver->device, "texture-compression-astc");

@@ -65,6 +65,7 @@ addToLibrary({
         "timestamp-query",
         "indirect-first-instance",
         "depth-clip-control",
+        "shader-f16",
         "texture-compression-bc",
         "texture-compression-etc2",
         "texture-compression-astc",

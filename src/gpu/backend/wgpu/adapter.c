@@ -261,11 +261,14 @@ static void warn_of_error(const WGPUDevice *device, WGPUErrorType type, WGPUStri
 
 static dio_status request_device(wgpu_driver *driver, const dio_gpu_options *options) {
     // The last is left out with the default limits, since many phones lack it.
-    static const WGPUFeatureName wanted[] = {
-        WGPUFeatureName_TimestampQuery,         WGPUFeatureName_DepthClipControl,
-        WGPUFeatureName_IndirectFirstInstance,  WGPUFeatureName_TextureCompressionBC,
-        WGPUFeatureName_TextureCompressionETC2, WGPUFeatureName_TextureCompressionASTC,
-        WGPUFeatureName_Float32Filterable};
+    static const WGPUFeatureName wanted[] = {WGPUFeatureName_TimestampQuery,
+                                             WGPUFeatureName_DepthClipControl,
+                                             WGPUFeatureName_IndirectFirstInstance,
+                                             WGPUFeatureName_TextureCompressionBC,
+                                             WGPUFeatureName_TextureCompressionETC2,
+                                             WGPUFeatureName_TextureCompressionASTC,
+                                             WGPUFeatureName_ShaderF16,
+                                             WGPUFeatureName_Float32Filterable};
     WGPUAdapter adapter = driver->handles.adapter;
     WGPUFeatureName features[DIO_COUNT_OF(wanted)];
     size_t feature_count = 0;

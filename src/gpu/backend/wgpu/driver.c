@@ -158,6 +158,7 @@ void dio_wgpu_describe_abilities(const WGPUSupportedFeatures *features, const WG
     info->has_compute = info->has_indirect = limits->maxComputeWorkgroupsPerDimension > 0;
     info->has_storage = info->has_compute && limits->maxStorageBuffersPerShaderStage > 0;
     info->has_indirect_first_instance = has_feature(features, WGPUFeatureName_IndirectFirstInstance);
+    info->has_f16 = has_feature(features, WGPUFeatureName_ShaderF16);
     info->has_timers = info->has_compute && has_feature(features, WGPUFeatureName_TimestampQuery);
     info->has_unclipped_depth = has_feature(features, WGPUFeatureName_DepthClipControl);
     info->has_base_vertex = info->has_layer_views = info->adapter.backend != DIO_BACKEND_GL;
