@@ -41,7 +41,7 @@ static dio_status start(const example_context *context) {
 
 static void move_pawns(double time) {
     for (int i = 0; i < PAWN_COUNT; i++) {
-        double angle = time / 4 + i * 6.2832 / PAWN_COUNT;
+        double angle = time / 4 + i * 6.2832 / (double)PAWN_COUNT;
         pawn_places[i] = (dio_mat4)DIO_MAT4_IDENTITY;
         pawn_places[i].m[12] = (float)(2.5 * sin(angle));
         pawn_places[i].m[13] = 0.5f;
