@@ -35,20 +35,22 @@ block()
   foreach(option FT_CONFIG_OPTION_USE_ZLIB FT_CONFIG_OPTION_MAC_FONTS FT_CONFIG_OPTION_SVG FT_CONFIG_OPTION_INCREMENTAL
                  FT_CONFIG_OPTION_ENVIRONMENT_PROPERTIES TT_CONFIG_OPTION_BYTECODE_INTERPRETER TT_USE_BYTECODE_INTERPRETER
                  TT_CONFIG_OPTION_SUBPIXEL_HINTING TT_SUPPORT_SUBPIXEL_HINTING_MINIMAL TT_CONFIG_OPTION_EMBEDDED_BITMAPS
-                 TT_CONFIG_OPTION_COLOR_LAYERS TT_SUPPORT_COLRV1 TT_CONFIG_OPTION_GX_VAR_SUPPORT TT_CONFIG_OPTION_BDF)
+                 TT_CONFIG_OPTION_COLOR_LAYERS TT_SUPPORT_COLRV1 TT_CONFIG_OPTION_GX_VAR_SUPPORT TT_CONFIG_OPTION_BDF
+                 FT_CONFIG_OPTION_ADOBE_GLYPH_LIST)
     string(APPEND options "#undef ${option}\n")
   endforeach()
   file(CONFIGURE OUTPUT freetype/options.h CONTENT ${options})
   file(CONFIGURE OUTPUT freetype/modules.h CONTENT "FT_USE_MODULE(FT_Driver_ClassRec, tt_driver_class)
 FT_USE_MODULE(FT_Driver_ClassRec, cff_driver_class)
 FT_USE_MODULE(FT_Module_Class, psaux_module_class)
+FT_USE_MODULE(FT_Module_Class, psnames_module_class)
 FT_USE_MODULE(FT_Module_Class, sfnt_module_class)
 FT_USE_MODULE(FT_Renderer_Class, ft_smooth_renderer_class)
 FT_USE_MODULE(FT_Renderer_Class, ft_bitmap_sdf_renderer_class)
 ")
   dio_add_dependency(freetype include src/base/ftbase.c src/base/ftbitmap.c src/base/ftdebug.c src/base/ftinit.c
                      src/base/ftsystem.c src/cff/cff.c src/psaux/psaux.c src/sdf/sdf.c src/sfnt/sfnt.c
-                     src/smooth/smooth.c src/truetype/truetype.c)
+                     src/psnames/psnames.c src/smooth/smooth.c src/truetype/truetype.c)
   target_compile_definitions(freetype PRIVATE FT2_BUILD_LIBRARY FT_CONFIG_OPTIONS_H=<options.h> FT_CONFIG_MODULES_H=<modules.h>)
   target_include_directories(freetype PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/freetype)
 endblock()
