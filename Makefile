@@ -22,6 +22,7 @@ all: configure
 
 setup:
 	@scripts/setup.sh environment.yml "$(ENV)" $(EXTRA_PACKAGES)
+	@scripts/build_ufbx.sh "$(ENV)"
 
 configure: setup
 	@$(CONFIGURE) -B build
@@ -90,7 +91,7 @@ fuzz: setup-clang
 	$(CTEST) --test-dir build/fuzz --tests-regex '^fuzz\.$(ONLY)'
 
 sanitize-threads: setup-clang
-	@$(CONFIGURE_CLANG) -B build/threads -DDIORAMA_SANITIZE=thread
+	@$(CONFIGURE_CLANG) -B build/threads -DDIORAMA_SANITIZE=thread -DDIORAMA_FORMATS=
 	$(CMAKE) --build build/threads --parallel $(JOBS) --target threaded
 	$(CTEST) --test-dir build/threads --tests-regex '^reliability\.thread'
 

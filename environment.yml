@@ -17,6 +17,8 @@ dependencies:
   - libdeflate=1
   - libjpeg-turbo=3
   - libwebp-base=1.6
+  - dav1d-dev=1.5
+  - expat=2
   - openexr=3.4
   - zstd=1.5
   - meshoptimizer=1.0

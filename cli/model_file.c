@@ -8,6 +8,7 @@
 static bool load(const settings *given, const char *path, dio_model *out) {
     dio_model_options options = dio_model_defaults();
     options.root = given->root;
+    options.up = (dio_up_axis)given->model_up;
     options.max_texture_size = given->max_texture_size;
     options.decode_images = options.generate_tangents = given->command != COMMAND_INFO;
     if (given->max_memory) {

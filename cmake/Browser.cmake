@@ -12,7 +12,7 @@ function(dio_add_dependency name headers)
 endfunction()
 
 # KTX2 needs only their decoders.
-dio_add_dependency(libdeflate . lib/adler32.c lib/deflate_decompress.c lib/utils.c lib/zlib_decompress.c)
+dio_add_dependency(libdeflate . lib/adler32.c lib/crc32.c lib/deflate_decompress.c lib/utils.c lib/zlib_decompress.c)
 dio_add_dependency(libzstd lib lib/common/e*.c lib/common/fse_*.c lib/common/xxhash.c lib/common/zstd_*.c lib/decompress/*.c)
 target_compile_definitions(libzstd PRIVATE HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT ZSTD_NO_INLINE)
 

@@ -53,9 +53,10 @@ STANDARD_HEADER = re.compile(
 )
 # For each library, its headers and who may include them.
 LIBRARIES = {
-    r"(png|libdeflate|jpeglib|jerror|openexr|zstd|zstd_errors)\.h|webp/.*": ("src/image/",),
+    r"(png|jpeglib|jerror|openexr|zstd|zstd_errors)\.h|(webp|dav1d)/.*": ("src/image/",),
+    r"libdeflate\.h": ("src/image/", "src/formats/"),
     r"meshoptimizer\.h": ("src/simplify/", "src/formats/"),
-    r"draco/.*": ("src/formats/",),
+    r"draco/.*|(ufbx|expat)\.h": ("src/formats/",),
     r"jansson\.h": ("src/formats/", "cli/"),
     r"(webgpu|wgpu)\.h": ("src/gpu/backend/wgpu/", "include/diorama/interop.h"),
     r"freetype/.*": ("src/canvas/font.c",),

@@ -5,6 +5,8 @@ else()
   set(foreign_sources "/src/([a-z]+/browser|formats/[a-z]+/browser|gpu/backend/(browser|webgpu|gles))/[^/]*$")
 endif()
 
+include(${PROJECT_SOURCE_DIR}/cmake/Formats.cmake)
+
 function(dio_add_library target alias)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE c_patterns)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE cxx_patterns)
@@ -29,6 +31,7 @@ endif()
 
 dio_add_library(diorama diorama simplify wgsl image gpu render raycast canvas model formats studio)
 target_link_libraries(diorama PUBLIC diorama::scene)
+set_source_files_properties(formats/formats.c image/formats.c PROPERTIES COMPILE_DEFINITIONS "${format_definitions}")
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)
 set(for_every_program gpu pbr std)
@@ -52,6 +55,7 @@ endif()
 include(${PROJECT_SOURCE_DIR}/cmake/Dependencies.cmake)
 dio_link_dependencies(diorama PkgConfig::ImageCodecs OpenEXR::OpenEXRCore wgpu::native PkgConfig::Jansson draco::draco
                       meshoptimizer::meshoptimizer PkgConfig::FreeType)
+dio_link_format_libraries(diorama)
 # CMake would leave the C++ runtime out of a program whose own project has only C.
 set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})

@@ -1,5 +1,5 @@
-// PNG, JPEG and WebP, decoded by the browser to the pixels that the file stores: no colour profile, no turning by EXIF,
-// and no multiplying by alpha.
+// PNG, JPEG, WebP and AVIF, decoded by the browser to the pixels that the file stores: no colour profile, no turning by
+// EXIF, and no multiplying by alpha.
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
@@ -29,6 +29,7 @@ function withoutExif(bytes) {
     const sizeAt = (/** @type {number} */ at) => 12 + view.getUint32(at);
     return cut(8, sizeAt, (at) => hasText(bytes, at + 4, "eXIf"));
   }
+  if (hasText(bytes, 4, "ftyp")) return [bytes];
   return hasText(bytes, 0, "RIFF") && hasText(bytes, 8, "WEBP") ? [bytes] : undefined;
 }
 

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum { MOST_KINDS_SHOWN = 6 };
-static const char *const model_endings[] = {".glb", ".gltf", ".vrm", ".stl"};
+static const char *const model_endings[] = {".glb", ".gltf", ".vrm",  ".obj",  ".fbx", ".stl", ".ply",
+                                            ".3mf", ".usdz", ".usdc", ".usda", ".usd", ".zip"};
 
 typedef struct search {
     void (*found)(const char *path, void *context);

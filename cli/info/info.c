@@ -142,6 +142,7 @@ static json_t *describe_model(const staged_model *model, const char *path) {
     json_t *facts = must(json_object());
     put(facts, "file", json_text(path));
     put(facts, "bytes", json_integer((json_int_t)info.file_bytes));
+    put(facts, "format", json_text(info.format));
     put(facts, "version", json_text(info.version));
     put(facts, "generator", json_text(info.generator));
     put(facts, "copyright", json_text(info.copyright));

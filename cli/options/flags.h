@@ -3,7 +3,7 @@
 
 #include "options/settings.h"
 
-#define PURPOSE "makes pictures of glTF and STL models, with or without a GPU"
+#define PURPOSE "makes pictures of 3D models, with or without a GPU"
 
 typedef struct command {
     command_id id;

@@ -69,7 +69,8 @@ typedef struct settings {
     int glass_shows_environment, tone_map, encoding; // bool, dio_tone_map, dio_encoding
 
     const char *animation, *variant, *root;
-    double time;
+    double time, point_size;
+    int model_up, clay; // dio_up_axis, bool
     uint32_t scene, max_texture_size, max_memory;
 
     uint32_t frames;

@@ -36,6 +36,8 @@ static void describe_picture(const settings *given, dio_image_format format, dio
     shot->float_color = holds_floats(format);
     shot->glass_shows_environment = given->glass_shows_environment;
     shot->bloom = given->bloom;
+    shot->clay = given->clay;
+    if (was_given(given, "point-size")) shot->point_size = given->point_size;
     shot->double_sided = given->double_sided;
     if (was_given(given, "exposure")) shot->exposure = given->exposure;
     if (was_given(given, "tone-map")) shot->tone_map = (dio_tone_map)given->tone_map;

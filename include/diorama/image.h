@@ -49,6 +49,9 @@ typedef enum dio_image_format {
     DIO_IMAGE_FORMAT_PFM,
     DIO_IMAGE_FORMAT_HDR,  // Radiance; read only
     DIO_IMAGE_FORMAT_KTX2, // read only
+    DIO_IMAGE_FORMAT_AVIF, // read only
+    DIO_IMAGE_FORMAT_BMP,  // read only
+    DIO_IMAGE_FORMAT_TGA,  // read only
 } dio_image_format;
 
 // Such as "PNG"; "unknown" for a value that is no format.
@@ -60,8 +63,8 @@ DIO_API dio_status dio_image_format_from_path(const char *path, dio_image_format
 
 // ---- Decoding ----
 //
-// The format is told from the content alone. PNG, JPEG, WebP and most KTX2 give DIO_PIXEL_UINT8 (16 bits are rounded to
-// 8); HDR, EXR, PFM and floating-point KTX2 give DIO_PIXEL_FLOAT32. Gamma, colour profiles and EXIF orientation are
+// The format is told from the content alone. HDR, EXR, PFM and floating-point KTX2 give DIO_PIXEL_FLOAT32, and all
+// others DIO_PIXEL_UINT8 (16 bits are rounded to 8). Gamma, colour profiles and EXIF orientation are
 // ignored, as glTF requires, but an EXR or HDR with other primaries is converted to those of sRGB. A damaged file fails
 // with DIO_IMAGE_INVALID, an unknown format or feature with DIO_UNSUPPORTED, and a picture past a limit with DIO_LIMIT,
 // before its pixels are allocated.

@@ -28,6 +28,17 @@ DIO_HANDLE_TYPE(dio_stage);
 // Returns false if there is none. It runs on the loading thread, and the bytes are copied before it is called again.
 typedef bool (*dio_model_read_fn)(const char *path, const void **out_bytes, size_t *out_size, void *user);
 
+// Which of a file's own axes points up. The model is turned so that this one becomes +Y.
+typedef enum dio_up_axis {
+    DIO_UP_AUTO, // as the file says, or else as its format usually has it: Z for STL and 3MF, and Y for the rest
+    DIO_UP_X,
+    DIO_UP_Y,
+    DIO_UP_Z,
+    DIO_UP_MINUS_X,
+    DIO_UP_MINUS_Y,
+    DIO_UP_MINUS_Z,
+} dio_up_axis;
+
 // Each comment starts with the default. A file past a limit fails with DIO_LIMIT, before the memory is taken.
 typedef struct dio_model_options {
     size_t struct_size;
@@ -53,16 +64,18 @@ typedef struct dio_model_options {
     uint16_t reserved;
     // pi / 6. Where a format has no normals of its own, as STL has not, edges that bend by more than this stay sharp.
     double crease_angle;
+    dio_up_axis up; // AUTO
+    uint32_t reserved2;
 } dio_model_options;
 DIO_DEFAULTS(dio_model_options, dio_model);
 
-// Loads glTF, GLB or STL, told apart by content. A flaw in a part that the picture does not need is a warning, and so
-// is a picture that cannot be had, whose maps are left empty.
+// Loads glTF, GLB, VRM, OBJ, FBX, STL, PLY, 3MF, USD or a zip of one, told apart by content. A flaw in a part that the
+// picture does not need is a warning, and so is a picture that cannot be had, whose maps are left empty.
 //
 // A broken glTF file, or a file of no known format, fails with DIO_GLTF_INVALID, and a broken file of another format
 // with DIO_MODEL_INVALID. The error's path is the part at fault, such as "meshes[0].primitives[1].indices", or else the
 // file's path, or "bytes". An unknown required extension or version fails with DIO_GLTF_UNSUPPORTED, and a buffer
-// outside the root with DIO_GLTF_URI.
+// outside the root with DIO_GLTF_URI. A format that is known and not read, such as STEP, fails with DIO_UNSUPPORTED.
 DIO_API dio_status dio_model_load(const char *path, const dio_model_options *options, dio_model *out);
 DIO_API dio_status dio_model_load_memory(const void *bytes, size_t size, const dio_model_options *options,
                                          dio_model *out);
@@ -111,6 +124,7 @@ typedef struct dio_model_info {
     uint64_t file_bytes;    // of every file that was read
     uint32_t default_scene; // the file's choice, or else 0; DIO_NO_INDEX if it has no scenes, and all nodes are shown
     uint32_t depth;         // levels of nodes
+    const char *format;     // such as "glTF" or "FBX"; of the model inside, for an archive
 } dio_model_info;
 DIO_DEFAULTS(dio_model_info, dio_model_info);
 

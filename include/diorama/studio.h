@@ -130,8 +130,11 @@ typedef struct dio_shot {
     // false, each picture is a still. True draws as a game would, with DIO_QUALITY_REAL_TIME: each view is one frame
     // that builds on those before it, and a shot with no sequence is the 60th frame of a standing camera.
     bool real_time;
-    bool reserved;
+    bool clay;                         // false. True draws everything in matte grey, without its materials and colours.
     dio_indirect_light indirect_light; // RAYS; NONE without `ambient_occlusion`
+    // Automatic: a cloud's points are wide enough to close their gaps. Otherwise their width in pixels, as the first
+    // view shows one at the subject's centre.
+    double point_size;
 } dio_shot;
 DIO_DEFAULTS(dio_shot, dio_shot);
 

@@ -18,6 +18,8 @@ void dio_model_files_free(model_files *files) {
     dio_free(files->blocks.items);
     dio_free(files->known.slots);
     dio_free(files->listings.slots);
+    dio_free(files->images.slots);
+    dio_archives_free(&files->archives);
 }
 
 // ---- Reading ----
@@ -28,14 +30,19 @@ dio_status dio_model_files_adopt(model_files *files, void *block) {
     return status;
 }
 
+static bool ask_callback(model_files *files, const char *path, const void **out, size_t *out_size) {
+    const dio_model_options *options = &files->builder->options;
+    dio_leave_c_locale(files->locale);
+    bool exists = options->read(path, out, out_size, options->user);
+    files->locale = dio_enter_c_locale();
+    return exists && (*out || !*out_size);
+}
+
 static dio_status read_through_callback(model_files *files, const char *path, size_t room, char **out,
                                         size_t *out_size) {
-    const dio_model_options *options = &files->builder->options;
     const void *lent = NULL;
-    dio_leave_c_locale(files->locale);
-    bool exists = options->read(path, &lent, out_size, options->user);
-    files->locale = dio_enter_c_locale();
-    if (!exists || (*out_size && !lent)) return dio_fail(DIO_IO, path, "the read callback has no such file");
+    if (!ask_callback(files, path, &lent, out_size))
+        return dio_fail(DIO_IO, path, "the read callback has no such file");
     if (*out_size > room) return dio_fail(DIO_LIMIT, path, "the file has %zu bytes; the limit is %zu", *out_size, room);
     *out = dio_duplicate(lent, *out_size, 1);
     return DIO_OK;
@@ -58,7 +65,16 @@ static dio_status read_file(model_files *files, const char *path, model_bytes *o
 
 dio_status dio_model_files_read_own(model_files *files, const char *path, model_bytes *out) {
     DIO_TRY(dio_builder_add_name(files->builder, DIO_MODEL_FILES, path));
+    files->own_name = dio_name_in_path(path);
     return read_file(files, path, out);
+}
+
+dio_status dio_model_files_enter(model_files *files, archive_entry *entry, model_bytes *out) {
+    files->is_in_archive = files->has_confines = true;
+    files->own_name = dio_name_in_path(entry->path);
+    dio_join_path("", "/", &files->real_root);
+    dio_join_path(entry->path, "..", &files->real_folder);
+    return dio_archive_unpack(&files->archives, files->builder, entry, out);
 }
 
 // ---- Confinement ----
@@ -137,14 +153,6 @@ static dio_status resolve_in_any_case(model_files *files, const char *path, cons
     return DIO_OK;
 }
 
-static dio_status keep_string(model_files *files, const char *text, const char **out) {
-    size_t size = strlen(text) + 1;
-    char *copy = NULL;
-    DIO_TRY(dio_builder_borrow(files->builder, size, 1, &copy));
-    *out = memcpy(copy, text, size);
-    return DIO_OK;
-}
-
 // Fills in where the file really is, or why it is not there, and lists it.
 static dio_status locate(model_files *files, const char *label, known_file *file) {
     model_path real;
@@ -158,11 +166,11 @@ static dio_status locate(model_files *files, const char *label, known_file *file
     if (status == DIO_IO) {
         const char *message = dio_last_error()->message, *reason = strstr(message, "path: ");
         file->real = NULL;
-        DIO_TRY(keep_string(files, reason ? reason + strlen("path: ") : message, &file->problem));
+        DIO_TRY(dio_builder_borrow_text(files->builder, reason ? reason + strlen("path: ") : message, &file->problem));
     } else {
         DIO_TRY(status);
         DIO_TRY(check_confined(files, real.text, label));
-        DIO_TRY(keep_string(files, real.text, &file->real));
+        DIO_TRY(dio_builder_borrow_text(files->builder, real.text, &file->real));
     }
     return dio_builder_add_name(files->builder, DIO_MODEL_FILES, listed);
 }
@@ -172,7 +180,7 @@ static dio_status find_file(model_files *files, const char *path, const char *la
     *out = dio_table_get(&files->known, key);
     if (*out && strcmp((*out)->named, path) == 0) return DIO_OK;
     known_file file = {0};
-    DIO_TRY(keep_string(files, path, &file.named));
+    DIO_TRY(dio_builder_borrow_text(files->builder, path, &file.named));
     DIO_TRY(locate(files, label, &file));
     DIO_TRY(dio_builder_borrow(files->builder, 1, sizeof file, out));
     **out = file;
@@ -192,12 +200,42 @@ static dio_status make_path(model_files *files, const char *name, const char *la
     return dio_fail(DIO_IO, "", "the path of \"%.300s\" is too long", label);
 }
 
+static dio_status fetch_entry(model_files *files, const char *path, const char *label, model_bytes *out) {
+    archive_entry *entry = dio_archive_find(&files->archives, path);
+    if (!entry) return dio_fail(DIO_IO, "", "cannot open \"%.300s\": it is not in the archive", label);
+    return out ? dio_archive_unpack(&files->archives, files->builder, entry, out) : DIO_OK;
+}
+
+static dio_status check_present(model_files *files, const char *name) {
+    model_path path, real;
+    DIO_TRY(make_path(files, name, name, &path));
+    DIO_TRY(check_confined(files, path.text, name));
+    if (dio_archive_find(&files->archives, path.text)) return DIO_OK;
+    if (files->is_in_archive) return DIO_IO;
+    if (files->builder->options.read)
+        return ask_callback(files, path.text, &(const void *){NULL}, &(size_t){0}) ? DIO_OK : DIO_IO;
+    dio_status status = resolve(path.text, &real);
+    DIO_TRY(status == DIO_IO ? resolve_in_any_case(files, path.text, name, &real) : status);
+    DIO_TRY(check_confined(files, real.text, name));
+    dio_file_info info;
+    DIO_TRY(dio_get_file_info(real.text, &info));
+    return info.kind == DIO_FILE_REGULAR ? DIO_OK : DIO_IO;
+}
+
+dio_status dio_model_files_has(model_files *files, const char *name, bool *out) {
+    dio_status status = check_present(files, name);
+    *out = !status;
+    return status == DIO_OUT_OF_MEMORY || status == DIO_LIMIT ? status : DIO_OK;
+}
+
 // The path is confined before the file system is asked, so that no message tells what exists outside the root.
 dio_status dio_model_files_fetch(model_files *files, const char *name, const char *label, model_bytes *out) {
     model_path path;
     known_file *file = NULL;
     DIO_TRY(make_path(files, name, label, &path));
     DIO_TRY(check_confined(files, path.text, label));
+    if (files->is_in_archive || dio_archive_find(&files->archives, path.text))
+        return fetch_entry(files, path.text, label, out);
     DIO_TRY(find_file(files, path.text, label, &file));
     if (!file->real) return dio_fail(DIO_IO, "", "cannot open \"%.300s\": %s", label, file->problem);
     if (!out) return DIO_OK;

@@ -19,8 +19,7 @@ typedef struct lister {
     dio_status status;
 } lister;
 
-// A byte that is not UTF-8 stands for itself.
-static uint64_t hash_in_lower_case(uint64_t hash, const char *name) {
+uint64_t dio_hash_in_lower_case(uint64_t hash, const char *name) {
     for (size_t left = strlen(name); left;) {
         uint32_t code = 0;
         size_t size = dio_utf8_decode(name, left, &code);
@@ -37,7 +36,7 @@ static void add_entry(const char *name, void *user) {
     size_t size = strlen(name) + 1;
     if (!self->status) self->status = dio_builder_borrow(self->builder, 1, sizeof *entry + size, &entry);
     if (self->status) return;
-    uint64_t key = hash_in_lower_case(self->folder_key, name);
+    uint64_t key = dio_hash_in_lower_case(self->folder_key, name);
     entry->rival = dio_table_get(self->listings, key);
     memcpy(entry->name, name, size);
     self->status = dio_table_put(self->listings, key, entry);
@@ -55,7 +54,7 @@ dio_status dio_find_in_any_case(model_builder *builder, dio_table *listings, con
                                 const char **out_entry) {
     lister self = {builder, listings, dio_hash(0, folder, strlen(folder)), DIO_OK};
     DIO_TRY(list_once(&self, folder));
-    const folder_entry *entry = dio_table_get(listings, hash_in_lower_case(self.folder_key, name));
+    const folder_entry *entry = dio_table_get(listings, dio_hash_in_lower_case(self.folder_key, name));
     *out_entry = entry ? entry->name : NULL;
     if (!entry || !entry->rival) return DIO_OK;
     return dio_fail_with_fix(DIO_IO, "", "Give the model the file's exact name.",

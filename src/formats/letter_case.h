@@ -7,3 +7,6 @@
 // Several that fit are DIO_IO. Each folder is listed once, into `listings`.
 dio_status dio_find_in_any_case(model_builder *builder, dio_table *listings, const char *folder, const char *name,
                                 const char **out_entry);
+
+// Goes on from `hash`, as dio_hash does. A byte that is not UTF-8 stands for itself.
+uint64_t dio_hash_in_lower_case(uint64_t hash, const char *name);

@@ -1,33 +1,15 @@
 // Loading a model: the content says which format it is, and that format's reader feeds the builder.
 #include "formats/format.h"
 
-// The first that recognises a file reads it, so those with a signature come before those that can only guess.
-static const model_format *const formats[] = {&dio_gltf_format, &dio_stl_format};
-
 typedef struct load {
     model_builder builder;
     model_files files;
     dio_saved_error earlier_error; // the thread's, which a load that succeeds leaves as it was
 } load;
 
-static const char *why_unknown(model_bytes file) {
-    if (starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff")) return "the file is UTF-16; save it as UTF-8";
-    if (starts_with(file, "version https://git-lfs")) return "the file is a Git LFS pointer, not the model itself";
-    file = without_byte_order_mark(file);
-    for (size_t i = 0; i < file.size; i++) {
-        if (file.data[i] > ' ') return "the file is neither glTF nor GLB nor STL";
-    }
-    return "the file is empty";
-}
-
 static dio_status read_model(load *self, model_bytes file, dio_model *out) {
-    for (size_t i = 0; i < DIO_COUNT_OF(formats); i++) {
-        if (!formats[i]->recognises(file)) continue;
-        self->builder.invalid = formats[i]->invalid;
-        DIO_TRY(formats[i]->read(file, &self->files, &self->builder));
-        return dio_builder_publish(&self->builder, out);
-    }
-    return dio_fail_with_fix(DIO_GLTF_INVALID, "", "Export the model as glTF 2.0 or STL.", "%s", why_unknown(file));
+    DIO_TRY(dio_read_model(file, &self->files, &self->builder));
+    return dio_builder_publish(&self->builder, out);
 }
 
 // `end` must follow, even if this fails. Errors are muted in between, since some become warnings.

@@ -1,5 +1,7 @@
 #include "formats/paths.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -32,6 +34,16 @@ bool dio_join_path(const char *folder, const char *name, model_path *out) {
         snprintf(out->text, sizeof out->text, "%s%s%s", stands_alone ? "" : folder, stands_alone ? "" : "/", name);
     normalize(out->text);
     return length >= 0 && (size_t)length < sizeof out->text;
+}
+
+const char *dio_name_in_path(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool dio_has_ending(const char *path, const char *ending) {
+    size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && dio_same_ignoring_case(path + length - tail, ending, tail);
 }
 
 bool dio_is_inside_folder(const char *path, const char *folder) {

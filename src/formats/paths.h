@@ -11,5 +11,11 @@ typedef struct model_path {
 // is too long. `out` is neither of the others.
 bool dio_join_path(const char *folder, const char *name, model_path *out);
 
+// The part after the last slash.
+const char *dio_name_in_path(const char *path);
+
+// Whether the path ends so, in any letter case.
+bool dio_has_ending(const char *path, const char *ending);
+
 // Whether `path` lies below `folder`. Both come from dio_join_path.
 bool dio_is_inside_folder(const char *path, const char *folder);

@@ -35,13 +35,23 @@ typedef struct dio_codec {
 } dio_codec;
 
 extern const dio_codec dio_png_codec, dio_jpeg_codec, dio_webp_codec, dio_exr_codec, dio_pfm_codec, dio_hdr_codec,
-    dio_ktx2_codec;
+    dio_ktx2_codec, dio_avif_codec, dio_bmp_codec, dio_tga_codec;
+
+bool dio_is_avif(const dio_encoded *file);
 
 // NULL for DIO_IMAGE_FORMAT_AUTO and for a value that is no format.
 const dio_codec *dio_find_codec(dio_image_format format);
 
 // Whether the file has these bytes at `offset`.
 bool dio_encoded_has(const dio_encoded *file, size_t offset, const char *bytes, size_t count);
+
+// Makes 8-bit pixels opaque if their alpha is 0 throughout, as programs leave it that have no use for it.
+static inline void dio_fill_unused_alpha(uint8_t *pixels, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (pixels[i * 4 + 3]) return;
+    }
+    for (size_t i = 0; i < count; i++) pixels[i * 4 + 3] = 255;
+}
 
 // `return dio_damaged(file, "row %u is too long", y)` raises "the PNG is damaged: row 3 is too long".
 #define dio_damaged(file, ...) \

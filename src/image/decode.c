@@ -19,12 +19,10 @@ static dio_status refuse_unknown(const dio_encoded *file) {
         const char *magic, *name;
     } others[] = {
         {0, 4, "GIF8", "a GIF"},
-        {0, 2, "BM", "a BMP"},
         {0, 4, "II*\0", "a TIFF"},
         {0, 4, "MM\0*", "a TIFF"},
         {0, 4, "DDS ", "a DDS"},
         {0, 4, "8BPS", "a Photoshop document"},
-        {4, 8, "ftypavif", "an AVIF"},
         {1, 6, "KTX 11", "a KTX 1"},
         {0, 23, "version https://git-lfs", "a Git LFS pointer"},
     };
@@ -34,7 +32,8 @@ static dio_status refuse_unknown(const dio_encoded *file) {
         if (dio_encoded_has(file, others[i].offset, others[i].magic, others[i].length)) name = others[i].name;
     }
     return dio_fail_with_fix(DIO_UNSUPPORTED, file->label, "Convert the picture to one of those formats.",
-                             "the picture is %s, not PNG, JPEG, WebP, KTX2, Radiance HDR, EXR or PFM", name);
+                             "the picture is %s, not PNG, JPEG, WebP, AVIF, KTX2, BMP, TGA, Radiance HDR, EXR or PFM",
+                             name);
 }
 
 static dio_status probe(dio_encoded *file, dio_image_info *out) {

@@ -16,7 +16,8 @@ static const char *const list_nouns[MODEL_LISTS] = {
     "camera", "light", "variant", "extension", "extension", "file",  "warning",
 };
 
-DIO_DEFINE_DEFAULTS(dio_model_info, dio_model_info, depth, .version = "", .generator = "", .copyright = "");
+DIO_DEFINE_DEFAULTS(dio_model_info, dio_model_info, format, .format = "", .version = "", .generator = "",
+                    .copyright = "");
 DIO_DEFINE_DEFAULTS(dio_model_node, dio_model_node, morph_weight_count, .pose = DIO_DTRANSFORM_IDENTITY,
                     .parent = DIO_NO_INDEX, .mesh = DIO_NO_INDEX, .skin = DIO_NO_INDEX, .camera = DIO_NO_INDEX,
                     .light = DIO_NO_INDEX);

@@ -14,8 +14,8 @@ DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, reserved, .forward = {0, 0, -1
                     .exposure = DIO_AUTOMATIC, .environment_rotation = DIO_AUTOMATIC, .ground_center.x = DIO_AUTOMATIC,
                     .ground_radius = DIO_AUTOMATIC, .animation = DIO_NO_INDEX);
 
-DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, indirect_light, .indirect_light = DIO_INDIRECT_RAYS, .width = 1024,
-                    .height = 1024, .outputs = DIO_SHOT_COLOR, .background_color = 0xFFFFFF,
+DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, point_size, .point_size = DIO_AUTOMATIC, .indirect_light = DIO_INDIRECT_RAYS,
+                    .width = 1024, .height = 1024, .outputs = DIO_SHOT_COLOR, .background_color = 0xFFFFFF,
                     .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .exposure = DIO_AUTOMATIC,
                     .eye.x = DIO_AUTOMATIC, .target.x = DIO_AUTOMATIC, .up = {0, 1, 0}, .azimuth = 30 * (DIO_PI / 180),
                     .elevation = 25 * (DIO_PI / 180), .fov = 45, .near_plane = DIO_AUTOMATIC,
@@ -129,6 +129,7 @@ static dio_status check_numbers(const dio_shot *shot) {
         WITHIN(shot, aperture, 0, HUGE_NUMBER),
         AUTOMATIC_OR_WITHIN(shot, focus, 0, HUGE_NUMBER),
         WITHIN(shot, time, 0, HUGE_NUMBER),
+        AUTOMATIC_OR_WITHIN(shot, point_size, 1 / HUGE_NUMBER, HUGE_NUMBER),
         WITHIN(shot, view_count, 0, UINT32_MAX),
     };
     return check_ranges(ranges, DIO_COUNT_OF(ranges));

@@ -137,7 +137,7 @@ dio_status dio_subject_set_shot(dio_subject_state *subject, const dio_shot *shot
     if (DIFFERS(&next, last, variant)) DIO_TRY(dio_stage_set_variant(subject->stage, next.variant));
 
     bool restages = DIFFERS(&next, last, scene) || DIFFERS(&next, last, variant) || DIFFERS(&next, last, animation);
-    if (restages || DIFFERS(&next, last, double_sided) ||
+    if (restages || DIFFERS(&next, last, double_sided) || DIFFERS(&next, last, clay) ||
         dio_has_built_in_light(&next) != dio_has_built_in_light(last)) {
         subject->posed.time = NAN;
     }
@@ -149,6 +149,26 @@ dio_status dio_subject_set_shot(dio_subject_state *subject, const dio_shot *shot
     subject->shot = next;
     subject->duration = duration;
     return DIO_OK;
+}
+
+dio_status dio_subject_size_points(dio_subject_state *subject) {
+    const dio_shot *shot = &subject->shot;
+    const dio_moment moment = isnan(subject->posed.time) ? dio_subject_moment_of(subject, 0) : subject->posed;
+    double width = 0;
+    if (!isnan(shot->point_size)) {
+        dio_shot_view view;
+        DIO_TRY(dio_measure_subject(subject));
+        bool is_given = shot->view_count || shot->camera != DIO_NO_INDEX;
+        DIO_TRY(is_given ? dio_subject_view(subject, 0, &view) : dio_place_camera(subject, &view));
+        const dio_ball ball = subject->extent.framed;
+        double distance = fmax(dio_ddot(dio_dsub(ball.center, view.eye), view.forward), ball.radius / 4);
+        double height = view.ortho_height > 0 ? view.ortho_height : 2 * distance * tan(view.fov * DIO_PI / 360);
+        width = shot->point_size * height / view.height;
+    }
+    if (width == subject->surfaces.point_width) return DIO_OK;
+    subject->surfaces.point_width = width;
+    subject->posed.time = NAN;
+    return dio_subject_pose(subject, moment);
 }
 
 // ---- Life ----
@@ -179,6 +199,7 @@ dio_status dio_subject_stage(dio_model model, const dio_shot *shot, dio_subject_
     subject->shot = dio_shot_defaults();
     subject->content = dio_stage_content_defaults();
     subject->posed.time = subject->metered_exposure = NAN;
+    subject->surfaces.point_width = isnan(shot->point_size) ? 0 : NAN;
     dio_status status = dio_stage_create(model, NULL, &subject->stage);
     if (!status) status = dio_subject_set_shot(subject, shot);
     if (!status) status = dio_subject_pose(subject, dio_subject_moment_of(subject, 0));
@@ -216,6 +237,7 @@ dio_status dio_subject_create(dio_model model, const dio_shot *given, dio_subjec
     if (!status && !shot.view_count && shot.camera == DIO_NO_INDEX) {
         status = dio_place_camera(subject, &subject->first_view);
     }
+    if (!status) status = dio_subject_size_points(subject);
     if (status) {
         dio_subject_destroy(subject->handle);
         return status;

@@ -53,6 +53,9 @@ dio_status dio_subject_stage(dio_model model, const dio_shot *shot, dio_subject_
 // Takes another checked shot, and forgets whatever depended on the fields that differ. The camera stays.
 dio_status dio_subject_set_shot(dio_subject_state *subject, const dio_shot *shot);
 
+// Turns the shot's point size from pixels into a width in the world. It may pose the model.
+dio_status dio_subject_size_points(dio_subject_state *subject);
+
 // Call before a renderer draws it, so that the subject can release its scene there when it ends.
 dio_status dio_subject_note_renderer(dio_subject_state *subject, dio_renderer renderer);
 

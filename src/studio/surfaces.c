@@ -1,7 +1,9 @@
 #include "studio/surfaces.h"
 
 #include "base/error.h"
+#include "base/precise.h"
 #include "studio/shot.h"
+#include "studio/splats.h"
 #include "studio/winding.h"
 
 // glTF's default material is a rough white metal, which the built-in light makes as white as the page behind it.
@@ -24,27 +26,77 @@ static dio_status is_colorless(dio_stage stage, size_t index, const dio_surface 
     return DIO_OK;
 }
 
+// A material that is made double-sided here is another one to the renderer, since some surfaces may keep it as it was.
 static dio_status change_material(dio_surfaces *self, bool takes_clay, bool double_sided, dio_surface *surface) {
-    uint64_t key = takes_clay ? 1 : (uintptr_t)surface->material;
+    double_sided |= surface->material && surface->material->double_sided;
+    uint64_t key = (takes_clay ? 2 : (uintptr_t)surface->material) + double_sided;
     dio_material *copy = dio_table_get(&self->copies, key);
     if (!copy) {
         copy = dio_arena_allocate(&self->materials, 1, sizeof *copy);
         if (!copy) return DIO_OUT_OF_MEMORY;
         *copy = surface->material ? *surface->material : dio_material_defaults();
         if (takes_clay) make_clay(copy);
-        copy->double_sided |= double_sided;
+        if (copy->id && double_sided && !copy->double_sided) copy->id ^= UINT64_C(1) << 62;
+        copy->double_sided = double_sided;
         DIO_TRY(dio_table_put(&self->copies, key, copy));
     }
     surface->material = copy;
     return DIO_OK;
 }
 
-static dio_status turn_mesh(dio_surfaces *self, dio_surface *surface) {
-    dio_mesh *turned = dio_table_get_or_add(&self->turned_meshes, surface->mesh.id, sizeof *turned);
-    if (!turned) return DIO_OUT_OF_MEMORY;
-    if (!turned->id) DIO_TRY(dio_reverse_winding(surface->mesh, turned));
-    surface->mesh = *turned;
+// ---- Meshes ----
+
+typedef enum mesh_change { TURNED, SPLATTED, UNCOLORED } mesh_change;
+
+typedef struct changed_mesh {
+    dio_mesh mesh;
+    double point_width; // that it was made for
+} changed_mesh;
+
+static dio_status remove_colors(dio_mesh mesh, dio_mesh *out) {
+    dio_mesh_data data = dio_mesh_data_defaults();
+    DIO_TRY(dio_mesh_get_data(mesh, &data));
+    data.colors = NULL;
+    return dio_mesh_create(&data, out);
+}
+
+// The first instance's scale stands for all.
+static dio_status splat(const dio_surfaces *self, const dio_surface *surface, dio_mesh *out) {
+    dio_instances_view places = {.struct_size = sizeof places};
+    DIO_TRY(dio_instances_get_view(surface->instances, &places));
+    dio_affine world = places.count ? dio_affine_of_matrix(places.records) : dio_affine_identity;
+    double scale = dio_affine_largest_scale(&world);
+    return dio_make_splats(surface->mesh, scale > 0 ? self->point_width / scale : 0, out);
+}
+
+static dio_status change_mesh(dio_surfaces *self, mesh_change change, dio_surface *surface) {
+    uint64_t key = dio_hash(change, &surface->mesh, sizeof surface->mesh);
+    changed_mesh *changed = dio_table_get_or_add(&self->changed_meshes, key, sizeof *changed);
+    if (!changed) return DIO_OUT_OF_MEMORY;
+    if (!changed->mesh.id || (change == SPLATTED && changed->point_width != self->point_width)) {
+        dio_mesh_destroy(changed->mesh);
+        *changed = (changed_mesh){.point_width = self->point_width};
+        DIO_TRY(change == SPLATTED
+                    ? splat(self, surface, &changed->mesh)
+                    : (change == TURNED ? dio_reverse_winding : remove_colors)(surface->mesh, &changed->mesh));
+    }
+    surface->mesh = changed->mesh;
     return DIO_OK;
+}
+
+// ---- Surfaces ----
+
+// Points that a skin or a morph target moves stay points.
+static dio_status dress(dio_surfaces *self, const dio_shot *shot, bool takes_clay, dio_surface *surface) {
+    dio_mesh_data mesh = dio_mesh_data_defaults();
+    DIO_TRY(dio_mesh_get_data(surface->mesh, &mesh));
+    bool splats =
+        mesh.topology == DIO_POINT_LIST && !mesh.influences && !mesh.morph_target_count && !isnan(self->point_width);
+    if (takes_clay || splats || shot->double_sided)
+        DIO_TRY(change_material(self, takes_clay, splats || shot->double_sided, surface));
+    if (shot->clay) surface->color_attribute = NULL;
+    if (shot->clay && mesh.colors) DIO_TRY(change_mesh(self, UNCOLORED, surface));
+    return splats || self->is_inside_out ? change_mesh(self, splats ? SPLATTED : TURNED, surface) : DIO_OK;
 }
 
 static void forget_materials(dio_surfaces *self) {
@@ -63,10 +115,9 @@ dio_status dio_surfaces_gather(dio_surfaces *self, dio_stage stage, const dio_st
     DIO_TRY(dio_array_reserve(&self->list, content->surface_count + 1));
     for (size_t i = 0; i < content->surface_count; i++) {
         dio_surface surface = dio_stage_surface_at(content, i);
-        bool takes_clay = false;
-        if (dio_has_built_in_light(shot)) DIO_TRY(is_colorless(stage, i, &surface, &takes_clay));
-        if (takes_clay || shot->double_sided) DIO_TRY(change_material(self, takes_clay, shot->double_sided, &surface));
-        if (self->is_inside_out) DIO_TRY(turn_mesh(self, &surface));
+        bool takes_clay = shot->clay;
+        if (!takes_clay && dio_has_built_in_light(shot)) DIO_TRY(is_colorless(stage, i, &surface, &takes_clay));
+        DIO_TRY(dress(self, shot, takes_clay, &surface));
         self->has_transparency |= dio_material_alpha_mode(surface.material) == DIO_ALPHA_BLEND ||
                                   (surface.material && surface.material->transmission > 0);
         self->list.items[self->list.count++] = surface;
@@ -75,12 +126,12 @@ dio_status dio_surfaces_gather(dio_surfaces *self, dio_stage stage, const dio_st
 }
 
 void dio_surfaces_release(dio_surfaces *self) {
-    for (size_t i = 0; i < self->turned_meshes.capacity; i++) {
-        dio_mesh *turned = self->turned_meshes.slots[i].value;
-        if (turned) dio_mesh_destroy(*turned);
-        dio_free(turned);
+    for (size_t i = 0; i < self->changed_meshes.capacity; i++) {
+        changed_mesh *changed = self->changed_meshes.slots[i].value;
+        if (changed) dio_mesh_destroy(changed->mesh);
+        dio_free(changed);
     }
-    dio_free(self->turned_meshes.slots);
+    dio_free(self->changed_meshes.slots);
     forget_materials(self);
     dio_free(self->list.items);
 }

@@ -1,5 +1,5 @@
-// A stage's surfaces as the studio draws them: grey where the file gives no material, turned right side out, and
-// double-sided on request.
+// A stage's surfaces as the studio draws them: grey where the file gives no material, turned right side out, points
+// as splats, and double-sided or all grey on request.
 #pragma once
 
 #include "base/arena.h"
@@ -17,7 +17,8 @@ typedef struct dio_surfaces {
     dio_table copies;    // those, by the address of the original
 
     bool is_winding_known, is_inside_out;
-    dio_table turned_meshes; // of an inside-out model: each value is a dio_mesh, by the id of the original
+    double point_width;       // in the world: 0 to close the gaps, or NAN while it is not known
+    dio_table changed_meshes; // by the id of the original, and the change
 } dio_surfaces;
 
 dio_status dio_surfaces_gather(dio_surfaces *self, dio_stage stage, const dio_stage_content *content,

@@ -178,6 +178,7 @@ dio_status dio_viewer_show(dio_viewer viewer, dio_model model, const dio_shot *g
     dio_subject_state *subject = dio_subject_is_live(self->subject.id) ? dio_subject_get(self->subject) : NULL;
     bool is_same_model = subject && subject->model.id == model.id;
     DIO_TRY(is_same_model ? dio_subject_set_shot(subject, &staged) : change_model(self, model, &staged));
+    DIO_TRY(dio_subject_size_points(dio_subject_get(self->subject)));
     self->shot = shot;
     self->camera.view.width = shot.width;
     self->camera.view.height = shot.height;

@@ -46,9 +46,9 @@ class Batch(BatchTest):
         (self.folder / "elsewhere/b.glb").rename(self.folder / "elsewhere/b.VRM")
         for link, target in {"in/far": "../elsewhere", "in/near": "z", "elsewhere/back": "../in"}.items():
             (self.folder / link).symlink_to(target)
-        for name in ["in/c.fbx", "in/z/d.FBX", "in/.hidden"]:
+        for name in ["in/c.txt", "in/z/d.TXT", "in/.hidden"]:
             (self.folder / name).touch()
-        self.assertIn("4 skipped (2 .fbx, 2 link", self.run_diorama(f"{BATCH} in").stderr)
+        self.assertIn("4 skipped (2 .txt, 2 link", self.run_diorama(f"{BATCH} in").stderr)
         self.assertEqual(set(self.pictures()), {"z/a.glb.png", "far/b.VRM.png"})
 
     def test_paths_on_standard_input(self):

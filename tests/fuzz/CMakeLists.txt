@@ -34,11 +34,15 @@ endfunction()
 set(fixtures tests/image/fixtures)
 dio_add_fuzzer(gltf RUNS 5000 MAX_BYTES 16384 SOURCES gltf_mutator.c known_draco.c SEEDS tests/fuzz/seeds/gltf/*)
 target_link_libraries(fuzz_gltf PRIVATE gltf_helpers -Wl,--wrap=dio_draco_decode)
-dio_add_fuzzer(stl RUNS 20000 MAX_BYTES 4096 SEEDS tests/fuzz/seeds/*.stl)
+set(models tests/formats/fixtures)
+dio_add_fuzzer(formats RUNS 10000 MAX_BYTES 8192
+               SEEDS tests/fuzz/seeds/formats/* ${models}/*.usdc ${models}/*.ply ${models}/pivots.fbx ${models}/kiosk.obj)
+target_link_libraries(fuzz_formats PRIVATE -Wl,--wrap=libdeflate_crc32)
 dio_add_fuzzer(hdr RUNS 20000 MAX_BYTES 4096 SEEDS ${fixtures}/*.hdr ${fixtures}/*.pfm)
 dio_add_fuzzer(ktx2 RUNS 10000 MAX_BYTES 16384 SEEDS ${fixtures}/*.ktx2)
 dio_add_fuzzer(codecs RUNS 10000 MAX_BYTES 8192
-               SEEDS ${fixtures}/*.png ${fixtures}/*.jpg ${fixtures}/*.webp ${fixtures}/*.exr tests/fuzz/seeds/*.png)
+               SEEDS ${fixtures}/*.png ${fixtures}/*.jpg ${fixtures}/*.webp ${fixtures}/*.exr ${fixtures}/*.avif
+                     ${fixtures}/*.tga ${fixtures}/*.bmp tests/fuzz/seeds/*.png)
 dio_add_fuzzer(wgsl RUNS 5000 MAX_BYTES 4096
                SEEDS examples/shaders/*.wgsl shaders/gpu/*.wgsl shaders/std/*.wgsl tests/fuzz/seeds/*.wgsl)
 dio_add_fuzzer(calls RUNS 3000 MAX_BYTES 1024 SEEDS tests/fuzz/seeds/calls-*)

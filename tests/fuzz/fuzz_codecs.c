@@ -1,4 +1,4 @@
-// Our own path for common PNGs, and the code round the libraries for PNG, JPEG, WebP and EXR.
+// Our own readers of common PNGs, TGA and BMP, and the code round the libraries for PNG, JPEG, WebP, EXR and AVIF.
 #include "fuzz/pictures.h"
 #include "image/bytes.h"
 #include "image/png.h"
@@ -8,7 +8,8 @@
 bool try_input(const uint8_t *bytes, size_t size) {
     return try_picture(bytes, size,
                        DIO_LIST(dio_image_format, DIO_IMAGE_FORMAT_PNG, DIO_IMAGE_FORMAT_JPEG, DIO_IMAGE_FORMAT_WEBP,
-                                DIO_IMAGE_FORMAT_EXR));
+                                DIO_IMAGE_FORMAT_EXR, DIO_IMAGE_FORMAT_AVIF, DIO_IMAGE_FORMAT_TGA,
+                                DIO_IMAGE_FORMAT_BMP));
 }
 
 static void put_be32(uint8_t *bytes, uint32_t value) {

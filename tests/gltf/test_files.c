@@ -236,7 +236,7 @@ static void what_is_not_gltf_is_named(void **state) {
         dio_status status;
     } cases[] = {
         {" \n", "empty", DIO_GLTF_INVALID},
-        {"<html>", "neither glTF nor GLB", DIO_GLTF_INVALID},
+        {"<html>", "a web page", DIO_GLTF_INVALID},
         {"\xff\xfe{", "UTF-16", DIO_GLTF_INVALID},
         {"version https://git-lfs.github.com/spec/v1", "Git LFS", DIO_GLTF_INVALID},
         {"{\n\"a\":1,\n}", "line 3", DIO_GLTF_INVALID},

@@ -22,7 +22,7 @@ static void check_cuts(const fixture *each) {
         dio_status status = decode_exact_copy(each->file.chars, each->file.length - missing, &image);
         if (status == DIO_OK) {
             check_and_destroy(image, &each->expected, each->tolerance, each->name);
-        } else if (status != DIO_IMAGE_INVALID && each->file.length - missing >= 12) {
+        } else if (status != DIO_IMAGE_INVALID && each->file.length - missing >= 20) {
             fail_msg("%s without %zu bytes: %s", each->name, missing, dio_last_error()->message);
         }
     }

@@ -151,6 +151,7 @@ class FromSource(ConsumerTest):
 
     def test_plain_cmake_installs_against_the_dependencies_where_they_are(self):
         options = {"DIORAMA_BUILD_TESTS": "OFF", "DIORAMA_BUILD_PROGRAMS": "OFF", "CMAKE_BUILD_TYPE": "None"}
+        options["DIORAMA_FORMATS"] = "ply"  # which also shows that the others can be left out
         library = build(ROOT, self.folder / "library", "clang", CMAKE_PREFIX_PATH=ROOT / ".deps/env", **options)
         top = self.folder / "prefix"
         run(CMAKE, "--install", library, "--prefix", top)

@@ -104,6 +104,9 @@ class Archive(RenderingTest):
         bundle, licences = libdir(self.top) / "diorama", self.top / "share/licenses/diorama"
         self.assertGreater(len(libraries_of(self.top / "bin/diorama")), 10)
         for library in (bundle / "lib").iterdir():
+            if library.name == "libufbx.so":  # which is built here, and is in the public domain
+                self.assertIn("Unlicense", (licences / "ufbx/LICENSE").read_text())
+                continue
             package = owners[f"lib/{library.name}"]
             self.assertIn(f"\n{package} ", (licences / "BUNDLED").read_text())
             self.assertGreater(sum(path.stat().st_size for path in (licences / package).iterdir()), 500)

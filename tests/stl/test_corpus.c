@@ -22,7 +22,8 @@ static void public_files_have_their_triangles(void **state) {
         assert_int_equal(dio_model_count(scene.model, DIO_MODEL_WARNINGS), 0);
         assert_int_equal(scene.content.surface_count, files[i].solids);
         assert_int_equal(scene.content.triangle_count, files[i].triangles);
-        dio_dvec3 center, low = files[i].low, high = files[i].high;
+        dio_dvec3 center, low = {files[i].low.x, files[i].low.z, -files[i].high.y}; // Z is turned upwards
+        dio_dvec3 high = {files[i].high.x, files[i].high.z, -files[i].low.y};
         dio_bounds box;
         assert_ok(dio_stage_get_bounds(scene.stage, 0, &center, &box));
         assert_point(box.min, low.x - center.x, low.y - center.y, low.z - center.z, 1e-5);

@@ -46,8 +46,8 @@ static void assert_roof(const void *bytes, size_t size, const char *warning) {
     for (size_t corner = 0; corner < 6; corner++) {
         const float *expected = &roof[corner / 3][corner % 3 * 3];
         double lean = expected[0] * 10 * DIO_PI / 180;
-        assert_point(vertex_in_world(scene.content.surfaces, 0, mesh.indices[corner]), expected[0], expected[1],
-                     expected[2], 0);
+        assert_point(vertex_in_world(scene.content.surfaces, 0, mesh.indices[corner]), expected[0], expected[2],
+                     -expected[1], 0); // Z is turned upwards
         assert_point(mesh.normals[mesh.indices[corner]], sin(lean), 0, cos(lean), 1e-6);
     }
     unstage(&scene);

@@ -74,6 +74,8 @@ const pictureReaders = {
   exposure: number("exposure"),
   bloom: number("bloom", 0, 1),
   "double-sided": present("double_sided"),
+  material: choice("clay", ["own", "clay"]),
+  "point-size": number("point_size", 0.001, 4096),
   "env-intensity": number("environment_intensity"),
   "env-rotation": degrees("environment_rotation", 1e6),
   lights: onOrOff("lights"),

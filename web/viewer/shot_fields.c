@@ -21,7 +21,7 @@ static const field fields[] = {
     FIELD(near_plane), FIELD(far_plane), FIELD(camera), FIELD(frame_all),
     FIELD(environment_intensity), FIELD(environment_rotation), FIELD(lights), FIELD(shadows), FIELD(ambient_occlusion),
     FIELD(seed), FIELD(bounces), FIELD(denoise), FIELD(indirect_limit), FIELD(aperture), FIELD(focus),
-    FIELD(scene), FIELD(variant), FIELD(animation), FIELD(time),
+    FIELD(scene), FIELD(variant), FIELD(animation), FIELD(time), FIELD(clay), FIELD(point_size),
 };
 // clang-format on
 

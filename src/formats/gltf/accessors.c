@@ -149,12 +149,6 @@ gltf_accessor *dio_gltf_accessor(gltf_loader *loader, const json_t *object, cons
 
 // ---- Decoding ----
 
-static double read_double(const unsigned char *bytes) {
-    double value;
-    memcpy(&value, &(uint64_t){(uint64_t)read_uint32(bytes + 4) << 32 | read_uint32(bytes)}, sizeof value);
-    return value;
-}
-
 // The formulas of glTF 2.0, section 3.11.
 static inline float read_number(const unsigned char *bytes, gltf_component component, bool is_normalized) {
     float value = 0, most = 1;

@@ -27,7 +27,7 @@ static void load_buffer(gltf_loader *loader, uint32_t index) {
     buffer->json = dio_json_item(loader, json_object_get(loader->root, "buffers"), index);
     const char *uri = dio_json_string(loader, buffer->json, "uri", NULL);
     model_bytes bytes = index == 0 ? loader->binary_chunk : (model_bytes){0};
-    if (uri) dio_gltf_check_at(loader, dio_gltf_fetch(loader, uri, &bytes), buffer->json, "uri");
+    if (uri) dio_gltf_check_at(loader, dio_gltf_fetch(loader, uri, false, &bytes), buffer->json, "uri");
     if (!bytes.data)
         dio_gltf_reject(loader, buffer->json, "uri", "is missing, and no binary chunk of a GLB holds the buffer");
     if (!loader->status) buffer->bytes = bytes;

@@ -14,6 +14,7 @@ static const char *const supported_extensions[] = {
     "EXT_materials_bump",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
+    "EXT_texture_avif",
     "EXT_texture_webp",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
@@ -39,6 +40,14 @@ static const char *const supported_extensions[] = {
     "KHR_texture_transform",
     "KHR_xmp", // metadata, which changes no picture
     "KHR_xmp_json_ld",
+    "MSFT_lod", // a node is itself the finest level, and the others are in no scene
+    // A VRM avatar is drawn at rest, with the glTF materials that stand in for its toon shading.
+    "VRM",
+    "VRMC_materials_mtoon",
+    "VRMC_node_constraint",
+    "VRMC_springBone",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
 };
 
 // A length in the header that is too small is ignored: some exporters leave out the padding or the headers.
@@ -178,6 +187,12 @@ static void read_center(gltf_loader *loader) {
     if (!dio_affine_fits_float(root)) dio_gltf_reject(loader, json, "center", "is too large for float");
 }
 
+// Before version 1, a VRM avatar faces -Z, and so would show its back.
+static void face_forwards(gltf_loader *loader) {
+    dio_affine *root = &loader->builder->model->root;
+    if (json_object_get(json_object_get(loader->root, "extensions"), "VRM")) root->c[0][0] = root->c[2][2] = -1;
+}
+
 void dio_gltf_read_document(gltf_loader *loader, model_bytes file) {
     model_bytes json = starts_with(file, "glTF") ? unwrap_glb(loader, file) : file;
     if (!loader->status) dio_gltf_parse_json(loader, trim(json));
@@ -191,4 +206,5 @@ void dio_gltf_read_document(gltf_loader *loader, model_bytes file) {
     add_names(loader, DIO_MODEL_TEXTURES);
     add_names(loader, DIO_MODEL_VARIANTS);
     read_center(loader);
+    face_forwards(loader);
 }

@@ -9,7 +9,7 @@ static bool is_binary(model_bytes file) {
     return memchr(file.data, 0, DIO_MIN(file.size, BYTES_TO_JUDGE));
 }
 
-static bool recognises(model_bytes file) {
+bool dio_is_gltf(model_bytes file) {
     if (starts_with(file, "glTF")) return true;
     model_bytes text = without_byte_order_mark(file);
     size_t first = 0;
@@ -21,7 +21,7 @@ static void complete(gltf_loader *loader) {
     dio_gltf_check(loader, dio_builder_complete(loader->builder));
 }
 
-static dio_status read_gltf(model_bytes file, model_files *files, model_builder *builder) {
+dio_status dio_read_gltf(model_bytes file, model_files *files, model_builder *builder) {
     static void (*const steps[])(gltf_loader *) = {
         dio_gltf_read_buffers,
         dio_gltf_read_accessors,
@@ -39,6 +39,7 @@ static dio_status read_gltf(model_bytes file, model_files *files, model_builder 
         dio_gltf_list_files,
         dio_gltf_warn_of_unused_flaws,
     };
+    builder->invalid = DIO_GLTF_INVALID;
     gltf_loader loader = {.builder = builder, .files = files};
     dio_gltf_read_document(&loader, file);
     for (size_t i = 0; i < DIO_COUNT_OF(steps) && !loader.status; i++) steps[i](&loader);
@@ -46,5 +47,3 @@ static dio_status read_gltf(model_bytes file, model_files *files, model_builder 
     json_decref(loader.root);
     return status;
 }
-
-const model_format dio_gltf_format = {recognises, read_gltf, DIO_GLTF_INVALID};

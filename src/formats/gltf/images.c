@@ -9,7 +9,7 @@ static dio_status fetch_image(void *context, uint32_t image, model_bytes *out) {
     const gltf_view *view = dio_gltf_plain_view(loader, json, "bufferView");
     const char *uri = dio_json_string(loader, json, "uri", "");
     if (loader->status) return dio_gltf_take_cause(loader);
-    if (!view) return dio_gltf_fetch(loader, uri, out);
+    if (!view) return dio_gltf_fetch(loader, uri, true, out);
     *out = view->bytes;
     return DIO_OK;
 }

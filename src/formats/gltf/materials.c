@@ -156,7 +156,8 @@ static void read_sampler(gltf_loader *loader, const json_t *texture, dio_map *ma
 
 // The best of the texture's images. Each is the fallback of the one before.
 static uint32_t read_sources(gltf_loader *loader, const json_t *texture) {
-    static const char *const owners[] = {"", "extensions/KHR_texture_basisu", "extensions/EXT_texture_webp"};
+    static const char *const owners[] = {"", "extensions/KHR_texture_basisu", "extensions/EXT_texture_webp",
+                                         "extensions/EXT_texture_avif"};
     uint32_t best = DIO_NO_INDEX;
     for (size_t i = 0; i < DIO_COUNT_OF(owners); i++) {
         gltf_attempt attempt = dio_gltf_attempt(loader);

@@ -1,12 +1,9 @@
 // Nodes with their GPU instances, scenes and skins.
+#include "formats/parts/nodes.h"
 #include "base/vector.h"
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/hierarchy.h"
 #include "formats/gltf/json.h"
-
-#include <diorama/transform.h>
-
-#include <string.h>
 
 // ---- Transforms ----
 
@@ -14,16 +11,7 @@ static void read_matrix(gltf_loader *loader, const json_t *json, const double *m
     if (fabs(matrix[3]) + fabs(matrix[7]) + fabs(matrix[11]) + fabs(matrix[15] - 1) > 1e-3) {
         dio_gltf_warn(loader, json, "matrix", "the last row is not 0, 0, 0, 1, and is ignored");
     }
-    for (size_t column = 0; column < 4; column++)
-        memcpy(node->local.c[column], matrix + column * 4, 3 * sizeof *matrix);
-    dio_mat4 linear = dio_affine_to_matrix(&node->local, node->local.c[3]);
-    dio_transform parts = DIO_TRANSFORM_IDENTITY;
-    if (dio_decompose_matrix(&linear, &parts)) { // a flat matrix has no one rotation
-        const dio_affine *m = &node->local;
-        parts.scale = (dio_vec3){dio_saturate(dio_norm3(m->c[0])), dio_saturate(dio_norm3(m->c[1])),
-                                 dio_saturate(dio_norm3(m->c[2]))};
-    }
-    node->pose = (dio_dtransform){dio_dvec3_of(node->local.c[3]), parts.quaternion, parts.scale, 0};
+    dio_place_node(node, dio_affine_of_columns(matrix));
 }
 
 static void read_transform(gltf_loader *loader, const json_t *json, model_node *node) {

@@ -76,7 +76,7 @@ static size_t scheme_length(const char *uri) {
 }
 
 // With `out` NULL the file is only listed.
-static dio_status fetch_file(gltf_loader *loader, const char *uri, model_bytes *out) {
+static dio_status fetch_file(gltf_loader *loader, const char *uri, bool may_be_misplaced, model_bytes *out) {
     if (!*uri) return dio_fail(DIO_GLTF_INVALID, "", "the URI is empty");
     const char *path = dio_same_ignoring_case(uri, "file:///", 8) ? uri + 7 : uri;
     if (scheme_length(path) > 1 || strncmp(path, "//", 2) == 0) {
@@ -89,14 +89,23 @@ static dio_status fetch_file(gltf_loader *loader, const char *uri, model_bytes *
     if (decode_percents(decoded.text) != strlen(decoded.text)) {
         return dio_fail(DIO_IO, "", "\"%.300s\" holds a NUL character", uri);
     }
-    dio_status status = dio_model_files_fetch(loader->files, decoded.text, uri, out);
     // An exporter that does not encode names leaves "100%25.png" meaning just that.
-    return status == DIO_IO && strcmp(path, decoded.text) != 0 ? dio_model_files_fetch(loader->files, path, uri, out)
-                                                               : status;
+    const char *name = decoded.text;
+    bool exists = true, is_unencoded = false;
+    if (strcmp(path, name) != 0) DIO_TRY(dio_model_files_has(loader->files, name, &exists));
+    if (!exists) DIO_TRY(dio_model_files_has(loader->files, path, &is_unencoded));
+    dio_status status = dio_model_files_fetch(loader->files, is_unencoded ? path : name, uri, out);
+    if (!may_be_misplaced || (status != DIO_IO && status != DIO_GLTF_URI)) return status;
+    dio_saved_error cause;
+    dio_save_error(&cause);
+    DIO_TRY(dio_model_files_search(loader->files, "", name, &name));
+    DIO_TRY(dio_model_files_has(loader->files, name, &exists));
+    return exists ? dio_model_files_fetch(loader->files, name, uri, out) : dio_restore_error(&cause);
 }
 
-dio_status dio_gltf_fetch(gltf_loader *loader, const char *uri, model_bytes *out) {
-    return dio_gltf_is_data_uri(uri) ? decode_data_uri(loader, uri, out) : fetch_file(loader, uri, out);
+dio_status dio_gltf_fetch(gltf_loader *loader, const char *uri, bool may_be_misplaced, model_bytes *out) {
+    return dio_gltf_is_data_uri(uri) ? decode_data_uri(loader, uri, out)
+                                     : fetch_file(loader, uri, may_be_misplaced, out);
 }
 
 void dio_gltf_list_files(gltf_loader *loader) {
@@ -105,7 +114,7 @@ void dio_gltf_list_files(gltf_loader *loader) {
         const json_t *list = json_object_get(loader->root, owners[k]);
         for (size_t i = 0; i < json_array_size(list) && !loader->status; i++) {
             const char *uri = json_string_value(json_object_get(json_array_get(list, i), "uri"));
-            dio_status status = uri && !dio_gltf_is_data_uri(uri) ? fetch_file(loader, uri, NULL) : DIO_OK;
+            dio_status status = uri && !dio_gltf_is_data_uri(uri) ? fetch_file(loader, uri, false, NULL) : DIO_OK;
             if (status == DIO_OUT_OF_MEMORY || status == DIO_LIMIT) dio_gltf_check(loader, status);
         }
     }

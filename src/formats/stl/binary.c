@@ -1,5 +1,8 @@
 // Binary STL: 80 bytes of any text and a count, then for each triangle a normal, three corners and two spare bytes.
+#include "formats/parts/materials.h"
 #include "formats/stl/solids.h"
+
+#include <diorama/color.h>
 
 enum { COUNT_OFFSET = 80, HEADER_SIZE = 84, TRIANGLE_SIZE = 50, VECTOR_SIZE = 12, TRIANGLES_TO_JUDGE = 8 };
 
@@ -39,7 +42,60 @@ bool dio_stl_looks_binary(model_bytes file) {
 typedef struct triangles {
     const unsigned char *bytes;
     size_t count;
+    dio_rgba color;  // of those that have none of their own
+    bool is_magics;  // the header has a colour
+    bool has_colors; // some have their own, and not all the same
 } triangles;
+
+// ---- Colours ----
+
+// Two conventions put 5 bits of each of red, green and blue into a triangle's spare bytes. VisCAM and SolidView have
+// blue lowest, and set the top bit. Materialise Magics has red lowest, clears the top bit, and says "COLOR=" in the
+// header. Zero is what programs write that know neither.
+static dio_rgba color_of(const triangles *from, uint32_t bits) {
+    if (!bits || (bits >> 15) == from->is_magics) return from->color;
+    float low = (float)(bits & 31) / 31, middle = (float)(bits >> 5 & 31) / 31, high = (float)(bits >> 10 & 31) / 31;
+    dio_rgb color = from->is_magics ? dio_srgb(low, middle, high) : dio_srgb(high, middle, low);
+    return (dio_rgba){color.r, color.g, color.b, 1};
+}
+
+static uint32_t spare_bits(const triangles *from, size_t triangle) {
+    return read_uint16(from->bytes + (triangle + 1) * TRIANGLE_SIZE - 2);
+}
+
+static dio_status add_material(model_bytes file, model_builder *builder, triangles *all) {
+    static const char keyword[] = "COLOR=";
+    model_material material = dio_matte_material();
+    all->color = material.drawn.base_color;
+    for (const unsigned char *at = file.data; at + strlen(keyword) + 4 <= file.data + COUNT_OFFSET; at++) {
+        if (memcmp(at, keyword, strlen(keyword)) != 0) continue;
+        const unsigned char *rgb = at + strlen(keyword);
+        dio_rgb color = dio_srgb_hex((uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2]);
+        all->color = (dio_rgba){color.r, color.g, color.b, 1};
+        all->is_magics = true;
+    }
+    bool varies = false, has_own = false;
+    for (size_t i = 0; i < all->count; i++) {
+        uint32_t bits = spare_bits(all, i);
+        varies |= bits != spare_bits(all, 0);
+        has_own |= bits && (bits >> 15) != all->is_magics;
+    }
+    all->has_colors = varies && has_own;
+    material.drawn.base_color =
+        all->has_colors ? (dio_rgba){1, 1, 1, 1} : color_of(all, all->count ? spare_bits(all, 0) : 0);
+    return dio_builder_add_material(builder, NULL, &material);
+}
+
+static dio_status read_colors(const triangles *from, model_vertices *out) {
+    dio_rgba *colors = dio_arena_allocate(&out->arena, from->count, 3 * sizeof *colors);
+    if (!colors) return DIO_OUT_OF_MEMORY;
+    for (size_t i = 0; i < from->count; i++)
+        colors[i * 3] = colors[i * 3 + 1] = colors[i * 3 + 2] = color_of(from, spare_bits(from, i));
+    out->data.colors = colors;
+    return DIO_OK;
+}
+
+// ---- Triangles ----
 
 static dio_status read_triangles(void *context, model_vertices *out) {
     const triangles *from = context;
@@ -50,7 +106,7 @@ static dio_status read_triangles(void *context, model_vertices *out) {
     }
     out->data.positions = positions;
     out->file_vertex_count = out->data.vertex_count = (uint32_t)from->count * 3;
-    return DIO_OK;
+    return from->has_colors ? read_colors(from, out) : DIO_OK;
 }
 
 static dio_status count_triangles(model_bytes file, model_builder *builder, size_t *out) {
@@ -68,8 +124,9 @@ static dio_status count_triangles(model_bytes file, model_builder *builder, size
 }
 
 dio_status dio_stl_read_binary(model_bytes file, model_builder *builder) {
-    triangles all = {file.data + HEADER_SIZE, 0};
+    triangles all = {.bytes = file.data + HEADER_SIZE};
     DIO_TRY(count_triangles(file, builder, &all.count));
-    DIO_TRY(dio_stl_add_solid(builder, NULL, all.count, read_triangles, &all));
+    DIO_TRY(add_material(file, builder, &all));
+    DIO_TRY(dio_stl_add_solid(builder, NULL, all.count, all.has_colors, read_triangles, &all));
     return dio_builder_complete(builder);
 }

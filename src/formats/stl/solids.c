@@ -1,6 +1,8 @@
 #include "formats/stl/solids.h"
 
-dio_status dio_stl_add_solid(model_builder *builder, const char *name, size_t triangle_count,
+#include "formats/parts/nodes.h"
+
+dio_status dio_stl_add_solid(model_builder *builder, const char *name, size_t triangle_count, bool has_colors,
                              dio_status (*read)(void *context, model_vertices *out), void *context) {
     if (!triangle_count) return DIO_OK;
     model_mesh mesh = {.primitive_count = 1};
@@ -10,10 +12,10 @@ dio_status dio_stl_add_solid(model_builder *builder, const char *name, size_t tr
     *mesh.primitives = (model_primitive){binding, 1};
     *binding = (model_binding){.variant = DIO_NO_INDEX, .material = 0};
     double corners = 3 * (double)triangle_count;
-    vertex_source source = {read, context, corners, corners, sizeof(dio_vec3), .needs_normals = true};
+    vertex_source source = {
+        read, context, corners, corners, sizeof(dio_vec3) + (has_colors ? sizeof(dio_rgba) : 0), .needs_normals = true};
     DIO_TRY(dio_builder_add_source(builder, &source, &binding->source));
-    model_node node = dio_model_plain_node();
-    node.mesh = count_in(builder->model, DIO_MODEL_MESHES);
     DIO_TRY(dio_builder_add_mesh(builder, name, &mesh));
-    return dio_builder_add_node(builder, name, &node);
+    return dio_add_mesh_node(builder, name, count_in(builder->model, DIO_MODEL_MESHES) - 1, DIO_NO_INDEX,
+                             (dio_dvec3){0});
 }

@@ -3,12 +3,11 @@
 
 #include "formats/format.h"
 
-// Makes the solid a mesh on a node of its own. It has material 0. `read` gives three positions for each triangle, and
-// nothing else.
-dio_status dio_stl_add_solid(model_builder *builder, const char *name, size_t triangle_count,
+// Makes the solid a mesh on a node of its own. It has material 0. `read` gives three corners for each triangle.
+dio_status dio_stl_add_solid(model_builder *builder, const char *name, size_t triangle_count, bool has_colors,
                              dio_status (*read)(void *context, model_vertices *out), void *context);
 
-// Each of these adds the file's solids, and completes the builder.
+// Each of these adds the file's material and solids, and completes the builder.
 dio_status dio_stl_read_binary(model_bytes file, model_builder *builder);
 dio_status dio_stl_read_text(model_bytes file, model_builder *builder);
 

@@ -10,11 +10,11 @@
 //       endfacet
 //     endsolid NAME
 #include "base/text.h"
+#include "formats/parts/materials.h"
+#include "formats/parts/numbers.h"
 #include "formats/stl/solids.h"
 
-#include <stdlib.h>
-
-enum { LONGEST_NAME = 1024, LONGEST_NUMBER = 400, LONGEST_PREAMBLE = 4096 };
+enum { LONGEST_NAME = 1024, LONGEST_PREAMBLE = 4096 };
 
 typedef struct word {
     const char *text;
@@ -41,10 +41,12 @@ static bool is_space(char c) {
 }
 
 static void advance(parser *self) {
-    while (self->next < self->end && is_space(*self->next)) self->next++;
-    self->current.text = self->next;
-    while (self->next < self->end && !is_space(*self->next)) self->next++;
-    self->current.length = (size_t)(self->next - self->current.text);
+    const char *first = self->next, *end = self->end;
+    while (first < end && is_space(*first)) first++;
+    const char *last = first;
+    while (last < end && !is_space(*last)) last++;
+    self->current = (word){first, (size_t)(last - first)};
+    self->next = last;
 }
 
 static parser start_parser(model_bytes file, model_builder *builder) {
@@ -55,12 +57,14 @@ static parser start_parser(model_bytes file, model_builder *builder) {
     return self;
 }
 
-static bool is_at(const parser *self, const char *keyword) {
-    return self->current.length == strlen(keyword) &&
-           dio_same_ignoring_case(self->current.text, keyword, self->current.length);
+DIO_ALWAYS_INLINE bool is_at(const parser *self, const char *keyword) {
+    size_t length = strlen(keyword);
+    if (self->current.length != length) return false;
+    return memcmp(self->current.text, keyword, length) == 0 ||
+           dio_same_ignoring_case(self->current.text, keyword, length);
 }
 
-static bool accept(parser *self, const char *keyword) {
+DIO_ALWAYS_INLINE bool accept(parser *self, const char *keyword) {
     bool found = is_at(self, keyword);
     if (found) advance(self);
     return found;
@@ -75,13 +79,8 @@ static bool accept_end(parser *self, const char *keyword) {
     return found;
 }
 
-static bool ends_line(const parser *self, const char *c) {
-    return *c == '\n' || (*c == '\r' && (c + 1 == self->end || c[1] != '\n'));
-}
-
 static dio_status expected(const parser *self, const char *what) {
-    size_t line = 1;
-    for (const char *c = self->start; c < self->current.text; c++) line += ends_line(self, c);
+    size_t line = (size_t)dio_line_number(self->start, self->current.text);
     if (!self->current.length)
         return dio_fail(DIO_MODEL_INVALID, "", "the STL is truncated: it ends where %s should be", what);
     return dio_fail(DIO_MODEL_INVALID, "", "line %zu of the STL has \"%.*s\" where %s should be", line,
@@ -124,13 +123,9 @@ static void skip_closing_name(parser *self) {
 
 // Programs that print in the user's locale write a decimal comma, which can mean nothing else here.
 static dio_status read_number(parser *self, float *out) {
-    char text[LONGEST_NUMBER], *end = text;
-    size_t length = self->current.length;
-    if (!length || length >= sizeof text) return expected(self, "a number");
-    for (size_t i = 0; i < length; i++) text[i] = (char)(self->current.text[i] == ',' ? '.' : self->current.text[i]);
-    text[length] = '\0';
-    *out = strtof(text, &end);
-    if (end != text + length) return expected(self, "a number");
+    double value = 0;
+    if (dio_parse_number(self->current.text, self->next, true, &value) != self->next) return expected(self, "a number");
+    *out = (float)value;
     advance(self);
     return DIO_OK;
 }
@@ -140,8 +135,7 @@ static dio_status read_number(parser *self, float *out) {
 static dio_status add_triangle(parser *self, const dio_vec3 corners[3]) {
     solid *into = self->latest;
     size_t needed = into->corners.count + 3;
-    if (needed > into->corners.capacity) DIO_TRY(dio_builder_spend(self->builder, (double)needed * sizeof *corners));
-    DIO_TRY(dio_array_reserve(&into->corners, needed));
+    DIO_TRY(dio_builder_reserve(self->builder, &into->corners, needed));
     memcpy(into->corners.items + into->corners.count, corners, 3 * sizeof *corners);
     into->corners.count = needed;
     return DIO_OK;
@@ -199,7 +193,7 @@ static dio_status read_solid(parser *self) {
     self->latest = added;
     while (accept(self, "facet")) DIO_TRY(read_facet(self));
     DIO_TRY(read_end_of_solid(self, name));
-    return dio_stl_add_solid(self->builder, name, added->corners.count / 3, give_corners, added);
+    return dio_stl_add_solid(self->builder, name, added->corners.count / 3, false, give_corners, added);
 }
 
 bool dio_stl_looks_like_text(model_bytes file) {
@@ -209,7 +203,8 @@ bool dio_stl_looks_like_text(model_bytes file) {
 
 dio_status dio_stl_read_text(model_bytes file, model_builder *builder) {
     parser self = start_parser(file, builder);
-    dio_status status = DIO_OK;
+    model_material material = dio_matte_material();
+    dio_status status = dio_builder_add_material(builder, NULL, &material);
     while (self.current.length && !status) status = read_solid(&self);
     if (!status) status = dio_builder_complete(builder);
     for (solid *each = self.latest; each; each = each->previous) dio_free(each->corners.items);

@@ -1,5 +1,5 @@
 // The formats whose libraries are not in the browser build. A browser decodes in the background and C cannot wait for
-// it, so the page has it decode each PNG, JPEG and WebP beforehand, and they are found here by their bytes.
+// it, so the page has it decode each PNG, JPEG, WebP and AVIF beforehand, and they are found here by their bytes.
 #include "image/codec.h"
 
 typedef enum js_picture { JS_UNKNOWN_PICTURE, JS_DAMAGED_PICTURE, JS_DECODED_PICTURE } js_picture;
@@ -52,4 +52,5 @@ static bool is_exr(const dio_encoded *file) {
 const dio_codec dio_png_codec = {.name = "PNG", .recognises = is_png, .probe = probe, .decode = decode};
 const dio_codec dio_jpeg_codec = {.name = "JPEG", .recognises = is_jpeg, .probe = probe, .decode = decode};
 const dio_codec dio_webp_codec = {.name = "WebP", .recognises = is_webp, .probe = probe, .decode = decode};
+const dio_codec dio_avif_codec = {.name = "AVIF", .recognises = dio_is_avif, .probe = probe, .decode = decode};
 const dio_codec dio_exr_codec = {.name = "EXR", .recognises = is_exr, .probe = refuse_exr};

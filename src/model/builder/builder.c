@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-DIO_DEFINE_DEFAULTS(dio_model_options, dio_model, crease_angle, .max_file_bytes = UINT64_C(4) << 30,
+DIO_DEFINE_DEFAULTS(dio_model_options, dio_model, reserved2, .max_file_bytes = UINT64_C(4) << 30,
                     .max_decoded_bytes = UINT64_C(4) << 30, .max_expansion = 2000, .max_image_bytes = UINT64_C(8) << 30,
                     .max_nodes = 4000000, .max_depth = 1000000, .max_instances = 16000000, .max_triangles = 2000000000,
                     .decode_images = true, .generate_tangents = true, .crease_angle = DIO_PI / 6);
@@ -59,6 +59,20 @@ dio_status dio_builder_keep(model_builder *builder, size_t count, size_t item_si
 
 dio_status dio_builder_borrow(model_builder *builder, size_t count, size_t item_size, void *out_pointer) {
     return allocate(builder, &builder->scratch, count, item_size, out_pointer);
+}
+
+dio_status dio_builder_borrow_text(model_builder *builder, const char *text, const char **out) {
+    size_t size = strlen(text) + 1;
+    char *copy = NULL;
+    DIO_TRY(dio_builder_borrow(builder, size, 1, &copy));
+    *out = memcpy(copy, text, size);
+    return DIO_OK;
+}
+
+dio_status dio_builder_grow(model_builder *builder, void *items_address, size_t *capacity, size_t count, size_t needed,
+                            size_t item_size) {
+    DIO_TRY(dio_builder_spend(builder, (double)DIO_MAX(needed - *capacity, *capacity) * (double)item_size));
+    return dio_grow(items_address, capacity, count, needed, item_size);
 }
 
 // Returns the length of the copy. With `out` NULL it only measures.
@@ -128,6 +142,25 @@ static dio_status count_unlisted_warnings(model_builder *builder) {
 
 // ---- Parts ----
 
+// Each is the quarter or half turn that takes that axis to +Y, and leaves X, or else Z, where it is.
+void dio_builder_set_space(model_builder *builder, dio_up_axis up, double unit) {
+    static const signed char columns[][3][3] = {
+        [DIO_UP_AUTO] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},     [DIO_UP_X] = {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}},
+        [DIO_UP_Y] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},        [DIO_UP_Z] = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
+        [DIO_UP_MINUS_X] = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, [DIO_UP_MINUS_Y] = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+        [DIO_UP_MINUS_Z] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+    };
+    for (size_t i = 0; i < 9; i++) builder->model->root.c[i / 3][i % 3] = columns[up][i / 3][i % 3] * unit;
+}
+
+// A file whose axes are left-handed stays mirrored.
+static void override_up_axis(model_builder *builder) {
+    dio_affine *root = &builder->model->root;
+    bool mirrors = dio_affine_determinant(root) < 0;
+    dio_builder_set_space(builder, builder->options.up, dio_affine_largest_scale(root));
+    for (size_t column = 0; mirrors && column < 3; column++) root->c[column][2] *= -1;
+}
+
 dio_status dio_builder_add_name(model_builder *builder, dio_model_list list, const char *name) {
     const char *kept = NULL;
     if (list == DIO_MODEL_FILES) { // a path must stay as it is, UTF-8 or not
@@ -163,6 +196,7 @@ dio_status dio_builder_start(model_builder *builder, const dio_model_options *op
     DIO_TRY(dio_read_options(&builder->options, options, "options"));
     if (!(builder->options.crease_angle >= 0))
         return dio_fail(DIO_ARGUMENT, "options.crease_angle", "is negative or NaN");
+    if ((unsigned)builder->options.up > DIO_UP_MINUS_Z) return dio_fail(DIO_ARGUMENT, "options.up", "is no axis");
     model_data *model = builder->model = dio_allocate(1, sizeof *model);
     if (!model) return DIO_OUT_OF_MEMORY;
     model->info = dio_model_info_defaults();
@@ -182,12 +216,15 @@ static dio_status decode_image_or_geometry(void *context, size_t index) {
 
 // All that the model claims is checked and counted before anything large is decoded.
 dio_status dio_builder_complete(model_builder *builder) {
+    if (builder->options.up != DIO_UP_AUTO) override_up_axis(builder);
     DIO_TRY(dio_builder_link_nodes(builder));
     DIO_TRY(dio_builder_plan_geometries(builder));
     dio_builder_choose_images(builder);
+    dio_builder_choose_loose_images(builder);
     DIO_TRY(dio_builder_fetch_images(builder));
     DIO_TRY(dio_builder_run_jobs(builder->images.count + builder->plans.count, decode_image_or_geometry, builder));
     DIO_TRY(dio_builder_attach_images(builder));
+    DIO_TRY(dio_builder_pack_loose_maps(builder));
     DIO_TRY(dio_builder_finish_meshes(builder));
     return dio_builder_make_batches(builder);
 }
@@ -204,6 +241,7 @@ void dio_builder_free(model_builder *builder) {
     for (size_t i = 0; i < builder->plans.count; i++) dio_free(builder->plans.items[i].failure);
     dio_free(builder->images.items);
     dio_free(builder->images_by_bytes.slots);
+    dio_free(builder->loose_materials.items);
     dio_free(builder->sources.items);
     dio_free(builder->plans.items);
     dio_free(builder->channels.items);

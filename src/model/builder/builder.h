@@ -52,6 +52,22 @@ typedef struct vertex_source {
     bool is_optional;                 // no scene shows it, so a failure to read it is only a warning
 } vertex_source;
 
+// One channel of an image, as a number: bias + scale * texel.
+typedef struct model_channel_map {
+    uint32_t image;                                                                // or DIO_NO_INDEX
+    enum { CHANNEL_R, CHANNEL_G, CHANNEL_B, CHANNEL_A, CHANNEL_COVERAGE } channel; // the last: A if it varies, else G
+    float scale, bias;
+} model_channel_map;
+
+// The maps of a format that is looser than glTF: it keeps each quantity in a picture of its own, and leaves it to the
+// pixels what some of them mean. A map that can be had replaces the material's factor, and otherwise the factor stays.
+typedef struct loose_maps {
+    model_channel_map roughness, metallic, occlusion, opacity;
+    dio_rgb color_factor;      // what the base colour becomes if its map can be had
+    bool normal_may_be_height; // a grey normal map is a bump map
+    bool alpha_may_cut_out;    // without an opacity map, the base colour's alpha counts if it looks like an outline
+} loose_maps;
+
 typedef struct model_builder {
     model_data *model;
     dio_model_options options;
@@ -64,6 +80,7 @@ typedef struct model_builder {
     DIO_ARRAY(struct pending_image) images;
     double pixel_bytes;
     dio_table images_by_bytes;
+    DIO_ARRAY(struct loose_material) loose_materials;
     DIO_ARRAY(vertex_source) sources;
     DIO_ARRAY(struct geometry_plan) plans; // one for each of the model's geometries
     DIO_ARRAY(model_channel) channels;     // of the animation that is being added
@@ -94,6 +111,21 @@ dio_status dio_check_model_limit(double amount, const char *unit, double limit, 
 dio_status dio_builder_keep(model_builder *builder, size_t count, size_t item_size, void *out_pointer);
 dio_status dio_builder_borrow(model_builder *builder, size_t count, size_t item_size, void *out_pointer);
 
+// An exact copy that lasts as long as the builder.
+dio_status dio_builder_borrow_text(model_builder *builder, const char *text, const char **out);
+
+// dio_array_reserve and dio_array_push, which also count what the array grows by.
+#define dio_builder_reserve(builder, array, needed)                                                                 \
+    ((needed) <= (array)->capacity ? DIO_OK                                                                         \
+                                   : dio_builder_grow(builder, &(array)->items, &(array)->capacity, (array)->count, \
+                                                      needed, sizeof *(array)->items)) /* NOLINT */
+#define dio_builder_push(builder, array, ...)                \
+    (dio_builder_reserve(builder, array, (array)->count + 1) \
+         ? dio_last_error()->status                          \
+         : ((array)->items[(array)->count++] = (__VA_ARGS__), (dio_status)DIO_OK))
+dio_status dio_builder_grow(model_builder *builder, void *items_address, size_t *capacity, size_t count, size_t needed,
+                            size_t item_size);
+
 // A copy that lasts as long as the model, with U+FFFD for each byte that is not UTF-8. NULL becomes "".
 dio_status dio_builder_keep_text(model_builder *builder, const char *text, const char **out);
 
@@ -113,6 +145,10 @@ dio_status dio_builder_run_jobs(size_t count, builder_job_fn job, void *context)
 
 // ---- Parts ----
 
+// Says which of the file's axes points up, and how many metres its unit is. A reader may also set the model's `root`
+// itself. The option `up` overrides either.
+void dio_builder_set_space(model_builder *builder, dio_up_axis up, double unit);
+
 // For the lists that hold nothing but names: textures, variants, extensions and files.
 dio_status dio_builder_add_name(model_builder *builder, dio_model_list list, const char *name);
 
@@ -121,6 +157,9 @@ dio_status dio_builder_add_image(model_builder *builder, const char *name, const
 void dio_builder_set_fallback(model_builder *builder, uint32_t image, uint32_t fallback);
 
 dio_status dio_builder_add_material(model_builder *builder, const char *name, const model_material *material);
+// The material's slots for metal and roughness, occlusion and base colour say how the packed maps are sampled.
+dio_status dio_builder_add_loose_material(model_builder *builder, const char *name, const model_material *material,
+                                          const loose_maps *maps);
 dio_status dio_builder_add_light(model_builder *builder, const char *name, const dio_light *light);
 dio_status dio_builder_add_camera(model_builder *builder, const char *name, const model_lens *lens);
 

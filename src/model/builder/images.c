@@ -1,8 +1,8 @@
 // The images that materials use: found and counted first, then decoded in parallel. One that fails is a warning.
 #include "model/builder/steps.h"
 
-// A texture has at most a WebP, a KTX2 and a plain picture.
-enum { MOST_FALLBACKS = 2 };
+// A texture has at most an AVIF, a WebP, a KTX2 and a plain picture.
+enum { MOST_FALLBACKS = 3 };
 
 dio_status dio_builder_add_image(model_builder *builder, const char *name, const image_source *source) {
     pending_image image = {.source = *source, .fallback = DIO_NO_INDEX, .twin = (uint32_t)builder->images.count};
@@ -123,9 +123,8 @@ static dio_status decode_job(void *builder, size_t image) {
     return dio_builder_decode_image(builder, image);
 }
 
-// The image that stands for this one, or DIO_NO_INDEX if neither it nor a fallback can be had.
-static uint32_t resolve(const model_builder *builder, uint32_t index) {
-    for (int step = 0; step <= MOST_FALLBACKS && index != DIO_NO_INDEX; step++) {
+uint32_t dio_builder_resolve_image(const model_builder *builder, uint32_t image) {
+    for (uint32_t step = 0, index = image; step <= MOST_FALLBACKS && index != DIO_NO_INDEX; step++) {
         if (!problem_of(builder, index)) return builder->images.items[index].twin;
         index = builder->images.items[index].fallback;
     }
@@ -135,7 +134,7 @@ static uint32_t resolve(const model_builder *builder, uint32_t index) {
 static void attach_to(const model_builder *builder, model_material *material) {
     for (size_t slot = 0; material->is_used && slot < MODEL_MAP_SLOTS; slot++) {
         if (material->images[slot] == DIO_NO_INDEX) continue;
-        uint32_t image = resolve(builder, material->images[slot]);
+        uint32_t image = dio_builder_resolve_image(builder, material->images[slot]);
         if (image != DIO_NO_INDEX) material->drawn.maps[slot].image = builder->model->images.items[image].image;
         // The factor is usually white, and without its map would make the whole surface glow.
         if (image == DIO_NO_INDEX && slot == DIO_MAP_EMISSIVE) material->drawn.emissive_strength = 0;
@@ -143,7 +142,7 @@ static void attach_to(const model_builder *builder, model_material *material) {
 }
 
 static dio_status warn_of(model_builder *builder, uint32_t index, const char *problem) {
-    uint32_t used = resolve(builder, index);
+    uint32_t used = dio_builder_resolve_image(builder, index);
     dio_path_text path = dio_format_path("images[%u]", index);
     if (used == DIO_NO_INDEX) return dio_builder_warn(builder, path.text, "texture left out: %s", problem);
     return dio_builder_warn(builder, path.text, "images[%u] is used instead: %s", used, problem);

@@ -13,6 +13,11 @@ typedef struct pending_image {
     char *problem; // NULL while all is well
 } pending_image;
 
+typedef struct loose_material {
+    uint32_t material;
+    loose_maps maps;
+} loose_material;
+
 // All that decides which tangents a material needs: they point the way that its maps' u rises, after their transform.
 typedef struct tangent_frame {
     uint32_t uv_set;  // DIO_NO_INDEX if none are to be made
@@ -76,6 +81,14 @@ dio_status dio_builder_fetch_images(model_builder *builder);
 dio_status dio_builder_decode_image(model_builder *builder, size_t image);
 // Reads the fallbacks of those that failed, and gives the materials their images.
 dio_status dio_builder_attach_images(model_builder *builder);
+
+// The image that stands for this one, or DIO_NO_INDEX if neither it nor a fallback can be had.
+uint32_t dio_builder_resolve_image(const model_builder *builder, uint32_t image);
+
+// ---- loose_maps.c ----
+
+void dio_builder_choose_loose_images(model_builder *builder);
+dio_status dio_builder_pack_loose_maps(model_builder *builder);
 
 // ---- batches.c ----
 
