@@ -1,5 +1,5 @@
-// The workloads on Diorama's public interface. The variables FORWARD, FULL_DETAIL and OWN_SHADER make the subjects of
-// those names.
+// The workloads on Diorama's public interface. The variables FORWARD, FULL_DETAIL, OWN_SHADER and REAL_TIME make the
+// subjects of those names.
 #include "subject.h"
 
 #include <diorama/diorama.h>
@@ -42,6 +42,10 @@ static void start_renderer(void) {
     scene.light_count = 2;
     scene.method = getenv("FORWARD") ? DIO_METHOD_FORWARD : DIO_METHOD_DEFERRED;
     scene.tone_map = DIO_TONE_MAP_NONE;
+    if (getenv("REAL_TIME")) {
+        check(dio_scene_apply_quality(&scene, DIO_QUALITY_REAL_TIME, gpu));
+        scene.exposure_adaptation = 0;
+    }
     materials = allocate(data.material_count, sizeof *materials);
     for (size_t i = 0; i < data.material_count; i++) {
         dio_rgba given = data.materials[i];

@@ -34,6 +34,7 @@ ONLY_IN = {
     "vgpu": {"swarm", "sparse"},
     "diorama-own-shader": {"swarm", "sparse"},
     "diorama-full-detail": {"city"},
+    "diorama-real-time": {"city", "crowd"},
     "diorama-forward": {"objects", "city", "crowd"},
 }
 LEAST_AGREEMENT = 0.9
@@ -90,7 +91,8 @@ def compare_pictures(subjects: list[Subject], label: str, out: Path) -> list[str
         picture = subject.picture_of(subject.frame - 1)
         Image.fromarray(picture.astype(np.uint8)).save(out / f"{label}-{subject.name}.jpg", quality=90)
         reference = picture if reference is None else reference
-        if (share := agreement(picture, reference)) < LEAST_AGREEMENT:
+        has_other_light = subject.name == "diorama-real-time"
+        if (share := agreement(picture, reference)) < LEAST_AGREEMENT and not has_other_light:
             faults.append(f"{label}: only {share:.0%} of {subject.name}'s picture is like {subjects[0].name}'s")
     return faults
 
@@ -110,6 +112,7 @@ def commands(options: argparse.Namespace) -> dict[str, list[str]]:
         "diorama-own-shader": ["env", "OWN_SHADER=1", f"{options.bin}/bench-gpu-diorama"],
         "diorama-full-detail": ["env", "FULL_DETAIL=1", f"{options.bin}/bench-gpu-diorama"],
         "diorama-forward": ["env", "FORWARD=1", f"{options.bin}/bench-gpu-diorama"],
+        "diorama-real-time": ["env", "REAL_TIME=1", f"{options.bin}/bench-gpu-diorama"],
         "floor": [f"{options.bin}/bench-gpu-floor"],
         "vgpu": ["node", "--max-old-space-size=8192", str(HERE / "vgpu.js")],
         "three": ["node", "--max-old-space-size=8192", str(HERE / "three.js")],

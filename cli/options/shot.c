@@ -31,6 +31,7 @@ static void describe_picture(const settings *given, dio_image_format format, dio
     shot->height = given->size.height;
     shot->outputs = given->layers;
     shot->method = (dio_method)given->renderer;
+    if (given->real_time && !was_given(given, "renderer")) shot->method = DIO_METHOD_DEFERRED;
     shot->samples = given->samples;
     shot->real_time = given->real_time;
     shot->float_color = holds_floats(format);

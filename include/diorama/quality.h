@@ -5,14 +5,16 @@
 #include <diorama/renderer.h>
 
 typedef enum dio_quality {
-    DIO_QUALITY_DRAFT,     // as fast as possible: one sample, with no shadows or ambient occlusion
-    DIO_QUALITY_REAL_TIME, // for frame after frame: shadows, estimated occlusion and temporal anti-aliasing
-    DIO_QUALITY_STILL,     // the best single picture: many samples, measured occlusion, and transparency by pixel
+    DIO_QUALITY_DRAFT,     // as fast as possible: one sample, with no shadows or indirect light
+    DIO_QUALITY_REAL_TIME, // for frame after frame: shadows, indirect light, temporal anti-aliasing, adapting exposure
+    DIO_QUALITY_STILL,     // the best single picture: many samples and rays, and transparency by pixel
 } dio_quality;
 
 // Sets the fields that trade time for quality: `samples`, `msaa`, `temporal_antialiasing`, `shadows`, `shadow_size`,
-// `ambient_occlusion`, `occlusion_directions`, `transparency` and `occlusion_culling`. Set `method` first, since it
-// decides the number of samples; change any of the fields afterwards. An adapter that is a CPU gets lighter settings.
+// `indirect_light`, `ambient_occlusion`, `occlusion_directions`, `exposure_adaptation`, `transparency` and
+// `occlusion_culling`. Set `method` first, since it decides the number of samples. In real time, FORWARD becomes
+// DEFERRED on a device with compute. Change any of the fields afterwards. An adapter that is a CPU gets lighter
+// settings.
 DIO_API dio_status dio_scene_apply_quality(dio_scene *scene, dio_quality quality, dio_gpu gpu);
 
 #endif

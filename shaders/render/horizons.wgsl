@@ -2,7 +2,7 @@
 // Indirect Occlusion", 2016.
 import { PI } from "diorama/pbr/microfacet";
 import { alphaOf, Shading, specularOcclusion } from "diorama/pbr/shading";
-import { packVisibility, Visibility } from "./occlusion";
+import { packOcclusion } from "./occlusion";
 import { blockMean, prepassDepth, prepassPoint, PrepassPoint, prepassSize } from "./prepass";
 import { directionToEye, pixelSizeAt, unitOr, unproject } from "./view";
 
@@ -68,7 +68,5 @@ fn arc(h: f32, n: f32) -> f32 {
     var lobe: Shading;
     lobe.alpha = vec2f(alphaOf(here.roughness));
     lobe.localView.z = saturate(dot(here.normal, directionToEye(here.position)));
-    let specular = specularOcclusion(lobe, open);
-    return packVisibility(Visibility(vec3f(open), specular, 1.0 - open, 1.0 - specular, vec3f(0.0)), here.position,
-        here.normal);
+    return packOcclusion(vec2f(open, specularOcclusion(lobe, open)), here.position, here.normal);
 }

@@ -8,10 +8,11 @@ import {
 } from "diorama/pbr/shading";
 import { isInRange, lightsNear, lightTexel, readLight } from "./clusters";
 import { LitPoint } from "./lit_point";
-import { Visibility } from "./occlusion";
 import { distanceToEye, isSun, luminance, view } from "./view";
-import { lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyThroughGlass } from "features";
-import { HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_SHADOWS, LAYERS } from "variant";
+import {
+    gatheredAt, lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyThroughGlass,
+} from "features";
+import { HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_RAYS, HAS_SHADOWS, LAYERS } from "variant";
 
 // A highlight is as wide as its source. Half of a disc's light makes half vectors within 0.354 times its radius of the
 // centre, and half of GGX lies within alpha. After Karis, "Real Shading in Unreal Engine 4", 2013.
@@ -65,36 +66,43 @@ fn guessedBlocker(shading: Shading, blocked: f32) -> vec3f {
     return albedo * surroundings * (1.0 - blocked) / max(1.0 - albedo * blocked, vec3f(1e-3));
 }
 
-// A filtered cube holds only round lobes, and at a slant a rough one is far from round.
-fn withMeasuredLobe(filtered: Reflection, shading: Shading, seen: Visibility) -> Reflection {
-    if view.measuredRoughness == 0.0 || (LAYERS & (LAYER_CLEARCOAT | LAYER_ANISOTROPY)) != 0u {
-        return filtered;
-    }
-    let trust = saturate((shading.material.roughness / view.measuredRoughness - 1.0) * 4.0);
-    return Reflection(filtered.diffuse, mix(filtered.specular, shading.albedos.specular * seen.lobeRadiance, trust));
+// A map of occlusion was baked from the same geometry, so the darker of the two holds, and not their product.
+fn occludedSky(open: Reflection, shading: Shading, shares: vec2f) -> Reflection {
+    let baked = shading.material.occlusion;
+    return Reflection(open.diffuse * min(shares.x, baked), open.specular * min(shares.y, specularOcclusion(shading, baked)));
+}
+
+fn withEstimatedBounce(open: Reflection, albedo: Reflection, shading: Shading, at: LitPoint) -> vec3f {
+    let shares = occlusionAt(at, shading.material.normal);
+    let sky = occludedSky(open, shading, shares);
+    let blocked = 1.0 - shares;
+    return sky.diffuse + sky.specular
+        + guessedBlocker(shading, blocked.x) * (albedo.diffuse * blocked.x + albedo.specular * blocked.y);
+}
+
+fn withGatheredLight(open: Reflection, albedo: Reflection, shading: Shading, at: LitPoint) -> vec3f {
+    let found = gatheredAt(at, shading.material.normal);
+    let sky = occludedSky(open, shading, vec2f(found.diffuse.w, found.specular.w));
+    // The sky's share has followed the mapped normal already.
+    let gain = found.tilt * (1.0 - found.diffuse.w);
+    let diffuse = max(sky.diffuse + albedo.diffuse * found.diffuse.rgb, vec3f(0.0));
+    let tilted = clamp(1.0 + gain * luminance(albedo.diffuse) / max(luminance(diffuse), 1e-20), 0.1, 3.0);
+    return diffuse * tilted + max(sky.specular + albedo.specular * found.specular.rgb, vec3f(0.0));
 }
 
 fn surroundingLight(shading: Shading, at: LitPoint) -> vec3f {
     var unbaked = shading;
-    if HAS_OCCLUSION {
+    if HAS_OCCLUSION || HAS_RAYS {
         unbaked.material.occlusion = 1.0;
     }
-    var open = openSurroundings(unbaked);
-    if !HAS_OCCLUSION {
-        return open.diffuse + open.specular;
+    let open = openSurroundings(unbaked);
+    if HAS_RAYS {
+        return withGatheredLight(open, reflectAmbient(unbaked), shading, at);
     }
-    let occlusion = occlusionAt(at, shading.material.normal);
-    let seen = occlusion.visibility;
-    if occlusion.isFound {
-        open = withMeasuredLobe(open, shading, seen);
+    if HAS_OCCLUSION {
+        return withEstimatedBounce(open, reflectAmbient(unbaked), shading, at);
     }
-    // A map of occlusion was baked from the same geometry, so the darker of the two holds, and not their product.
-    let baked = shading.material.occlusion;
-    let albedo = reflectAmbient(unbaked);
-    let blocker = occlusion.bounce.rgb + (1.0 - occlusion.bounce.a) * guessedBlocker(shading, seen.blockedDiffuse);
-    return open.diffuse * min(seen.diffuse, vec3f(baked)) +
-        open.specular * min(seen.specular, specularOcclusion(shading, baked)) +
-        blocker * (albedo.diffuse * seen.blockedDiffuse + albedo.specular * seen.blockedSpecular);
+    return open.diffuse + open.specular;
 }
 
 // The fraction of its light that a matte ground loses to shadows.
@@ -106,7 +114,7 @@ export fn groundDarkness(normal: vec3f, at: LitPoint) -> f32 {
     var unshadowed = at;
     unshadowed.receivesShadows = false;
     let sky = openSurroundings(shading).diffuse;
-    let lit = punctualLight(shading, at) + sky * occlusionAt(at, normal).visibility.diffuse;
+    let lit = punctualLight(shading, at) + sky * occlusionAt(at, normal).x * gatheredAt(at, normal).diffuse.w;
     let open = luminance(punctualLight(shading, unshadowed) + sky);
     return select(0.0, saturate(1.0 - luminance(lit) / open), open > 0.0);
 }

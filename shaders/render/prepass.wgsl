@@ -1,4 +1,5 @@
 // Reading the normals and the depth of the prepass (src/render/passes/prepass.h). velocity.wgsl has the rest.
+import { unpackDirection } from "./octahedron";
 import { pixelSizeAt, unproject } from "./view";
 
 @group(1) @binding(0) var normalRoughness: texture_2d<f32>;
@@ -9,6 +10,7 @@ import { pixelSizeAt, unproject } from "./view";
 export struct PrepassPoint {
     position: vec3f,
     normal: vec3f,
+    smoothNormal: vec3f, // without the material's maps
     faceNormal: vec3f,
     roughness: f32,
     headOnShare: f32, // of the specular reflectance at a grazing angle
@@ -35,7 +37,8 @@ export fn prepassPoint(pixel: vec2i) -> PrepassPoint {
     let isPresent = face.a > 0.0 && all(pixel == inside);
     let position = unproject(vec2f(pixel) + 0.5, prepassSize(), select(0.5, prepassDepth(inside), isPresent));
     let shares = textureLoad(reflectances, inside, 0);
-    return PrepassPoint(position, shape.xyz, face.xyz, shape.w, shares.x * shares.x, shares.y, isPresent);
+    return PrepassPoint(position, shape.xyz, unpackDirection(shares.zw), face.xyz, shape.w,
+        shares.x * shares.x, shares.y, isPresent);
 }
 
 // The mean of `values` over those of the 4 x 4 pixels round `centre` that lie on its surface.

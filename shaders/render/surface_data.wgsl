@@ -1,11 +1,12 @@
 // The passes that draw surfaces without lighting them.
 import { LAYER_TRANSMISSION } from "diorama/pbr/material";
-import { reflectanceOfIor, schlickWeight } from "diorama/pbr/microfacet";
 import { volumeTransmittance } from "diorama/pbr/shading";
 import { batch } from "./batch";
 import { Fragment, readFragment } from "./fragment";
 import { encodeSurface } from "./gbuffer";
 import { absorbanceOf, isBeyondPeeledLayer, nearness, passesLayerTest, sliceMask, sliceOf } from "./layers";
+import { packDirection } from "./octahedron";
+import { reflectancesOf } from "./reflectances";
 import { RECORD_TEXELS, renderWords } from "./tables";
 import { velocityOf } from "./velocity";
 import { placeVertex } from "./vertex";
@@ -114,14 +115,9 @@ struct Normals {
 @fragment fn normals(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Normals {
     let fragment = solidFragment(in, isFrontFacing);
     let m = fragment.material;
-    let color = luminance(m.baseColor.rgb);
-    let f0 = mix(min(reflectanceOfIor(m.ior) * luminance(m.specularColor), 1.0) * m.specular, color, m.metallic);
-    let f90 = mix(m.specular, 1.0, m.metallic);
-    let glossy = mix(f0, f90, schlickWeight(max(dot(m.normal, fragment.toEye), m.roughness)));
-    let matte = color * (1.0 - m.metallic) * (1.0 - glossy);
-    let shares = saturate(vec2f(f0, glossy) / max(vec2f(f90, glossy + matte), vec2f(1e-6)));
     return Normals(vec4f(m.normal, m.roughness), vec4f(fragment.faceNormal, 1.0),
-        vec4f(sqrt(shares.x), shares.y, 0.0, 0.0), velocityOf(fragment.position, in.previousPosition));
+        vec4f(reflectancesOf(m, fragment.toEye), packDirection(m.geometricNormal)),
+        velocityOf(fragment.position, in.previousPosition));
 }
 
 // ---- Outputs and the G-buffer ----
@@ -142,11 +138,14 @@ struct Attachments {
     @location(0) normalRoughness: vec4f,
     @location(1) baseMetallic: vec4f,
     @location(2) emissiveOcclusion: vec4f,
+    @location(3) shape: vec4f, // the face's normal and the smooth one, if the prepass is to be made from this
 }
 
 @fragment fn gbuffer(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Attachments {
-    let material = solidFragment(in, isFrontFacing).material;
+    let fragment = solidFragment(in, isFrontFacing);
+    let material = fragment.material;
     let texels = encodeSurface(material, IS_UNLIT, batch.receivesShadows != 0u);
     let emitted = select(material.emissive, unlitLight(material.baseColor.rgb), IS_UNLIT) * view.lightScale;
-    return Attachments(texels[0], texels[1], vec4f(min(emitted, vec3f(65000.0)), texels[2].a));
+    return Attachments(texels[0], texels[1], vec4f(min(emitted, vec3f(65000.0)), texels[2].a),
+        vec4f(packDirection(fragment.faceNormal), packDirection(material.geometricNormal)));
 }

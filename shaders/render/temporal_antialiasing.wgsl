@@ -112,22 +112,22 @@ fn wasCovered(place: vec2f, remotenessThen: f32) -> bool {
     return farthest < remotenessThen - CLEAR_GAP;
 }
 
-struct Resolved {
+export struct Resolved {
     @location(0) history: vec4f,
     @location(1) notes: vec4f,
     @location(2) light: vec4f,
 }
 
-@fragment fn fs_main(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> Resolved {
-    let pixel = vec2i(at.xy);
+export fn resolve(at: vec2f) -> Resolved {
+    let pixel = vec2i(at);
     let size = vec2f(textureDimensions(picture));
     let unlitHere = loadInside(unlitShares, pixel).r;
     let gain = exp2(gainInStops());
     let light = withGain(textureLoad(picture, pixel, 0), unlitHere, gain);
     let here = toPerceptual(light, unlitHere);
     let near = neighbourhoodOf(pixel, here, unlitHere, gain);
-    let velocity = select(near.velocity.xy, backdropVelocity(uv), near.velocity.a == NOTHING);
-    let place = at.xy - velocity * size;
+    let velocity = select(near.velocity.xy, backdropVelocity(at / size), near.velocity.a == NOTHING);
+    let place = at - velocity * size;
     let isInside = all(place >= vec2f(0.0)) && all(place <= size);
     if temporal.hasHistory == 0u || !isInside || wasCovered(place, near.velocity.b) {
         return Resolved(here, vec4f(unlitHere, near.velocity.a, 1.0, 0.0), light);
@@ -142,4 +142,8 @@ struct Resolved {
     let mean = mix(clampHistory(sampleHistory(place, size), near, moving), newest, weight / frames);
     let unlit = mix(clamp(notes.r, near.unlitRange.x, near.unlitRange.y), unlitHere, weight / frames);
     return Resolved(mean, vec4f(unlit, near.velocity.a, frames, 0.0), fromPerceptual(mean, unlit));
+}
+
+@fragment fn fs_main(@builtin(position) at: vec4f) -> Resolved {
+    return resolve(at.xy);
 }

@@ -9,6 +9,15 @@ export struct ClusterGrid {
     sliceBias: f32,
 }
 
+// Where rays have gathered light (shaders/indirect/).
+export struct IndirectGrid {
+    size: vec2u, // in points
+    stride: u32, // in pixels
+    cacheMask: u32, // the cache's number of slots, less 1
+    cacheOrigin: vec3f, // the eye, from the corner of the cache's cells
+    cellSize: f32, // in world units; in perspective, at a distance of 1
+}
+
 export struct View {
     // The camera, with this sample's jitter. In a shadow map these five are the light's.
     viewProjection: mat4x4f,
@@ -54,10 +63,10 @@ export struct View {
     // Only the pass that needs one of these sets it.
     layerTest: u32, // see layers.wgsl
     captureLevels: f32, // the mips of what glass shows
-    measuredRoughness: f32, // the least for which the occlusion has the radiance of the lobe; 0 if it has none
     ditherPhase: f32, // of a shadow map
     lightPlace: vec4f, // these two are positions, or with a w of 0 directions, for a shadow map
     cameraPlace: vec4f,
+    indirect: IndirectGrid,
 }
 
 export @group(0) @binding(0) var<uniform> view: View;

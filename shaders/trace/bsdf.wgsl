@@ -68,7 +68,7 @@ export fn prepareBsdf(given: Material, givenLayers: u32, view: vec3f, wall: Wall
 }
 
 // Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps", HPG 2023.
-fn visibleFacet(view: vec3f, alpha: vec2f, u: vec2f) -> vec3f {
+export fn visibleFacet(view: vec3f, alpha: vec2f, u: vec2f) -> vec3f {
     let stretched = normalize(vec3f(view.xy * alpha, view.z));
     let z = 1.0 - u.x * (1.0 + stretched.z);
     let turn = 2.0 * PI * u.y - PI;
@@ -82,7 +82,7 @@ fn facetDensity(view: vec3f, facet: vec3f, alpha: vec2f) -> f32 {
     return select(0.0, ggxDistribution(facet, alpha) * seen, facet.z > 0.0);
 }
 
-fn reflectionDensity(view: vec3f, light: vec3f, alpha: vec2f) -> f32 {
+export fn reflectionDensity(view: vec3f, light: vec3f, alpha: vec2f) -> f32 {
     return facetDensity(view, unitOrZero(view + light), alpha) / 4.0;
 }
 

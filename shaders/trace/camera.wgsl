@@ -23,18 +23,32 @@ fn throughLens(ray: Ray, u: vec2f) -> Ray {
     return Ray(ray.origin + offset, ray.near, normalize(toFocus - offset), ray.far);
 }
 
-export fn cameraRay(pixel: vec2u, sequence: Sequence) -> Ray {
-    // The points are turned so that the first is the pixel's centre, and the lens's.
-    let inside = toUnit(randomBits(sequence, 0u) - randomBits(Sequence(sequence.seed, 0u), 0u) + 0x80000000u);
-    let clip = vec3f(((vec2f(pixel) + inside) / vec2f(trace.size) - 0.5) * vec2f(2.0, -2.0), 1.0);
-    var ray = Ray((trace.origins * clip).xyz, -FAR, normalize((trace.directions * clip).xyz), FAR);
-    if trace.lensRadius > 0.0 && sequence.index > 0u {
-        ray = throughLens(ray, randomPair(sequence, 1u));
-    }
-    ray = clipped(clipped(ray, trace.clipZ), trace.clipW - trace.clipZ);
+fn pinholeRay(uv: vec2f) -> Ray {
+    let clip = vec3f((uv - 0.5) * vec2f(2.0, -2.0), 1.0);
+    return Ray((trace.origins * clip).xyz, -FAR, normalize((trace.directions * clip).xyz), FAR);
+}
+
+// Cuts a ray that is relative to the eye to the view's planes, and places it in the scene.
+fn inView(given: Ray) -> Ray {
+    let ray = clipped(clipped(given, trace.clipZ), trace.clipW - trace.clipZ);
     // An orthographic view may begin behind the eye.
     let back = select(0.0, ray.near, ray.near < 0.0 && ray.near > -FAR);
     return Ray(ray.origin + ray.direction * back + trace.eye, max(ray.near, 0.0), ray.direction, ray.far - back);
+}
+
+// Through a point of the picture, from 0 to 1 and from its top left.
+export fn rayThrough(uv: vec2f) -> Ray {
+    return inView(pinholeRay(uv));
+}
+
+export fn cameraRay(pixel: vec2u, sequence: Sequence) -> Ray {
+    // The points are turned so that the first is the pixel's centre, and the lens's.
+    let inside = toUnit(randomBits(sequence, 0u) - randomBits(Sequence(sequence.seed, 0u), 0u) + 0x80000000u);
+    var ray = pinholeRay((vec2f(pixel) + inside) / vec2f(trace.size));
+    if trace.lensRadius > 0.0 && sequence.index > 0u {
+        ray = throughLens(ray, randomPair(sequence, 1u));
+    }
+    return inView(ray);
 }
 
 export fn depthOf(position: vec3f) -> f32 {

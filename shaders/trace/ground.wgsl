@@ -9,6 +9,7 @@ import { CAMERA_DIMENSIONS, cameraRay } from "./camera";
 import { LightSample, samplePunctual, sampleSky, skyAlong, skyDensity } from "./lights";
 import { firstSequence, randomPair, Sequence } from "./random";
 import { IS_SOLID, isSet, NO_INSTANCE, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
+import { castRay } from "./see_through";
 import { paintAt, placeOf } from "./shapes";
 import { SKY_NONE } from "./sky";
 import { sampleMap } from "./textures";
@@ -40,7 +41,7 @@ fn chooseLight(way: u32, position: vec3f, normal: vec3f, u: vec2f) -> LightSampl
 
 fn sampleGround(place: vec2u, sequence: Sequence) -> vec3f {
     let ray = cameraRay(place, sequence);
-    let hit = traverse(ray, Query(false, false, true, 0u, sequence)).hit;
+    let hit = traverse(ray, Query(false, false, true, false, 0u, sequence)).hit;
     if hit.instance == NO_INSTANCE || isSet(readInstance(hit.instance).flags, IS_SOLID) {
         return vec3f(0.0);
     }
@@ -53,7 +54,7 @@ fn sampleGround(place: vec2u, sequence: Sequence) -> vec3f {
         let open = chosen.light * max(dot(normal, chosen.direction), 0.0) * vec3f(0.2126, 0.7152, 0.0722);
         if any(open > vec3f(0.0)) {
             let shadow = Ray(ground.position + normal * ground.margin, 0.0, chosen.direction, chosen.distance);
-            let found = traverse(shadow, shadowQuery(true));
+            let found = castRay(shadow, shadowQuery(true));
             light += vec2f(dot(open, found.tint) * f32(found.hit.instance == NO_INSTANCE), dot(open, vec3f(1.0)));
         }
     }

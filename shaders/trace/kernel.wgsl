@@ -5,7 +5,8 @@ import { addLight, clearPixel } from "./film";
 import { escape, interact, Path, Shadow, startPath } from "./path";
 import { firstSequence, Sequence } from "./random";
 import { IS_SOLID, NO_INSTANCE, trace } from "./scene";
-import { Query, shadowQuery, traverse } from "./traverse";
+import { castRay } from "./see_through";
+import { Query, shadowQuery } from "./traverse";
 
 fn hasEnded(path: Path) -> bool {
     return !any(path.throughput > vec3f(0.0));
@@ -15,13 +16,13 @@ fn arriving(shadow: Shadow) -> vec3f {
     if !any(shadow.light > vec3f(0.0)) {
         return vec3f(0.0);
     }
-    let found = traverse(shadow.ray, shadowQuery(shadow.isPunctual));
+    let found = castRay(shadow.ray, shadowQuery(shadow.isPunctual));
     return select(vec3f(0.0), shadow.light * found.tint, found.hit.instance == NO_INSTANCE);
 }
 
 fn advance(path: ptr<function, Path>, pixel: u32) {
     let chances = Sequence(hash((*path).sequence.seed + (*path).bounces), (*path).sequence.index);
-    let hit = traverse((*path).ray, Query(false, false, (*path).bounces == 0u, IS_SOLID, chances)).hit;
+    let hit = castRay((*path).ray, Query(false, false, (*path).bounces == 0u, false, IS_SOLID, chances)).hit;
     var shadow: Shadow;
     if hit.instance == NO_INSTANCE {
         escape(path);

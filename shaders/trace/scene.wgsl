@@ -36,7 +36,7 @@ export struct Trace {
     skyClarity: f32, // the share of the sky that the fog lets through to the camera
 }
 
-export @group(0) @binding(0) var<uniform> trace: Trace;
+export @group(0) @binding(12) var<uniform> trace: Trace;
 export @group(0) @binding(3) var<storage> trees: array<vec4u>;    // nodes and triangles
 export @group(0) @binding(4) var<storage> vertices: array<vec4u>; // and the running sums of triangles' areas
 export @group(0) @binding(5) var<storage> records: array<vec4u>;  // instances, materials' maps, and emitters
@@ -53,6 +53,8 @@ export const CASTS_SHADOWS = 0x8000u;
 export const RECEIVES_SHADOWS = 0x10000u;
 export const IS_SOLID = 0x20000u; // not a ground that shows only shadows
 export const IS_TINTED = 0x40000u; // the texel before its maps' record has a colour of its own
+export const MAY_BE_SEEN_THROUGH = 0x80000u; // it has one side, and is not a closed solid
+export const SHAPES_INDIRECT_LIGHT = 0x100000u; // it casts shadows or emits, and is drawn where rays find it
 
 const INSTANCE_TEXELS = 8u;
 

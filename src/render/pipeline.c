@@ -7,11 +7,11 @@
 #include "render/passes/ambient_occlusion.h"
 #include "render/passes/backdrop.h"
 #include "render/passes/bloom.h"
-#include "render/passes/bounce.h"
 #include "render/passes/culling/culling.h"
 #include "render/passes/deferred.h"
 #include "render/passes/exposure.h"
 #include "render/passes/forward.h"
+#include "render/passes/indirect/indirect.h"
 #include "render/passes/lines.h"
 #include "render/passes/outputs.h"
 #include "render/passes/shadows.h"
@@ -24,41 +24,28 @@
 
 // What is found once for a view, and serves all of its samples.
 typedef struct shared_results {
+    dio_drawn_gbuffer gbuffer; // if the prepass is made from it
     dio_prepass prepass;
     dio_lighting lighting;
     dio_user_pass lines;
     dio_sample_sums sums;
 } shared_results;
 
-static dio_status draw_opaque(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting,
+static dio_status draw_opaque(const dio_pass_context *context, const dio_pass_view *view, const shared_results *shared,
                               dio_hdr_image *out) {
-    if (view->plan->method == DIO_METHOD_DEFERRED) return dio_deferred_pass(context, view, lighting, out);
-    return dio_forward_pass(context, view, lighting, out);
-}
-
-// Measured occlusion is for stills, which can afford to draw the opaque surfaces once more, to see what light they pass
-// to each other. Fog is left out, since it lies between them and the eye.
-static dio_status bounce_light(const dio_pass_context *context, const dio_pass_view *view, const dio_prepass *prepass,
-                               dio_lighting *lighting) {
-    if (view->plan->occlusion != DIO_OCCLUSION_MEASURED || !lighting->occlusion.id) return DIO_OK;
-    dio_pass_view clear = *view;
-    clear.uniform.lod_bias = clear.uniform.fog_density = 0;
-    uint32_t mark = dio_pool_mark(context->pool);
-    dio_hdr_image lit;
-    DIO_TRY(draw_opaque(context, &clear, lighting, &lit));
-    DIO_TRY(dio_resolve_edges_pass(context, &clear, DIO_RESOLVE_SURFACES, &lit));
-    DIO_TRY(dio_bounce_pass(context, view, prepass, lighting->occlusion, lit.color, &lighting->bounce));
-    dio_pool_give_back(context->pool, mark);
-    dio_pool_keep(context->pool, lighting->bounce);
-    return DIO_OK;
+    if (view->plan->method != DIO_METHOD_DEFERRED) return dio_forward_pass(context, view, &shared->lighting, out);
+    dio_drawn_gbuffer gbuffer = shared->gbuffer;
+    if (!view->plan->gbuffer_is_prepass) DIO_TRY(dio_gbuffer_pass(context, view, &gbuffer));
+    return dio_deferred_pass(context, view, &gbuffer.textures, &shared->lighting, out);
 }
 
 static dio_status find_shared_results(const dio_pass_context *context, const dio_pass_view *view, shared_results *out) {
     DIO_TRY(dio_prepare_lines(context, &view->given->scene, &out->lines));
     DIO_TRY(dio_shadow_pass(context, view, &out->lighting.shadow_atlas));
-    DIO_TRY(dio_opaque_prepass(context, view, &out->prepass));
+    if (view->plan->gbuffer_is_prepass) DIO_TRY(dio_gbuffer_pass(context, view, &out->gbuffer));
+    DIO_TRY(dio_opaque_prepass(context, view, &out->gbuffer, &out->prepass));
     DIO_TRY(dio_ambient_occlusion_pass(context, view, &out->prepass, &out->lighting));
-    DIO_TRY(bounce_light(context, view, &out->prepass, &out->lighting));
+    DIO_TRY(dio_indirect_light_pass(context, view, &out->prepass, &out->lighting));
     DIO_TRY(dio_transparent_prepass(context, view, &out->prepass));
     return dio_take_sample_sums(context, view, &out->sums);
 }
@@ -72,7 +59,7 @@ static dio_status draw_surfaces(const dio_pass_context *context, const dio_pass_
     }
     bool goes_on = dio_has_queues(view, DIO_QUEUE_GROUND, DIO_QUEUE_BLENDED) || shared->lines.encode ||
                    view->given->scene.pass_count;
-    DIO_TRY(draw_opaque(context, view, &shared->lighting, out));
+    DIO_TRY(draw_opaque(context, view, shared, out));
     DIO_TRY(dio_resolve_edges_pass(context, view, goes_on ? DIO_RESOLVE_AND_GO_ON : DIO_RESOLVE_PICTURE, out));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_AFTER_OPAQUE, &shared->prepass, out));
     return dio_transparency_pass(context, view, &shared->lighting, out);

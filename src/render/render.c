@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "render/pipeline.h"
 #include "render/renderer.h"
+#include "render/scene/rays/budget.h"
 
 enum { MAX_VIEWS = 1 << 16 };
 
@@ -102,6 +103,18 @@ static dio_status plan_views(const dio_render *render, const view_array *views, 
     return DIO_OK;
 }
 
+// Plans again, with probes in place of rays, if the scene's trees would not fit the device.
+static dio_status fit_plans(dio_render *render, const view_array *views, const dio_retained_scene *scene) {
+    const dio_renderer_state *renderer = render->renderer;
+    bool wants_rays = false, fits = true;
+    for (size_t i = 0; i < renderer->views.count; i++) {
+        wants_rays |= renderer->views.items[i].plan.indirect == DIO_INDIRECT_RAYS;
+    }
+    if (wants_rays) DIO_TRY(dio_rays_can_hold(&scene->listed, &render->context.call, &fits));
+    render->context.call.is_too_big_for_rays = !fits;
+    return fits ? DIO_OK : plan_views(render, views, &(dio_scene_needs){0});
+}
+
 static bool repeats_a_view(const dio_renderer_state *renderer, const dio_scene_state *scene) {
     uint64_t step = dio_timeline_serial(&scene->retained.motion);
     for (size_t i = 0; i < renderer->views.count; i++) {
@@ -144,6 +157,7 @@ static dio_status draw_scene(dio_render *render, const view_array *views, bool w
     needs.repeats_a_view = needs.motion && repeats_a_view(renderer, scene);
     DIO_TRY(dio_frame_label(render->context.call.frame, "uploads"));
     DIO_TRY(dio_scene_update(&scene->retained, &renderer->store, &render->context.call, &render->given.scene, needs));
+    DIO_TRY(fit_plans(render, views, &scene->retained));
     render->stats.method = renderer->views.items[0].plan.method;
     render->stats.fallback_reason = renderer->views.items[0].plan.fallback_reason;
     if (wants_stats) count_surfaces(&scene->retained.listed, &render->stats);

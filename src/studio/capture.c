@@ -97,6 +97,7 @@ static dio_status draw_and_read(dio_studio_state *studio, dio_subject_state *sub
         if (!(outputs >> i & 1)) continue;
         DIO_TRY(dio_readback_from_texture(dio_target_color(studio->targets[i], 0), NULL, &self->readbacks[i]));
     }
+    if (isnan(self->view.exposure)) self->view.exposure = color.id ? self->stats.exposure : 1; // which may have adapted
     self->has_faint_surfaces = subject->surfaces.has_transparency;
     self->step = READING;
     return DIO_OK;
@@ -177,7 +178,7 @@ static dio_status choose_exposure(dio_studio_state *studio, dio_subject_state *s
         DIO_TRY(dio_meter_poll(&self->meter, &is_ready, &subject->metered_exposure));
         if (!is_ready) return DIO_OK;
     }
-    if (isnan(self->view.exposure)) self->view.exposure = is_metered ? subject->metered_exposure : 1;
+    if (is_metered) self->view.exposure = subject->metered_exposure;
     self->step = DRAWING;
     return DIO_OK;
 }

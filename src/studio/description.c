@@ -15,7 +15,9 @@ void dio_choose_samples(const dio_subject_state *subject, uint32_t samples, bool
     scene->msaa = may_use_msaa && samples % COVERAGE_SAMPLES == 0 && scene->method == DIO_METHOD_FORWARD &&
                   !subject->surfaces.has_transparency;
     scene->samples = scene->msaa ? samples / COVERAGE_SAMPLES : samples;
-    if (samples == 1) scene->occlusion_directions = 0; // one sample is meant to be quick
+    if (samples > 1) return;
+    scene->occlusion_directions = 0; // one sample is meant to be quick
+    scene->indirect_light = DIO_INDIRECT_NONE;
 }
 
 uint32_t dio_samples_per_pixel(const dio_scene *scene) {
@@ -26,6 +28,7 @@ static dio_status describe_quality(const dio_studio_state *studio, const dio_sub
     const dio_shot *shot = &subject->shot;
     scene->method = shot->method;
     DIO_TRY(dio_scene_apply_quality(scene, shot->real_time ? DIO_QUALITY_REAL_TIME : DIO_QUALITY_STILL, studio->gpu));
+    scene->method = shot->method;
     bool has_lights = scene->light_count > 0 || (scene->environment && scene->environment->sun_radius > 0);
     scene->shadows = shot->shadows && has_lights; // shaders without them compile sooner
     scene->ambient_occlusion = shot->ambient_occlusion;
@@ -46,6 +49,7 @@ static dio_rgb light_of(uint32_t rgb, dio_encoding encoding) {
 
 static void describe_color(const dio_shot *shot, const dio_shot_view *view, dio_scene *scene) {
     scene->exposure = isnan(view->exposure) ? 1 : (float)view->exposure;
+    if (!isnan(view->exposure) || shot->float_color) scene->exposure_adaptation = 0;
     scene->tone_map = shot->tone_map;
     scene->encoding = shot->float_color ? DIO_ENCODING_LINEAR : DIO_ENCODING_SRGB;
     if (shot->encoding != DIO_ENCODING_AUTO) scene->encoding = shot->encoding;
@@ -115,6 +119,7 @@ dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, co
     if (dio_environment_is_complete(&out->environment)) scene->environment = &out->environment;
     out->trace = describe_tracing(subject, view);
     scene->trace = &out->trace;
+    DIO_TRY(describe_quality(studio, subject, scene));
     describe_color(&subject->shot, view, scene);
-    return describe_quality(studio, subject, scene);
+    return DIO_OK;
 }

@@ -17,8 +17,8 @@ static const double steps_per_stop = 3; // rounding to these keeps adapters that
 
 bool dio_needs_meter(const dio_subject_state *subject) {
     const dio_shot *shot = &subject->shot;
-    return isnan(shot->exposure) && (shot->outputs & DIO_SHOT_COLOR) && !shot->float_color && shot->lights &&
-           subject->content.light_count > 0;
+    return isnan(shot->exposure) && (shot->outputs & DIO_SHOT_COLOR) && !shot->float_color && !shot->real_time &&
+           shot->lights && subject->content.light_count > 0;
 }
 
 // ---- Rendering ----

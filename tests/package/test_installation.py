@@ -53,7 +53,7 @@ class Installation(RenderingTest):
         run(
             prefix() / "bin/diorama",
             "render",
-            *"square.glb -o a.png --size 8x8".split(),
+            *["square.glb", "-o", "a.png", "--size", "8x8"],
             cwd=self.folder,
             env=BARE | trace,
         )

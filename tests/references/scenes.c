@@ -91,9 +91,9 @@ static void estimated_occlusion(test_world *world) {
     world->scene.occlusion_radius = 0.8F;
 }
 
-static void measured_occlusion(test_world *world) {
+static void indirect_light(test_world *world) {
     estimated_occlusion(world);
-    world->scene.occlusion_directions = 16;
+    world->scene.occlusion_directions = 64;
 }
 
 static void add_shadow_caster(test_world *world, dio_light_type type, dio_vec3 position, float intensity) {
@@ -380,7 +380,7 @@ const reference_scene reference_scenes[] = {
     {"glass_traced", glass_by_pixel, DIO_METHOD_TRACE},
     {"estimated_occlusion", estimated_occlusion, DIO_METHOD_FORWARD},
     {"estimated_occlusion_deferred", estimated_occlusion, DIO_METHOD_DEFERRED},
-    {"measured_occlusion", measured_occlusion, DIO_METHOD_FORWARD},
+    {"indirect_light", indirect_light, DIO_METHOD_FORWARD},
     {"point_shadows", point_shadows, DIO_METHOD_FORWARD},
     {"spot_shadows", spot_shadows, DIO_METHOD_FORWARD},
     {"many_lights", many_lights, DIO_METHOD_FORWARD},

@@ -163,6 +163,7 @@ static void scene_matches_its_reference(void **state) {
     world.scene.method = scene->method;
     if (scene->method == DIO_METHOD_TRACE) world.scene.samples = 16;
     scene->build(&world);
+    if (world.scene.occlusion_directions && !has_compute) skip();
     render_world(&world);
     assert_int_equal(world.stats.method, scene->method);
     read_picture(&rendered);

@@ -125,31 +125,6 @@ static void a_ground_shows_only_the_share_of_light_that_it_loses(void **state) {
     assert_empty(at(0.7F, 0));
 }
 
-// The form factor from a point to a parallel rectangle with a corner straight above it (Howell's catalogue, B-3).
-static double corner_form_factor(double a, double b) {
-    double p = sqrt(1 + a * a), q = sqrt(1 + b * b);
-    return (a / p * atan(b / p) + b / q * atan(a / q)) / (2 * PI);
-}
-
-static void measured_occlusion_is_the_form_factor(void **state) {
-    set_wall_and_caster(0.4F);
-    stage.materials[0].base_color = (dio_rgba){0.01F, 0.01F, 0.01F, 1}; // so that no light bounces
-    add_light(DIO_LIGHT_AMBIENT, 100);
-    stage.scene.ambient_occlusion = true;
-    stage.scene.occlusion_directions = 256;
-    stage.worlds[0] = placed(0, 0, 0, 1);
-    stage.surfaces[0].cast_shadows = false;
-    render();
-    for (int step = 0; step < 4; step++) {
-        float x = centre_of(0.2F * (float)step), y = centre_of(0);
-        double covered = 0;
-        for (int corner = 0; corner < 4; corner++) {
-            covered += corner_form_factor((0.25 + (corner & 1 ? x : -x)) / 0.4, (0.25 + (corner & 2 ? y : -y)) / 0.4);
-        }
-        assert_near(at(x, y).r, 1 - covered, 0.04);
-    }
-}
-
 // A valley along y whose walls meet at a right angle: beside the crease, each hides half of the other's sky.
 static void add_valley(dio_rgb color) {
     for (int side = -1; side <= 1; side += 2) {
@@ -230,6 +205,5 @@ STAGE_MAIN(STAGE_TEST(shadows_fade_out_towards_their_distance), STAGE_TEST(an_in
            STAGE_TEST(cascades_serve_a_vast_scene_and_do_not_crawl),
            STAGE_TEST(flags_masks_instances_and_skins_decide_what_is_shadowed),
            STAGE_TEST(a_ground_shows_only_the_share_of_light_that_it_loses),
-           STAGE_TEST(measured_occlusion_is_the_form_factor),
            STAGE_TEST(estimated_occlusion_darkens_a_crease_and_not_a_plane),
            STAGE_TEST(occlusion_takes_no_light_from_a_white_furnace))

@@ -153,7 +153,7 @@ void run_probe(dio_compute probe, probe_item *items, size_t count) {
                                  .sky = tracer->sky.kind};
     dio_buffer buffer;
     assert_ok(dio_buffer_create(stage.gpu, DIO_BUFFER_STORAGE, items, count * sizeof *items, &buffer));
-    assert_ok(dio_bind_ray_scene(&context, tracer, probe));
+    assert_ok(dio_bind_ray_scene(&context, tracer, &tracer->sky, probe));
     assert_ok(dio_compute_set_used(
         probe, DIO_VALUES(DIO_RESOURCE("storeTable", renderer->store.table.texture),
                           DIO_RESOURCE("renderTable", traced_scene()->retained.table.texture),

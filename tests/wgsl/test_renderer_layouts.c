@@ -2,6 +2,7 @@
 #include "shader.h"
 
 #include "render/draw/fetch.h"
+#include "render/passes/indirect/step.h"
 #include "render/passes/tone_map.h"
 #include "render/passes/trace/uniform.h"
 
@@ -44,9 +45,9 @@ static void the_view(void **state) {
                   F(is_orthographic), F(is_reversed), F(pixel_size), F(depth_span), F(far_distance), F(lod_bias),
                   F(time), F(record_texel), F(previous_view_projection), F(eye_shift), F(previous_time), F(sky),
                   F(ambient), F(sheen_levels), F(fog_color), F(fog_density), F(background), F(clusters), F(light_texel),
-                  F(global_lights), F(shadow_softness), F(shadow_distance), F(exposure), F(light_scale), F(tone_map),
-                  F(encoding), F(keeps_unlit), F(glass_shows_environment), F(has_surface_motion), F(layer_test),
-                  F(capture_levels), F(measured_roughness), F(dither_phase), F(light_place), F(camera_place));
+                  F(global_lights), F(shadow_softness), F(shadow_distance), F(sun_radius), F(exposure), F(light_scale),
+                  F(tone_map), F(encoding), F(keeps_unlit), F(glass_shows_environment), F(has_surface_motion),
+                  F(layer_test), F(capture_levels), F(dither_phase), F(light_place), F(camera_place), F(indirect));
 }
 
 static void a_batch(void **state) {
@@ -73,4 +74,12 @@ static void the_tracer(void **state) {
                   F(unlit_scale), F(sky_clarity));
 }
 
-TEST_MAIN(SHADER_TEST(the_view), SHADER_TEST(a_batch), SHADER_TEST(the_tone_map), SHADER_TEST(the_tracer))
+static void a_step_of_indirect_light(void **state) {
+    typedef dio_indirect_step in_c;
+    ASSERT_LAYOUT("diorama/indirect/step", "work", F(first_sample), F(end_sample), F(most_samples), F(block_bits),
+                  F(samples_sky), F(round), F(path_count), F(path_vertices), F(cache_keeps), F(longest_history),
+                  F(history_scale), F(spacing));
+}
+
+TEST_MAIN(SHADER_TEST(a_step_of_indirect_light), SHADER_TEST(the_view), SHADER_TEST(a_batch), SHADER_TEST(the_tone_map),
+          SHADER_TEST(the_tracer))

@@ -12,6 +12,7 @@ typedef struct dio_render_call {
     // An earlier render has not been submitted. A queue-ordered write would get ahead of its draws, so whatever they
     // read must be changed in frame order, or left alone.
     bool earlier_is_open;
+    bool is_too_big_for_rays; // the scene is; known once it has been uploaded
 } dio_render_call;
 
 static inline bool dio_device_is_lavapipe(const dio_gpu_info *device) {

@@ -21,6 +21,7 @@ typedef struct dio_target_desc {
     uint32_t width, height;
     dio_format formats[DIO_POOL_COLORS], depth_format;
     uint32_t samples;
+    uint32_t is_storage; // only for a history, which then has no depth
 } dio_target_desc;
 
 typedef struct dio_pool_entry {

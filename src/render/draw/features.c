@@ -3,7 +3,7 @@
 typedef struct feature {
     const char *name, *parameters, *result; // of the generated function
     const char *arguments;
-    const char *module;   // of shaders/render/
+    const char *module;   // of shaders/
     const char *function; // in that module; NULL where the variant lacks the feature
     const char *absent;   // what is returned then
 } feature;
@@ -12,7 +12,7 @@ static const char types[] = "import { Material } from \"diorama/pbr/material\";\
                             "import { Reflection, Shading } from \"diorama/pbr/shading\";\n"
                             "import { Behind } from \"diorama/pbr/transmission\";\n"
                             "import { LitPoint } from \"diorama/render/lit_point\";\n"
-                            "import { Occlusion, unoccluded } from \"diorama/render/occlusion\";\n";
+                            "import { Gathered, nothingGathered } from \"diorama/render/gathered\";\n";
 
 static const char *only_if(bool condition, const char *function) {
     return condition ? function : NULL;
@@ -32,28 +32,30 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
     const char *reflect = material->layers & DIO_LAYER_SHEEN ? "reflectSkyWithSheen" : "reflectSky";
     bool is_sliced = pass->is_peeled && !(material->layers & DIO_LAYER_TRANSMISSION);
     const feature features[] = {
-        {"shadingOf", "material: Material, layers: u32, toEye: vec3f", "Shading", "material, layers, toEye", "brdf",
-         only_if(is_lit, "shadingOf"), "Shading()"},
-        {"reflectSky", "shading: Shading", "Reflection", "shading", "sky_light", only_if(has_sky, reflect),
+        {"shadingOf", "material: Material, layers: u32, toEye: vec3f", "Shading", "material, layers, toEye",
+         "render/brdf", only_if(is_lit, "shadingOf"), "Shading()"},
+        {"reflectSky", "shading: Shading", "Reflection", "shading", "render/sky_light", only_if(has_sky, reflect),
          "Reflection()"},
-        {"skyIrradiance", "normal: vec3f", "vec3f", "normal", "sky_light", only_if(has_sky, "skyIrradiance"),
+        {"skyIrradiance", "normal: vec3f", "vec3f", "normal", "render/sky_light", only_if(has_sky, "skyIrradiance"),
          "vec3f()"},
-        {"skyRadiance", "direction: vec3f, roughness: f32", "vec3f", "direction, roughness", "sky_light",
+        {"skyRadiance", "direction: vec3f, roughness: f32", "vec3f", "direction, roughness", "render/sky_light",
          only_if(has_sky, "skyRadiance"), "vec3f()"},
-        {"skyThroughGlass", "direction: vec3f, roughness: f32", "vec3f", "direction, roughness", "sky_light",
+        {"skyThroughGlass", "direction: vec3f, roughness: f32", "vec3f", "direction, roughness", "render/sky_light",
          only_if(has_sky && is_glass, "skyThroughGlass"), "vec3f()"},
-        {"shadowAt", "light: u32, at: LitPoint, toLight: vec3f", "f32", "light, at, toLight", "shadows",
+        {"shadowAt", "light: u32, at: LitPoint, toLight: vec3f", "f32", "light, at, toLight", "render/shadows",
          only_if(pass->has_shadows, "shadowAt"), "1.0"},
-        {"occlusionAt", "at: LitPoint, normal: vec3f", "Occlusion", "at, normal", "occlusion",
-         only_if(pass->has_occlusion, "occlusionAt"), "unoccluded()"},
-        {"lookThrough", "shading: Shading, position: vec3f", "Behind", "shading, position", "glass",
+        {"occlusionAt", "at: LitPoint, normal: vec3f", "vec2f", "at, normal", "render/occlusion",
+         only_if(pass->has_occlusion, "occlusionAt"), "vec2f(1.0)"},
+        {"gatheredAt", "at: LitPoint, normal: vec3f", "Gathered", "at, normal", "indirect/lookup",
+         only_if(pass->has_rays, "gatheredAt"), "nothingGathered()"},
+        {"lookThrough", "shading: Shading, position: vec3f", "Behind", "shading, position", "render/glass",
          only_if(is_glass, "lookThrough"), "Behind()"},
-        {"layerWeights", "clip: vec4f, alpha: f32", "vec2f", "clip, alpha", "layers",
+        {"layerWeights", "clip: vec4f, alpha: f32", "vec2f", "clip, alpha", "render/layers",
          only_if(pass->is_peeled, is_sliced ? "slicedWeights" : "peeledWeights"), "vec2f(alpha)"},
     };
     dio_text_append(out, types, sizeof types - 1);
     for (const feature *f = features; f < features + DIO_COUNT_OF(features); f++) {
-        if (f->function) dio_text_print(out, "import * as %sModule from \"diorama/render/%s\";\n", f->name, f->module);
+        if (f->function) dio_text_print(out, "import * as %sModule from \"diorama/%s\";\n", f->name, f->module);
     }
     for (size_t i = 0; i < DIO_COUNT_OF(features); i++) write_function(out, &features[i]);
     return out->status;

@@ -42,7 +42,8 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
     pass.key.has_shadows = view->plan->shadows;
     pass.key.has_occlusion = lighting->occlusion.id != 0;
     pass.key.has_fog = view->given->scene.fog_density > 0;
-    pass.uniform.measured_roughness = lighting->measured_roughness;
+    pass.key.has_rays = lighting->rays.light.id != 0;
+    pass.uniform.indirect = lighting->rays.grid;
     const dio_value textures[] = {
         DIO_RESOURCE("brdfTable", environment->brdf),
         DIO_RESOURCE("diffuseCube", environment->diffuse),
@@ -52,7 +53,9 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
         DIO_RESOURCE("shadowAtlas", or_else(lighting->shadow_atlas, fallbacks->depth)),
         DIO_RESOURCE("shadowSampler", fallbacks->shadow),
         DIO_RESOURCE("occlusionMap", lighting->occlusion),
-        DIO_RESOURCE("bounceMap", or_else(lighting->bounce, fallbacks->texture)),
+        DIO_RESOURCE("points", lighting->rays.points),
+        DIO_RESOURCE("pointLight", lighting->rays.light),
+        DIO_RESOURCE("cache", lighting->rays.cache),
         DIO_RESOURCE("behindGlass", fallbacks->texture),
     };
     for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) pass.bindings[pass.binding_count++] = textures[i];

@@ -27,7 +27,7 @@ typedef struct dio_pass_key {
     uint8_t outputs;    // for DIO_WRITE_OUTPUTS: a bit for each dio_output_kind
     bool is_reversed, has_table_buffer, has_velocity;
     bool has_environment, has_shadows, has_occlusion, has_fog, is_peeled;
-    bool reserved;
+    bool has_rays;
 } dio_pass_key;
 
 enum { DIO_MOST_PASS_BINDINGS = 28 };
@@ -48,12 +48,17 @@ void dio_bind(dio_surface_pass *pass, dio_value resource);
 // For surfaces that are drawn without being lit.
 dio_surface_pass dio_unlit_pass(const dio_pass_context *context, const dio_pass_view *view, dio_surface_output writes);
 
+// The buffers that shaders/indirect/lookup.wgsl reads.
+typedef struct dio_gathered_light {
+    dio_buffer points, light, cache;
+    dio_indirect_grid grid;
+} dio_gathered_light;
+
 // What earlier passes have found of the light. Each texture is null if there is no such thing.
 typedef struct dio_lighting {
     dio_texture shadow_atlas;
     dio_texture occlusion;
-    float measured_roughness; // the least for which `occlusion` also has the sky's radiance; 0 if it has none
-    dio_texture bounce;
+    dio_gathered_light rays;
 } dio_lighting;
 
 dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting);

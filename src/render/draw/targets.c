@@ -94,6 +94,17 @@ dio_status dio_draw_view_effect(const dio_pass_context *context, const dio_pass_
     return dio_frame_draw(context->call.frame, draw, 1);
 }
 
+dio_status dio_run_view_kernel(const dio_pass_context *context, const dio_pass_view *view, const dio_kernel_desc *desc,
+                               const dio_value *values, size_t value_count) {
+    dio_compute kernel;
+    DIO_TRY(dio_find_kernel(context->programs, context->call.gpu, desc, &kernel));
+    DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(dio_bytes("view", &view->uniform, sizeof view->uniform),
+                                                    DIO_RESOURCE("linearSampler", context->fallbacks->linear))));
+    DIO_TRY(dio_compute_set_used(kernel, values, value_count));
+    DIO_TRY(dio_frame_end_pass(context->call.frame));
+    return dio_frame_dispatch(context->call.frame, kernel, (view->width + 7) / 8, (view->height + 7) / 8, 1);
+}
+
 dio_status dio_fullscreen_pass(const dio_pass_context *context, const dio_pass_view *view,
                                const dio_fullscreen_desc *desc, const dio_value *values, size_t value_count,
                                dio_texture *out) {

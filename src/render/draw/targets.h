@@ -45,6 +45,10 @@ dio_status dio_copy_color(const dio_pass_context *context, dio_texture color, ui
 dio_status dio_draw_view_effect(const dio_pass_context *context, const dio_pass_view *view,
                                 const dio_effect_desc *effect, const dio_value *values, size_t value_count);
 
+// The same for a kernel with a thread for each pixel, in workgroups of 8 x 8. It ends the open pass.
+dio_status dio_run_view_kernel(const dio_pass_context *context, const dio_pass_view *view, const dio_kernel_desc *desc,
+                               const dio_value *values, size_t value_count);
+
 typedef struct dio_fullscreen_desc {
     const char *shader, *entry;
     dio_format format;

@@ -67,7 +67,7 @@ static void simplify(dio_variant_key *key, dio_queue queue) {
     if (!(pass->outputs & 1U << DIO_OUTPUT_ID)) key->surface.id_field = 0;
     if (queue > DIO_QUEUE_GROUND) pass->has_occlusion = false; // the map is of what lies behind it
     if (material->unlit && !key->surface.is_ground) {
-        pass->has_environment = pass->has_shadows = pass->has_occlusion = false;
+        pass->has_environment = pass->has_shadows = pass->has_occlusion = pass->has_rays = false;
     } else {
         pass->has_fog = true; // fog needs the fragment's position, and so does lighting
     }

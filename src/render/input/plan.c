@@ -61,13 +61,35 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
     plan->is_for_display = plan->tone_map != DIO_TONE_MAP_NONE || plan->encoding != DIO_ENCODING_LINEAR;
 }
 
-static void plan_indirect_light(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
-    if (!has_half_floats(call->gpu)) return;
-    plan->indirect = scene->indirect_light;
-    if (plan->indirect == DIO_INDIRECT_RAYS && !dio_is_gpu_driven(call->device)) plan->indirect = DIO_INDIRECT_PROBES;
+// Light is gathered at half of the width and height, or for a still on a fast GPU at every pixel. A large picture has
+// its points further apart, which bounds both the time and the buffers.
+static uint32_t choose_gather_stride(const dio_checked_view *view, bool is_still, dio_adapter_type adapter) {
+    bool is_fast = adapter == DIO_ADAPTER_DISCRETE;
+    uint64_t pixels = (uint64_t)view->view.viewport.width * view->view.viewport.height;
+    uint64_t most_points = is_still ? 1 << 21 : is_fast ? 1 << 20 : 1 << 18;
+    uint32_t stride = is_still && is_fast ? 1 : 2;
+    while (pixels > most_points * stride * stride) stride++;
+    return stride;
 }
 
-static void plan_rasterising(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
+static void plan_indirect_light(const dio_scene *scene, const dio_checked_view *view, const dio_render_call *call,
+                                dio_plan *plan) {
+    if (!has_half_floats(call->gpu)) return;
+    plan->occlusion = scene->ambient_occlusion;
+    plan->indirect = scene->indirect_light;
+    if (scene->ambient_occlusion && scene->occlusion_directions && !plan->indirect) plan->indirect = DIO_INDIRECT_RAYS;
+    if (plan->indirect != DIO_INDIRECT_RAYS) return;
+    if (!dio_is_gpu_driven(call->device) || call->is_too_big_for_rays) {
+        plan->indirect = DIO_INDIRECT_PROBES;
+        return;
+    }
+    plan->occlusion = false;
+    plan->gather_samples = scene->occlusion_directions;
+    plan->gather_stride = choose_gather_stride(view, plan->gather_samples > 0, call->device->adapter.type);
+}
+
+static void plan_rasterising(const dio_scene *scene, const dio_checked_view *view, const dio_render_call *call,
+                             dio_plan *plan) {
     dio_gpu gpu = call->gpu;
     plan->samples = scene->samples;
     plan->temporal_antialiasing = wants_temporal_antialiasing(scene, gpu);
@@ -78,12 +100,9 @@ static void plan_rasterising(const dio_scene *scene, const dio_render_call *call
                   dio_format_can(gpu, DIO_FORMAT_R32_FLOAT, DIO_CAN_RENDER);
     if (scene->view != DIO_VIEW_SHADED) return;
     plan->shadows = scene->shadows;
+    plan->separates_sun = plan->shadows;
     if (has_half_floats(gpu)) plan->adaptation_seconds = scene->exposure_adaptation;
-    plan_indirect_light(scene, call, plan);
-    if (scene->ambient_occlusion && has_half_floats(gpu)) {
-        plan->occlusion = scene->occlusion_directions ? DIO_OCCLUSION_MEASURED : DIO_OCCLUSION_ESTIMATED;
-    }
-    plan->separates_sun = plan->shadows && plan->occlusion != DIO_OCCLUSION_MEASURED;
+    plan_indirect_light(scene, view, call, plan);
 }
 
 static bool has_outputs(const dio_render_view *view) {
@@ -119,8 +138,11 @@ static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view 
         plan->prepass |= DIO_NEEDS_DEPTH;
     }
     plan->prepass |= needs & (DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY);
-    if (plan->occlusion) plan->prepass |= DIO_NEEDS_NORMALS;
+    if (plan->occlusion || plan->indirect == DIO_INDIRECT_RAYS) plan->prepass |= DIO_NEEDS_NORMALS;
+    if (plan->indirect == DIO_INDIRECT_RAYS && !plan->gather_samples) plan->prepass |= DIO_NEEDS_VELOCITY;
     if (plan->temporal_antialiasing || plan->gbuffer.velocity.id) plan->prepass |= DIO_NEEDS_VELOCITY;
+    plan->gbuffer_is_prepass =
+        plan->method == DIO_METHOD_DEFERRED && plan->samples == 1 && plan->prepass & DIO_NEEDS_NORMALS;
 }
 
 dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view *view, const dio_render_call *call,
@@ -131,7 +153,7 @@ dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view 
     plan_tone_map(asked, view->target.formats[0], out);
     if (view->view.target.id) {
         if (out->method == DIO_METHOD_TRACE) DIO_TRY(check_tracing(call->device));
-        if (out->method != DIO_METHOD_TRACE) plan_rasterising(asked, call, out);
+        if (out->method != DIO_METHOD_TRACE) plan_rasterising(asked, view, call, out);
         if (out->method == DIO_METHOD_DEFERRED && view->view.gbuffer.id) DIO_TRY(dio_read_gbuffer(view, &out->gbuffer));
         plan_finishing(scene, out);
         plan_prepass(scene, view, out);

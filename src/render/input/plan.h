@@ -6,12 +6,6 @@
 #include "render/input/descriptors.h"
 #include "render/input/views.h"
 
-typedef enum dio_occlusion_method {
-    DIO_OCCLUSION_NONE,
-    DIO_OCCLUSION_ESTIMATED, // from the picture's own depth
-    DIO_OCCLUSION_MEASURED,  // with shadow maps of the sky, and followed by one bounce of light
-} dio_occlusion_method;
-
 typedef struct dio_plan {
     // These are the same for every view of a render.
     dio_method method;
@@ -27,17 +21,20 @@ typedef struct dio_plan {
 
     bool shadows;
     bool separates_sun; // a panorama's sun is a light of its own, and the cubes lack it
-    dio_occlusion_method occlusion;
+    bool occlusion;     // it is estimated from the picture's own depth
     dio_indirect_light indirect;
+    uint32_t gather_stride;  // for rays: the pixels from one point that gathers light to the next
+    uint32_t gather_samples; // at most, at each point of a still; 0 for one, which is added to the view's history
     bool transmission;
     bool peels; // transparent surfaces are ordered at each pixel
     bool culls_occluded, culls_triangles;
     float bloom, vignette;
 
-    uint32_t prepass;     // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
-    bool needs_motion;    // some pass reads where the surfaces were
-    bool needs_backdrop;  // some pass reads the finished picture, so even a flat backdrop must be drawn into it
-    bool needs_filtering; // some pass filters or blends into the finished picture, which rules out 32-bit floats
+    uint32_t prepass;        // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
+    bool gbuffer_is_prepass; // the deferred method's G-buffer is drawn first, and the prepass is made from it
+    bool needs_motion;       // some pass reads where the surfaces were
+    bool needs_backdrop;     // some pass reads the finished picture, so even a flat backdrop must be drawn into it
+    bool needs_filtering;    // some pass filters or blends into the finished picture, which rules out 32-bit floats
 
     float exposure;           // the scene's; passes take the view's own from its uniform
     float adaptation_seconds; // 0 if it is fixed

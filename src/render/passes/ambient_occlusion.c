@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "render/draw/batches.h"
 #include "render/draw/targets.h"
-#include "render/passes/sky_visibility.h"
 
 static dio_status estimate_from_depth(const dio_pass_context *context, const dio_pass_view *view,
                                       const dio_prepass *prepass, dio_texture *out) {
@@ -22,6 +21,5 @@ dio_status dio_ambient_occlusion_pass(const dio_pass_context *context, const dio
                                       const dio_prepass *prepass, dio_lighting *lighting) {
     if (!view->plan->occlusion || !dio_has_queues(view, DIO_QUEUE_GBUFFER, DIO_QUEUE_GROUND)) return DIO_OK;
     DIO_TRY(dio_frame_label(context->call.frame, "ambient occlusion"));
-    if (view->plan->occlusion == DIO_OCCLUSION_MEASURED) return dio_measure_sky(context, view, prepass, lighting);
     return estimate_from_depth(context, view, prepass, &lighting->occlusion);
 }

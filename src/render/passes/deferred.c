@@ -26,10 +26,14 @@ static dio_status pool_gbuffer(const dio_pass_context *context, const dio_pass_v
 // Lighting reads nothing more of a pixel whose first texel is zero. So unless the caller can see the G-buffer, only
 // that texture is cleared, and in compute, which is quicker where clears are slow.
 static dio_status begin_gbuffer_pass(const dio_pass_context *context, const dio_pass_view *view,
-                                     const dio_gbuffer_textures *gbuffer) {
+                                     const dio_drawn_gbuffer *drawn) {
     static const dio_kernel_desc erase = {"diorama/render/erase", "cs_main", NULL, 0};
     dio_target target;
-    DIO_TRY(dio_pool_attach(context->pool, gbuffer->surface, DIO_GBUFFER_SURFACE_TEXTURES, gbuffer->depth, &target));
+    const dio_gbuffer_textures *gbuffer = &drawn->textures;
+    const dio_attachment colors[] = {
+        gbuffer->surface[0], gbuffer->surface[1], gbuffer->surface[2], {drawn->shapes, 0, 0}};
+    DIO_TRY(dio_pool_attach(context->pool, colors, DIO_GBUFFER_SURFACE_TEXTURES + (drawn->shapes.id != 0),
+                            gbuffer->depth, &target));
     if (view->plan->gbuffer.color.id || !dio_avoids_clears(context)) {
         return dio_begin_scene_pass(context, view, target, NULL);
     }
@@ -70,21 +74,25 @@ static dio_status make_image(const dio_pass_context *context, const dio_pass_vie
     return dio_pool_attach(context->pool, colors, view->marks_unlit ? 2 : 1, out->depth, &out->target);
 }
 
-dio_status dio_deferred_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting,
-                             dio_hdr_image *out) {
-    dio_frame frame = context->call.frame;
-    dio_gbuffer_textures gbuffer = view->plan->gbuffer;
-    if (!gbuffer.color.id) DIO_TRY(pool_gbuffer(context, view, &gbuffer));
+dio_status dio_gbuffer_pass(const dio_pass_context *context, const dio_pass_view *view, dio_drawn_gbuffer *out) {
+    *out = (dio_drawn_gbuffer){view->plan->gbuffer, {0}};
+    if (!out->textures.color.id) DIO_TRY(pool_gbuffer(context, view, &out->textures));
+    if (view->plan->gbuffer_is_prepass)
+        DIO_TRY(pool_texture(context, view, DIO_FORMAT_RGBA8_UNORM, false, &out->shapes));
     dio_surface_pass unlit = dio_unlit_pass(context, view, DIO_WRITE_GBUFFER);
-    DIO_TRY(dio_frame_label(frame, "G-buffer"));
-    DIO_TRY(begin_gbuffer_pass(context, view, &gbuffer));
-    DIO_TRY(dio_draw_queues(context, view, &unlit, DIO_QUEUE_GBUFFER, DIO_QUEUE_GBUFFER));
+    DIO_TRY(dio_frame_label(context->call.frame, "G-buffer"));
+    DIO_TRY(begin_gbuffer_pass(context, view, out));
+    return dio_draw_queues(context, view, &unlit, DIO_QUEUE_GBUFFER, DIO_QUEUE_GBUFFER);
+}
 
+dio_status dio_deferred_pass(const dio_pass_context *context, const dio_pass_view *view,
+                             const dio_gbuffer_textures *gbuffer, const dio_lighting *lighting, dio_hdr_image *out) {
+    dio_frame frame = context->call.frame;
     dio_surface_pass lit = dio_lit_pass(context, view, lighting);
     DIO_TRY(dio_frame_end_pass(frame));
     DIO_TRY(dio_frame_label(frame, "lighting"));
-    DIO_TRY(light_gbuffer(context, view, &lit, &gbuffer));
-    DIO_TRY(make_image(context, view, &gbuffer, out));
+    DIO_TRY(light_gbuffer(context, view, &lit, gbuffer));
+    DIO_TRY(make_image(context, view, gbuffer, out));
     if (!dio_has_queues(view, DIO_QUEUE_OPAQUE, DIO_QUEUE_OPAQUE)) return DIO_OK;
     DIO_TRY(dio_frame_label(frame, "opaque"));
     DIO_TRY(dio_resume_pass(context, out->target));

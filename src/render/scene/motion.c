@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/precise.h"
+#include "base/vector.h"
 
 #include <string.h>
 
@@ -139,6 +140,8 @@ static dio_status track(dio_retained_scene *scene, const dio_render_call *call, 
     DIO_TRY(surface->collection ? track_collection(scene, call, surface) : track_worlds(scene, call, surface, motion));
     DIO_TRY(track_pose(scene, call, surface, of_pose == surface ? surface->pose_texels : 0));
     motion->previous_pose = of_pose->motion->previous_pose;
+    surface->has_moved = motion->previous_worlds.count || motion->previous_pose ||
+                         dio_length3(motion->origin_shift) > 0 || dio_hook_moves_vertices(surface);
     return DIO_OK;
 }
 

@@ -68,6 +68,7 @@ typedef struct dio_retained_surface {
     uint32_t group_rank;      // the least index among the surfaces that can share its draw
     dio_range merged_indices; // in the scene's merged index buffer; empty if it is not merged (scene/merged.h)
     bool is_merged;
+    bool has_moved; // since the last step of motion, if this render wants velocity
 
     // Its instances, as the caller has them.
     const unsigned char *worlds; // the matrices or the collection's records, for the render

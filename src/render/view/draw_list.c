@@ -81,6 +81,7 @@ static dio_status add_merged(builder *b, dio_draw_batch batch) {
         dio_draw_batch *run = last_batch(b);
         run->indices.count = end - run->indices.first;
         run->instances.count += batch.instances.count;
+        run->has_moved |= batch.has_moved;
         run->is_mixed |= batch.is_mixed || batch.is_mirrored != run->is_mirrored;
     } else {
         DIO_TRY(end_run(b));
@@ -141,6 +142,7 @@ static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *
         .depth = depth_of(surface, b->request->viewpoint, surface->summary.mean_position),
         .is_mirrored = mirrored == surface->count,
         .is_mixed = mirrored > 0 && mirrored < surface->count,
+        .has_moved = surface->has_moved,
         .is_seen_from_back = b->request->casters_only && surface->key.faces_inwards && !dio_holds_the_eye(bounds),
     };
 }
@@ -197,6 +199,7 @@ static void join_batches(dio_draw_list *list, size_t first, size_t fresh) {
     size_t kept = fresh;
     for (size_t i = fresh; i < list->batches.count; i++) {
         if (kept > first && continues(&batches[kept - 1], &batches[i])) {
+            batches[kept - 1].has_moved |= batches[i].has_moved;
             batches[kept - 1].instances.count += batches[i].instances.count;
         } else {
             batches[kept++] = batches[i];

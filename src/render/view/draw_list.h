@@ -26,6 +26,7 @@ typedef struct dio_draw_batch {
     bool is_mirrored;       // it draws the instances whose matrices mirror them
     bool is_mixed;          // its range also has those of the other kind, which a twin batch draws
     bool is_seen_from_back; // a caster that faces inwards, with the camera outside it
+    bool has_moved;         // any of its surfaces
 } dio_draw_batch;
 
 // What compute leaves for the batches of one list.

@@ -50,8 +50,8 @@ static dio_placed_light place_sun(const dio_sun *sun) {
                               .casts_shadows = true};
 }
 
-dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun,
-                             const dio_viewpoint *view) {
+dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view,
+                             bool bounces) {
     lights->placed.count = lights->global_count = 0;
     lights->ambient = (dio_vec3){0};
     DIO_TRY(dio_array_reserve(&lights->placed, scene->light_count + 1));
@@ -68,7 +68,7 @@ dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const d
             continue;
         }
         dio_placed_light next = place(&light, view);
-        bool matters = scene->method == DIO_METHOD_TRACE || dio_light_reaches(&next, view); // light bounces into view
+        bool matters = bounces || dio_light_reaches(&next, view);
         if (dio_length3(next.intensity) == 0 || !matters) continue;
         size_t end = lights->placed.count++, home = next.range == 0 ? lights->global_count++ : end;
         placed[end] = placed[home];

@@ -32,6 +32,7 @@ typedef struct dio_lights {
 
 bool dio_light_reaches(const dio_placed_light *light, const dio_viewpoint *view);
 
-// The environment's sun, if it has a radius, is the first light.
-dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view);
+// The environment's sun, if it has a radius, is the first light. If light `bounces`, all lights may reach the view.
+dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view,
+                             bool bounces);
 dio_status dio_lights_append(dio_lights *lights, dio_texel_table *table, const dio_render_call *call);

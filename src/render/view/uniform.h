@@ -4,6 +4,12 @@
 #include "render/input/environment.h"
 #include "render/view/clusters.h"
 
+typedef struct dio_indirect_grid {
+    uint32_t width, height, stride, cache_mask;
+    dio_vec3 cache_origin;
+    float cell_size;
+} dio_indirect_grid;
+
 typedef struct dio_view_uniform {
     dio_mat4 view_projection, inverse_view_projection;
     dio_vec3 forward;
@@ -35,8 +41,9 @@ typedef struct dio_view_uniform {
 
     // Only the pass that needs one of these sets it.
     uint32_t layer_test;
-    float capture_levels, measured_roughness, dither_phase;
+    float capture_levels, dither_phase, padding;
     dio_vec4 light_place, camera_place;
+    dio_indirect_grid indirect;
 } dio_view_uniform;
 
 static inline void dio_describe_viewpoint(dio_view_uniform *uniform, const dio_viewpoint *viewpoint) {

@@ -77,7 +77,8 @@ static dio_status fill_table(const dio_pass_context *context, dio_pass_view *vie
     dio_view_workspace *work = view->workspace;
     dio_texel_table *table = &view->scene->table;
     dio_texels_truncate(table, view->scene->scene_texels);
-    DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->environment->sun, &view->centred));
+    bool bounces = view->plan->method == DIO_METHOD_TRACE || view->plan->indirect == DIO_INDIRECT_RAYS;
+    DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->environment->sun, &view->centred, bounces));
     DIO_TRY(list_draws(context, view));
     DIO_TRY(choose_exposure(view));
     DIO_TRY(plan_shadows(context, view));

@@ -18,11 +18,13 @@ dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shad
     snprintf(variant, sizeof variant,
              "export const LAYERS = %uu;\nexport const MAP_ARRAYS = %uu;\nexport const STACK_SIZE = %uu;\n"
              "export const HAS_SPHERES = bool(%d);\nexport const HAS_EMITTERS = bool(%d);\n"
-             "export const HAS_COVER = bool(%d);\nexport const HAS_TINTS = bool(%d);\n",
+             "export const HAS_COVER = bool(%d);\nexport const HAS_TINTS = bool(%d);\n"
+             "export const HAS_OPEN_FACES = bool(%d);\n",
              features->layers, features->map_arrays, features->stack_size, features->has_spheres,
-             features->has_emitters, features->has_cover, features->has_tints);
-    const dio_shader_module modules[] = {
-        {"variant", variant}, {"map_source", map_source}, {"render_table", dio_render_table_module(false)}};
+             features->has_emitters, features->has_cover, features->has_tints, features->has_open_faces);
+    const dio_shader_module modules[] = {{"variant", variant},
+                                         {"map_source", map_source},
+                                         {"render_table", dio_render_table_module(features->has_table_buffer)}};
     dio_kernel_desc desc = {shader, "cs_main", modules, DIO_COUNT_OF(modules)};
     return dio_find_kernel(context->programs, context->call.gpu, &desc, out);
 }

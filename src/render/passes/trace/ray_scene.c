@@ -1,6 +1,9 @@
 #include "render/passes/trace/ray_scene.h"
 
 #include "base/error.h"
+#include "render/scene/rays/budget.h"
+
+enum { POSED_TRIANGLES_PER_FRAME = 50000 }; // a few milliseconds of one core
 
 static void release_ray_scene(void *state) {
     dio_ray_scene *rays = state;
@@ -11,7 +14,7 @@ static void release_ray_scene(void *state) {
 
 const dio_state_kind dio_ray_scene_kind = {sizeof(dio_ray_scene), release_ray_scene, false};
 
-static void warn_of_hooks(dio_ray_scene *rays) {
+void dio_warn_of_hooks(dio_ray_scene *rays) {
     for (size_t i = 0; i < rays->world.surfaces.count && !rays->has_warned_of_hooks; i++) {
         const dio_retained_surface *surface = rays->world.surfaces.items[i];
         if (!surface->given.hook.id) continue;
@@ -27,9 +30,10 @@ dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out)
     if (!rays) return DIO_OUT_OF_MEMORY;
     if (rays->updated == call->serial) return DIO_OK;
     DIO_TRY(dio_fit_buffer(&rays->no_records, call->gpu, sizeof(dio_texel)));
-    DIO_TRY(dio_world_update(&rays->world, call, &view->scene->listed, view->centred.eye, tracing->stats));
-    warn_of_hooks(rays);
-    DIO_TRY(dio_sky_update(tracing, &rays->sky));
+    const dio_surface_list *surfaces = &view->scene->listed;
+    bool is_real_time = view->plan->indirect == DIO_INDIRECT_RAYS && !view->plan->gather_samples;
+    double reach = is_real_time ? dio_reach_of_poses(surfaces, view->centred.eye, POSED_TRIANGLES_PER_FRAME) : INFINITY;
+    DIO_TRY(dio_world_update(&rays->world, call, surfaces, view->centred.eye, reach, tracing->stats));
     rays->updated = call->serial;
     return DIO_OK;
 }
@@ -52,17 +56,18 @@ static dio_status bind_maps(const dio_pass_context *context, const dio_trace_map
     return dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("mapSampler", repeating)));
 }
 
-dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, dio_compute kernel) {
+dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky *sky,
+                              dio_compute kernel) {
     const dio_world *world = &rays->world;
     const dio_value values[] = {
         DIO_RESOURCE("brdfSampler", context->fallbacks->linear),
         DIO_RESOURCE("trees", or_empty(rays, &world->shapes.trees)),
         DIO_RESOURCE("vertices", or_empty(rays, &world->shapes.vertices)),
         DIO_RESOURCE("records", or_empty(rays, &world->records)),
-        DIO_RESOURCE("panorama", rays->sky.panorama),
-        DIO_RESOURCE("specularCube", rays->sky.cube),
+        DIO_RESOURCE("panorama", sky->panorama),
+        DIO_RESOURCE("specularCube", sky->cube),
         DIO_RESOURCE("skySampler", context->fallbacks->panorama),
-        DIO_RESOURCE("skyTable", rays->sky.table),
+        DIO_RESOURCE("skyTable", sky->table),
     };
     DIO_TRY(bind_maps(context, &world->maps, kernel));
     return dio_compute_set_used(kernel, values, DIO_COUNT_OF(values));

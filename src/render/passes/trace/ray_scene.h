@@ -1,4 +1,4 @@
-// What the path tracer keeps for one scene, and shares among its views.
+// What is kept for rays for one scene, and shares among its views.
 #pragma once
 
 #include "render/passes/trace/sky.h"
@@ -6,7 +6,7 @@
 
 typedef struct dio_ray_scene {
     dio_world world;
-    dio_sky sky;
+    dio_sky sky;           // the path tracer's
     dio_buffer no_records; // bound in place of each buffer of an empty scene
     uint64_t updated;      // the serial of the last render that brought it up to date
     bool has_warned_of_hooks;
@@ -15,8 +15,12 @@ typedef struct dio_ray_scene {
 // It lies in the scene's states.
 extern const dio_state_kind dio_ray_scene_kind;
 
-// Builds or refits the trees and the sky's table, unless an earlier view of this render has.
+// Builds or refits the trees, unless an earlier view of this render has.
 dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out);
 
 // Sets those of its buffers, maps and samplers that the kernel uses.
-dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, dio_compute kernel);
+dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky *sky,
+                              dio_compute kernel);
+
+// Says once that the path tracer runs no hooks, if the scene has any.
+void dio_warn_of_hooks(dio_ray_scene *rays);

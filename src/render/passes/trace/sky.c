@@ -25,11 +25,10 @@ static dio_status fill_table(const dio_tracing *tracing, const dio_sky *sky, uin
     return DIO_OK;
 }
 
-dio_status dio_sky_update(const dio_tracing *tracing, dio_sky *sky) {
+dio_status dio_sky_update(const dio_tracing *tracing, dio_texture panorama, dio_texture cube, dio_sky *sky) {
     const dio_pass_context *context = tracing->context;
-    const dio_environment *environment = &tracing->view->given->environment;
-    dio_texture source = environment->background.id ? environment->background : environment->specular;
-    sky->kind = environment->background.id ? DIO_SKY_PANORAMA : source.id ? DIO_SKY_CUBE : DIO_SKY_NONE;
+    dio_texture source = panorama.id ? panorama : cube;
+    sky->kind = panorama.id ? DIO_SKY_PANORAMA : cube.id ? DIO_SKY_CUBE : DIO_SKY_NONE;
     sky->panorama = sky->kind == DIO_SKY_PANORAMA ? source : context->fallbacks->texture;
     sky->cube = sky->kind == DIO_SKY_CUBE ? source : context->fallbacks->cube;
     uint64_t version = dio_texture_version(source);

@@ -15,4 +15,5 @@ typedef struct dio_sky {
     uint64_t filled; // the serial of the last render that did
 } dio_sky;
 
-dio_status dio_sky_update(const dio_tracing *tracing, dio_sky *sky);
+// From the panorama if there is one, or else from the cube. Both may be null.
+dio_status dio_sky_update(const dio_tracing *tracing, dio_texture panorama, dio_texture cube, dio_sky *sky);

@@ -67,7 +67,7 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     features.has_cover |= (uniform.light_count || features.has_ground) && features.layers & DIO_LAYER_TRANSMISSION;
     dio_compute kernel;
     DIO_TRY(dio_find_ray_kernel(context, shader, &features, &kernel));
-    DIO_TRY(dio_bind_ray_scene(context, rays, kernel));
+    DIO_TRY(dio_bind_ray_scene(context, rays, &rays->sky, kernel));
     DIO_TRY(dio_bind_film(film, kernel));
     DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
                                                     DIO_RESOURCE("renderTable", tracing->view->scene->table.texture),
@@ -109,6 +109,9 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     traced->pace.is_timing = false;
     DIO_TRY(dio_frame_label(context->call.frame, "trace"));
     DIO_TRY(dio_update_ray_scene(&tracing, &rays));
+    dio_warn_of_hooks(rays);
+    const dio_environment *environment = &view->given->environment;
+    DIO_TRY(dio_sky_update(&tracing, environment->background, environment->specular, &rays->sky));
 
     double started = dio_now();
     dio_trace_uniform uniform = dio_trace_uniform_of(view, &rays->world, rays->sky.kind);

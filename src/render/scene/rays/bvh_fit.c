@@ -11,7 +11,7 @@ static dio_range leaf_range(uint32_t child) {
     return (dio_range){dio_bvh_leaf_first(child), dio_bvh_leaf_count(child)};
 }
 
-static dio_bounds box_of(const dio_bvh *bvh, const dio_bounds *boxes, uint32_t child) {
+dio_bounds dio_bvh_child_box(const dio_bvh *bvh, const dio_bounds *boxes, uint32_t child) {
     if (child == DIO_BVH_NOTHING) return DIO_NO_BOX;
     if (child < DIO_BVH_LEAF) return bvh->nodes.items[child].bounds;
     dio_range leaf = leaf_range(child);
@@ -20,7 +20,7 @@ static dio_bounds box_of(const dio_bvh *bvh, const dio_bounds *boxes, uint32_t c
     return box;
 }
 
-static uint32_t reference_to(const dio_bvh *bvh, uint32_t child, uint32_t first_texel) {
+uint32_t dio_bvh_reference(const dio_bvh *bvh, uint32_t child, uint32_t first_texel) {
     if (child == DIO_BVH_NOTHING) return child;
     if (child < DIO_BVH_LEAF) return first_texel + child * DIO_NODE_TEXELS;
     uint32_t place = leaf_range(child).first;
@@ -58,9 +58,9 @@ void dio_bvh_fit(dio_bvh *bvh, const dio_bounds *boxes, uint32_t first_texel, di
         dio_bounds children[DIO_BVH_WIDTH];
         node->bounds = DIO_NO_BOX;
         for (size_t i = 0; i < DIO_BVH_WIDTH; i++) {
-            children[i] = box_of(bvh, boxes, node->children[i]);
+            children[i] = dio_bvh_child_box(bvh, boxes, node->children[i]);
             node->bounds = dio_join_boxes(node->bounds, children[i]);
-            texels[3].u[i] = reference_to(bvh, node->children[i], first_texel);
+            texels[3].u[i] = dio_bvh_reference(bvh, node->children[i], first_texel);
         }
         for (size_t axis = 0; axis < 3; axis++) pack_axis(node->bounds, children, axis, texels);
         area += dio_half_area(node->bounds);

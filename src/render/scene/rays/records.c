@@ -1,4 +1,5 @@
-// The buffer `records` of shaders/trace/scene.wgsl: the instances, then each surface's maps, then the emitters.
+// The buffer `records` of shaders/trace/scene.wgsl: the instances and their parts, then each surface's maps, then the
+// emitters.
 #include "base/boxes.h"
 #include "base/error.h"
 #include "base/tasks.h"
@@ -20,6 +21,8 @@ enum {
     RECEIVES_SHADOWS = 0x10000,
     IS_SOLID = 0x20000,
     IS_TINTED = 0x40000,
+    MAY_BE_SEEN_THROUGH = 0x80000,
+    SHAPES_INDIRECT_LIGHT = 0x100000,
 };
 
 typedef struct record {
@@ -47,6 +50,18 @@ float dio_emission_of(const dio_retained_surface *surface) {
     return m->unlit || surface->given.shadows_only ? 0 : fminf(brightest * fmaxf(m->emissive_strength, 0), 1e15F);
 }
 
+// Rays must still find a lamp and the walls of a volume.
+bool dio_may_be_seen_through(const dio_retained_surface *surface, const dio_shape *shape) {
+    const dio_material_key *material = &surface->material->key;
+    return !shape->is_closed && !material->double_sided && !(material->layers & DIO_LAYER_TRANSMISSION) &&
+           !surface->given.shadows_only && dio_emission_of(surface) == 0;
+}
+
+// A hook's vertices are not where the tree has them, so the surface would lie in its own shadow.
+static bool shapes_indirect_light(const dio_retained_surface *surface) {
+    return (surface->given.cast_shadows || dio_emission_of(surface) > 0) && !dio_hook_moves_vertices(surface);
+}
+
 static uint32_t flags_of(const dio_retained_surface *surface, const dio_shape *shape) {
     const dio_material_key *material = &surface->material->key;
     int of_shape = material->double_sided * IS_DOUBLE_SIDED | surface->given.is_sphere * IS_SPHERE |
@@ -56,7 +71,9 @@ static uint32_t flags_of(const dio_retained_surface *surface, const dio_shape *s
                    (material->alpha_mode == DIO_ALPHA_MASK) * IS_MASKED |
                    (material->alpha_mode == DIO_ALPHA_BLEND) * IS_BLENDED |
                    (transmits && surface->material->source.thickness > 0) * IS_VOLUME |
-                   surface->given.cast_shadows * CASTS_SHADOWS | (surface->color_offset != 0) * IS_TINTED;
+                   surface->given.cast_shadows * CASTS_SHADOWS | (surface->color_offset != 0) * IS_TINTED |
+                   dio_may_be_seen_through(surface, shape) * MAY_BE_SEEN_THROUGH |
+                   shapes_indirect_light(surface) * SHAPES_INDIRECT_LIGHT;
     return (uint32_t)(surface->given.shadows_only ? of_shape : of_shape | of_solid);
 }
 
@@ -185,8 +202,45 @@ static void list_emitters(dio_world *world) {
     }
 }
 
+// With room for the parts.
+static uint64_t most_records(const dio_world *world) {
+    uint64_t count = world->instance_count;
+    return count +
+           (count > 1 && count <= DIO_MOST_PARTED_INSTANCES ? DIO_MIN(count * DIO_MOST_PARTS, DIO_PART_BUDGET) : 0);
+}
+
+// The first part takes the instance's own record, and each of the others a copy.
+static void write_parts(dio_world *world, size_t instance, const dio_parts *parts) {
+    record *records = (record *)world->texels.items;
+    dio_mat4 matrix = DIO_MAT4_IDENTITY;
+    for (size_t i = 0; i < 12; i++) matrix.m[i % 4 * 4 + i / 4] = records[instance].to_world[i / 4].f[i % 4];
+    for (size_t i = 0; i < parts->count; i++) {
+        size_t place = i ? world->boxes.count++ : instance;
+        records[place] = records[instance];
+        records[place].root = parts->items[i].root;
+        world->boxes.items[place] = padded(dio_bounds_transform(parts->items[i].bounds, &matrix));
+    }
+}
+
+static void part_instances(dio_world *world, bool chooses) {
+    const record *records = (const record *)world->texels.items;
+    const dio_shape *const *shapes = world->surface_shapes.items;
+    size_t count = (size_t)world->instance_count, room = (size_t)most_records(world);
+    if (room == count) return;
+    for (size_t i = 0; chooses && i < count; i++) world->is_parted[i] = dio_is_entangled(world->boxes.items, count, i);
+    for (size_t i = 0, index = 0; i < world->surfaces.count; i++) {
+        const dio_retained_surface *surface = world->surfaces.items[i];
+        for (uint32_t j = 0; j < surface->count; j++, index++) {
+            const dio_parts *parts = &shapes[0]->parts;
+            bool fits = world->boxes.count + parts->count <= room && records[index].root != DIO_BVH_NOTHING;
+            if (world->is_parted[index] && fits) write_parts(world, index, parts);
+        }
+        shapes += dio_has_many_shapes(surface) ? surface->count : 1;
+    }
+}
+
 static uint64_t most_texels(const dio_world *world) {
-    uint64_t count = world->instance_count * RECORD_TEXELS;
+    uint64_t count = most_records(world) * RECORD_TEXELS;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         const dio_retained_surface *surface = world->surfaces.items[i];
         uint64_t of_maps = 1 + (uint64_t)dio_count_bits(surface->material->key.maps);
@@ -196,13 +250,14 @@ static uint64_t most_texels(const dio_world *world) {
     return count;
 }
 
-dio_status dio_world_write_records(dio_world *world, const dio_render_call *call) {
+dio_status dio_world_write_records(dio_world *world, const dio_render_call *call, bool has_changed) {
     uint64_t most = most_texels(world);
     DIO_TRY(dio_check_storage(call, most, "instances"));
     DIO_TRY(dio_array_reserve(&world->texels, (size_t)most));
-    DIO_TRY(dio_array_reserve(&world->boxes, (size_t)world->instance_count));
+    DIO_TRY(dio_array_reserve(&world->boxes, (size_t)most_records(world)));
+    world->boxes.count = (size_t)world->instance_count;
     placing job = {.shapes = world->surface_shapes.items,
-                   .maps_texel = (uint32_t)world->instance_count * RECORD_TEXELS,
+                   .maps_texel = (uint32_t)most_records(world) * RECORD_TEXELS,
                    .records = (record *)world->texels.items,
                    .boxes = world->boxes.items};
     for (size_t i = 0; i < world->surfaces.count; i++) {
@@ -219,6 +274,7 @@ dio_status dio_world_write_records(dio_world *world, const dio_render_call *call
     world->emitter_texel = job.maps_texel;
     world->emitter_count = 0;
     if (world->features.has_emitters) list_emitters(world);
+    part_instances(world, has_changed);
     dio_range all = {0, world->emitter_texel + world->emitter_count};
     return dio_storage_write(&world->records, call, all, world->texels.items);
 }

@@ -3,6 +3,7 @@
 #include "base/boxes.h"
 #include "base/error.h"
 #include "base/platform/clock.h"
+#include "base/precise.h"
 #include "base/tasks.h"
 
 enum { GRAIN = 8192, LARGEST_KEPT_WORK = 1 << 16 };
@@ -78,6 +79,20 @@ static void share_areas(const dio_shapes *shapes, dio_shape *shape, dio_texel *o
     shape->area = (float)total;
 }
 
+// The areas of a closed surface, as vectors, add up to nothing, and its volume is positive if it faces outwards.
+static bool is_closed(const dio_shapes *shapes, const dio_shape *shape) {
+    dio_dvec3 areas = {0}, start = dio_widen3(corner_of(shapes, 0, 0));
+    double volume = 0;
+    for (size_t i = 0; i < shape->triangle_count; i++) {
+        dio_dvec3 a = dio_widen3(corner_of(shapes, i, 0));
+        dio_dvec3 area = dio_dcross(dio_dsub(dio_widen3(corner_of(shapes, i, 1)), a),
+                                    dio_dsub(dio_widen3(corner_of(shapes, i, 2)), a));
+        areas = dio_dadd(areas, area);
+        volume += dio_ddot(dio_dsub(a, start), area);
+    }
+    return volume > 0 && dio_dlength(areas) < 1e-3 * shape->area;
+}
+
 static dio_status read_mesh(shaping *job) {
     dio_shapes *shapes = job->shapes;
     dio_shape *shape = job->shape;
@@ -145,6 +160,9 @@ static dio_status make_triangles(shaping *job, dio_trace_stats *stats) {
     DIO_TRY(read_mesh(job));
     if (!refits) DIO_TRY(dio_bvh_build(&shape->bvh, job->shapes->boxes.items, shape->triangle_count, false));
     DIO_TRY(upload(job));
+    if (!refits) shape->is_closed = is_closed(job->shapes, shape);
+    if (!shape->pose_hash)
+        DIO_TRY(dio_cut_into_parts(&shape->bvh, job->shapes->boxes.items, shape->root, &shape->parts));
     if (!shape->pose_hash) dio_bvh_free(&shape->bvh);
     if (!shape->pose_hash && shape->triangle_count > LARGEST_KEPT_WORK) free_working_memory(job->shapes);
     dio_trace_stage *stage = refits ? &stats->refit : &stats->topology;
@@ -159,6 +177,7 @@ static void make_sphere(dio_shape *shape, const dio_mesh_data *mesh) {
     shape->root = shape->radius > 0 ? DIO_BVH_SPHERE : DIO_BVH_NOTHING;
     shape->bounds = (dio_bounds){{-1, -1, -1}, {1, 1, 1}};
     shape->area = (float)(4 * DIO_PI);
+    shape->is_closed = true;
 }
 
 static dio_deformation pose_of(const dio_retained_surface *surface, size_t instance) {
@@ -210,6 +229,7 @@ static bool free_shape(void *value, void *context) {
     dio_ranges_give_back(&shapes->trees.ranges, &shape->tree);
     dio_ranges_give_back(&shapes->vertices.ranges, &shape->vertices);
     dio_bvh_free(&shape->bvh);
+    dio_free(shape->parts.items);
     dio_free(shape);
     return true;
 }

@@ -1,7 +1,7 @@
 // Meshes as the tracer holds them: a tree over the triangles, and the vertices. A posed mesh has a shape of its own.
 #pragma once
 
-#include "render/scene/rays/bvh.h"
+#include "render/scene/rays/parts.h"
 #include "render/scene/rays/storage.h"
 #include "render/scene/surface.h"
 
@@ -11,8 +11,10 @@ typedef struct dio_shape {
     dio_mesh mesh;
     uint64_t mesh_version, pose_hash;
     bool is_current, has_colors;
+    bool is_closed; // it encloses a solid, so none of its backs can be seen from outside
     dio_usage usage;
-    dio_bvh bvh; // kept only for a pose
+    dio_bvh bvh;     // kept only for a pose
+    dio_parts parts; // empty for a pose or a small mesh
     dio_range tree, vertices;
     uint32_t root, depth;
     uint32_t first_triangle, triangle_count, areas_texel;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "render/scene/rays/bvh.h"
 
-static uint32_t texel_limit(const dio_render_call *call) {
+uint32_t dio_storage_limit(const dio_render_call *call) {
     uint64_t bytes = DIO_MIN(call->device->max_storage_size, call->device->max_buffer_size);
     return (uint32_t)DIO_MIN(bytes / sizeof(dio_texel), (1U << DIO_BVH_ADDRESS_BITS) - 1);
 }
@@ -12,18 +12,19 @@ static dio_status too_large(const dio_render_call *call, uint64_t texels, const 
     enum { TEXELS_PER_MIB = (1 << 20) / sizeof(dio_texel) };
     return dio_fail_with_fix(DIO_LIMIT, "scene", "Use a smaller scene or picture, or a rasterising method.",
                              "its %s need %llu MiB in one buffer to be path-traced, and this device allows %u", what,
-                             (unsigned long long)(texels / TEXELS_PER_MIB + 1), texel_limit(call) / TEXELS_PER_MIB);
+                             (unsigned long long)(texels / TEXELS_PER_MIB + 1),
+                             dio_storage_limit(call) / TEXELS_PER_MIB);
 }
 
 dio_status dio_check_storage(const dio_render_call *call, uint64_t texels, const char *what) {
-    return texels <= texel_limit(call) ? DIO_OK : too_large(call, texels, what);
+    return texels <= dio_storage_limit(call) ? DIO_OK : too_large(call, texels, what);
 }
 
 dio_status dio_storage_take(dio_storage *storage, const dio_render_call *call, uint64_t count, const char *what,
                             dio_range *range) {
     if (range->count == count) return DIO_OK;
     dio_ranges_give_back(&storage->ranges, range);
-    if (!dio_ranges_have_room(&storage->ranges, count, texel_limit(call))) {
+    if (!dio_ranges_have_room(&storage->ranges, count, dio_storage_limit(call))) {
         return too_large(call, storage->ranges.end + count, what);
     }
     return dio_ranges_take(&storage->ranges, (uint32_t)count, range);
@@ -45,7 +46,7 @@ dio_status dio_storage_write(dio_storage *storage, const dio_render_call *call, 
                              const dio_texel *texels) {
     size_t held = dio_buffer_size(storage->buffer) / sizeof *texels, end = (size_t)range.first + range.count;
     if (end > held) {
-        DIO_TRY(renew(storage, call, DIO_MIN(DIO_MAX(end, held * 2), texel_limit(call)) * sizeof *texels));
+        DIO_TRY(renew(storage, call, DIO_MIN(DIO_MAX(end, held * 2), dio_storage_limit(call)) * sizeof *texels));
     } else if (call->earlier_is_open && storage->renewed != call->serial) {
         // A render that has not been submitted keeps the old buffer, which this write would otherwise get ahead of.
         DIO_TRY(renew(storage, call, held * sizeof *texels));

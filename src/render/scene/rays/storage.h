@@ -10,6 +10,9 @@ typedef struct dio_storage {
     uint64_t renewed; // the serial of the last render that gave it a new buffer
 } dio_storage;
 
+// The texels that one buffer can hold.
+uint32_t dio_storage_limit(const dio_render_call *call);
+
 // Fails with DIO_LIMIT, naming `what`, if one buffer of this device cannot hold that many texels.
 dio_status dio_check_storage(const dio_render_call *call, uint64_t texels, const char *what);
 

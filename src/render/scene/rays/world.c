@@ -5,10 +5,14 @@
 #include "base/platform/clock.h"
 #include "base/precise.h"
 
+#include "render/scene/rays/budget.h"
+
 #include <string.h>
 
 // The eye may be this many times further from the anchor than from what it is nearest, at a cost of 6 bits.
 static const double anchor_slack = 64;
+
+static const dio_shape no_shape = {.root = DIO_BVH_NOTHING, .is_closed = true};
 
 #define HASH_WORDS(seed, ...) dio_hash(seed, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
 
@@ -33,7 +37,7 @@ static uint64_t hash_looks(uint64_t hash, const dio_retained_surface *surface) {
     }
     hash = dio_hash(hash, &source->alpha_mode, sizeof *source - offsetof(dio_material, alpha_mode));
     return HASH_WORDS(hash, material->row.first, surface->given.cast_shadows, surface->given.receive_shadows,
-                      surface->given.shadows_only);
+                      surface->given.shadows_only, surface->given.hook.id);
 }
 
 static void note_features(dio_trace_features *features, const dio_retained_surface *surface) {
@@ -48,22 +52,26 @@ static void note_features(dio_trace_features *features, const dio_retained_surfa
     features->has_cover |= material->alpha_mode != DIO_ALPHA_OPAQUE;
 }
 
-static dio_status survey(dio_world *world, const dio_render_call *call, dio_trace_stats *stats, dio_world_hashes *out) {
-    *out = (dio_world_hashes){1, 1, 1, 1};
+static dio_status survey(dio_world *world, const dio_render_call *call, dio_dvec3 eye, double pose_reach,
+                         dio_trace_stats *stats, dio_world_hashes *out) {
+    *out = (dio_world_hashes){1, 1, 1, 1, 1};
     world->features = (dio_trace_features){0};
     world->surface_shapes.count = 0;
     world->instance_count = 0;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         const dio_retained_surface *surface = world->surfaces.items[i];
         for (uint32_t j = 0; j < (dio_has_many_shapes(surface) ? surface->count : 1); j++) {
-            const dio_shape *shape = NULL;
-            DIO_TRY(dio_shape_for(&world->shapes, call, surface, j, stats, &shape));
+            const dio_shape *shape = &no_shape;
+            bool is_left_out = dio_is_posed(surface) && dio_distance_to_instance(surface, j, eye) > pose_reach;
+            if (!is_left_out) DIO_TRY(dio_shape_for(&world->shapes, call, surface, j, stats, &shape));
             DIO_TRY(dio_array_push(&world->surface_shapes, shape));
             out->placements = HASH_WORDS(out->placements, shape->pose_hash, shape->root, shape->areas_texel);
+            world->features.has_open_faces |= dio_may_be_seen_through(surface, shape);
         }
         out->set = HASH_WORDS(out->set, surface->given.mesh.id, surface->mesh->version, surface->count,
                               surface->given.is_sphere);
         out->placements = hash_placements(out->placements, surface);
+        if (!dio_is_posed(surface)) out->rigid_placements = hash_placements(out->rigid_placements, surface);
         out->maps = dio_hash_maps(out->maps, surface->material);
         out->looks = hash_looks(out->looks, surface);
         note_features(&world->features, surface);
@@ -93,7 +101,7 @@ static dio_dvec3 choose_anchor(const dio_world *world, dio_dvec3 eye, bool may_k
 }
 
 static dio_status update_tree(dio_world *world, const dio_render_call *call, bool rebuilds) {
-    if (rebuilds) DIO_TRY(dio_bvh_build(&world->bvh, world->boxes.items, (uint32_t)world->instance_count, true));
+    if (rebuilds) DIO_TRY(dio_bvh_build(&world->bvh, world->boxes.items, (uint32_t)world->boxes.count, true));
     dio_storage *trees = &world->shapes.trees;
     DIO_TRY(
         dio_storage_take(trees, call, (uint64_t)world->bvh.nodes.count * DIO_NODE_TEXELS, "triangles", &world->tree));
@@ -107,9 +115,10 @@ static dio_status upload(dio_world *world, const dio_render_call *call, const di
     double started = dio_now();
     dio_world_hashes before = world->hashes;
     world->hashes = (dio_world_hashes){0};
-    if (world->instance_count) DIO_TRY(dio_world_write_records(world, call));
+    if (world->instance_count) DIO_TRY(dio_world_write_records(world, call, before.set != now->set));
     if (world->instance_count && (before.set != now->set || before.placements != now->placements)) {
-        bool rebuilds = before.set != now->set || dio_bvh_is_worn(&world->bvh);
+        bool rebuilds =
+            before.set != now->set || world->boxes.count != world->bvh.order.count || dio_bvh_is_worn(&world->bvh);
         DIO_TRY(update_tree(world, call, rebuilds));
         dio_trace_stage *stage = rebuilds ? &stats->acceleration : &stats->refit;
         stage->node_count++;
@@ -130,11 +139,11 @@ static void size_features(dio_world *world) {
 }
 
 dio_status dio_world_update(dio_world *world, const dio_render_call *call, const dio_surface_list *surfaces,
-                            dio_dvec3 eye, dio_trace_stats *stats) {
+                            dio_dvec3 eye, double pose_reach, dio_trace_stats *stats) {
     dio_world_hashes now;
     dio_shapes_collect(&world->shapes);
     DIO_TRY(list_surfaces(world, surfaces));
-    DIO_TRY(survey(world, call, stats, &now));
+    DIO_TRY(survey(world, call, eye, pose_reach, stats, &now));
     world->anchor = choose_anchor(world, eye, now.set == world->hashes.set);
     now.placements = dio_hash(now.placements, &world->anchor, sizeof world->anchor);
     DIO_TRY(dio_trace_maps_update(&world->maps, call, world->surfaces.items, world->surfaces.count, now.maps));

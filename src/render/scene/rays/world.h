@@ -10,7 +10,8 @@ typedef struct dio_trace_features {
     uint8_t map_arrays;
     uint16_t stack_size;
     bool has_spheres, has_emitters, has_cover, has_ground;
-    bool has_tints, has_unlit;
+    bool has_tints, has_unlit, has_open_faces;
+    bool has_table_buffer; // which is up to the view
 } dio_trace_features;
 
 // Each changes with one kind of edit.
@@ -18,7 +19,8 @@ typedef struct dio_world_hashes {
     uint64_t set;        // which instances there are
     uint64_t placements; // where they are, and their poses
     uint64_t maps;
-    uint64_t looks; // their materials and flags
+    uint64_t rigid_placements; // of the surfaces that have no pose
+    uint64_t looks;            // their materials and flags
 } dio_world_hashes;
 
 // Starts zeroed.
@@ -37,7 +39,8 @@ typedef struct dio_world {
     dio_range tree;
     dio_storage records;
     uint32_t emitter_texel, emitter_count;
-    DIO_ARRAY(dio_bounds) boxes;
+    bool is_parted[DIO_MOST_PARTED_INSTANCES]; // by instance; see parts.h
+    DIO_ARRAY(dio_bounds) boxes;               // of the instances, and then of their further parts
     DIO_ARRAY(dio_texel) texels;
 } dio_world;
 
@@ -45,14 +48,19 @@ static inline bool dio_is_traced(const dio_retained_surface *surface) {
     return dio_surface_is_drawn(surface) && dio_is_triangles(surface);
 }
 
-// Once for each render. Floats are most precise near `eye`, which is the first view's.
+// Once for each render. Floats are most precise near `eye`, which is the first view's. Posed instances that are further
+// from it than `pose_reach` are left out.
 dio_status dio_world_update(dio_world *world, const dio_render_call *call, const dio_surface_list *surfaces,
-                            dio_dvec3 eye, dio_trace_stats *stats);
+                            dio_dvec3 eye, double pose_reach, dio_trace_stats *stats);
 
-// Uploads the records that shaders/trace/scene.wgsl reads, and fills `boxes` with the instances' own.
-dio_status dio_world_write_records(dio_world *world, const dio_render_call *call);
+// Uploads the records that shaders/trace/scene.wgsl reads, and fills `boxes`. Which instances are held in
+// parts is settled anew if the set `has_changed`.
+dio_status dio_world_write_records(dio_world *world, const dio_render_call *call, bool has_changed);
 
 // The radiance of the brightest channel, before any map.
 float dio_emission_of(const dio_retained_surface *surface);
+
+// Whether its faces let light through where the camera sees through them (shaders/trace/see_through.wgsl).
+bool dio_may_be_seen_through(const dio_retained_surface *surface, const dio_shape *shape);
 
 void dio_world_free(dio_world *world);

@@ -1,0 +1,155 @@
+#include "render/passes/indirect/indirect.h"
+
+#include "base/error.h"
+#include "render/core/storage.h"
+#include "render/draw/batches.h"
+#include "render/passes/indirect/cache.h"
+#include "render/passes/indirect/changes.h"
+#include "render/passes/indirect/points.h"
+
+enum { FILTER_PASSES = 4 };                           // and one more for a frame, which is noisier
+enum { DIRECTIONS_PER_ROUND = 8, FEWEST_ROUNDS = 8 }; // of a still: its cache is filled in proportion to its samples
+
+// What the views of a renderer use in turn.
+typedef struct workspace {
+    dio_sky sky;
+    dio_buffer samples, denoised[2];
+    dio_lit_points still;
+    dio_light_cache still_cache;
+} workspace;
+
+// What a view keeps in real time.
+typedef struct history {
+    dio_light_cache cache;
+    dio_lit_points frames[2]; // by the timeline's slot
+    uint64_t written[2];      // the serials of the renders that wrote them
+    uint32_t width, height;
+    float light_scales[2];
+    uint32_t ages[2];
+    dio_light_changes changes;
+} history;
+
+static void free_lit_points(dio_lit_points lit) {
+    dio_buffer_destroy(lit.points);
+    dio_buffer_destroy(lit.light);
+}
+
+static void release_workspace(void *state) {
+    workspace *work = state;
+    dio_buffer_destroy(work->sky.table);
+    dio_buffer_destroy(work->samples);
+    dio_buffer_destroy(work->denoised[0]);
+    dio_buffer_destroy(work->denoised[1]);
+    free_lit_points(work->still);
+    dio_light_cache_free(&work->still_cache);
+}
+
+static void release_history(void *state) {
+    history *kept = state;
+    dio_light_cache_free(&kept->cache);
+    free_lit_points(kept->frames[0]);
+    free_lit_points(kept->frames[1]);
+}
+
+static dio_status fit_grid_buffer(const dio_indirect_job *job, dio_buffer *buffer, size_t item_size) {
+    const dio_indirect_grid *grid = &job->uniform.indirect;
+    return dio_fit_storage(&job->context->call, buffer, (size_t)grid->width * grid->height * item_size, 0);
+}
+
+static dio_status fit_lit_points(const dio_indirect_job *job, dio_lit_points *lit) {
+    DIO_TRY(fit_grid_buffer(job, &lit->points, DIO_POINT_BYTES));
+    return fit_grid_buffer(job, &lit->light, DIO_POINT_LIGHT_BYTES);
+}
+
+static dio_status begin_job(dio_indirect_job *job, workspace *work) {
+    const dio_pass_view *view = job->view;
+    dio_trace_stats unreported = {0};
+    dio_tracing tracing = {job->context, view, &unreported};
+    dio_ray_scene *rays = NULL;
+    DIO_TRY(dio_update_ray_scene(&tracing, &rays));
+    DIO_TRY(dio_sky_update(&tracing, (dio_texture){0},
+                           view->environment->is_present ? view->environment->specular : (dio_texture){0}, &work->sky));
+    job->rays = rays;
+    job->sky = &work->sky;
+    uint32_t stride = view->plan->gather_stride;
+    job->uniform.indirect = (dio_indirect_grid){
+        .width = dio_divide_up(view->width, stride), .height = dio_divide_up(view->height, stride), .stride = stride};
+    DIO_TRY(fit_grid_buffer(job, &work->samples, DIO_POINT_SAMPLES_BYTES));
+    DIO_TRY(fit_grid_buffer(job, &work->denoised[0], DIO_POINT_LIGHT_BYTES));
+    return fit_grid_buffer(job, &work->denoised[1], DIO_POINT_LIGHT_BYTES);
+}
+
+static dio_status label(const dio_indirect_job *job, const char *name) {
+    return dio_frame_label(job->context->call.frame, name);
+}
+
+// The steps that stills and frames share, once the cache is ready.
+static dio_status light_points(const dio_indirect_job *job, workspace *work, const dio_indirect_step *step,
+                               dio_lit_points before, dio_lit_points now, dio_gathered_light *out) {
+    DIO_TRY(label(job, "light rays"));
+    DIO_TRY(dio_choose_points(job, now.points));
+    DIO_TRY(dio_gather_samples(job, now.points, out->cache, *step, work->samples));
+    DIO_TRY(label(job, "light filter"));
+    DIO_TRY(dio_accumulate_light(job, work->samples, before, step, now));
+    out->points = now.points;
+    out->grid = job->uniform.indirect;
+    return dio_denoise_light(job, now, work->denoised, FILTER_PASSES + !step->most_samples, &out->light);
+}
+
+static dio_status light_still(dio_indirect_job *job, workspace *work, dio_gathered_light *out) {
+    uint32_t count = job->view->plan->gather_samples;
+    dio_indirect_step step = {
+        .end_sample = count, .most_samples = count, .samples_sky = true, .block_bits = dio_highest_bit(count / 8)};
+    DIO_TRY(fit_lit_points(job, &work->still));
+    DIO_TRY(dio_light_cache_open(&work->still_cache, job, false));
+    DIO_TRY(dio_light_cache_fill(&work->still_cache, job, DIO_MAX(count / DIRECTIONS_PER_ROUND, FEWEST_ROUNDS)));
+    out->cache = work->still_cache.settled;
+    dio_lit_points none = {work->still.points, work->denoised[0]}; // bound, and not read
+    return light_points(job, work, &step, none, work->still, out);
+}
+
+static dio_status light_frame(dio_indirect_job *job, workspace *work, dio_gathered_light *out) {
+    static const dio_state_kind kind = {sizeof(history), release_history, true};
+    const dio_pass_view *view = job->view;
+    const dio_timeline *timeline = &view->history->timeline;
+    history *kept = dio_state_of(&view->history->states, &kind);
+    if (!kept) return DIO_OUT_OF_MEMORY;
+    if (kept->width != view->width || kept->height != view->height) kept->written[0] = kept->written[1] = 0;
+    uint32_t now = timeline->current, before = now ^ 1, frames = 0;
+    bool is_valid = timeline->previous && kept->written[before] == timeline->previous;
+    uint32_t age = kept->ages[now] = is_valid ? kept->ages[before] + 1 : 0;
+    kept->written[now] = 0;
+    kept->width = view->width;
+    kept->height = view->height;
+    kept->light_scales[now] = job->uniform.light_scale;
+    DIO_TRY(dio_choose_light_history(&kept->changes, view, &job->rays->world, !is_valid, &frames));
+
+    DIO_TRY(fit_lit_points(job, &kept->frames[0]));
+    DIO_TRY(fit_lit_points(job, &kept->frames[1]));
+    DIO_TRY(dio_light_cache_open(&kept->cache, job, is_valid));
+    DIO_TRY(dio_light_cache_update(&kept->cache, job, age, frames - DIO_SHORTEST_LIGHT_HISTORY));
+    out->cache = kept->cache.settled;
+    dio_indirect_step step = {.first_sample = age, .end_sample = age + 1};
+    if (is_valid) {
+        step.longest_history = (float)frames;
+        step.history_scale = kept->light_scales[now] / kept->light_scales[before];
+    }
+    DIO_TRY(light_points(job, work, &step, kept->frames[before], kept->frames[now], out));
+    kept->written[now] = job->context->call.serial;
+    return DIO_OK;
+}
+
+dio_status dio_indirect_light_pass(const dio_pass_context *context, const dio_pass_view *view,
+                                   const dio_prepass *prepass, dio_lighting *lighting) {
+    static const dio_state_kind kind = {sizeof(workspace), release_workspace, false};
+    if (view->plan->indirect != DIO_INDIRECT_RAYS) return DIO_OK;
+    if (!dio_has_queues(view, DIO_QUEUE_GBUFFER, DIO_QUEUE_BLENDED)) return DIO_OK;
+    workspace *work = dio_state_of(context->states, &kind);
+    if (!work) return DIO_OUT_OF_MEMORY;
+    dio_indirect_job job = {context, view, prepass, .uniform = view->uniform};
+    DIO_TRY(dio_frame_end_pass(context->call.frame));
+    DIO_TRY(label(&job, "light cache"));
+    DIO_TRY(begin_job(&job, work));
+    return view->plan->gather_samples ? light_still(&job, work, &lighting->rays)
+                                      : light_frame(&job, work, &lighting->rays);
+}

@@ -1,0 +1,269 @@
+// Indirect light by rays, as stills and as frames, against formulas and the path tracer.
+#include "stage.h"
+
+#include <diorama/mesh.h>
+
+#include <string.h>
+
+enum { STILL, FRAMES, PIXELS = STAGE_SIZE * STAGE_SIZE, SETTLING_FRAMES = 30 };
+static const dio_rgb white = {1, 1, 1}, black = {0, 0, 0}, grey = {0.6F, 0.6F, 0.6F};
+
+static void use_rays(void) {
+    if (!test_gpu_info()->has_compute) skip();
+    stage.scene.indirect_light = DIO_INDIRECT_RAYS;
+}
+
+static void render_frames(int count) {
+    stage.scene.method = DIO_METHOD_DEFERRED;
+    stage.scene.occlusion_directions = 0;
+    for (int i = 1; i < count; i++) assert_ok(try_render());
+    render();
+}
+
+static void render_as(int mode) {
+    if (mode == FRAMES) {
+        render_frames(SETTLING_FRAMES);
+        return;
+    }
+    stage.scene.method = DIO_METHOD_FORWARD;
+    stage.scene.occlusion_directions = 256;
+    render();
+}
+
+static float mean_red(void) {
+    float sum = 0;
+    for (size_t i = 0; i < PIXELS; i++) sum += stage.pixels[i].r;
+    return sum / PIXELS;
+}
+
+// Under another id, so that the frames' history is left alone.
+static float traced_red(void) {
+    dio_scene given = stage.scene;
+    stage.scene.id += 1000;
+    stage.scene.method = DIO_METHOD_TRACE;
+    stage.scene.samples = 48;
+    render();
+    dio_renderer_destroy_frame(stage.renderer, stage.scene.id);
+    stage.scene = given;
+    return mean_red();
+}
+
+// A square of that half size, `reach` from `centre` against its normal, which is one of the axes.
+static dio_mat4 facing(dio_vec3 centre, dio_vec3 normal, float reach, float size) {
+    dio_vec3 u = {normal.z, normal.x, normal.y}, v = {fabsf(normal.y), fabsf(normal.z), fabsf(normal.x)};
+    return (dio_mat4){{u.x * size, u.y * size, u.z * size, 0, v.x * size, v.y * size, v.z * size, 0, normal.x, normal.y,
+                       normal.z, 0, centre.x - normal.x * reach, centre.y - normal.y * reach,
+                       centre.z - normal.z * reach, 1}};
+}
+
+// Six single-sided squares, as exporters split a box by material. The first is the far one if they face inwards.
+static dio_material *add_box(dio_vec3 centre, float size, bool faces_inwards, dio_rgb color) {
+    static const dio_vec3 normals[] = {{0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}};
+    dio_material *first = &stage.materials[stage.scene.surface_count];
+    for (size_t i = 0; i < 6; i++) add_matte(facing(centre, normals[i], faces_inwards ? size : -size, size), color);
+    return first;
+}
+
+// The camera stands at the origin of a room from -2 to 2.
+static dio_material *enter_room(dio_rgb color) {
+    stage.camera.view = placed(0, 0, 0, 1);
+    use_perspective(70, DIO_DEPTH_REVERSED);
+    return add_box((dio_vec3){0}, 2, true, color);
+}
+
+// The form factor from a point to a parallel rectangle with a corner straight above it (Howell's catalogue, B-3).
+static double corner_form_factor(double a, double b) {
+    double p = sqrt(1 + a * a), q = sqrt(1 + b * b);
+    return (a / p * atan(b / p) + b / q * atan(a / q)) / (2 * PI);
+}
+
+// From the wall at z = 0 to a square from -1 to 1 at z = 1.6.
+static double form_factor_at(float x, float y) {
+    double covered = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        covered += corner_form_factor((1 + (corner & 1 ? x : -x)) / 1.6, (1 + (corner & 2 ? y : -y)) / 1.6);
+    }
+    return covered;
+}
+
+// The square is behind the camera.
+static dio_material *set_wall_and_square(dio_rgb color) {
+    stage.camera.view = placed(0, 0, -1.5F, 1);
+    add_matte(placed(0, 0, 0, 1.5F), color);
+    return add_matte(facing((dio_vec3){0, 0, 1.6F}, (dio_vec3){0, 0, -1}, 0, 1), black);
+}
+
+static void a_square_hides_and_gives_light_by_its_form_factor(void **state) {
+    use_rays();
+    dio_material *square = set_wall_and_square(white);
+    dio_light *sky = add_light(DIO_LIGHT_AMBIENT, 1);
+    for (int turn = 0; turn < 4; turn++) {
+        bool glows = turn >= 2;
+        square->emissive = glows ? white : black;
+        sky->intensity = glows ? 0 : 1;
+        render_as(turn % 2);
+        for (int step = 0; step < 4; step++) {
+            float x = centre_of(0.3F * (float)step), y = centre_of(0);
+            assert_near(at(x, y).r, glows ? form_factor_at(x, y) : 1 - form_factor_at(x, y), turn % 2 ? 0.06 : 0.03);
+        }
+    }
+}
+
+static void the_bounces_in_a_glowing_room_sum_as_a_geometric_series(void **state) {
+    use_rays();
+    dio_material *walls = enter_room((dio_rgb){0.85F, 0.5F, 0});
+    for (size_t i = 0; i < 6; i++) walls[i].emissive = (dio_rgb){0.1F, 0.1F, 0.1F};
+    for (int mode = STILL; mode <= FRAMES; mode++) {
+        if (mode == FRAMES) render_frames(SETTLING_FRAMES);
+        render_as(mode);
+        assert_near(mean_red(), 0.1 / (1 - 0.85), 0.04);
+        assert_near(at(0.9F, 0.9F).g, 0.1 / (1 - 0.5), 0.015);
+        assert_near(at(0, 0).b, 0.1, 0.002);
+    }
+}
+
+static void a_room_is_sealed_from_inside_and_open_as_a_dollhouse(void **state) {
+    use_rays();
+    enter_room(grey);
+    add_light(DIO_LIGHT_AMBIENT, 1);
+    for (int mode = STILL; mode <= FRAMES; mode++) {
+        render_as(mode);
+        assert_near(mean_red(), 0, 1e-4);
+    }
+    assert_near(traced_red(), 0, 1e-4);
+
+    // From outside, the near wall is open. It fills a fifth of the far one's hemisphere, before any bounce.
+    stage.camera.view = placed(0, 0, -6, 1);
+    use_perspective(20, DIO_DEPTH_REVERSED);
+    float traced = traced_red();
+    assert_true(traced > 0.6 * 0.2);
+    render_as(STILL);
+    assert_near(mean_red(), traced, 0.05 * traced);
+}
+
+// The far faces of a solid are turned away too, but the camera does not see them.
+static void a_solid_of_separate_faces_keeps_its_shadow(void **state) {
+    use_rays();
+    add_matte(placed(0, 0, 0, 1.5F), white);
+    dio_material *faces = add_box((dio_vec3){1.2F, 0, 0.6F}, 0.5F, false, black);
+    add_light(DIO_LIGHT_AMBIENT, 1);
+    stage.camera.view = placed(0.3F, 0, -5, 1);
+    float traced = traced_red();
+    render_as(STILL);
+    float gathered = mean_red();
+    for (size_t i = 0; i < 6; i++) faces[i].double_sided = true;
+    assert_true(traced < 0.97F);
+    assert_near(traced, traced_red(), 0.002);
+    assert_near(gathered, traced, 0.005);
+}
+
+static void a_mirror_shows_what_is_behind_the_camera(void **state) {
+    use_rays();
+    dio_material *mirror = add_matte(placed(0, 0, 0, 1.5F), white);
+    mirror->metallic = 1;
+    mirror->roughness = 0;
+    add_matte(facing((dio_vec3){-2, 0, 6}, (dio_vec3){0, 0, -1}, 0, 2), black)->emissive = (dio_rgb){1, 0, 0};
+    add_matte(facing((dio_vec3){2, 0, 6}, (dio_vec3){0, 0, -1}, 0, 2), black)->emissive = (dio_rgb){0, 1, 0};
+    for (int mode = STILL; mode <= FRAMES; mode++) {
+        render_as(mode);
+        assert_color(at(-0.2F, 0), 0.04, 1, 0, 0, 1);
+        assert_color(at(0.2F, 0), 0.04, 0, 1, 0, 1);
+    }
+    mirror->roughness = 0.6F;
+    float traced = traced_red();
+    render_as(STILL);
+    assert_near(mean_red(), traced, 0.1 * traced);
+}
+
+static void assert_follows_in_thirty_frames(void) {
+    float before = mean_red();
+    render_frames(30);
+    float after = mean_red(), traced = traced_red();
+    assert_true(fmaxf(before, traced) > 2 * fminf(before, traced));
+    assert_near(after, traced, 0.15 * traced);
+    render_frames(40);
+}
+
+// Each change makes the room about ten times as bright or as dark. The lamps shine away from all that the camera sees.
+static void the_light_follows_a_lamp_and_a_door(void **state) {
+    use_rays();
+    enter_room(grey);
+    for (int i = 0; i < 2; i++) {
+        dio_light *lamp = add_light(DIO_LIGHT_SPOT, i ? 0.2F : 2);
+        lamp->direction = (dio_vec3){0, 0, 1};
+        lamp->outer_cone = 1.5F;
+    }
+    render_frames(60);
+    stage.lights[0].position.z = 3; // out of the room
+    assert_follows_in_thirty_frames();
+    add_light(DIO_LIGHT_AMBIENT, 0.05F);
+    render_frames(60);
+    stage.worlds[1].m[12] += 4; // the wall behind the camera slides aside
+    assert_follows_in_thirty_frames();
+    stage.worlds[1].m[12] -= 4;
+    assert_follows_in_thirty_frames();
+}
+
+// A faint surface is not in the prepass, and a solid one is.
+static void blended_surfaces_get_the_light_of_the_room(void **state) {
+    use_rays();
+    dio_material *walls = enter_room(black);
+    for (size_t i = 0; i < 6; i++) walls[i].emissive = (dio_rgb){i == 0 ? 0 : 1, 0, 0};
+    dio_material *card = add_matte(placed(0, 0, -1, 0.5F), white);
+    card->alpha_mode = DIO_ALPHA_BLEND;
+    add_light(DIO_LIGHT_AMBIENT, 5);
+    for (int turn = 0; turn < 4; turn++) {
+        float alpha = card->base_color.a = turn < 2 ? 0.3F : 0.9F;
+        render_as(turn % 2);
+        assert_color(at(0, 0), 0.08 * alpha, alpha, 0, 0, 1);
+    }
+}
+
+static void a_posed_mesh_blocks_light_where_its_pose_puts_it(void **state) {
+    static const uint16_t joints[4][4] = {{0}};
+    static const float weights[4][4] = {{1}, {1}, {1}, {1}};
+    use_rays();
+    set_wall_and_square(white);
+    add_light(DIO_LIGHT_AMBIENT, 1);
+    dio_mesh_data data = quad_data();
+    data.influences = 4;
+    data.joints = joints[0];
+    data.weights = weights[0];
+    dio_mat4 joint = placed(0, 0, 0, 1);
+    last_surface()->mesh = stage_mesh(&data);
+    last_surface()->joints = &joint;
+    last_surface()->joint_count = 1;
+    render_as(FRAMES);
+    joint = placed(-1.5F, 0, 0, 1); // which is 1.5 along the world's x
+    render_as(FRAMES);
+    assert_near(at(0.9F, 0).r, 1 - form_factor_at(-0.6F, 0), 0.06);
+    render_as(STILL);
+    assert_near(at(-0.5F, 0).r, 1 - form_factor_at(-2, 0), 0.03);
+}
+
+static void stills_repeat_exactly_and_a_cut_forgets_the_light(void **state) {
+    static dio_rgba first[PIXELS];
+    use_rays();
+    dio_material *walls = enter_room(grey);
+    walls[1].emissive = white;
+    render_as(STILL);
+    memcpy(first, stage.pixels, sizeof first);
+    render_as(FRAMES);
+    render_as(STILL);
+    assert_memory_equal(first, stage.pixels, sizeof first);
+
+    render_as(FRAMES);
+    assert_true(mean_red() > 0.1F);
+    walls[1].emissive = (dio_rgb){0, 1, 0};
+    stage.camera.is_cut = true;
+    render_frames(1);
+    assert_near(mean_red(), 0, 1e-6);
+}
+
+STAGE_MAIN(STAGE_TEST(a_square_hides_and_gives_light_by_its_form_factor),
+           STAGE_TEST(the_bounces_in_a_glowing_room_sum_as_a_geometric_series),
+           STAGE_TEST(a_room_is_sealed_from_inside_and_open_as_a_dollhouse),
+           STAGE_TEST(a_solid_of_separate_faces_keeps_its_shadow), STAGE_TEST(a_mirror_shows_what_is_behind_the_camera),
+           STAGE_TEST(the_light_follows_a_lamp_and_a_door), STAGE_TEST(blended_surfaces_get_the_light_of_the_room),
+           STAGE_TEST(a_posed_mesh_blocks_light_where_its_pose_puts_it),
+           STAGE_TEST(stills_repeat_exactly_and_a_cut_forgets_the_light))
