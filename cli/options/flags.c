@@ -46,7 +46,7 @@ const flag flags[] = {
     {"tone-map", NULL, DRAWING, GROUP_PICTURE, FLAG_CHOICE, AT(tone_map),
      "how bright light is brought into range", .otherwise = "neutral, which leaves unlit colours alone; none for .exr and .pfm",
      CHOICES({"none", DIO_TONE_MAP_NONE}, {"reinhard", DIO_TONE_MAP_REINHARD}, {"neutral", DIO_TONE_MAP_NEUTRAL},
-             {"aces", DIO_TONE_MAP_ACES})},
+             {"aces", DIO_TONE_MAP_ACES}, {"agx", DIO_TONE_MAP_AGX})},
     {"exposure", "X", DRAWING, GROUP_PICTURE, FLAG_NUMBER, AT(exposure),
      "multiplies the light before the tone map",
      .otherwise = "1, or less if the model's lights would wash out 8 bits", .max = HUGE_NUMBER},

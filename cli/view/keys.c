@@ -138,7 +138,7 @@ static void show_debug_view(const viewer *v, char *out) {
 }
 
 static bool next_tone_map(viewer *v, int step) {
-    v->shot.tone_map = (dio_tone_map)step_round(v->shot.tone_map, step, DIO_TONE_MAP_AUTO, DIO_TONE_MAP_ACES);
+    v->shot.tone_map = (dio_tone_map)step_round(v->shot.tone_map, step, DIO_TONE_MAP_AUTO, DIO_TONE_MAP_AGX);
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include <diorama/buffer.h>
 #include <diorama/bundle.h>
 #include <diorama/canvas.h>
+#include <diorama/color_table.h>
 #include <diorama/compute.h>
 #include <diorama/draw.h>
 #include <diorama/environment.h>

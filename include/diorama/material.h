@@ -54,11 +54,21 @@ typedef struct dio_map {
 } dio_map;
 
 typedef enum dio_alpha_mode {
-    DIO_ALPHA_INFER, // BLEND if base_color.a is below 1, otherwise OPAQUE
+    DIO_ALPHA_INFER, // BLEND if base_color.a is below 1 or `blending` is not OVER, otherwise OPAQUE
     DIO_ALPHA_OPAQUE,
     DIO_ALPHA_MASK,  // nothing is drawn where alpha is below alpha_cutoff
     DIO_ALPHA_BLEND, // drawn last, far to near, without writing depth
 } dio_alpha_mode;
+
+// How a blended surface meets what is behind it. The last two suit particles. The path tracer draws them over its
+// picture, so they light nothing and show in no reflection.
+typedef enum dio_blending {
+    DIO_BLENDING_OVER, // light * alpha + behind * (1 - alpha)
+    DIO_BLENDING_ADD,  // light * alpha + behind: fire and sparks. It casts no shadow, and is in no output.
+    // light + behind * (1 - alpha), for maps whose colours are already multiplied by alpha. One such map can hold both
+    // flame and smoke.
+    DIO_BLENDING_PREMULTIPLIED,
+} dio_blending;
 
 // Colours are linear. Every number must be finite; a factor outside the range that glTF gives it is clamped.
 // Each comment starts with the default. Changing a factor costs one small upload. A pipeline is built the first time
@@ -74,7 +84,8 @@ typedef struct dio_material {
     float alpha_cutoff;        // 0.5
     bool double_sided;         // false; ignored for a volume, which transmits light and has a thickness
     bool unlit;                // false: true shows the base colour alone
-    bool reserved[6];
+    uint8_t blending;          // a dio_blending: OVER. Only the BLEND mode reads it.
+    bool reserved[5];
 
     dio_rgba base_color;      // white; a mesh's vertex colours multiply it
     float metallic;           // 1

@@ -2,6 +2,7 @@
 #ifndef DIORAMA_RENDERER_H
 #define DIORAMA_RENDERER_H
 
+#include <diorama/color_table.h>
 #include <diorama/environment.h>
 #include <diorama/frame.h>
 #include <diorama/gbuffer.h>
@@ -30,6 +31,7 @@ typedef enum dio_tone_map {
     DIO_TONE_MAP_REINHARD,
     DIO_TONE_MAP_NEUTRAL, // Khronos PBR Neutral
     DIO_TONE_MAP_ACES,    // Hill's fit, with a gain of 1 / 0.6
+    DIO_TONE_MAP_AGX,     // Sobotka's, which takes bright colours to white without turning their hue
 } dio_tone_map;
 
 typedef enum dio_encoding {
@@ -157,7 +159,15 @@ typedef struct dio_scene {
     // in this many seconds of `time`; 0.5 suits a walk. `exposure` then multiplies the adapted one.
     // The path tracer ignores it.
     float exposure_adaptation;
-    uint32_t reserved2;
+
+    // 0, off; up to 1. The share of the time since the view's last render for which the shutter is open; films use 0.5.
+    // The path tracer ignores it.
+    float motion_blur;
+    // 0, a pinhole. Above 0, a lens of that radius in world units blurs what is not at `focus_distance`. The path
+    // tracer uses these two unless its own options have a lens.
+    float lens_radius;
+    float focus_distance;    // 1, along the view axis
+    dio_texture color_table; // null. It grades the picture after the tone map; color_table.h has its layout.
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 

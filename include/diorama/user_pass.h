@@ -20,7 +20,7 @@ typedef enum dio_pass_point {
     DIO_PASS_AFTER_OPAQUE,
     // The backdrop is not there yet, so alpha is 0 where nothing has been drawn.
     DIO_PASS_AFTER_TRANSPARENT,
-    // After the backdrop, temporal anti-aliasing, bloom and the vignette. The target has one sample and no depth.
+    // After the backdrop, temporal anti-aliasing, blurs, bloom and the vignette. The target has one sample, no depth.
     DIO_PASS_BEFORE_TONE_MAP,
 } dio_pass_point;
 

@@ -4,6 +4,7 @@ export const TONE_MAP_NONE = 0u;
 export const TONE_MAP_REINHARD = 1u;
 export const TONE_MAP_NEUTRAL = 2u;
 export const TONE_MAP_ACES = 3u;
+export const TONE_MAP_AGX = 4u;
 
 export const ENCODING_LINEAR = 0u;
 export const ENCODING_SRGB = 1u;
@@ -31,6 +32,16 @@ fn aces(color: vec3f) -> vec3f {
     return saturate(curved * toRgb);
 }
 
+// Troy Sobotka's AgX: the primaries are drawn inwards, and 16.5 stops of each go through one S-shaped curve, for a display
+// with a gamma of 2.2. The polynomial is Benjamin Wrensch's fit of that curve.
+fn agx(color: vec3f) -> vec3f {
+    let inset = mat3x3f(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
+    let outset = mat3x3f(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
+    let x = saturate((log2(max(inset * color, vec3f(1e-10))) + 12.47393) / 16.5);
+    let curved = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    return pow(clamp(outset * curved, vec3f(1e-10), vec3f(1.0)), vec3f(2.2));
+}
+
 export fn toneMap(color: vec3f, mode: u32) -> vec3f {
     // Every curve is white long before the limit, which keeps their squares finite.
     let light = clamp(color, vec3f(0.0), vec3f(1e12));
@@ -42,6 +53,9 @@ export fn toneMap(color: vec3f, mode: u32) -> vec3f {
     }
     if (mode == TONE_MAP_ACES) {
         return aces(light);
+    }
+    if (mode == TONE_MAP_AGX) {
+        return agx(light);
     }
     return color;
 }

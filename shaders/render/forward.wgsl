@@ -8,7 +8,9 @@ import { toneMapped, toPerceptual } from "./perceptual";
 import { placeVertex } from "./vertex";
 import { clarityAt, unlitLight, view } from "./view";
 import { layerWeights } from "features";
-import { DEBUG_VIEW, HAS_FOG, IS_BARE, IS_GROUND, IS_PEELED, IS_UNLIT, Varyings, VertexInput } from "variant";
+import {
+    DEBUG_VIEW, HAS_FOG, IS_ADDED, IS_BARE, IS_GROUND, IS_PEELED, IS_PREMULTIPLIED, IS_UNLIT, Varyings, VertexInput,
+} from "variant";
 
 const VIEW_DEBUG_NORMALS = 1u;
 const VIEW_DEBUG_DEPTH = 2u;
@@ -56,8 +58,14 @@ fn shade(in: Varyings, isFrontFacing: bool) -> Shaded {
     if DEBUG_VIEW != 0u && !IS_GROUND {
         return Shaded(vec4f(debugColor(fragment), 1.0), vec4f(0.0));
     }
-    let light = colorOf(fragment, in.clip.xy) * weights.xxxy;
-    let unlit = select(0.0, weights.x, IS_UNLIT && !IS_GROUND) * select(1.0, clarityAt(fragment.position), HAS_FOG);
+    let scales = fragment.blendScales;
+    var light = colorOf(fragment, in.clip.xy) * weights.xxxy * scales.xxxy;
+    if IS_ADDED || IS_PREMULTIPLIED { // the fog's own light replaces only what the surface hides
+        let fog = imageLight(vec4f(0.0, 0.0, 0.0, 1.0), fragment.position).rgb;
+        light = vec4f(max(light.rgb - fog * weights.x * (scales.x - scales.y), vec3f(0.0)), light.a);
+    }
+    let hiding = weights.x * scales.y;
+    let unlit = select(0.0, hiding, IS_UNLIT && !IS_GROUND) * select(1.0, clarityAt(fragment.position), HAS_FOG);
     return Shaded(light, vec4f(unlit, 0.0, 0.0, light.a));
 }
 

@@ -7,7 +7,8 @@ import { readFactors } from "./material_row";
 import { directionToEye, unitOr, view } from "./view";
 import { MapSite } from "map_source";
 import {
-    carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_BLENDED, IS_MASKED, IS_TRIANGLES, Varyings,
+    carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_ADDED, IS_BLENDED, IS_MASKED, IS_PREMULTIPLIED, IS_TRIANGLES,
+    Varyings,
 } from "variant";
 
 export struct Fragment {
@@ -17,7 +18,11 @@ export struct Fragment {
     faceNormal: vec3f, // of the triangle itself, on the side that is seen
     isFront: bool,
     isCutOut: bool,
+    blendScales: vec2f, // from the material's alpha to what multiplies its light, and to how much it hides
 }
+
+// A surface that adds light keeps this much alpha, so that it has a place in the order of each pixel.
+const LEAST_ALPHA = 1e-4;
 
 export fn readFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
     let position = in.positionAndScale.xyz;
@@ -42,5 +47,11 @@ export fn readFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
 
     let isCutOut = IS_MASKED && material.baseColor.a < factors.alphaCutoff;
     material.baseColor.a = select(1.0, saturate(material.baseColor.a), IS_BLENDED);
-    return Fragment(material, position, toEye, faceNormal, side > 0.0, isCutOut);
+    var blendScales = vec2f(1.0);
+    if IS_ADDED || IS_PREMULTIPLIED {
+        let shares = select(vec2f(1.0, material.baseColor.a), vec2f(material.baseColor.a, 0.0), IS_ADDED);
+        material.baseColor.a = max(shares.y, LEAST_ALPHA);
+        blendScales = shares / material.baseColor.a;
+    }
+    return Fragment(material, position, toEye, faceNormal, side > 0.0, isCutOut, blendScales);
 }

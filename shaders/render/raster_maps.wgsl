@@ -5,7 +5,7 @@ import { locateMap, MAP_BASE_COLOR, MapPoint, unpremultiplied, wrapped } from "d
 import { tangentFrame, tangentFromSteps } from "diorama/render/tangents";
 import { view } from "diorama/render/view";
 import {
-    HAS_TANGENTS, IS_BLENDED, IS_MASKED, MAPS, PADDED_MAPS, sampleMap, sampleMapGrad, WRAPPING_MAPS,
+    HAS_TANGENTS, IS_BLENDED, IS_MASKED, IS_PREMULTIPLIED, MAPS, PADDED_MAPS, sampleMap, sampleMapGrad, WRAPPING_MAPS,
 } from "variant";
 
 export struct MapSite {
@@ -41,7 +41,7 @@ export fn readMap(site: MapSite, slot: u32, offset: vec2f) -> vec4f {
     if IS_MASKED && slot == MAP_BASE_COLOR {
         return cutOutSample(at, filtered);
     }
-    return select(filtered, unpremultiplied(at, filtered), IS_BLENDED && slot == MAP_BASE_COLOR);
+    return select(filtered, unpremultiplied(at, filtered), IS_BLENDED && !IS_PREMULTIPLIED && slot == MAP_BASE_COLOR);
 }
 
 // The unit tangent and bitangent, on the side that is seen.

@@ -106,7 +106,8 @@ static void choose_middle(builder *b, run *range, uint32_t depth) {
     cut best = {.cost = INFINITY};
     for (size_t axis = 0; axis < 3 && depth < DEEPEST_CHOICE; axis++) {
         float start = dio_component(centres.min, axis), length = dio_component(centres.max, axis) - start;
-        if (length > 0) improve_cut(b, range, (cut){.axis = axis, .start = start, .scale = (float)BINS / length}, &best);
+        if (length > 0)
+            improve_cut(b, range, (cut){.axis = axis, .start = start, .scale = (float)BINS / length}, &best);
     }
     if (count <= b->largest_leaf && !(best.cost < ((float)count - split_cost) * range->area)) return;
     uint32_t middle = best.bin ? partition(b->items, range, &best) : range->begin;

@@ -4,9 +4,11 @@
 
 #include "base/error.h"
 #include "render/draw/batches.h"
+#include "render/passes/added_light.h"
 #include "render/passes/ambient_occlusion.h"
 #include "render/passes/backdrop.h"
 #include "render/passes/bloom.h"
+#include "render/passes/camera_blur.h"
 #include "render/passes/culling/culling.h"
 #include "render/passes/deferred.h"
 #include "render/passes/exposure.h"
@@ -71,14 +73,17 @@ static dio_status finish_picture(const dio_pass_context *context, const dio_pass
     const dio_prepass *prepass = &shared->prepass;
     if (shared->lines.encode) DIO_TRY(dio_run_user_pass(context, view, &shared->lines, prepass, image));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_AFTER_TRANSPARENT, prepass, image));
+    DIO_TRY(dio_added_light_pass(context, view, image));
     DIO_TRY(dio_backdrop_pass(context, view, image));
     dio_texture gain;
     DIO_TRY(dio_exposure_pass(context, view, image, &gain));
     DIO_TRY(dio_temporal_antialiasing_pass(context, view, prepass->velocity, gain, image));
+    dio_texture depth = view->plan->prepass & DIO_NEEDS_DEPTH ? prepass->depth : image->depth;
+    DIO_TRY(dio_depth_of_field_pass(context, view, depth, image));
+    DIO_TRY(dio_motion_blur_pass(context, view, prepass->velocity, image));
     DIO_TRY(dio_bloom_pass(context, view, image));
     DIO_TRY(dio_vignette_pass(context, view, image));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_BEFORE_TONE_MAP, prepass, image));
-    dio_texture depth = view->plan->prepass & DIO_NEEDS_DEPTH ? prepass->depth : image->depth;
     return dio_tone_map_pass(context, view, image, depth, &shared->sums);
 }
 

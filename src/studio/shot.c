@@ -111,7 +111,7 @@ static dio_status check_numbers(const dio_shot *shot) {
         WITHIN(shot, samples, 0, MOST_SAMPLES),
         WITHIN(shot, background, DIO_BACKGROUND_TRANSPARENT, DIO_BACKGROUND_COLOR),
         WITHIN(shot, background_color, 0, 0xFFFFFF),
-        WITHIN(shot, tone_map, DIO_TONE_MAP_AUTO, DIO_TONE_MAP_ACES),
+        WITHIN(shot, tone_map, DIO_TONE_MAP_AUTO, DIO_TONE_MAP_AGX),
         WITHIN(shot, encoding, DIO_ENCODING_AUTO, DIO_ENCODING_GAMMA_2_2),
         AUTOMATIC_OR_WITHIN(shot, exposure, 0, HUGE_NUMBER),
         WITHIN(shot, bloom, 0, 1),

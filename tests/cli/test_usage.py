@@ -35,7 +35,7 @@ class Usage(CommandTest):
             "info a.glb --size 8x8": "info has no flag --size",
             f"{render} --shiny": "no flag --shiny",
             f"{render} --stats=yes": "takes no value",
-            f"{render} --tone-map filmic": "none|reinhard|neutral|aces",
+            f"{render} --tone-map filmic": "none|reinhard|neutral|aces|agx",
             f"{render} --fov 30 --ortho 2": "--fov and --ortho",
             f"{render} --camera 0 --eye 1,2,3": "--camera and --eye",
             f"{render} --eye 1,2,3 --target 1,2,3": "must differ",

@@ -176,7 +176,65 @@ static void many_more_layers_than_are_peeled_blend_in_order(void **state) {
     assert_color(at(0, 0), 0.01, expected.r, expected.g, expected.b, expected.a);
 }
 
-STAGE_MAIN(STAGE_TEST(many_more_layers_than_are_peeled_blend_in_order),
+// Over a blue wall: half-clear red, then half of a green that adds, then a map whose texel is red light with no alpha.
+static void added_and_premultiplied_light_keep_their_order(void **state) {
+    add_unlit(placed(0, 0, 0, 1), BLUE);
+    add_unlit(placed(0, 0, 3, 1), (dio_rgba){1, 0, 0, 0.5F});
+    add_unlit(placed(0, 0, 2, 1), (dio_rgba){0, 1, 0, 0.5F})->blending = DIO_BLENDING_ADD;
+    dio_material *flame = add_unlit(placed(0, 0, 1, 1), WHITE);
+    flame->blending = DIO_BLENDING_PREMULTIPLIED;
+    flame->maps[DIO_MAP_BASE_COLOR].image = stage_image(2, 1, (const uint8_t[]){255, 0, 0, 0, 0, 0, 0, 255});
+    flame->maps[DIO_MAP_BASE_COLOR].mag_filter = DIO_FILTER_NEAREST;
+    stage.scene.transparency_layers = 1;
+    for (stage.scene.transparency = 0; stage.scene.transparency <= DIO_TRANSPARENCY_PIXEL; stage.scene.transparency++) {
+        render();
+        assert_color(at(-0.5F, 0), 0.003, 1, 0.25F, 0.5F, 1);
+        assert_color(at(0.5F, 0), 0.003, 0.5F, 0.25F, 0, 1);
+    }
+}
+
+static void added_light_is_dimmed_by_fog_and_shows_over_nothing(void **state) {
+    add_unlit(placed(0, 0, 0, 1), (dio_rgba){0, 1, 0, 0.5F})->blending = DIO_BLENDING_ADD;
+    stage.scene.fog_color = (dio_rgb){1, 0, 0}, stage.scene.fog_density = logf(2) / 5;
+    render();
+    assert_color(at(0, 0), 0.003, 0, 0.25F, 0, 0.25F);
+    stage.scene.fog_density = 0, stage.scene.background = BLUE;
+    stage.scene.method = test_gpu_info()->has_compute ? DIO_METHOD_TRACE : DIO_METHOD_FORWARD;
+    render();
+    assert_color(at(0, 0), 0.003, 0, 0.5F, 1, 1);
+}
+
+// The instances are in no order. Each is opaque, so the one that is drawn last shows.
+static void two_thousand_sorted_instances_are_one_draw(void **state) {
+    enum { COUNT = 2000, NEAREST = 1234 };
+    static dio_mat4 worlds[COUNT];
+    for (int i = 0; i < COUNT; i++) worlds[i] = placed(0, 0, (float)(i * 617 % COUNT) / (float)COUNT, 0.1F);
+    worlds[NEAREST].m[14] = 2;
+    dio_instances collection = {0};
+    static dio_instance ids[COUNT];
+    assert_ok(
+        dio_instances_create(COUNT, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, &RED}), &collection));
+    assert_ok(dio_instances_add_many(collection, COUNT, NULL, 0, ids));
+    assert_ok(dio_instances_set_worlds(collection, ids, COUNT, worlds, COUNT, 0));
+    assert_ok(dio_instances_set(collection, ids[NEAREST], DIO_VALUES(DIO_FLOATS("tint", 0, 1, 0, 1))));
+    add_unlit(placed(0, 0, 0, 1), WHITE)->alpha_mode = DIO_ALPHA_BLEND;
+    stage.scene.transparency = DIO_TRANSPARENCY_INSTANCE;
+    last_surface()->transforms = worlds, last_surface()->transform_count = COUNT;
+    render();
+    assert_int_equal(stage.stats.gpu_draw_count, 1);
+    assert_color(at(0, 0), 0.002, 1, 1, 1, 1);
+    last_surface()->transform_count = 0, last_surface()->instances = collection,
+    last_surface()->color_attribute = "tint";
+    render();
+    assert_int_equal(stage.stats.gpu_draw_count, 1);
+    assert_green(at(0, 0));
+    dio_instances_destroy(collection);
+}
+
+STAGE_MAIN(STAGE_TEST(added_and_premultiplied_light_keep_their_order),
+           STAGE_TEST(added_light_is_dimmed_by_fog_and_shows_over_nothing),
+           STAGE_TEST(two_thousand_sorted_instances_are_one_draw),
+           STAGE_TEST(many_more_layers_than_are_peeled_blend_in_order),
            STAGE_TEST(crossing_quads_blend_in_their_true_order_on_each_side),
            STAGE_TEST(a_yellow_pane_over_a_cyan_one_is_green), STAGE_TEST(blended_surfaces_go_last_and_far_to_near),
            STAGE_TEST(instance_order_interleaves_surfaces), STAGE_TEST(glass_shows_the_opaque_surfaces_in_linear_light),

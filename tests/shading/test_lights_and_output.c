@@ -85,10 +85,17 @@ static void aces_is_hills_fit(void **state) {
                -0.10208 * r + 1.10813 * g - 0.00605 * b, -0.00327 * r - 0.07276 * g + 1.07602 * b, 1e-5);
 }
 
+// The curve is made to pass through a display's middle at middle grey, and the fit is within 1% of it there.
+static void agx_keeps_middle_grey_and_whitens_a_bright_primary(void **state) {
+    double grey = pow(0.5, 2.2);
+    assert_rgb(mapped(0.18f, 0.18f, 0.18f, DIO_TONE_MAP_AGX), grey, grey, grey, 4e-3);
+    assert_rgb(mapped(0, 0, 300, DIO_TONE_MAP_AGX), 1, 1, 1, 4e-3);
+}
+
 static void every_curve_runs_from_black_to_white(void **state) {
-    for (dio_tone_map curve = DIO_TONE_MAP_REINHARD; curve <= DIO_TONE_MAP_ACES; curve++) {
+    for (dio_tone_map curve = DIO_TONE_MAP_REINHARD; curve <= DIO_TONE_MAP_AGX; curve++) {
         assert_rgb(mapped(0, -1, 0, curve), 0, 0, 0, 1e-6);
-        assert_rgb(mapped(3e38f, 3e38f, 3e38f, curve), 1, 1, 1, 1e-4);
+        assert_rgb(mapped(3e38f, 3e38f, 3e38f, curve), 1, 1, 1, curve == DIO_TONE_MAP_AGX ? 4e-3 : 1e-4);
     }
 }
 
@@ -111,5 +118,5 @@ static void fog_is_exponential_in_distance(void **state) {
 
 GPU_TEST_MAIN(TEST(a_directional_light_is_in_lux), TEST(a_point_light_is_in_candela),
               TEST(a_spot_fades_between_its_cones), TEST(none_and_reinhard), TEST(neutral_keeps_colors_below_its_knee),
-              TEST(aces_is_hills_fit), TEST(every_curve_runs_from_black_to_white), TEST(encodings),
-              TEST(fog_is_exponential_in_distance))
+              TEST(aces_is_hills_fit), TEST(agx_keeps_middle_grey_and_whitens_a_bright_primary),
+              TEST(every_curve_runs_from_black_to_white), TEST(encodings), TEST(fog_is_exponential_in_distance))

@@ -77,6 +77,7 @@ static dio_mesh random_mesh(uint32_t triangle_count) {
 static dio_material random_material(dio_image picture) {
     dio_material material = dio_material_defaults();
     material.alpha_mode = (dio_alpha_mode)pick(4);
+    material.blending = (uint8_t)(seed / 16 % 3);
     material.double_sided = one_in(2);
     material.unlit = one_in(8);
     material.emissive.r = (float)pick(2);
@@ -130,7 +131,7 @@ static void choose_effects(dio_scene *scene) {
     scene->occlusion_directions = 16 * pick(2);
     if (one_in(4)) scene->indirect_light = DIO_INDIRECT_RAYS;
     scene->bloom = one_in(4) ? 0.1F : 0;
-    scene->vignette = scene->bloom;
+    scene->vignette = scene->motion_blur = scene->lens_radius = scene->bloom;
     scene->exposure_adaptation = scene->ambient_occlusion ? 0.5F : 0;
     scene->msaa = one_in(4);
     scene->temporal_antialiasing = one_in(3);

@@ -61,7 +61,7 @@ static void a_batch(void **state) {
 static void the_tone_map(void **state) {
     typedef dio_tone_map_uniform in_c;
     ASSERT_LAYOUT("diorama/render/tone_map", "output", F(flat_backdrop), F(exact_backdrop), F(corner), F(sample_weight),
-                  F(is_straight), F(keeps_empty_pixels), F(has_unlit), F(mean_encoding));
+                  F(is_straight), F(keeps_empty_pixels), F(has_unlit), F(mean_encoding), F(is_graded));
 }
 
 static void the_tracer(void **state) {

@@ -70,7 +70,7 @@ const pictureReaders = {
   samples: whole("samples", 1, 4096),
   background,
   glass: choice("glass_shows_environment", ["transparent", "env"]),
-  "tone-map": choice("tone_map", ["none", "reinhard", "neutral", "aces"]),
+  "tone-map": choice("tone_map", ["none", "reinhard", "neutral", "aces", "agx"]),
   exposure: number("exposure"),
   bloom: number("bloom", 0, 1),
   "double-sided": present("double_sided"),

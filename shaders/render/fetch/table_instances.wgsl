@@ -1,4 +1,4 @@
-// The instances that the CPU kept (src/render/view/cpu_culling.h). Each is three rows of its matrix,
+// The instances that the CPU kept or sorted (src/render/view/cpu_culling.h). Each is three rows of its matrix,
 // its slot, and its attributes.
 import { batch } from "../batch";
 import { renderFloats, renderWord } from "../tables";

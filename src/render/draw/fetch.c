@@ -97,7 +97,7 @@ const dio_fetch_method dio_fetch_methods[DIO_FETCHES] = {
     [DIO_FETCH_STREAMS] = {NULL, false, true, with_instances, NULL, draw_instances},
     [DIO_FETCH_VISIBLE_INSTANCES] = {"visible_instances", false, false, mesh_alone, describe_records,
                                      draw_visible_instances},
-    [DIO_FETCH_TABLE_INSTANCES] = {"table_instances", false, false, mesh_alone, describe_table, draw_instances},
+    [DIO_FETCH_TABLE_INSTANCES] = {"table_instances", false, true, mesh_alone, describe_table, draw_instances},
     [DIO_FETCH_VISIBLE_TRIANGLES] = {"visible_triangles", true, true, visible_indices, describe_triangles,
                                      draw_visible_triangles},
     [DIO_FETCH_MERGED] = {"merged", true, true, merged_indices, NULL, draw_merged},

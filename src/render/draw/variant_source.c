@@ -70,6 +70,8 @@ static void write_surface_constants(dio_text *out, const dio_surface_key *surfac
     write_flag(out, "IS_UNLIT", material->unlit);
     write_flag(out, "IS_MASKED", material->alpha_mode == DIO_ALPHA_MASK);
     write_flag(out, "IS_BLENDED", material->alpha_mode == DIO_ALPHA_BLEND);
+    write_flag(out, "IS_ADDED", material->blending == DIO_BLENDING_ADD);
+    write_flag(out, "IS_PREMULTIPLIED", material->blending == DIO_BLENDING_PREMULTIPLIED);
     write_number(out, "LAYERS", material->layers);
     write_number(out, "MAPS", material->maps);
     write_number(out, "WRAPPING_MAPS", material->wrapping_maps);

@@ -26,7 +26,7 @@ DIO_DEFINE_DEFAULTS(dio_light, dio_light, reserved, .color = WHITE, .intensity =
 
 DIO_DEFINE_DEFAULTS(dio_camera, dio_camera, reserved, .view = DIO_MAT4_IDENTITY, .projection = DIO_MAT4_IDENTITY);
 
-DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, reserved2, .background = {0, 0, 0, 1}, .exposure = 1,
+DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, color_table, .focus_distance = 1, .background = {0, 0, 0, 1}, .exposure = 1,
                     .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .samples = 1, .shadow_size = 2048,
                     .shadow_softness = 1, .transparency_layers = 4, .transmission = true);
 
@@ -44,5 +44,6 @@ DIO_DEFINE_DEFAULTS(dio_renderer_options, dio_renderer, reserved, .max_anisotrop
 dio_alpha_mode dio_material_alpha_mode(const dio_material *material) {
     if (!material || !DIO_HAS_FIELD(material, alpha_mode)) return DIO_ALPHA_OPAQUE;
     if (material->alpha_mode != DIO_ALPHA_INFER) return material->alpha_mode;
+    if (DIO_HAS_FIELD(material, blending) && material->blending != DIO_BLENDING_OVER) return DIO_ALPHA_BLEND;
     return DIO_HAS_FIELD(material, base_color) && material->base_color.a < 1 ? DIO_ALPHA_BLEND : DIO_ALPHA_OPAQUE;
 }

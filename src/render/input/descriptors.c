@@ -5,6 +5,8 @@
 #include "base/vector.h"
 #include "render/core/matrices.h"
 
+#include <string.h>
+
 enum {
     MAX_SAMPLES = 4096,
     MAX_SURFACES = 1 << 24,
@@ -57,7 +59,7 @@ static fault fault_in_settings(const dio_scene *s) {
     EXPECT(are_nonnegative(&s->fog_density, 1), "fog_density", not_nonnegative);
     EXPECT(are_nonnegative(&s->exposure, 1), "exposure", not_nonnegative);
     EXPECT(are_nonnegative(&s->exposure_adaptation, 1), "exposure_adaptation", not_nonnegative);
-    EXPECT(s->tone_map >= DIO_TONE_MAP_AUTO && s->tone_map <= DIO_TONE_MAP_ACES, "tone_map", not_enumerator);
+    EXPECT(s->tone_map >= DIO_TONE_MAP_AUTO && s->tone_map <= DIO_TONE_MAP_AGX, "tone_map", not_enumerator);
     EXPECT(s->encoding >= DIO_ENCODING_AUTO && s->encoding <= DIO_ENCODING_GAMMA_2_2, "encoding", not_enumerator);
     EXPECT((unsigned)s->view <= DIO_VIEW_DEBUG_DEPTH, "view", not_enumerator);
     EXPECT(isfinite(s->time), "time", not_finite);
@@ -78,6 +80,9 @@ static fault fault_in_effects(const dio_scene *s) {
     EXPECT((unsigned)s->indirect_light <= DIO_INDIRECT_RAYS, "indirect_light", not_enumerator);
     EXPECT(s->bloom >= 0 && s->bloom <= 1, "bloom", "must be from 0 to 1");
     EXPECT(s->vignette >= 0 && s->vignette <= 1, "vignette", "must be from 0 to 1");
+    EXPECT(s->motion_blur >= 0 && s->motion_blur <= 1, "motion_blur", "must be from 0 to 1");
+    EXPECT(are_nonnegative(&s->lens_radius, 1), "lens_radius", not_nonnegative);
+    EXPECT(s->focus_distance > 0 && isfinite(s->focus_distance), "focus_distance", "must be finite and above 0");
     EXPECT(s->transparency_layers >= 1 && s->transparency_layers <= 8, "transparency_layers", "must be from 1 to 8");
     return (fault){0};
 }
@@ -212,6 +217,17 @@ static dio_status read_trace_options(const dio_trace_options *given, dio_trace_o
     return DIO_OK;
 }
 
+static dio_status check_color_table(dio_texture table) {
+    dio_texture_info info = dio_texture_info_defaults();
+    if (!table.id) return DIO_OK;
+    DIO_TRY(dio_texture_get_info(table, &info));
+    bool decodes = strstr(dio_format_name(info.format), "srgb");
+    if (info.height > 1 && info.width == info.height * info.height && !decodes) return DIO_OK;
+    return dio_fail(DIO_RENDER_VALUE, "scene.color_table",
+                    "is %u x %u %s, but must be N * N x N, in a format that is not sRGB", info.width, info.height,
+                    dio_format_name(info.format));
+}
+
 static dio_status read_pass(const dio_scene *scene, size_t index, dio_user_pass *out) {
     dio_path_text path = dio_format_path("scene.passes[%zu]", index);
     *out = dio_user_pass_defaults();
@@ -229,6 +245,9 @@ dio_status dio_read_scene(const dio_scene *given, dio_checked_scene *out) {
     DIO_TRY(check_arrays(scene));
     for (size_t i = 0; i < scene->pass_count; i++) DIO_TRY(read_pass(scene, i, &out->passes[i]));
     DIO_TRY(read_trace_options(scene->method == DIO_METHOD_TRACE ? scene->trace : NULL, &out->trace));
+    if (scene->method == DIO_METHOD_TRACE && out->trace.lens_radius == 0 && scene->lens_radius > 0)
+        out->trace.lens_radius = scene->lens_radius, out->trace.focus_distance = scene->focus_distance;
+    DIO_TRY(check_color_table(scene->color_table));
     return read_environment(scene->environment, &out->environment);
 }
 

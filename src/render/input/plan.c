@@ -50,6 +50,7 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
     plan->exposure = scene->exposure;
     plan->bloom = scene->bloom;
     plan->vignette = scene->vignette;
+    plan->color_table = scene->color_table;
     plan->keeps_unlit = scene->tone_map == DIO_TONE_MAP_AUTO && !is_float;
     if (scene->tone_map != DIO_TONE_MAP_AUTO) plan->tone_map = scene->tone_map;
     if (plan->keeps_unlit) plan->tone_map = DIO_TONE_MAP_NEUTRAL;
@@ -102,6 +103,7 @@ static void plan_rasterising(const dio_scene *scene, const dio_checked_view *vie
     plan->shadows = scene->shadows;
     plan->separates_sun = plan->shadows;
     if (has_half_floats(gpu)) plan->adaptation_seconds = scene->exposure_adaptation;
+    if (has_half_floats(gpu)) plan->motion_blur = scene->motion_blur, plan->lens_radius = scene->lens_radius;
     plan_indirect_light(scene, view, call, plan);
 }
 
@@ -132,6 +134,8 @@ static void plan_finishing(const dio_checked_scene *scene, dio_plan *plan) {
 static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view *view, dio_plan *plan) {
     uint32_t needs = 0;
     for (size_t i = 0; i < scene->scene.pass_count; i++) needs |= scene->passes[i].needs;
+    if (plan->lens_radius > 0) needs |= DIO_NEEDS_DEPTH;
+    if (plan->motion_blur > 0) needs |= DIO_NEEDS_VELOCITY;
     // The picture's own depth will do, unless it is multisampled, or the caller's target wants the pixels' centres.
     bool writes_depth = view->target.depth_format != DIO_FORMAT_NONE;
     if ((plan->msaa && needs & DIO_NEEDS_DEPTH) || (writes_depth && (plan->msaa || plan->samples > 1))) {

@@ -23,6 +23,10 @@ dio_rgba dio_flat_backdrop(const dio_pass_view *view) {
     return (dio_rgba){color.r * scale, color.g * scale, color.b * scale, color.a};
 }
 
+bool dio_backdrop_is_opaque(const dio_pass_view *view) {
+    return kind_of(view) != BACKDROP_FLAT || dio_flat_backdrop(view).a == 1;
+}
+
 // Draws `picture` over the backdrop, or over nothing, in the open pass.
 static dio_status draw(const dio_pass_context *context, const dio_pass_view *view, const char *entry,
                        const dio_hdr_image *picture, bool has_backdrop) {

@@ -7,6 +7,9 @@
 // The flat colour, premultiplied and in the image's scale; zero if the backdrop is of another kind.
 dio_rgba dio_flat_backdrop(const dio_pass_view *view);
 
+// Whether the backdrop is light that fills every pixel. An exact colour and the caller's picture are not.
+bool dio_backdrop_is_opaque(const dio_pass_view *view);
+
 // Puts the backdrop behind the image. A flat one that no other pass will see is left to the tone map, to save a pass.
 dio_status dio_backdrop_pass(const dio_pass_context *context, const dio_pass_view *view, dio_hdr_image *image);
 

@@ -9,7 +9,7 @@ typedef struct dio_tone_map_uniform {
     dio_rgba flat_backdrop, exact_backdrop;
     int32_t corner[2];
     float sample_weight;
-    uint32_t is_straight, keeps_empty_pixels, has_unlit, mean_encoding, padding;
+    uint32_t is_straight, keeps_empty_pixels, has_unlit, mean_encoding, is_graded;
 } dio_tone_map_uniform;
 
 // The mean of a still's samples so far, which goes back and forth between two targets. Null for a single sample.

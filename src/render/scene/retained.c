@@ -87,7 +87,7 @@ static void update_keys(retention *r, dio_retained_surface *surface, dio_surface
     key.faces_inwards = mesh->faces_inwards && !key.material.double_sided;
     key.is_ground = surface->given.shadows_only;
     key.hook = surface->given.hook;
-    if (key.is_ground) key.material.alpha_mode = DIO_ALPHA_BLEND;
+    if (key.is_ground) key.material.alpha_mode = DIO_ALPHA_BLEND, key.material.blending = DIO_BLENDING_OVER;
     bool has_same_key = surface->sort_key.mesh && memcmp(&key, &surface->key, sizeof key) == 0;
     dio_sort_key sort_key;
     memset(&sort_key, 0, sizeof sort_key);

@@ -71,7 +71,7 @@ dio_status dio_assign_rows(dio_instance_rows *rows, const dio_surface_list *orde
     return DIO_OK;
 }
 
-static dio_instance_row row_of(const dio_retained_surface *surface, uint32_t instance) {
+dio_instance_row dio_row_of(const dio_retained_surface *surface, uint32_t instance) {
     const dio_mat4 *world = dio_world_of(surface, instance);
     dio_instance_row row = {*world, surface->sort_key.material_texel, surface->index + 1, instance, instance};
     if (surface->id_offset) memcpy(&row.pick_id, (const char *)world + surface->id_offset, sizeof row.pick_id);
@@ -82,7 +82,7 @@ dio_status dio_write_stretch(dio_instance_rows *rows, const dio_retained_surface
                              dio_range *out_written) {
     *out_written = (dio_range){0};
     for (uint32_t i = first; i < DIO_MIN(first + DIO_ROWS_PER_STRETCH, surface->count); i++) {
-        dio_instance_row wanted = row_of(surface, i);
+        dio_instance_row wanted = dio_row_of(surface, i);
         dio_instance_row *row = &rows->rows.items[surface->first_row + i];
         if (memcmp(row, &wanted, sizeof wanted) == 0) continue;
         if (!dio_is_finite_affine(&wanted.world)) {

@@ -36,6 +36,8 @@ static inline uint32_t dio_record_words(const dio_retained_surface *surface) {
     return (uint32_t)((surface->collection ? surface->world_stride : sizeof(dio_instance_row)) / sizeof(uint32_t));
 }
 
+dio_instance_row dio_row_of(const dio_retained_surface *surface, uint32_t instance);
+
 // Gives each surface that has rows its `first_row` and its geometry.
 dio_status dio_assign_rows(dio_instance_rows *rows, const dio_surface_list *order, const dio_render_call *call);
 

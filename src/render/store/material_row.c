@@ -58,6 +58,8 @@ dio_status dio_check_material(const dio_material *material, const char *path) {
     if ((unsigned)material->alpha_mode > DIO_ALPHA_BLEND) {
         return dio_fail(DIO_RENDER_VALUE, DIO_PATH("%s.alpha_mode", path), "is no dio_alpha_mode");
     }
+    if (material->blending > DIO_BLENDING_PREMULTIPLIED)
+        return dio_fail(DIO_RENDER_VALUE, DIO_PATH("%s.blending", path), "is no dio_blending");
     for (size_t i = 0; i < DIO_COUNT_OF(numeric_fields); i++) {
         const float *numbers = (const float *)((const char *)material + numeric_fields[i].offset);
         if (dio_all_finite(numbers, numeric_fields[i].count)) continue;
@@ -114,6 +116,7 @@ dio_material_key dio_material_key_of(const dio_material *material) {
         .double_sided = material->double_sided && !is_volume(material),
         .unlit = material->unlit,
     };
+    if (key.alpha_mode == DIO_ALPHA_BLEND) key.blending = material->blending;
     for (size_t slot = 0; slot < DIO_USED_MAP_SLOTS; slot++) {
         const dio_map *map = &material->maps[slot];
         if ((map->image.id || map->texture.id) && slot_matters(slot, &key)) key.maps |= 1U << slot;
@@ -132,7 +135,8 @@ bool dio_slot_is_srgb(dio_map_slot slot) {
 bool dio_map_is_premultiplied(const dio_material *material, dio_map_slot slot) {
     if (slot != DIO_MAP_BASE_COLOR) return false;
     dio_alpha_mode mode = dio_material_alpha_mode(material);
-    return mode == DIO_ALPHA_BLEND || (mode == DIO_ALPHA_MASK && material->alpha_cutoff > 0);
+    if (mode == DIO_ALPHA_BLEND) return material->blending != DIO_BLENDING_PREMULTIPLIED; // which already is
+    return mode == DIO_ALPHA_MASK && material->alpha_cutoff > 0;
 }
 
 // Far beyond any real value, and small enough that products of two stay finite.

@@ -37,7 +37,8 @@ typedef struct dio_material_key {
     uint8_t layers;         // dio_material_layer bits
     uint8_t alpha_mode;
     bool double_sided, unlit;
-    uint8_t binding_of[28]; // for each slot, which of the draw's arrays holds it
+    uint8_t blending;
+    uint8_t binding_of[27]; // for each slot, which of the draw's arrays holds it
 } dio_material_key;
 
 // Names the field at fault, after `path`.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "render/core/matrices.h"
+#include "render/scene/rows.h"
 
 #include <string.h>
 
@@ -30,6 +31,20 @@ static void mark_levels(uint8_t *marks, const dio_retained_surface *surface, con
     }
 }
 
+// After the slot come a collection's attributes, or else what a row has after its matrix.
+uint32_t dio_table_record_size(const dio_retained_surface *surface) {
+    size_t rest = sizeof(uint32_t) + dio_record_words(surface) * sizeof(uint32_t) - sizeof(dio_mat4);
+    return DIO_MATRIX_TEXELS + (uint32_t)(dio_round_up(rest, sizeof(dio_texel)) / sizeof(dio_texel));
+}
+
+void dio_write_table_record(const dio_retained_surface *surface, uint32_t slot, dio_texel *out) {
+    dio_instance_row row = surface->collection ? (dio_instance_row){0} : dio_row_of(surface, slot);
+    const dio_mat4 *world = surface->collection ? dio_world_of(surface, slot) : &row.world;
+    char *rest = (char *)dio_write_rows(world, out);
+    memcpy(rest, &slot, sizeof slot);
+    memcpy(rest + sizeof slot, world + 1, dio_record_words(surface) * sizeof(uint32_t) - sizeof *world);
+}
+
 // Level by level, each in the order of the slots.
 static void copy_records(const uint8_t *marks, const dio_retained_surface *surface, const dio_table_instances *kept,
                          dio_texel *out) {
@@ -39,10 +54,7 @@ static void copy_records(const uint8_t *marks, const dio_retained_surface *surfa
     }
     for (uint32_t slot = 0; slot < surface->count; slot++) {
         if (!marks[slot]) continue;
-        const dio_mat4 *world = dio_world_of(surface, slot);
-        char *rest = (char *)dio_write_rows(world, next[marks[slot] - 1]);
-        memcpy(rest, &slot, sizeof slot);
-        memcpy(rest + sizeof slot, world + 1, surface->world_stride - sizeof *world);
+        dio_write_table_record(surface, slot, next[marks[slot] - 1]);
         next[marks[slot] - 1] += kept->record_size;
     }
 }
@@ -55,8 +67,7 @@ dio_status dio_cull_on_cpu(const dio_cpu_culling *culling, dio_cull_marks *marks
     size_t in_view = 0;
     DIO_TRY(dio_frustum_cull(&frustum, &surface->posed_bounds, 0, dio_world_of(surface, 0), surface->world_stride,
                              surface->count, marks->items, &in_view));
-    size_t rest = sizeof(uint32_t) + surface->world_stride - sizeof(dio_mat4);
-    uint32_t record_size = DIO_MATRIX_TEXELS + (uint32_t)(dio_round_up(rest, sizeof(dio_texel)) / sizeof(dio_texel));
+    uint32_t record_size = dio_table_record_size(surface);
     uint64_t texels = (uint64_t)in_view * record_size;
     dio_texel_table *table = culling->table;
     if (table->texels.count + texels > dio_texel_limit(culling->call) / 2) return DIO_OK;

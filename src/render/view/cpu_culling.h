@@ -19,6 +19,10 @@ typedef struct dio_table_instances {
     uint32_t counts[DIO_LEVELS];
 } dio_table_instances;
 
+// One instance in that form, and its size in texels. Sorted instances take it too.
+void dio_write_table_record(const dio_retained_surface *surface, uint32_t slot, dio_texel *out);
+uint32_t dio_table_record_size(const dio_retained_surface *surface);
+
 // Appends the instances that are in view to the table.
 dio_status dio_cull_on_cpu(const dio_cpu_culling *culling, dio_cull_marks *marks, const dio_retained_surface *surface,
                            const dio_viewpoint *view, const dio_level_rule *rule, dio_table_instances *out);

@@ -9,6 +9,8 @@
 
 // A run of merged meshes goes on over this many indices that are out of view, which cost less than another draw.
 enum { LONGEST_GAP = 3 * 1024 };
+// With fewer sorted instances than this, a surface draws each from where it is.
+enum { FEWEST_COPIED = 8 };
 
 typedef struct builder {
     dio_draw_list *list;
@@ -18,7 +20,8 @@ typedef struct builder {
 } builder;
 
 static bool casts_shadows(const dio_retained_surface *surface) {
-    return dio_surface_is_drawn(surface) && surface->given.cast_shadows && surface->queue != DIO_QUEUE_GROUND;
+    return dio_surface_is_drawn(surface) && surface->given.cast_shadows && surface->queue != DIO_QUEUE_GROUND &&
+           surface->key.material.blending != DIO_BLENDING_ADD;
 }
 
 static dio_bounds bounds_of(const dio_retained_surface *surface, const dio_viewpoint *view) {
@@ -154,7 +157,7 @@ static dio_status add_visible(builder *b, const dio_retained_surface *surface, d
     dio_draw_batch batch = whole_batch(b, surface, bounds, level);
     if (surface->merged_indices.count && b->list->merged->is_usable && level == 0) return add_merged(b, batch);
     DIO_TRY(end_run(b));
-    if (surface->queue == DIO_QUEUE_BLENDED && request->sorts_instances) return add_each_instance(b, batch);
+    if (surface->queue == DIO_QUEUE_BLENDED && request->sorting) return add_each_instance(b, batch);
     bool culls_on_cpu = request->cpu_culling && dio_can_cull_instances(surface, request->cpu_culling->scene);
     return culls_on_cpu ? add_culled_on_cpu(b, batch, &rule) : add_batch(b, batch);
 }
@@ -208,6 +211,35 @@ static void join_batches(dio_draw_list *list, size_t first, size_t fresh) {
     list->batches.count = kept;
 }
 
+// Sorted instances are no longer neighbours in their buffer. So they are copied to the table in their new order, where
+// each run of one surface's is one draw. Any that would crowd the table stay as they are.
+static dio_status copy_sorted_instances(dio_draw_list *list, size_t first, const dio_cpu_culling *into) {
+    dio_draw_batch *batches = list->batches.items;
+    size_t kept = first;
+    for (size_t i = first; i < list->batches.count; i++) {
+        dio_draw_batch batch = batches[i], *last = kept > first ? &batches[kept - 1] : NULL;
+        const dio_retained_surface *surface = batch.surface;
+        uint32_t size = dio_table_record_size(surface), texel = 0;
+        bool has_room = into->table->texels.count + size <= dio_texel_limit(into->call) / 2;
+        if (batch.fetch == DIO_FETCH_STREAMS && surface->count >= FEWEST_COPIED && has_room) {
+            DIO_TRY(dio_texels_append(into->table, into->call, size, &texel));
+            dio_write_table_record(surface, batch.instances.first - surface->first_row,
+                                   &into->table->texels.items[texel]);
+            batch.fetch = DIO_FETCH_TABLE_INSTANCES;
+            batch.table = (dio_range){texel, size};
+            batch.instances.first = 0;
+            if (last && last->surface == surface && last->fetch == batch.fetch &&
+                last->is_mirrored == batch.is_mirrored) {
+                last->instances.count++;
+                continue;
+            }
+        }
+        batches[kept++] = batch;
+    }
+    list->batches.count = kept;
+    return DIO_OK;
+}
+
 // Takes the surfaces of one queue, from *next on in the scene's order.
 static dio_status add_queue(builder *b, const dio_surface_list *order, dio_queue queue, size_t *next) {
     dio_draw_list *list = b->list;
@@ -221,6 +253,7 @@ static dio_status add_queue(builder *b, const dio_surface_list *order, dio_queue
     DIO_TRY(end_run(b));
     if (is_sorted && list->batches.count > first) {
         qsort(&list->batches.items[first], list->batches.count - first, sizeof(dio_draw_batch), far_to_near);
+        if (b->request->sorting) DIO_TRY(copy_sorted_instances(list, first, b->request->sorting));
         join_batches(list, first, first);
     }
     list->queue_ends[queue] = list->batches.count;

@@ -8,7 +8,7 @@
 typedef enum dio_fetch {
     DIO_FETCH_STREAMS,           // both from vertex buffers
     DIO_FETCH_VISIBLE_INSTANCES, // compute lists the instances, and writes the draws' counts
-    DIO_FETCH_TABLE_INSTANCES,   // the CPU copies the instances in view to the render's table
+    DIO_FETCH_TABLE_INSTANCES,   // the CPU copies the instances in view, or sorted ones, to the render's table
     DIO_FETCH_VISIBLE_TRIANGLES, // compute lists the triangles of all instances
     DIO_FETCH_MERGED,            // a run of small meshes, through the scene's merged indices
     DIO_FETCHES,
@@ -63,7 +63,8 @@ typedef struct dio_draw_list {
 typedef struct dio_list_request {
     const dio_viewpoint *viewpoint;
     bool casters_only;
-    bool sorts_instances; // blended ones, each by itself
+    // NULL, unless blended instances are sorted one by one. Those of a large surface are then copied to this table.
+    const dio_cpu_culling *sorting;
     // Levels of detail are those that the camera needs, also in a shadow map. NULL draws every mesh whole.
     const dio_viewpoint *camera;
     uint32_t height;

@@ -24,12 +24,13 @@ static dio_status choose_exposure(dio_pass_view *view) {
 static dio_status list_draws(const dio_pass_context *context, const dio_pass_view *view) {
     const dio_scene *settings = &view->given->scene;
     bool culls_on_cpu = view->plan->culls_instances && !dio_is_gpu_driven(context->call.device);
+    const dio_cpu_culling table = {settings, &view->scene->table, &context->call};
     dio_list_request request = {
         .viewpoint = &view->centred,
-        .sorts_instances = settings->transparency != DIO_TRANSPARENCY_SURFACE,
+        .sorting = settings->transparency != DIO_TRANSPARENCY_SURFACE ? &table : NULL,
         .camera = view->plan->culls_instances ? &view->centred : NULL,
         .height = view->height,
-        .cpu_culling = culls_on_cpu ? &(dio_cpu_culling){settings, &view->scene->table, &context->call} : NULL,
+        .cpu_culling = culls_on_cpu ? &table : NULL,
     };
     return dio_draw_list_build(&view->workspace->list, view->scene, &request);
 }
