@@ -148,6 +148,7 @@ int main(int argc, char **argv) {
     write_light();
     check(dio_scene_apply_quality(&scene, DIO_QUALITY_REAL_TIME, gpu));
     scene.exposure = given->exposure;
+    scene.exposure_adaptation = 0; // the references have a given exposure
     scene.tone_map = DIO_TONE_MAP_NEUTRAL;
     if (getenv("PROBES")) scene.indirect_light = DIO_INDIRECT_PROBES;
     if (getenv("FORWARD")) scene.method = DIO_METHOD_FORWARD;

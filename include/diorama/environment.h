@@ -19,7 +19,7 @@ typedef struct dio_environment {
     dio_texture brdf;
     dio_texture sheen;      // optional: a cube filtered for sheen, with mips as in `specular`
     dio_texture background; // optional: the unblurred panorama; without it a backdrop shows `specular`
-    // optional: a copy of the panorama at most 1,024 wide, from which ambient occlusion learns where the light is
+    // optional: a small copy of the panorama, such as a menu would show. Renderers do not read it.
     dio_image preview;
     float intensity; // 1; multiplies all of its light
     float rotation;  // 0; turns it about +Y, counter-clockwise when seen from above

@@ -3,7 +3,7 @@ import { decodeSurface } from "./gbuffer";
 import { imageLight, lightPoint } from "./lighting";
 import { LitPoint } from "./lit_point";
 import { directionToEye, unitOr, unproject, view } from "./view";
-import { HAS_OCCLUSION, HAS_RAYS, HAS_SHADOWS } from "variant";
+import { GATHERS_LIGHT, HAS_OCCLUSION, HAS_SHADOWS } from "variant";
 
 @group(1) @binding(0) var normalRoughness: texture_2d<f32>;
 @group(1) @binding(1) var baseMetallic: texture_2d<f32>;
@@ -43,7 +43,7 @@ fn radianceAt(pixel: vec2i) -> vec4f {
     }
     let toEye = directionToEye(position);
     var face = surface.material.normal;
-    if HAS_SHADOWS || HAS_OCCLUSION || HAS_RAYS {
+    if HAS_SHADOWS || HAS_OCCLUSION || GATHERS_LIGHT {
         face = unitOr(cross(stepAlongSurface(pixel, vec2i(1, 0)), stepAlongSurface(pixel, vec2i(0, 1))), face);
     }
     let at = LitPoint(position, toEye, faceForward(face, -toEye, face), vec2f(pixel) + 0.5, surface.receivesShadows);

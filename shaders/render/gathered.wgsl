@@ -1,4 +1,4 @@
-// What rays have found of the light round a point (shaders/indirect/light.wgsl).
+// What rays or probes have found of the light round a point (shaders/indirect/light.wgsl).
 
 export struct Gathered {
     diffuse: vec4f, // radiance to add, which may be negative, and in w the share of the open sky's light

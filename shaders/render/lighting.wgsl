@@ -12,7 +12,7 @@ import { distanceToEye, isSun, luminance, view } from "./view";
 import {
     gatheredAt, lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyThroughGlass,
 } from "features";
-import { HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_RAYS, HAS_SHADOWS, LAYERS } from "variant";
+import { GATHERS_LIGHT, HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_SHADOWS, HAS_SUN, LAYERS } from "variant";
 
 // A highlight is as wide as its source. Half of a disc's light makes half vectors within 0.354 times its radius of the
 // centre, and half of GGX lies within alpha. After Karis, "Real Shading in Unreal Engine 4", 2013.
@@ -36,7 +36,7 @@ fn punctualLight(shading: Shading, at: LitPoint) -> vec3f {
         }
         let incidence = lightAt(readLight(texel), at.position);
         var lit = shading;
-        if HAS_SHADOWS && isSun(texel) {
+        if HAS_SUN && isSun(texel) {
             lit = sunlitShading(shading);
         }
         var light = incidence.illuminance * reflectLight(lit, incidence.toLight);
@@ -81,7 +81,7 @@ fn withEstimatedBounce(open: Reflection, albedo: Reflection, shading: Shading, a
 }
 
 fn withGatheredLight(open: Reflection, albedo: Reflection, shading: Shading, at: LitPoint) -> vec3f {
-    let found = gatheredAt(at, shading.material.normal);
+    let found = gatheredAt(at, shading.material.normal, shading.material.roughness);
     let sky = occludedSky(open, shading, vec2f(found.diffuse.w, found.specular.w));
     // The sky's share has followed the mapped normal already.
     let gain = found.tilt * (1.0 - found.diffuse.w);
@@ -92,11 +92,11 @@ fn withGatheredLight(open: Reflection, albedo: Reflection, shading: Shading, at:
 
 fn surroundingLight(shading: Shading, at: LitPoint) -> vec3f {
     var unbaked = shading;
-    if HAS_OCCLUSION || HAS_RAYS {
+    if HAS_OCCLUSION || GATHERS_LIGHT {
         unbaked.material.occlusion = 1.0;
     }
     let open = openSurroundings(unbaked);
-    if HAS_RAYS {
+    if GATHERS_LIGHT {
         return withGatheredLight(open, reflectAmbient(unbaked), shading, at);
     }
     if HAS_OCCLUSION {
@@ -114,7 +114,7 @@ export fn groundDarkness(normal: vec3f, at: LitPoint) -> f32 {
     var unshadowed = at;
     unshadowed.receivesShadows = false;
     let sky = openSurroundings(shading).diffuse;
-    let lit = punctualLight(shading, at) + sky * occlusionAt(at, normal).x * gatheredAt(at, normal).diffuse.w;
+    let lit = punctualLight(shading, at) + sky * occlusionAt(at, normal).x * gatheredAt(at, normal, 1.0).diffuse.w;
     let open = luminance(punctualLight(shading, unshadowed) + sky);
     return select(0.0, saturate(1.0 - luminance(lit) / open), open > 0.0);
 }

@@ -1,8 +1,8 @@
 // Reading one map of an atlas of shadow maps. Their depth is reversed: 1 is nearest to the light.
 import { perpendicularTo } from "diorama/pbr/material";
 
-@group(0) @binding(9) var shadowAtlas: texture_depth_2d;
-@group(0) @binding(10) var shadowSampler: sampler_comparison;
+export @group(0) @binding(9) var shadowAtlas: texture_depth_2d;
+export @group(0) @binding(10) var shadowSampler: sampler_comparison;
 
 // As dio_shadow_record.
 export struct ShadowMap {
@@ -12,7 +12,7 @@ export struct ShadowMap {
     texelSize: f32, // in world units, where toAtlas gives a w of 1
 }
 
-fn project(map: ShadowMap, position: vec3f) -> vec3f {
+export fn project(map: ShadowMap, position: vec3f) -> vec3f {
     let clip = map.toAtlas * vec4f(position, 1.0);
     return clip.xyz / clip.w;
 }
@@ -24,7 +24,7 @@ export fn covers(map: ShadowMap, position: vec3f) -> bool {
 
 // How the surface's depth changes with the atlas's uv. Comparing each tap with the surface's own plane keeps a wide
 // filter free of acne: Isidoro, "Shadow Mapping: GPU-based Tips and Techniques", GDC 2006.
-fn depthSlope(map: ShadowMap, centre: vec3f, normal: vec3f) -> vec2f {
+export fn depthSlope(map: ShadowMap, centre: vec3f, normal: vec3f) -> vec2f {
     let tangent = perpendicularTo(normal);
     let clipA = map.toAtlas * vec4f(tangent, 0.0);
     let clipB = map.toAtlas * vec4f(cross(normal, tangent), 0.0);

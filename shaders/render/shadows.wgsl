@@ -1,8 +1,10 @@
 // The shadows of directional, point and spot lights (src/render/view/shadow_plan.h).
 import { LitPoint } from "./lit_point";
+import { filterSunShadow, NO_PENUMBRA } from "./penumbra";
 import { covers, filterShadow, ShadowMap } from "./shadow_filter";
 import { renderFloats, renderWords } from "./tables";
-import { view } from "./view";
+import { isSun, view } from "./view";
+import { HAS_SUN } from "variant";
 
 const SHADOW_TEXELS = 6u;
 const CUBE_FACES = 6u; // a directional light has fewer maps
@@ -20,7 +22,7 @@ fn strengthAt(position: vec3f) -> f32 {
 }
 
 // The faces look along +X, -X, +Y, -Y, +Z and -Z.
-export fn cubeFace(direction: vec3f) -> u32 {
+fn cubeFace(direction: vec3f) -> u32 {
     let size = abs(direction);
     let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
     return 2u * axis + u32(direction[axis] < 0.0);
@@ -31,14 +33,22 @@ export fn cubeFace(direction: vec3f) -> u32 {
 export fn shadowAt(light: u32, at: LitPoint, toLight: vec3f) -> f32 {
     let words = renderWords(light + 3u); // whether it is directional, the first texel of its maps, and their count
     let isCube = words.z == CUBE_FACES;
-    for (var i = select(0u, cubeFace(-toLight), isCube); i < words.z; i++) {
-        let map = readShadowMap(words.y + i * SHADOW_TEXELS);
-        if isCube || covers(map, at.position) {
-            let normal = faceForward(at.faceNormal, -toLight, at.faceNormal);
-            let arriving = filterShadow(map, at.position, normal, view.shadowSoftness);
-            let strength = select(1.0, strengthAt(at.position), words.x != 0u);
-            return select(mix(1.0, arriving, strength), arriving, strength == 1.0);
-        }
+    var index = select(0u, cubeFace(-toLight), isCube);
+    while index < words.z && !isCube && !covers(readShadowMap(words.y + index * SHADOW_TEXELS), at.position) {
+        index++;
     }
-    return 1.0;
+    if index == words.z {
+        return 1.0;
+    }
+    let map = readShadowMap(words.y + index * SHADOW_TEXELS);
+    let normal = faceForward(at.faceNormal, -toLight, at.faceNormal);
+    var arriving = NO_PENUMBRA;
+    if HAS_SUN && isSun(light) && view.shadowSoftness > 0.0 {
+        arriving = filterSunShadow(map, at.position, normal, view.shadowSoftness, view.sunRadius);
+    }
+    if arriving == NO_PENUMBRA {
+        arriving = filterShadow(map, at.position, normal, view.shadowSoftness);
+    }
+    let strength = select(1.0, strengthAt(at.position), words.x != 0u);
+    return select(mix(1.0, arriving, strength), arriving, strength == 1.0);
 }

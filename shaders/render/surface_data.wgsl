@@ -50,7 +50,7 @@ fn isOpenToLight(fragment: Fragment) -> bool {
     if FACES_INWARDS && isOpenToLight(fragment) {
         opacity = 0.0;
     }
-    if fragment.isCutOut || opacity <= fract(pixelNoise(in.clip.xy) + view.ditherPhase) {
+    if fragment.isCutOut || opacity <= pixelNoise(in.clip.xy) {
         discard;
     }
 }

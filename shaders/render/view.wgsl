@@ -47,6 +47,7 @@ export struct View {
     clusters: ClusterGrid,
     lightTexel: u32, // where the lights start in the render's table
     globalLights: u32, // how many of the first ones every pixel tests
+    probeTexel: u32, // where the probes start in the render's table
     shadowSoftness: f32,
     shadowDistance: f32,
     sunRadius: f32, // in radians. Above 0, the first light is the environment's sun, and the cubes lack it.
@@ -63,7 +64,6 @@ export struct View {
     // Only the pass that needs one of these sets it.
     layerTest: u32, // see layers.wgsl
     captureLevels: f32, // the mips of what glass shows
-    ditherPhase: f32, // of a shadow map
     lightPlace: vec4f, // these two are positions, or with a w of 0 directions, for a shadow map
     cameraPlace: vec4f,
     indirect: IndirectGrid,

@@ -16,6 +16,7 @@
 #include "render/passes/indirect/indirect.h"
 #include "render/passes/lines.h"
 #include "render/passes/outputs.h"
+#include "render/passes/probes/probes.h"
 #include "render/passes/shadows.h"
 #include "render/passes/temporal_antialiasing.h"
 #include "render/passes/tone_map.h"
@@ -48,6 +49,7 @@ static dio_status find_shared_results(const dio_pass_context *context, const dio
     DIO_TRY(dio_opaque_prepass(context, view, &out->gbuffer, &out->prepass));
     DIO_TRY(dio_ambient_occlusion_pass(context, view, &out->prepass, &out->lighting));
     DIO_TRY(dio_indirect_light_pass(context, view, &out->prepass, &out->lighting));
+    DIO_TRY(dio_probes_pass(context, view, &out->prepass, &out->lighting));
     DIO_TRY(dio_transparent_prepass(context, view, &out->prepass));
     return dio_take_sample_sums(context, view, &out->sums);
 }
@@ -71,6 +73,7 @@ static dio_status draw_surfaces(const dio_pass_context *context, const dio_pass_
 static dio_status finish_picture(const dio_pass_context *context, const dio_pass_view *view,
                                  const shared_results *shared, dio_hdr_image *image) {
     const dio_prepass *prepass = &shared->prepass;
+    DIO_TRY(dio_keep_reflected_picture(context, view, image));
     if (shared->lines.encode) DIO_TRY(dio_run_user_pass(context, view, &shared->lines, prepass, image));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_AFTER_TRANSPARENT, prepass, image));
     DIO_TRY(dio_added_light_pass(context, view, image));

@@ -87,6 +87,22 @@ static void it_casts_a_shadow_and_turns_with_the_sky(void **state) {
     assert_near(at(-0.3F, 0.4F).r, 2 * (sky + lit), 0.02);
 }
 
+// Past a straight edge, what shows of a disc is a segment of it.
+static void its_shadow_is_as_soft_as_it_is_wide(void **state) {
+    make_environment((dio_vec3){0, 0, 1}, 0.06F, PI);
+    add_matte(placed(0, 0, 0, 1.5F), (dio_rgb){1, 1, 1});
+    dio_mat4 caster = placed(-1, 0, 3, 1);
+    caster.m[10] *= -1;
+    add_matte(caster, (dio_rgb){1, 1, 1});
+    render();
+    for (int step = -4; step < 4; step++) {
+        float x = centre_of(0.0625F * (float)step), mean = 0;
+        double t = fmax(fmin(x / (3 * environment.sun_radius), 1), -1);
+        for (int row = -4; row < 4; row++) mean += (at(x, 0.0625F * (float)row).r - sky) / 8;
+        assert_near(mean, 0.5 + (asin(t) + t * sqrt(1 - t * t)) / PI, 0.06);
+    }
+}
+
 // The light above the sky's that reaches a camera with a narrow view, in lux.
 static double illuminance_at_camera(double fov, float *out_peak) {
     double pixel = 2 * tan(fov * PI / 360) / STAGE_SIZE, sum = 0;
@@ -132,4 +148,5 @@ static void a_sun_without_its_cubes_is_refused(void **state) {
 #define SUN_TEST(function) cmocka_unit_test_setup_teardown(function, set_stage, clear_stage_and_sky)
 STAGE_MAIN(SUN_TEST(a_sun_is_found_wherever_it_stands), SUN_TEST(a_wide_or_faint_source_is_no_sun),
            SUN_TEST(it_casts_a_shadow_and_turns_with_the_sky), SUN_TEST(a_mirror_shows_it_about_as_wide_as_it_is),
-           SUN_TEST(glass_and_the_backdrop_show_it_once), SUN_TEST(a_sun_without_its_cubes_is_refused))
+           SUN_TEST(its_shadow_is_as_soft_as_it_is_wide), SUN_TEST(glass_and_the_backdrop_show_it_once),
+           SUN_TEST(a_sun_without_its_cubes_is_refused))

@@ -129,7 +129,7 @@ static void choose_effects(dio_scene *scene) {
     scene->shadow_size = 256;
     scene->ambient_occlusion = one_in(3);
     scene->occlusion_directions = 16 * pick(2);
-    if (one_in(4)) scene->indirect_light = DIO_INDIRECT_RAYS;
+    if (one_in(4)) scene->indirect_light = DIO_INDIRECT_RAYS; // probes on the device with no compute
     scene->bloom = one_in(4) ? 0.1F : 0;
     scene->vignette = scene->motion_blur = scene->lens_radius = scene->bloom;
     scene->exposure_adaptation = scene->ambient_occlusion ? 0.5F : 0;

@@ -24,12 +24,24 @@ static void write_function(dio_text *out, const feature *f) {
     if (!f->function) dio_text_print(out, "%s; }\n", f->absent);
 }
 
+static feature gathered_light(const dio_pass_key *pass) {
+    feature f = {"gatheredAt",      "at: LitPoint, normal: vec3f, roughness: f32", "Gathered",         "at, normal",
+                 "indirect/lookup", only_if(pass->has_rays, "gatheredAt"),         "nothingGathered()"};
+    if (!pass->probes) return f;
+    f.module = "probes/lookup";
+    f.function = pass->probes == DIO_PROBES_BY_PIXEL ? "fromPixel" : "fromBestProbe";
+    f.arguments = pass->probes == DIO_PROBES_BY_PIXEL ? "at" : "at, normal, roughness";
+    return f;
+}
+
 dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
     const dio_pass_key *pass = &key->pass;
     const dio_material_key *material = &key->surface.material;
     bool is_lit = !material->unlit || key->surface.is_ground, has_sky = pass->has_environment;
     bool is_glass = is_lit && material->layers & DIO_LAYER_TRANSMISSION;
-    const char *reflect = material->layers & DIO_LAYER_SHEEN ? "reflectSkyWithSheen" : "reflectSky";
+    // A peeled surface that reads probes has no binding left for the sheen cube, and does with the diffuse one.
+    bool reads_sheen = material->layers & DIO_LAYER_SHEEN && !(pass->is_peeled && pass->probes);
+    const char *reflect = reads_sheen ? "reflectSkyWithSheen" : "reflectSky";
     bool is_sliced = pass->is_peeled && !(material->layers & DIO_LAYER_TRANSMISSION);
     const feature features[] = {
         {"shadingOf", "material: Material, layers: u32, toEye: vec3f", "Shading", "material, layers, toEye",
@@ -46,8 +58,7 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
          only_if(pass->has_shadows, "shadowAt"), "1.0"},
         {"occlusionAt", "at: LitPoint, normal: vec3f", "vec2f", "at, normal", "render/occlusion",
          only_if(pass->has_occlusion, "occlusionAt"), "vec2f(1.0)"},
-        {"gatheredAt", "at: LitPoint, normal: vec3f", "Gathered", "at, normal", "indirect/lookup",
-         only_if(pass->has_rays, "gatheredAt"), "nothingGathered()"},
+        gathered_light(pass),
         {"lookThrough", "shading: Shading, position: vec3f", "Behind", "shading, position", "render/glass",
          only_if(is_glass, "lookThrough"), "Behind()"},
         {"layerWeights", "clip: vec4f, alpha: f32", "vec2f", "clip, alpha", "render/layers",

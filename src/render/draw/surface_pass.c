@@ -40,9 +40,11 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
     pass.key.has_environment = environment->is_present && debug_view == DIO_VIEW_SHADED;
     // The setting picks the variant, and not the count of maps, so that adding a light builds no pipeline.
     pass.key.has_shadows = view->plan->shadows;
+    pass.key.has_sun = view->environment->sun.radius > 0;
     pass.key.has_occlusion = lighting->occlusion.id != 0;
     pass.key.has_fog = view->given->scene.fog_density > 0;
     pass.key.has_rays = lighting->rays.light.id != 0;
+    pass.key.probes = lighting->probe_light.id ? DIO_PROBES_BY_PIXEL : DIO_PROBES_NONE;
     pass.uniform.indirect = lighting->rays.grid;
     const dio_value textures[] = {
         DIO_RESOURCE("brdfTable", environment->brdf),
@@ -56,6 +58,8 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
         DIO_RESOURCE("points", lighting->rays.points),
         DIO_RESOURCE("pointLight", lighting->rays.light),
         DIO_RESOURCE("cache", lighting->rays.cache),
+        DIO_RESOURCE("probeLight", lighting->probe_light),
+        DIO_RESOURCE("probePictures", lighting->probe_pictures),
         DIO_RESOURCE("behindGlass", fallbacks->texture),
     };
     for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) pass.bindings[pass.binding_count++] = textures[i];

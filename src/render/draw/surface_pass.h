@@ -20,17 +20,21 @@ typedef enum dio_surface_output {
     DIO_SURFACE_OUTPUTS,
 } dio_surface_output;
 
+// Where a surface finds the light of probes (passes/probes/probes.h).
+typedef enum dio_probe_lookup { DIO_PROBES_NONE, DIO_PROBES_BY_PIXEL, DIO_PROBES_BY_PLACE } dio_probe_lookup;
+
 // All that a pass contributes to the choice of a shader variant. It has no padding, since it is hashed.
 typedef struct dio_pass_key {
     uint8_t writes;     // a dio_surface_output
     uint8_t debug_view; // a dio_view
     uint8_t outputs;    // for DIO_WRITE_OUTPUTS: a bit for each dio_output_kind
     bool is_reversed, has_table_buffer, has_velocity;
-    bool has_environment, has_shadows, has_occlusion, has_fog, is_peeled;
+    bool has_environment, has_sun, has_shadows, has_occlusion, has_fog, is_peeled;
     bool has_rays;
+    uint8_t probes; // a dio_probe_lookup
 } dio_pass_key;
 
-enum { DIO_MOST_PASS_BINDINGS = 28 };
+enum { DIO_MOST_PASS_BINDINGS = 40 };
 
 // A variant is given only those of the bindings that its shader uses.
 typedef struct dio_surface_pass {
@@ -59,6 +63,7 @@ typedef struct dio_lighting {
     dio_texture shadow_atlas;
     dio_texture occlusion;
     dio_gathered_light rays;
+    dio_texture probe_light, probe_pictures;
 } dio_lighting;
 
 dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting);

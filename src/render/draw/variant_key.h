@@ -9,5 +9,4 @@ typedef struct dio_variant_key {
     dio_pass_key pass;
     uint8_t fetch;     // a dio_fetch
     bool is_clockwise; // its fronts are
-    uint8_t reserved[2];
 } dio_variant_key;

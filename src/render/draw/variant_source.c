@@ -81,8 +81,9 @@ static void write_pass_constants(dio_text *out, const dio_pass_key *pass) {
     write_number(out, "DEBUG_VIEW", pass->debug_view);
     write_flag(out, "HAS_ENVIRONMENT", pass->has_environment);
     write_flag(out, "HAS_SHADOWS", pass->has_shadows);
+    write_flag(out, "HAS_SUN", pass->has_sun);
     write_flag(out, "HAS_OCCLUSION", pass->has_occlusion);
-    write_flag(out, "HAS_RAYS", pass->has_rays);
+    write_flag(out, "GATHERS_LIGHT", pass->has_rays || pass->probes);
     write_flag(out, "HAS_FOG", pass->has_fog);
     write_flag(out, "HAS_VELOCITY", pass->has_velocity);
     write_flag(out, "IS_PEELED", pass->is_peeled);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SHADER_SEED = 1, DRAW_SEED };
+enum { SHADER_SEED = 1, DRAW_SEED, EFFECT_SEED };
 
 static const struct {
     const char *entry;
@@ -66,8 +66,10 @@ static void simplify(dio_variant_key *key, dio_queue queue) {
     if (is_lit) key->surface.has_sound_normals = false;
     if (!(pass->outputs & 1U << DIO_OUTPUT_ID)) key->surface.id_field = 0;
     if (queue > DIO_QUEUE_GROUND) pass->has_occlusion = false; // the map is of what lies behind it
+    if (queue > DIO_QUEUE_GROUND && pass->probes) pass->probes = DIO_PROBES_BY_PLACE;
     if (material->unlit && !key->surface.is_ground) {
-        pass->has_environment = pass->has_shadows = pass->has_occlusion = pass->has_rays = false;
+        pass->has_environment = pass->has_sun = pass->has_shadows = pass->has_occlusion = pass->has_rays = false;
+        pass->probes = DIO_PROBES_NONE;
     } else {
         pass->has_fog = true; // fog needs the fragment's position, and so does lighting
     }
@@ -149,8 +151,8 @@ static dio_status build_draw(const dio_pass_context *context, const dio_variant_
 
 dio_status dio_find_variant(const dio_pass_context *context, const dio_surface_pass *pass, const dio_draw_batch *batch,
                             dio_geometry geometry, dio_program **out) {
-    dio_variant_key key = {
-        batch->surface->key, pass->key, (uint8_t)batch->fetch, batch->is_mirrored != pass->is_mirrored, {0}};
+    dio_variant_key key = {batch->surface->key, pass->key, (uint8_t)batch->fetch,
+                           batch->is_mirrored != pass->is_mirrored};
     key.surface.faces_inwards = batch->is_seen_from_back;
     simplify(&key, batch->surface->queue);
     *out = dio_find_program(context->programs, dio_hash(DRAW_SEED, &key, sizeof key));
@@ -166,4 +168,22 @@ dio_status dio_find_lighting_kernel(const dio_pass_context *context, const char 
     if (!program->compute.id) DIO_TRY(dio_compute_create(program->shader, NULL, &program->compute));
     *out = program->compute;
     return DIO_OK;
+}
+
+dio_status dio_draw_lighting_effect(const dio_pass_context *context, const char *shader, const char *entry,
+                                    const dio_surface_pass *pass, const dio_value *values, size_t value_count) {
+    dio_program *shared = NULL;
+    DIO_TRY(find_shader(context, shader, (dio_variant_key){.pass = pass->key}, (dio_instances){0}, &shared));
+    uint64_t key = dio_hash(dio_hash(EFFECT_SEED, &shared->shader, sizeof shared->shader), entry, strlen(entry));
+    dio_program *program = dio_find_program(context->programs, key);
+    if (!program) return DIO_OUT_OF_MEMORY;
+    if (!program->draw.id) {
+        dio_draw_options options = dio_effect_defaults();
+        options.label = options.fragment_entry = entry;
+        DIO_TRY(dio_effect_create(shared->shader, &options, &program->draw));
+    }
+    DIO_TRY(dio_draw_set_used(program->draw, DIO_VALUES(dio_bytes("view", &pass->uniform, sizeof pass->uniform))));
+    DIO_TRY(dio_draw_set_used(program->draw, pass->bindings, pass->binding_count));
+    DIO_TRY(dio_draw_set_used(program->draw, values, value_count));
+    return dio_frame_draw(context->call.frame, program->draw, 1);
 }

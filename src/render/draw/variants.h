@@ -10,3 +10,8 @@ dio_status dio_find_variant(const dio_pass_context *context, const dio_surface_p
 // A compute shader that lights plain materials, such as those of a G-buffer.
 dio_status dio_find_lighting_kernel(const dio_pass_context *context, const char *shader, dio_pass_key pass,
                                     dio_compute *out);
+
+// Draws a full-screen shader that imports the pass's "features", in the open pass. It gets those of the pass's bindings
+// and of the values that it uses.
+dio_status dio_draw_lighting_effect(const dio_pass_context *context, const char *shader, const char *entry,
+                                    const dio_surface_pass *pass, const dio_value *values, size_t value_count);

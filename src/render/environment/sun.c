@@ -167,8 +167,10 @@ dio_found_sun dio_find_sun(const dio_sphere_map *map, bool is_shrunk) {
     bool stands_out = false;
     for (int i = 0; i < 3; i++) stands_out = measure_round(map, sun.direction, &sun);
     if (!stands_out || luminance(sun.illuminance) < LEAST_SHARE * total) return (dio_found_sun){0};
-    double radius = radius_of(map, &sun), blur = is_shrunk ? texel_angle(map) : 0;
-    sun.radius = (float)sqrt(fmax(radius * radius - blur * blur, LEAST_RADIUS * LEAST_RADIUS));
+    // Shrinking has blurred it by about a texel. Otherwise, reading between texels will blur it as a disc would whose
+    // squared radius is two thirds of one's.
+    double radius = radius_of(map, &sun), blur = (is_shrunk ? -1 : 2 / 3.0) * texel_angle(map) * texel_angle(map);
+    sun.radius = (float)sqrt(fmax(radius * radius + blur, LEAST_RADIUS * LEAST_RADIUS));
     return sun;
 }
 

@@ -66,8 +66,6 @@ dio_status dio_bind_environment(const dio_pass_context *context, const dio_envir
     out->specular = out->whole_specular = environment->specular;
     out->sheen = environment->sheen.id ? environment->sheen : environment->specular;
     out->panorama = environment->background;
-    out->preview = environment->preview;
-    out->preview_intensity = environment->intensity;
     return DIO_OK;
 }
 

@@ -24,8 +24,6 @@ typedef struct dio_bound_environment {
     dio_texture brdf, diffuse, specular, sheen; // never null
     dio_texture whole_specular;                 // with the sun in any case, as `panorama` is
     dio_texture panorama;                       // may be null
-    dio_image preview;
-    float preview_intensity; // the preview is not scaled as the textures are
     dio_sky_uniform sky;
     float sheen_levels;
     dio_sun sun;

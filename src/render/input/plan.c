@@ -78,6 +78,7 @@ static void plan_indirect_light(const dio_scene *scene, const dio_checked_view *
     if (!has_half_floats(call->gpu)) return;
     plan->occlusion = scene->ambient_occlusion;
     plan->indirect = scene->indirect_light;
+    plan->is_still = scene->occlusion_directions > 0;
     if (scene->ambient_occlusion && scene->occlusion_directions && !plan->indirect) plan->indirect = DIO_INDIRECT_RAYS;
     if (plan->indirect != DIO_INDIRECT_RAYS) return;
     if (!dio_is_gpu_driven(call->device) || call->is_too_big_for_rays) {
@@ -142,7 +143,7 @@ static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view 
         plan->prepass |= DIO_NEEDS_DEPTH;
     }
     plan->prepass |= needs & (DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY);
-    if (plan->occlusion || plan->indirect == DIO_INDIRECT_RAYS) plan->prepass |= DIO_NEEDS_NORMALS;
+    if (plan->occlusion || plan->indirect) plan->prepass |= DIO_NEEDS_NORMALS;
     if (plan->indirect == DIO_INDIRECT_RAYS && !plan->gather_samples) plan->prepass |= DIO_NEEDS_VELOCITY;
     if (plan->temporal_antialiasing || plan->gbuffer.velocity.id) plan->prepass |= DIO_NEEDS_VELOCITY;
     plan->gbuffer_is_prepass =

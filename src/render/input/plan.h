@@ -23,6 +23,7 @@ typedef struct dio_plan {
     bool separates_sun; // a panorama's sun is a light of its own, and the cubes lack it
     bool occlusion;     // it is estimated from the picture's own depth
     dio_indirect_light indirect;
+    bool is_still;           // its indirect light is found afresh, and builds on no earlier render
     uint32_t gather_stride;  // for rays: the pixels from one point that gathers light to the next
     uint32_t gather_samples; // at most, at each point of a still; 0 for one, which is added to the view's history
     bool transmission;

@@ -25,7 +25,7 @@ static dio_status confine_to(dio_frame frame, const dio_shadow_map *map) {
 }
 
 static dio_status draw_map(const dio_pass_context *context, const dio_pass_view *view, dio_target atlas,
-                           const dio_shadow_map *map, float phase) {
+                           const dio_shadow_map *map) {
     dio_draw_list *casters = &view->workspace->casters;
     DIO_TRY(dio_list_casters(view, &map->view));
     if (view->scene->culled.groups.count) {
@@ -33,21 +33,9 @@ static dio_status draw_map(const dio_pass_context *context, const dio_pass_view 
         DIO_TRY(dio_resume_pass(context, atlas));
     }
     dio_surface_pass pass = pass_for(context, view, map);
-    pass.uniform.dither_phase = phase;
     DIO_TRY(confine_to(context->call.frame, map));
     return dio_draw_batches(context, &pass, casters, dio_queue_range(casters, DIO_QUEUE_GBUFFER, DIO_QUEUE_BLENDED),
                             NULL);
-}
-
-dio_status dio_draw_shadow_maps(const dio_pass_context *context, const dio_pass_view *view, dio_target atlas,
-                                const dio_shadow_map *maps, size_t count, float phase) {
-    dio_pass_options pass = dio_pass_defaults();
-    pass.clear_depth = 0;
-    DIO_TRY(dio_frame_begin_pass(context->call.frame, atlas, &pass));
-    for (size_t i = 0; i < count; i++) {
-        DIO_TRY(draw_map(context, view, atlas, &maps[i], fmodf(phase + 0.618034F * (float)i, 1)));
-    }
-    return DIO_OK;
 }
 
 // A pass can only clear all of its target. This draws the far plane over one map, with no fragment shader.
@@ -87,7 +75,7 @@ dio_status dio_shadow_pass(const dio_pass_context *context, const dio_pass_view 
     DIO_TRY(begin_atlas_pass(context, plan));
     for (size_t i = 0; i < plan->maps.count; i++) {
         const dio_shadow_map *map = &plan->maps.items[i];
-        if (map->must_draw) DIO_TRY(draw_map(context, view, plan->atlas.target, map, fmodf(0.618034F * (float)i, 1)));
+        if (map->must_draw) DIO_TRY(draw_map(context, view, plan->atlas.target, map));
     }
     return DIO_OK;
 }

@@ -31,7 +31,7 @@ typedef struct dio_view_uniform {
     float fog_density;
     dio_rgba background;
     dio_cluster_grid clusters;
-    uint32_t light_texel, global_lights;
+    uint32_t light_texel, global_lights, probe_texel;
     float shadow_softness, shadow_distance;
     float sun_radius;
 
@@ -41,7 +41,7 @@ typedef struct dio_view_uniform {
 
     // Only the pass that needs one of these sets it.
     uint32_t layer_test;
-    float capture_levels, dither_phase, padding;
+    float capture_levels, padding;
     dio_vec4 light_place, camera_place;
     dio_indirect_grid indirect;
 } dio_view_uniform;

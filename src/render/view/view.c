@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/precise.h"
+#include "render/view/light_plans.h"
 #include "render/view/light_scale.h"
 
 static dio_lit_scene lit_scene_of(const dio_pass_view *view) {
@@ -11,13 +12,17 @@ static dio_lit_scene lit_scene_of(const dio_pass_view *view) {
 }
 
 static dio_status choose_exposure(dio_pass_view *view) {
-    view->uniform.exposure = view->plan->exposure;
-    if (view->plan->adaptation_seconds == 0) return DIO_OK;
     dio_lit_scene scene = lit_scene_of(view);
-    view->adaptation =
-        dio_advance_adaptation(view->history, dio_estimate_brightest(&scene), view->destination->camera.is_cut);
-    if (!view->adaptation) return DIO_OUT_OF_MEMORY;
-    view->uniform.exposure *= exp2f(view->adaptation->stops);
+    float exposure = view->plan->exposure;
+    if (view->plan->adaptation_seconds > 0) {
+        bool is_cut = view->destination->camera.is_cut;
+        view->adaptation = dio_advance_adaptation(view->history, dio_estimate_brightest(&scene), is_cut);
+        if (!view->adaptation) return DIO_OUT_OF_MEMORY;
+        exposure *= exp2f(view->adaptation->stops);
+    }
+    view->uniform.exposure = exposure;
+    view->uniform.light_scale =
+        dio_choose_light_scale(view->plan, exposure, view->destination->target.formats[0], &scene);
     return DIO_OK;
 }
 
@@ -41,48 +46,16 @@ dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *ligh
     return dio_draw_list_build(&view->workspace->casters, view->scene, &request);
 }
 
-// Then the list's bounds do not say where the surfaces are.
-static bool has_vertex_hooks(const dio_draw_list *list) {
-    for (size_t i = 0; i < list->batches.count; i++) {
-        if (dio_hook_moves_vertices(list->batches.items[i].surface)) return true;
-    }
-    return false;
-}
-
-static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_view *view) {
-    dio_view_workspace *work = view->workspace;
-    const dio_plan *plan = view->plan;
-    work->shadows.maps.count = work->shadows.maps_to_draw = work->shadows.lights_left_out = 0;
-    if (!view->destination->view.target.id) return DIO_OK; // a pick between two frames leaves the maps alone
-    bool keeps_maps = plan->shadows && plan->samples == 1 && work->lights.placed.count;
-    if (keeps_maps)
-        DIO_TRY(dio_find_changes(&work->changes, view->scene, &view->centred, view->height, &context->call));
-    if (!plan->shadows) {
-        dio_free_shadow_plan(&work->shadows);
-        return DIO_OK;
-    }
-    dio_shadow_scene scene = {.settings = &view->given->scene,
-                              .view = &view->centred,
-                              .height = view->height,
-                              .exposure = view->uniform.exposure,
-                              .casters = dio_bounds_of_casters(view->scene, &view->centred),
-                              .receivers = work->list.bounds,
-                              .changes = keeps_maps ? &work->changes : NULL,
-                              .is_one_of_many_frames = plan->temporal_antialiasing,
-                              .lights_all_round = has_vertex_hooks(&work->list)};
-    return dio_plan_shadows(&work->shadows, &scene, &work->lights, &view->scene->table, &context->call);
-}
-
 // Replaces the last view's part of the render's table.
 static dio_status fill_table(const dio_pass_context *context, dio_pass_view *view) {
     dio_view_workspace *work = view->workspace;
     dio_texel_table *table = &view->scene->table;
     dio_texels_truncate(table, view->scene->scene_texels);
-    bool bounces = view->plan->method == DIO_METHOD_TRACE || view->plan->indirect == DIO_INDIRECT_RAYS;
+    bool bounces = view->plan->method == DIO_METHOD_TRACE || view->plan->indirect;
     DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->environment->sun, &view->centred, bounces));
     DIO_TRY(list_draws(context, view));
     DIO_TRY(choose_exposure(view));
-    DIO_TRY(plan_shadows(context, view));
+    DIO_TRY(dio_plan_shadows_and_probes(context, view));
     DIO_TRY(dio_lights_append(&work->lights, table, &context->call));
     DIO_TRY(dio_clusters_append(&work->clusters, &work->lights, &view->centred, view->width, view->height, table,
                                 &context->call));
@@ -136,9 +109,6 @@ static void describe_light(const dio_pass_view *view, dio_view_uniform *out) {
 
 static void describe_output(const dio_pass_view *view, dio_view_uniform *out) {
     const dio_plan *plan = view->plan;
-    dio_lit_scene scene = lit_scene_of(view);
-    out->light_scale =
-        dio_choose_light_scale(plan, view->uniform.exposure, view->destination->target.formats[0], &scene);
     out->tone_map = (uint32_t)plan->tone_map;
     out->encoding = (uint32_t)plan->encoding;
     out->keeps_unlit = plan->keeps_unlit;

@@ -5,6 +5,7 @@
 #include "render/view/adaptation.h"
 #include "render/view/draw_list.h"
 #include "render/view/history.h"
+#include "render/view/probe_plan.h"
 #include "render/view/shadow_plan.h"
 #include "render/view/uniform.h"
 
@@ -39,6 +40,7 @@ typedef struct dio_pass_view {
     bool has_history;           // the last render's pictures may be built on
     bool marks_unlit;           // the picture needs a mask of its unlit surfaces, which pass by the tone map
     dio_adaptation *adaptation; // NULL if the exposure is fixed
+    dio_probe_plan *probes;     // NULL if it has none
     dio_view_uniform uniform;
 } dio_pass_view;
 

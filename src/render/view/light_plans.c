@@ -1,0 +1,72 @@
+#include "render/view/light_plans.h"
+
+#include "base/error.h"
+
+// Then the list's bounds do not say where the surfaces are.
+static bool has_vertex_hooks(const dio_draw_list *list) {
+    for (size_t i = 0; i < list->batches.count; i++) {
+        if (dio_hook_moves_vertices(list->batches.items[i].surface)) return true;
+    }
+    return false;
+}
+
+static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_view *view) {
+    dio_view_workspace *work = view->workspace;
+    const dio_plan *plan = view->plan;
+    work->shadows.maps.count = work->shadows.maps_to_draw = work->shadows.lights_left_out = 0;
+    if (!view->destination->view.target.id) return DIO_OK; // a pick between two frames leaves the maps alone
+    bool keeps_maps = plan->shadows && plan->samples == 1 && work->lights.placed.count;
+    if (keeps_maps || (plan->indirect == DIO_INDIRECT_PROBES && !plan->is_still))
+        DIO_TRY(dio_find_changes(&work->changes, view->scene, &view->centred, view->height, &context->call));
+    if (!plan->shadows) {
+        dio_free_shadow_plan(&work->shadows);
+        return DIO_OK;
+    }
+    dio_shadow_scene scene = {.settings = &view->given->scene,
+                              .view = &view->centred,
+                              .height = view->height,
+                              .exposure = view->uniform.exposure,
+                              .casters = dio_bounds_of_casters(view->scene, &view->centred),
+                              .receivers = work->list.bounds,
+                              .changes = keeps_maps ? &work->changes : NULL,
+                              .is_one_of_many_frames = plan->temporal_antialiasing,
+                              .lights_all_round =
+                                  plan->indirect == DIO_INDIRECT_PROBES || has_vertex_hooks(&work->list)};
+    return dio_plan_shadows(&work->shadows, &scene, &work->lights, &view->scene->table, &context->call);
+}
+
+// Whether the camera looks into a room through its walls, as into a dollhouse.
+static bool looks_through_walls(const dio_pass_view *view) {
+    const dio_draw_list *list = &view->workspace->list;
+    for (size_t i = 0; i < list->batches.count; i++) {
+        const dio_retained_surface *surface = list->batches.items[i].surface;
+        if (!surface->key.faces_inwards) continue;
+        if (!dio_holds_the_eye(dio_bounds_from_eye(&view->centred, surface->given.origin, surface->summary.bounds))) {
+            return !dio_holds_the_eye(list->bounds);
+        }
+    }
+    return false;
+}
+
+static dio_status plan_probes(const dio_pass_context *context, dio_pass_view *view) {
+    const dio_view_workspace *work = view->workspace;
+    if (view->plan->indirect != DIO_INDIRECT_PROBES || dio_bounds_is_empty(work->list.bounds)) return DIO_OK;
+    const uint64_t settings[] = {view->environment->specular.id, view->plan->shadows};
+    uint64_t sky = dio_hash(0, &view->environment->sky, sizeof view->environment->sky);
+    dio_probe_scene scene = {
+        .camera = &view->centred,
+        .bounds = dio_bounds_union(dio_bounds_of_casters(view->scene, &view->centred), work->list.bounds),
+        .surfaces = work->changes.version,
+        .lights = dio_hash_lights(&work->lights, dio_hash(sky, settings, sizeof settings)),
+        .light_scale = view->uniform.light_scale,
+        .starts_afresh = view->plan->is_still || view->destination->camera.is_cut,
+        .is_from_outside = looks_through_walls(view)};
+    DIO_TRY(dio_plan_probes(view->history, &scene, &view->scene->table, &context->call, &view->probes));
+    view->uniform.probe_texel = view->probes->first_texel;
+    return DIO_OK;
+}
+
+dio_status dio_plan_shadows_and_probes(const dio_pass_context *context, dio_pass_view *view) {
+    DIO_TRY(plan_shadows(context, view));
+    return plan_probes(context, view);
+}
