@@ -102,21 +102,22 @@ static canvas_vertex vertex_at(const canvas_item *item, const clip_axes *axes, d
     };
 }
 
+static bool can_share(const canvas_image *a, const canvas_image *b) {
+    if (!a->texture.id || !b->texture.id) return true;
+    return a->texture.id == b->texture.id && a->is_nearest == b->is_nearest &&
+           a->is_premultiplied == b->is_premultiplied;
+}
+
 // Makes room for an item's triangles, in the last batch if that suits its image.
 static dio_status make_room(canvas_state *canvas, const canvas_item *item, size_t vertex_count, size_t index_count) {
     if (canvas->vertices.count + vertex_count > MOST_VERTICES || canvas->indices.count + index_count > MOST_INDICES)
         return dio_fail_with_fix(DIO_LIMIT, "canvas", "Clear it in each frame.", "holds too much to draw");
     DIO_TRY(dio_array_reserve(&canvas->vertices, canvas->vertices.count + vertex_count));
     DIO_TRY(dio_array_reserve(&canvas->indices, canvas->indices.count + index_count));
-    const canvas_image *wanted = &item->image;
-    const canvas_image *has = canvas->batches.count ? &canvas->batches.items[canvas->batches.count - 1].image : NULL;
-    bool suits = has && (!wanted->texture.id || !has->texture.id ||
-                         (has->texture.id == wanted->texture.id && has->is_nearest == wanted->is_nearest &&
-                          has->is_premultiplied == wanted->is_premultiplied));
-    if (!suits)
+    if (!canvas->batches.count || !can_share(&canvas->batches.items[canvas->batches.count - 1].image, &item->image))
         DIO_TRY(dio_array_push(&canvas->batches, (canvas_batch){.first_index = (uint32_t)canvas->indices.count}));
     canvas_batch *batch = &canvas->batches.items[canvas->batches.count - 1];
-    if (wanted->texture.id) batch->image = *wanted;
+    if (item->image.texture.id) batch->image = item->image;
     batch->index_count += (uint32_t)index_count;
     return DIO_OK;
 }
@@ -153,8 +154,8 @@ static dio_status add_triangles(canvas_state *canvas, const canvas_item *item, c
         canvas_vertex *vertex = &canvas->vertices.items[canvas->vertices.count++];
         *vertex = vertex_at(item, axes, given->position);
         vertex->uv = given->uv;
-        vertex->color = (dio_rgba){given->srgb[0] / 255.0F, given->srgb[1] / 255.0F, given->srgb[2] / 255.0F,
-                                   given->srgb[3] / 255.0F};
+        vertex->color = (dio_rgba){(float)given->srgb[0] / 255, (float)given->srgb[1] / 255,
+                                   (float)given->srgb[2] / 255, (float)given->srgb[3] / 255};
     }
     return DIO_OK;
 }

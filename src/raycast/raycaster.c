@@ -125,22 +125,23 @@ static dio_status add_instance(raycaster_state *self, ray_instance instance, dio
 
 // A surface's matrices, from its collection or from its array.
 typedef struct places {
-    const char *records, *ids; // `ids` is NULL if an instance is known by its slot
+    const char *records; // each starts with its matrix
     size_t count, stride;
+    size_t id_offset; // 0 if an instance is known by its slot
 } places;
 
 static dio_status read_places(const dio_surface *surface, places *out) {
-    *out = (places){(const char *)surface->transforms, NULL, surface->transform_count, sizeof(dio_mat4)};
+    *out = (places){(const char *)surface->transforms, surface->transform_count, sizeof(dio_mat4), 0};
     if (!surface->instances.id) return DIO_OK;
     dio_instances_view view = dio_instances_view_defaults();
     DIO_TRY(dio_instances_get_view(surface->instances, &view));
-    *out = (places){view.records, NULL, view.count, view.stride};
+    *out = (places){view.records, view.count, view.stride, 0};
     if (!surface->id_attribute || !view.count) return DIO_OK;
     uint32_t attribute = 0;
     DIO_TRY(dio_instances_find_attribute(surface->instances, surface->id_attribute, &attribute));
     if (view.fields[attribute].format != DIO_INSTANCE_UINT32)
         return dio_fail(DIO_INSTANCE_ATTRIBUTE, "", "has an id_attribute that is not a uint32");
-    out->ids = out->records + view.fields[attribute].offset;
+    out->id_offset = view.fields[attribute].offset;
     return DIO_OK;
 }
 
@@ -159,9 +160,10 @@ static dio_status add_surface(raycaster_state *self, const void *given, size_t i
     for (size_t i = 0; surface.visible && shape->node_count && i < at.count; i++) {
         if (i == 0 || surface.pose_per_instance) DIO_TRY(find_pose(self, &surface, shape, i, &instance.pose));
         instance.triangles = instance.pose ? &instance.pose->triangles : &shape->at_rest;
-        instance.pick.instance = at.ids ? *(const uint32_t *)(at.ids + i * at.stride) : (uint32_t)i;
+        const char *record = at.records + i * at.stride;
+        instance.pick.instance = at.id_offset ? *(const uint32_t *)(record + at.id_offset) : (uint32_t)i;
         DIO_TRY(add_instance(self, instance, instance.pose ? instance.pose->bounds : shape->bounds,
-                             (const dio_mat4 *)(at.records + i * at.stride), surface.origin));
+                             (const dio_mat4 *)record, surface.origin));
     }
     return DIO_OK;
 }

@@ -23,7 +23,7 @@ bool dio_read_raw_gamepad(uint32_t slot, dio_raw_gamepad *out) {
     };
     GLFWgamepadstate state;
     if (!glfwGetGamepadState(GLFW_JOYSTICK_1 + (int)slot, &state)) return false;
-    for (size_t i = 0; i < DIO_COUNT_OF(ours); i++) out->buttons[ours[i]] = state.buttons[i] == GLFW_PRESS;
+    for (size_t i = 0; i < DIO_COUNT_OF(ours); i++) out->buttons[ours[i]] = state.buttons[i] == GLFW_PRESS ? 1 : 0;
     for (size_t i = 0; i < DIO_COUNT_OF(out->axes); i++) out->axes[i] = state.axes[GLFW_GAMEPAD_AXIS_LEFT_X + i];
     out->buttons[DIO_GAMEPAD_LEFT_TRIGGER] = (state.axes[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER] + 1) / 2;
     out->buttons[DIO_GAMEPAD_RIGHT_TRIGGER] = (state.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] + 1) / 2;

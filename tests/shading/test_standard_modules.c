@@ -82,7 +82,8 @@ static void gradient_noise_is_bounded_centred_and_smooth(void **state) {
                 sum += *value, squares += *value * *value, largest = fmax(largest, fabsf(*value));
                 steepest = fmax(steepest, fabsf(value[6] - value[2]));
             }
-            assert_true(largest > 0.75 && largest < 1 && fabs(sum) < 0.02 * PIXELS && squares > 0.05 * PIXELS);
+            assert_true(largest > 0.75 && largest < 1 && 50 * fabs(sum) < (double)PIXELS &&
+                        20 * squares > (double)PIXELS);
             assert_true(steepest > 0.001 && steepest < 0.02);
         }
         (void)snprintf(text, sizeof text,
