@@ -1,193 +1,176 @@
-// The picture at the top of the README: an island of some two thousand instances, in nine surfaces.
-#include "stage.h"
+// The picture at the top of the README: a room that the sun lights through its windows. Nothing is baked, and no probe or
+// fill light is placed. All that is not in the sun is lit by what bounces, and by the sky and a lamp.
+#include "runner.h"
 
-#include <diorama/hook.h>
+#include <diorama/quality.h>
 
 #include <math.h>
 
-enum { LAND, TREES, ROOFS, TOWER, BRASS, LAMP, SEA, PLINTH, GROUND, PARTS };
+typedef enum finish { PLASTER, CLAY, FLOOR, OAK, IRON, BRASS, MIRROR, TEAL, MUSTARD, LINEN, LEAF, LAMP, FINISHES } finish;
+typedef enum shape { BOX, BALL, POST, SHAPES } shape;
+enum { MOST_PIECES = 256 };
 
-static const float island_radius = 10, tile_radius = 0.25f, sea_level = 0.95f;
+static const struct {
+    uint32_t color;
+    float roughness, metallic;
+} finishes[FINISHES] = {
+    [PLASTER] = {0xe9e4da, 0.9f, 0}, [CLAY] = {0xc4603c, 0.9f, 0},   [FLOOR] = {0xb9a995, 0.17f, 0},
+    [OAK] = {0xa8733f, 0.45f, 0},    [IRON] = {0x26282b, 0.5f, 0},   [BRASS] = {0xffd796, 0.15f, 1},
+    [MIRROR] = {0xf4f6f6, 0, 1},     [TEAL] = {0x1f7f86, 0.85f, 0},  [MUSTARD] = {0xe0a526, 0.85f, 0},
+    [LINEN] = {0xf1ede4, 0.95f, 0},  [LEAF] = {0x4a7d3a, 0.55f, 0},  [LAMP] = {0xffffff, 0.5f, 0},
+};
 
-static example_stage stage = {.lens = {.fov = 25, .near_plane = 5, .far_plane = 300},
-                              .rig = {.target = {0, 0.35f, 0}, .yaw = 0.35, .pitch = 0.42, .distance = 35.5}};
-static dio_hook tinting;
-static dio_material materials[PARTS];
-static dio_surface surfaces[PARTS];
+static dio_lens lens = {.fov = 52, .near_plane = 0.05, .far_plane = 100};
+static dio_orbit_rig rig = {.target = {-0.4f, 1.4f, -0.8f}, .yaw = 0.46, .pitch = 0.02, .distance = 4.9};
+static dio_renderer renderer;
+static dio_mesh meshes[SHAPES];
+static dio_material materials[FINISHES];
+static dio_mat4 worlds[MOST_PIECES];
+static dio_surface surfaces[MOST_PIECES];
+static size_t piece_count;
 
-// Each instance has a colour of its own.
-static const char tinting_source[] =
-    "import { Material } from \"diorama/pbr/material\";\n"
-    "import { SurfacePoint } from \"diorama/render/hook\";\n"
-    "import { Instance } from \"instance\";\n"
-    "export fn tint(material: Material, point: SurfacePoint, instance: Instance) -> Material {\n"
-    "    var tinted = material;\n"
-    "    tinted.baseColor *= vec4f(instance.tint, 1.0);\n"
-    "    return tinted;\n"
-    "}\n";
+// A piece that fills the box between two corners.
+static void put(shape form, finish look, dio_vec3 low, dio_vec3 high) {
+    worlds[piece_count] = (dio_mat4){{high.x - low.x, 0, 0, 0, 0, high.y - low.y, 0, 0, 0, 0, high.z - low.z, 0,
+                                      (low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2, 1}};
+    dio_surface *surface = &surfaces[piece_count];
+    *surface = dio_surface_defaults();
+    surface->mesh = meshes[form];
+    surface->material = &materials[look];
+    surface->transforms = &worlds[piece_count++];
+    surface->transform_count = 1;
+}
 
-static float scatter(float x, float z) {
-    double wave = sin(x * 127.1 + z * 311.7) * 43758.5453;
+static void block(finish look, float x0, float x1, float y0, float y1, float z0, float z1) {
+    put(BOX, look, (dio_vec3){x0, y0, z0}, (dio_vec3){x1, y1, z1});
+}
+
+static void stand(shape form, finish look, float x, float y, float z, float width, float height) {
+    put(form, look, (dio_vec3){x - width / 2, y, z - width / 2}, (dio_vec3){x + width / 2, y + height, z + width / 2});
+}
+
+// From 0 to 1, with no pattern to see.
+static float scatter(int index) {
+    double wave = sin(index * 127.1 + 3) * 43758.5453;
     return (float)(wave - floor(wave));
 }
 
-static float hill(float x, float z, float width) {
-    return expf(-(x * x + z * z) / (width * width));
-}
-
-static float land_height(float x, float z) {
-    float hills = 4.3f * hill(x + 3.2f, z + 2.8f, 2.7f) + 1.7f * hill(x + 0.5f, z + 0.2f, 5) +
-                  1.0f * hill(x + 5, z - 2.5f, 2.4f) + 2.0f * hill(x - 5.6f, z - 0.4f, 1.7f) +
-                  1.0f * hill(x - 4.5f, z - 6, 1.1f);
-    float ripples = sinf(x * 1.3f + 1) * cosf(z * 1.1f) + 0.5f * sinf(x * 2.3f + z * 2.9f);
-    return 0.36f + hills * (1 + 0.09f * ripples) + 0.07f * scatter(x, z) * (0.5f + hills);
-}
-
-// Stands a shape that is one unit wide and high on `foot`.
-static dio_status put(int part, dio_vec3 foot, float width, float height, uint32_t hex) {
-    dio_rgb color = dio_srgb_hex(hex);
-    float shade = part <= TREES ? 0.8f + 0.3f * scatter(foot.z, foot.x) : 1;
-    dio_transform place = {{foot.x, foot.y + height / 2, foot.z}, {0, 0.258819f, 0, 0.965926f}, {width, height, width}};
-    dio_instance id;
-    dio_mat4 world;
-    TRY(dio_compose_matrix(&place, &world));
-    TRY(dio_instances_add(surfaces[part].instances,
-                          DIO_VALUES(DIO_FLOATS("tint", color.r * shade, color.g * shade, color.b * shade)), &id));
-    return dio_instances_set_world(surfaces[part].instances, id, &world);
-}
-
-static dio_status put_tree(dio_vec3 foot, float size) {
-    uint32_t color = scatter(foot.x, foot.y) < 0.16f ? 0xe08a2e : 0x2f6b45;
-    TRY(put(LAND, foot, 0.07f, 0.2f * size, 0x5b4030));
-    TRY(put(TREES, (dio_vec3){foot.x, foot.y + 0.14f * size, foot.z}, 0.5f * size, 0.5f * size, color));
-    return put(TREES, (dio_vec3){foot.x, foot.y + 0.4f * size, foot.z}, 0.36f * size, 0.48f * size, color);
-}
-
-static dio_status put_tile(float x, float z) {
-    float height = land_height(x, z), above = height - sea_level, luck = scatter(z + 9, x);
-    uint32_t color = above < 0.2f ? 0xe8d5a3 : above < 1.9f ? 0x7fae4f : above < 3.5f ? 0x8b8680 : 0xf0f2f5;
-    if (above < 0) { // the sea bed turns blue with depth
-        uint32_t depth = (uint32_t)(-above / sea_level * 8);
-        color = 0xf4f0dc - depth * 0x1c1406;
+static void build_walls(void) {
+    block(FLOOR, -4.3f, 4.3f, -0.3f, 0, -3.8f, 4.8f);
+    block(PLASTER, -4.3f, 4.3f, 3.6f, 3.9f, -3.8f, 4.8f);
+    block(CLAY, -4.3f, 4.3f, 0, 3.6f, -3.8f, -3.5f);
+    block(PLASTER, -4.3f, 4.3f, 0, 3.6f, 4.5f, 4.8f);
+    block(PLASTER, 4, 4.3f, 0, 3.6f, -3.5f, 4.5f);
+    block(PLASTER, -4.3f, -4, 0, 0.45f, -3.5f, 4.5f);
+    block(PLASTER, -4.3f, -4, 3.15f, 3.6f, -3.5f, 4.5f);
+    block(PLASTER, -4.3f, -4, 0.45f, 3.15f, 3.7f, 4.5f);
+    for (int bay = 0; bay < 3; bay++) {
+        float z = -3.5f + 2.4f * (float)bay;
+        block(PLASTER, -4.3f, -4, 0.45f, 3.15f, z, z + 0.8f);
+        block(OAK, -4, 4, 3.38f, 3.6f, z + 0.3f, z + 0.5f);
+        block(IRON, -4.2f, -4.15f, 0.45f, 3.15f, z + 1.57f, z + 1.63f);
+        block(IRON, -4.2f, -4.15f, 1.33f, 1.37f, z + 0.8f, z + 2.4f);
+        block(IRON, -4.2f, -4.15f, 2.23f, 2.27f, z + 0.8f, z + 2.4f);
     }
-    TRY(put(LAND, (dio_vec3){x, 0, z}, 1.96f * tile_radius, height, color));
-    dio_vec3 top = {x, height, z};
-    if (above > 0.25f && above < 0.75f && z > 1 && x > -2.5f && x < 3 && luck < 0.24f) {
-        TRY(put(TOWER, top, 0.36f, 0.26f + luck, 0xf5efe4));
-        return put(ROOFS, (dio_vec3){x, height + 0.26f + luck, z}, 0.52f, 0.24f, 0xc8472f);
-    }
-    return above > 0.45f && above < 2.1f && x < 3.5f && luck > 0.66f ? put_tree(top, luck * luck + 0.25f) : DIO_OK;
+    block(BRASS, -2.95f, -1.25f, 0.45f, 2.85f, -3.5f, -3.47f);
+    block(MIRROR, -2.9f, -1.3f, 0.5f, 2.8f, -3.5f, -3.46f);
 }
 
-static dio_status put_lighthouse(float x, float z) {
-    dio_vec3 at = {x, land_height(x, z) - 0.2f, z};
-    for (int band = 0; band < 6; band++, at.y += 0.42f) {
-        TRY(put(TOWER, at, 0.95f - 0.06f * (float)band, 0.42f, band % 2 ? 0xc8372d : 0xf5efe4));
-    }
-    TRY(put(BRASS, at, 0.95f, 0.07f, 0xffd9a0));
-    TRY(put(LAMP, (dio_vec3){x, at.y + 0.07f, z}, 0.46f, 0.36f, 0xffffff));
-    return put(ROOFS, (dio_vec3){x, at.y + 0.43f, z}, 0.8f, 0.42f, 0x30343c);
-}
-
-static dio_status build_island(void) {
-    for (int row = -27; row <= 27; row++) {
-        for (int column = -24; column <= 24; column++) {
-            float x = sqrtf(3) * tile_radius * ((float)column + (row & 1 ? 0.5f : 0)),
-                  z = 1.5f * tile_radius * (float)row;
-            if (hypotf(x, z) < island_radius - tile_radius) TRY(put_tile(x, z));
+static void build_shelves(void) {
+    static const finish covers[] = {TEAL, MUSTARD, LINEN, IRON, LEAF, LINEN};
+    for (int row = 0; row < 3; row++) {
+        float y = 1.45f + 0.5f * (float)row, x = -0.3f + 0.9f * (float)(row % 2);
+        block(OAK, -0.5f, 2.7f, y - 0.04f, y, -3.5f, -3.2f);
+        for (int book = 16 * row; book < 16 * row + 16; book++) {
+            float width = 0.04f + 0.05f * scatter(book);
+            block(covers[(int)(6 * scatter(book + 50))], x, x + width, y, y + 0.22f + 0.13f * scatter(book + 100), -3.48f, -3.27f);
+            x += width + 0.004f;
         }
+        stand(BALL, row == 1 ? LINEN : BRASS, row % 2 ? -0.1f : 2.0f - 0.2f * (float)row, y, -3.35f, 0.24f, 0.24f);
     }
-    TRY(put_lighthouse(5.6f, 0.4f));
-    TRY(put(SEA, (dio_vec3){0, 0.01f, 0}, 2.01f * island_radius, sea_level, 0xffffff));
-    TRY(put(BRASS, (dio_vec3){0, -0.16f, 0}, 2.07f * island_radius, 0.18f, 0xffd9a0));
-    TRY(put(PLINTH, (dio_vec3){0, -0.9f, 0}, 2.13f * island_radius, 0.74f, 0x2b1a12));
-    return put(GROUND, (dio_vec3){0, -1.4f, 0}, 200, 1, 0xffffff);
 }
 
-static void choose_materials(void) {
-    for (int part = 0; part < PARTS; part++) {
-        materials[part] = dio_material_defaults();
-        materials[part].metallic = part == BRASS ? 1 : 0;
-        materials[part].roughness = part == BRASS ? 0.28f : part == PLINTH ? 0.35f : 0.8f;
+static void build_furniture(void) {
+    block(LINEN, -0.7f, 2.7f, 0, 0.015f, -2.3f, 0.1f);
+    block(TEAL, -0.4f, 2.4f, 0.12f, 0.85f, -3.3f, -3.05f);
+    block(TEAL, -0.6f, -0.4f, 0.12f, 0.62f, -3.3f, -2.35f);
+    block(TEAL, 2.4f, 2.6f, 0.12f, 0.62f, -3.3f, -2.35f);
+    for (int seat = 0; seat < 3; seat++) {
+        float x = -0.39f + 0.93f * (float)seat;
+        block(TEAL, x, x + 0.91f, 0.12f, 0.44f, -3.05f, -2.33f);
     }
-    materials[LAMP].emissive = (dio_rgb){9, 6, 2};
-    dio_material *sea = &materials[SEA];
-    sea->roughness = 0.06f;
-    sea->transmission = 1;
-    sea->ior = 1.33f;
-    sea->thickness = 0.02f;
-    sea->attenuation_color = dio_srgb_hex(0x7fd4e6);
-    sea->attenuation_distance = 0.27f;
-}
-
-static dio_status make_mesh(int part, dio_mesh *out) {
-    if (part == GROUND) return dio_mesh_disk(NULL, out);
-    if (part == TREES || part == ROOFS) {
-        dio_cone_options cone = dio_cone_defaults();
-        cone.radial_segments = part == TREES ? 7 : 16;
-        cone.shading = DIO_MESH_FLAT;
-        return dio_mesh_cone(&cone, out);
+    put(BALL, MUSTARD, (dio_vec3){-0.35f, 0.42f, -3.08f}, (dio_vec3){0.25f, 0.92f, -2.82f});
+    stand(POST, OAK, 0.8f, 0.36f, -1.1f, 1.2f, 0.05f);
+    stand(POST, IRON, 0.8f, 0, -1.1f, 0.3f, 0.36f);
+    stand(BALL, MIRROR, 0.65f, 0.41f, -1.15f, 0.36f, 0.36f);
+    stand(BALL, BRASS, 1.05f, 0.41f, -0.9f, 0.18f, 0.18f);
+    stand(POST, MUSTARD, -1.7f, 0, 0.2f, 0.75f, 0.42f);
+    stand(POST, BRASS, 3.1f, 0, -2.9f, 0.03f, 1.5f);
+    stand(BALL, LAMP, 3.1f, 1.48f, -2.9f, 0.42f, 0.42f);
+    stand(POST, LINEN, -3.45f, 0, -2.95f, 0.5f, 0.5f);
+    stand(POST, OAK, -3.45f, 0.5f, -2.95f, 0.05f, 1.0f);
+    for (int i = 0; i < 40; i++) {
+        stand(BALL, LEAF, -3.8f + 0.7f * scatter(i), 1.15f + 0.9f * scatter(i + 40), -3.3f + 0.7f * scatter(i + 80), 0.26f, 0.12f);
     }
-    dio_cylinder_options cylinder = dio_cylinder_defaults();
-    cylinder.radial_segments = part == LAND ? 6 : part == TOWER ? 24 : 160;
-    cylinder.shading = part == LAND ? DIO_MESH_FLAT : DIO_MESH_SMOOTH;
-    return dio_mesh_cylinder(&cylinder, out);
 }
 
 static dio_status start(const example_context *context) {
-    TRY(example_stage_start(context, &stage));
-    TRY(dio_hook_create(tinting_source, NULL, "tint", &tinting));
-    choose_materials();
-    for (int part = 0; part < PARTS; part++) {
-        dio_surface *surface = &surfaces[part];
-        *surface = dio_surface_defaults();
-        surface->material = &materials[part];
-        surface->hook = tinting;
-        surface->shadows_only = part == GROUND;
-        surface->cast_shadows = part != SEA;
-        TRY(make_mesh(part, &surface->mesh));
-        TRY(dio_instances_create(4096, DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X3, NULL}),
-                                 &surface->instances));
+    dio_cylinder_options post = dio_cylinder_defaults();
+    post.radial_segments = 48;
+    TRY(dio_renderer_create(context->gpu, NULL, &renderer));
+    TRY(dio_mesh_box(NULL, &meshes[BOX]));
+    TRY(dio_mesh_sphere(NULL, &meshes[BALL]));
+    TRY(dio_mesh_cylinder(&post, &meshes[POST]));
+    for (int i = 0; i < FINISHES; i++) {
+        dio_rgb color = dio_srgb_hex(finishes[i].color);
+        materials[i] = dio_material_defaults();
+        materials[i].base_color = (dio_rgba){color.r, color.g, color.b, 1};
+        materials[i].roughness = finishes[i].roughness;
+        materials[i].metallic = finishes[i].metallic;
     }
-    stage.studio.intensity = 0.6f;
-    return build_island();
+    materials[LAMP].emissive = (dio_rgb){6, 4.2f, 2.2f};
+    build_walls();
+    build_shelves();
+    build_furniture();
+    return DIO_OK;
 }
 
 static dio_status draw_frame(const example_context *context, dio_frame frame) {
-    dio_light sun = dio_light_defaults();
-    sun.direction = (dio_vec3){0.75f, -0.62f, -0.3f};
-    sun.color = dio_srgb_hex(0xffe9cc);
-    sun.intensity = 2.6f;
+    const dio_rgb sky = {1.9f, 2.4f, 3.2f};
+    dio_light lights[] = {dio_light_defaults(), dio_light_defaults()};
+    lights[0].direction = (dio_vec3){0.8f, -0.42f, -0.38f};
+    lights[0].color = dio_srgb_hex(0xfff1de);
+    lights[0].intensity = 10;
+    lights[1].type = DIO_LIGHT_AMBIENT;
+    lights[1].color = sky;
+    dio_camera camera = dio_camera_defaults();
+    TRY(example_steer(context, &lens, &rig));
+    TRY(dio_camera_follow_rig(&camera, &rig, &lens, dio_target_aspect(context->target)));
 
     dio_scene scene = dio_scene_defaults();
+    TRY(dio_scene_apply_quality(&scene, context->is_still ? DIO_QUALITY_STILL : DIO_QUALITY_REAL_TIME, context->gpu));
     scene.surfaces = surfaces;
-    scene.surface_count = PARTS;
-    scene.lights = &sun;
-    scene.light_count = 1;
-    scene.backdrop = DIO_BACKDROP_EXACT_COLOR;
-    scene.background = (dio_rgba){0.8f, 0.77f, 0.72f, 1};
-    scene.shadows = scene.ambient_occlusion = true;
-    scene.occlusion_directions = context->is_still ? 96 : 0;
-    return example_stage_render(context, &stage, frame, scene);
+    scene.surface_count = piece_count;
+    scene.lights = lights;
+    scene.light_count = 2;
+    scene.camera = &camera;
+    scene.background = (dio_rgba){sky.r, sky.g, sky.b, 1};
+    scene.bloom = 0.03f;
+    return dio_renderer_render(renderer, frame, context->target, &scene, NULL);
 }
 
-static void finish(void) {
-    for (int part = 0; part < PARTS; part++) {
-        dio_mesh_destroy(surfaces[part].mesh);
-        dio_instances_destroy(surfaces[part].instances);
-    }
-    dio_hook_destroy(tinting);
-    dio_environment_destroy(&stage.studio);
-    dio_renderer_destroy(stage.renderer);
+static void finish_demo(void) {
+    for (int i = 0; i < SHAPES; i++) dio_mesh_destroy(meshes[i]);
+    dio_renderer_destroy(renderer);
 }
 
 int main(int argc, char **argv) {
     const example demo = {.name = "demo",
-                          .description = "A model island. Drag to orbit or pan, and scroll to come closer.",
+                          .description = "A room in the sun. Drag to orbit or pan, and scroll to come closer.",
                           .width = 1280,
                           .height = 720,
                           .start = start,
                           .frame = draw_frame,
-                          .finish = finish};
+                          .finish = finish_demo};
     return example_run(&demo, argc, argv);
 }

@@ -25,6 +25,7 @@ static void count_picture(render_event event, void *bar) {
 static bool check_usage(const settings *given, output *files) {
     if (!check_camera_flags(given) || !output_plan(given, given->out, files)) return false;
     if (given->shard.count == 1) return true;
+    if (given->real_time) return fail("--shard cannot split --realtime, whose frames build on one another");
     if (!files->frame_count) return fail("--shard splits a sequence: add --frames, --turntable or --views");
     return !files->is_movie ||
            fail("--shard cannot split one animated file: write numbered ones, such as out-####.png");

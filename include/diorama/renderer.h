@@ -114,7 +114,7 @@ typedef struct dio_scene {
     float shadow_distance; // 0, all of the scene; otherwise directional lights' shadows fade out this far from the eye
     float shadow_softness; // 1: half of the width of a shadow's edge, in texels, up to 8
     // 0, for frames: rays add to the view's history, and ambient occlusion is estimated from the picture's own depth.
-    // From 16 to 1,024, for stills: rays find all of the light anew, in up to that many directions from each point.
+    // From 16 to 1,024, for stills: rays find all of the light anew, with up to that many for every four pixels.
     // With it, `ambient_occlusion` is found by rays, unless `indirect_light` is PROBES.
     uint32_t occlusion_directions;
     float occlusion_radius; // 0, an eighth of the view's height there; otherwise how far the estimate looks

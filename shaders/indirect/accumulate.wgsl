@@ -47,7 +47,8 @@ fn survey(cell: vec2i, here: Point) -> Neighbourhood {
             let remainder = a - seen;
             firsts += mat3x2f(a, o, seen) * weight;
             seconds += mat3x2f(a * a, a * o, o * o) * weight;
-            ownVariance += max(vec2f(s.diffuse.open.w, s.specular.open.w) - remainder * remainder, vec2f(0.0)) * weight / s.count;
+            ownVariance += max(vec2f(s.diffuse.open.w, s.specular.open.w) - remainder * remainder, vec2f(0.0)) * weight
+                / max(s.count - 1.0, 1.0);
             beyondShare += s.shape.w * weight;
             cubeError += vec2f(1.0, o.y - there.openSky.y) * (o.y - there.openSky.y) * weight;
             total += weight;
@@ -66,11 +67,10 @@ fn lobeLight(samples: LobeSamples, skyShare: f32) -> vec4f {
     return vec4f(samples.arriving.rgb - skyShare * samples.open.rgb, skyShare);
 }
 
-// A still has enough samples for each point to know its own share, which keeps the outlines in a reflection sharp.
-fn skyShares(samples: Samples, around: Neighbourhood) -> vec2f {
-    let seen = vec2f(samples.diffuse.arriving.w, samples.specular.arriving.w);
-    let own = saturate(seen / max(ofLobes(samples.diffuse.open.rgb, samples.specular.open.rgb), vec2f(1e-20)));
-    return select(around.skyShare, own, work.mostSamples != 0u);
+// In a still, a narrow lobe knows its own share, which keeps the outlines in a reflection sharp.
+fn skyShares(samples: Samples, around: Neighbourhood, here: Point) -> vec2f {
+    let own = saturate(samples.specular.arriving.w / max(luminance(samples.specular.open.rgb), 1e-20));
+    return vec2f(around.skyShare.x, select(around.skyShare.y, own, work.mostSamples != 0u && here.roughness < 0.2));
 }
 
 // A filtered cube holds only round lobes, and at a slant a rough one is far from round. A still's samples make that good.
@@ -104,7 +104,7 @@ fn withHistory(now: Light, before: Light, here: Point) -> Light {
     }
     let samples = unpackSamples(gathered[indexOf(cell)]);
     let around = survey(cell, here);
-    let shares = skyShares(samples, around);
+    let shares = skyShares(samples, around, here);
     var light = Light(lobeLight(samples.diffuse, shares.x), lobeLight(samples.specular, shares.y),
         vec4f(samples.shape.xyz, around.beyondShare), vec4f(sqrt(around.variance), 1.0, 1.0));
     if work.mostSamples != 0u {

@@ -28,8 +28,6 @@ const MOST_MIRRORS = 2u;
 // A rougher lobe that reflects less than this share of the light makes do with the diffuse lobe's ray.
 const WIDE_ROUGHNESS = 0.55;
 const MINOR_SHARE = 0.3;
-// Of a still's samples, the share that a point under the open sky takes.
-const LEAST_SHARE = 0.125;
 
 struct Receiver {
     point: Point,
@@ -104,7 +102,7 @@ fn follow(start: vec3f, isSharp: bool, sequence: Sequence, out: ptr<function, In
         tint *= surface.albedo;
         let u = randomPair(sequence, 1u + mirrors);
         if !(isSharp && surface.isMirror && mirrors < MOST_MIRRORS) {
-            let cached = cachedLight(surface.position - trace.eye, surface.faceNormal, isSharp);
+            let cached = cachedLight(surface.position - trace.eye, surface.faceNormal, select(hit.distance, 0.0, isSharp));
             (*out).reflected += tint * (cached.bounced + cached.sky);
             var chosen = choosePunctual(surface, u);
             chosen.light *= tint;
@@ -228,16 +226,17 @@ fn sequenceAt(cell: vec2u, sample: u32) -> Sequence {
     }
     let index = indexOf(vec2i(thread.xy));
     var mean: Samples;
+    var allotted = work.mostSamples;
     if work.mostSamples != 0u && work.firstSample != 0u {
-        mean = unpackSamples(gathered[index]);
-        let share = max(mean.enclosure * mean.enclosure, LEAST_SHARE);
-        if mean.count >= share * f32(work.mostSamples) || mean.count < f32(work.firstSample) {
+        allotted = gathered[index].allotted;
+        if work.firstSample >= allotted {
             return;
         }
+        mean = unpackSamples(gathered[index]);
     }
     let at = receiverAt(point);
     for (var i = work.firstSample; i < work.endSample; i++) {
         mean = fold(mean, takeSample(at, sequenceAt(thread.xy, i)));
     }
-    gathered[index] = packSamples(mean);
+    gathered[index] = packSamples(mean, allotted);
 }

@@ -17,7 +17,9 @@ export struct Samples {
 export struct PackedSamples {
     diffuse: vec4u,
     specular: vec4u,
-    rest: vec4u,
+    shape: vec2u,
+    counts: u32, // with the enclosure
+    allotted: u32, // how many samples it is to have
 }
 
 // A square would overflow a half float.
@@ -30,12 +32,12 @@ fn unpackLobe(words: vec4u) -> LobeSamples {
     return LobeSamples(unpackHalves(words.xy), vec4f(open.rgb, open.w * open.w));
 }
 
-export fn packSamples(samples: Samples) -> PackedSamples {
-    return PackedSamples(packLobe(samples.diffuse), packLobe(samples.specular),
-        packHalves(samples.shape, vec4f(samples.count, samples.enclosure, 0.0, 0.0)));
+export fn packSamples(samples: Samples, allotted: u32) -> PackedSamples {
+    let rest = packHalves(samples.shape, vec4f(samples.count, samples.enclosure, 0.0, 0.0));
+    return PackedSamples(packLobe(samples.diffuse), packLobe(samples.specular), rest.xy, rest.z, allotted);
 }
 
 export fn unpackSamples(packed: PackedSamples) -> Samples {
-    let last = unpack2x16float(packed.rest.z);
-    return Samples(unpackLobe(packed.diffuse), unpackLobe(packed.specular), unpackHalves(packed.rest.xy), last.x, last.y);
+    let last = unpack2x16float(packed.counts);
+    return Samples(unpackLobe(packed.diffuse), unpackLobe(packed.specular), unpackHalves(packed.shape), last.x, last.y);
 }

@@ -24,16 +24,24 @@ uint32_t dio_samples_per_pixel(const dio_scene *scene) {
     return scene->samples * (scene->msaa ? COVERAGE_SAMPLES : 1);
 }
 
-static dio_status describe_quality(const dio_studio_state *studio, const dio_subject_state *subject, dio_scene *scene) {
+static dio_status describe_quality(const dio_studio_state *studio, const dio_subject_state *subject, bool is_real_time,
+                                   dio_scene *scene) {
     const dio_shot *shot = &subject->shot;
     scene->method = shot->method;
-    DIO_TRY(dio_scene_apply_quality(scene, shot->real_time ? DIO_QUALITY_REAL_TIME : DIO_QUALITY_STILL, studio->gpu));
+    DIO_TRY(dio_scene_apply_quality(scene, is_real_time ? DIO_QUALITY_REAL_TIME : DIO_QUALITY_STILL, studio->gpu));
     scene->method = shot->method;
     bool has_lights = scene->light_count > 0 || (scene->environment && scene->environment->sun_radius > 0);
     scene->shadows = shot->shadows && has_lights; // shaders without them compile sooner
     scene->ambient_occlusion = shot->ambient_occlusion;
     scene->indirect_light = shot->ambient_occlusion ? shot->indirect_light : DIO_INDIRECT_NONE;
     scene->bloom = (float)shot->bloom;
+    return DIO_OK;
+}
+
+dio_status dio_choose_real_time(const dio_studio_state *studio, const dio_subject_state *subject, dio_scene *scene) {
+    float adaptation = scene->exposure_adaptation;
+    DIO_TRY(describe_quality(studio, subject, true, scene));
+    scene->exposure_adaptation = adaptation;
     return DIO_OK;
 }
 
@@ -119,7 +127,7 @@ dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, co
     if (dio_environment_is_complete(&out->environment)) scene->environment = &out->environment;
     out->trace = describe_tracing(subject, view);
     scene->trace = &out->trace;
-    DIO_TRY(describe_quality(studio, subject, scene));
+    DIO_TRY(describe_quality(studio, subject, subject->shot.real_time, scene));
     describe_color(&subject->shot, view, scene);
     return DIO_OK;
 }

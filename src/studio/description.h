@@ -20,4 +20,8 @@ dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, co
 
 // Replaces the number of samples of a description's scene, which is a still's, and what goes with it.
 void dio_choose_samples(const dio_subject_state *subject, uint32_t samples, bool may_use_msaa, dio_scene *scene);
+
+// Turns a described still into a frame of DIO_QUALITY_REAL_TIME, with the same method and the same exposure.
+dio_status dio_choose_real_time(const dio_studio_state *studio, const dio_subject_state *subject, dio_scene *scene);
+
 uint32_t dio_samples_per_pixel(const dio_scene *scene);

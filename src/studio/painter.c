@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/platform/clock.h"
 
-enum { REFINED_SAMPLES = 64, REFINED_PATHS = 4096 };
+enum { REFINED_SAMPLES = 64, REFINED_PATHS = 4096, DIRECTIONS_PER_SAMPLE = 4 };
 // In seconds. A browser tells of finished work a frame or two late, so quick drafts overlap for that long.
 static const double traced_frame_seconds = 0.04, quick_draft = 0.04, poll_interval = 0.002;
 
@@ -50,6 +50,25 @@ static dio_status read_meter(dio_painter *self, dio_subject_state *subject) {
 
 // ---- Pictures ----
 
+// A model's first picture is the quickest one, since the shaders of the others take long to build. The samples that a
+// shot names make the picture that a capture would.
+static dio_status choose_quality(const dio_painter *self, const dio_studio_state *studio,
+                                 const dio_subject_state *subject, dio_scene *scene) {
+    const dio_shot *shot = &subject->shot;
+    uint32_t samples = self->pending.samples;
+    if (samples == 1 && self->samples && shot->samples != 1 && shot->method != DIO_METHOD_TRACE) {
+        DIO_TRY(dio_choose_real_time(studio, subject, scene));
+        bool is_slow = self->refinement.is_slow || studio->info.adapter.type == DIO_ADAPTER_CPU;
+        if (is_slow && scene->indirect_light) scene->indirect_light = DIO_INDIRECT_PROBES;
+        return DIO_OK;
+    }
+    dio_choose_samples(subject, samples, !shot->samples, scene);
+    if (samples != shot->samples) {
+        scene->occlusion_directions = DIO_MIN(scene->occlusion_directions, DIO_MAX(samples, 4) * DIRECTIONS_PER_SAMPLE);
+    }
+    return DIO_OK;
+}
+
 static dio_status draw(dio_painter *self, dio_studio_state *studio, dio_subject_state *subject, dio_shot_view view) {
     const dio_shot *shot = &subject->shot;
     const dio_shot_output output = dio_first_output(shot);
@@ -59,7 +78,7 @@ static dio_status draw(dio_painter *self, dio_studio_state *studio, dio_subject_
     view.exposure = dio_painter_exposure(subject);
     DIO_TRY(dio_describe(studio, subject, &view, &description));
     DIO_TRY(dio_target_resize(self->picture, (view.width + shrink - 1) / shrink, (view.height + shrink - 1) / shrink));
-    dio_choose_samples(subject, self->pending.samples, !shot->samples, scene); // given samples make a capture's picture
+    DIO_TRY(choose_quality(self, studio, subject, scene));
     scene->straight_alpha = self->straight_alpha;
     description.trace.frame_seconds = (float)traced_frame_seconds;
     description.trace.max_samples = most_samples(shot);

@@ -41,6 +41,7 @@ void dio_refinement_record(dio_refinement *state, dio_refinement_step drawn, dou
         // The quicker of two counts, since one draft may have had pipelines to build.
         double typical = fmin(seconds, state->last_draft_seconds);
         state->draft_shrink = drawn.shrink;
+        state->is_slow |= typical > slow_draft && drawn.shrink > 1;
         if (typical > slow_draft && drawn.shrink < MOST_SHRINK) state->draft_shrink++;
         if (seconds < slow_draft / 5 && drawn.shrink > 1) state->draft_shrink--;
         state->last_draft_seconds = seconds;

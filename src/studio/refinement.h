@@ -19,6 +19,7 @@ typedef struct dio_refinement {
 
     dio_refinement_step shown; // zero while the picture is out of date
     uint32_t draft_shrink;
+    bool is_slow; // drafts have been, even at half of the size
     double changed_at, last_seconds, last_draft_seconds;
 } dio_refinement;
 

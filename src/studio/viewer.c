@@ -141,7 +141,7 @@ dio_status dio_viewer_steer(dio_viewer viewer, dio_vec2 turn, dio_vec2 slide, fl
 
 // The shot that the subject is staged for: a still of the present time, or the whole animation while that plays.
 static dio_shot staged_shot(dio_shot shot, bool playing, double time) {
-    shot.float_color = shot.turntable = false;
+    shot.float_color = shot.turntable = shot.real_time = false;
     shot.view_count = 0;
     playing = playing && shot.animation != DIO_NO_INDEX;
     shot.frame_count = playing ? PLAYING_POSES : 0;

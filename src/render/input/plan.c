@@ -62,13 +62,12 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
     plan->is_for_display = plan->tone_map != DIO_TONE_MAP_NONE || plan->encoding != DIO_ENCODING_LINEAR;
 }
 
-// Light is gathered at half of the width and height, or for a still on a fast GPU at every pixel. A large picture has
-// its points further apart, which bounds both the time and the buffers.
+// A frame gathers light at half of the width and height, and a still at every pixel. A large picture has its points
+// further apart, which bounds both the time and the buffers.
 static uint32_t choose_gather_stride(const dio_checked_view *view, bool is_still, dio_adapter_type adapter) {
-    bool is_fast = adapter == DIO_ADAPTER_DISCRETE;
     uint64_t pixels = (uint64_t)view->view.viewport.width * view->view.viewport.height;
-    uint64_t most_points = is_still ? 1 << 21 : is_fast ? 1 << 20 : 1 << 18;
-    uint32_t stride = is_still && is_fast ? 1 : 2;
+    uint64_t most_points = (uint64_t)(adapter == DIO_ADAPTER_DISCRETE ? 1 << 20 : 1 << 18) * (is_still ? 2 : 1);
+    uint32_t stride = is_still ? 1 : 2;
     while (pixels > most_points * stride * stride) stride++;
     return stride;
 }
@@ -86,7 +85,7 @@ static void plan_indirect_light(const dio_scene *scene, const dio_checked_view *
         return;
     }
     plan->occlusion = false;
-    plan->gather_samples = scene->occlusion_directions;
+    plan->gather_samples = scene->occlusion_directions / 4; // they are for four pixels
     plan->gather_stride = choose_gather_stride(view, plan->gather_samples > 0, call->device->adapter.type);
 }
 

@@ -7,8 +7,9 @@
 #include "render/passes/indirect/changes.h"
 #include "render/passes/indirect/points.h"
 
-enum { FILTER_PASSES = 4 };                           // and one more for a frame, which is noisier
-enum { DIRECTIONS_PER_ROUND = 8, FEWEST_ROUNDS = 8 }; // of a still: its cache is filled in proportion to its samples
+enum { FILTER_PASSES = 5 };
+// Of a still. Every point takes an eighth of the samples, and the cache is filled in proportion to them.
+enum { OPEN_SHARE = 8, FEWEST_SAMPLES = 4, SAMPLES_PER_ROUND = 2, FEWEST_ROUNDS = 8, MOST_ROUNDS = 48 };
 
 // What the views of a renderer use in turn.
 typedef struct workspace {
@@ -61,6 +62,14 @@ static dio_status fit_lit_points(const dio_indirect_job *job, dio_lit_points *li
     return fit_grid_buffer(job, &lit->light, DIO_POINT_LIGHT_BYTES);
 }
 
+// On a CPU, a still of something that is seen from outside has a quarter of the points. Its light is mostly the sky's,
+// whose detail does not depend on them.
+static bool is_quick_still(const dio_indirect_job *job) {
+    const dio_pass_view *view = job->view;
+    return view->plan->gather_samples && job->context->call.device->adapter.type == DIO_ADAPTER_CPU &&
+           !dio_holds_the_eye(view->workspace->list.bounds);
+}
+
 static dio_status begin_job(dio_indirect_job *job, workspace *work) {
     const dio_pass_view *view = job->view;
     dio_trace_stats unreported = {0};
@@ -71,7 +80,7 @@ static dio_status begin_job(dio_indirect_job *job, workspace *work) {
                            view->environment->is_present ? view->environment->specular : (dio_texture){0}, &work->sky));
     job->rays = rays;
     job->sky = &work->sky;
-    uint32_t stride = view->plan->gather_stride;
+    uint32_t stride = is_quick_still(job) ? DIO_MAX(view->plan->gather_stride, 2) : view->plan->gather_stride;
     job->uniform.indirect = (dio_indirect_grid){
         .width = dio_divide_up(view->width, stride), .height = dio_divide_up(view->height, stride), .stride = stride};
     DIO_TRY(fit_grid_buffer(job, &work->samples, DIO_POINT_SAMPLES_BYTES));
@@ -93,16 +102,19 @@ static dio_status light_points(const dio_indirect_job *job, workspace *work, con
     DIO_TRY(dio_accumulate_light(job, work->samples, before, step, now));
     out->points = now.points;
     out->grid = job->uniform.indirect;
-    return dio_denoise_light(job, now, work->denoised, FILTER_PASSES + !step->most_samples, &out->light);
+    return dio_denoise_light(job, now, work->denoised, FILTER_PASSES, &out->light);
 }
 
 static dio_status light_still(dio_indirect_job *job, workspace *work, dio_gathered_light *out) {
     uint32_t count = job->view->plan->gather_samples;
+    uint32_t rounds = DIO_MIN(DIO_MAX(count / SAMPLES_PER_ROUND, FEWEST_ROUNDS), MOST_ROUNDS);
+    if (is_quick_still(job)) count *= 2, rounds = FEWEST_ROUNDS;
+    uint32_t first = DIO_MAX(count / OPEN_SHARE, FEWEST_SAMPLES);
     dio_indirect_step step = {
-        .end_sample = count, .most_samples = count, .samples_sky = true, .block_bits = dio_highest_bit(count / 8)};
+        .end_sample = first, .most_samples = count, .samples_sky = true, .block_bits = dio_highest_bit(first)};
     DIO_TRY(fit_lit_points(job, &work->still));
     DIO_TRY(dio_light_cache_open(&work->still_cache, job, false));
-    DIO_TRY(dio_light_cache_fill(&work->still_cache, job, DIO_MAX(count / DIRECTIONS_PER_ROUND, FEWEST_ROUNDS)));
+    DIO_TRY(dio_light_cache_fill(&work->still_cache, job, rounds));
     out->cache = work->still_cache.settled;
     dio_lit_points none = {work->still.points, work->denoised[0]}; // bound, and not read
     return light_points(job, work, &step, none, work->still, out);

@@ -6,8 +6,8 @@
 //                                        ^       |
 //                                        history of the view
 //
-// A frame takes one sample at a quarter of the pixels, and builds on the frames before it. A still takes many, and
-// keeps nothing. docs/lighting.md gives the reasons.
+// A frame takes one sample at a quarter of the pixels, and builds on the frames before it. A still takes many at every
+// pixel, and keeps nothing. docs/lighting.md gives the reasons.
 #pragma once
 
 #include "render/draw/surface_pass.h"

@@ -28,17 +28,26 @@ dio_status dio_choose_points(const dio_indirect_job *job, dio_buffer points) {
     return run_over_grid(job, kernel, &(dio_indirect_step){0});
 }
 
-dio_status dio_gather_samples(const dio_indirect_job *job, dio_buffer points, dio_buffer cache, dio_indirect_step step,
-                              dio_buffer samples) {
-    dio_compute kernel;
-    DIO_TRY(dio_indirect_ray_kernel(job, "diorama/indirect/gather", &kernel));
-    DIO_TRY(dio_compute_set(kernel, DIO_VALUES(DIO_RESOURCE("points", points), DIO_RESOURCE("cache", cache),
-                                               DIO_RESOURCE("gathered", samples))));
-    for (uint32_t end = step.end_sample; step.first_sample < end; step.first_sample = step.end_sample) {
-        step.end_sample = DIO_MIN(step.first_sample + SAMPLES_PER_DISPATCH, end);
-        DIO_TRY(run_over_grid(job, kernel, &step));
+static dio_status gather_up_to(const dio_indirect_job *job, dio_compute kernel, uint32_t end, dio_indirect_step *step) {
+    for (; step->first_sample < end; step->first_sample = step->end_sample) {
+        step->end_sample = DIO_MIN(step->first_sample + SAMPLES_PER_DISPATCH, end);
+        DIO_TRY(run_over_grid(job, kernel, step));
     }
     return DIO_OK;
+}
+
+dio_status dio_gather_samples(const dio_indirect_job *job, dio_buffer points, dio_buffer cache, dio_indirect_step step,
+                              dio_buffer samples) {
+    dio_compute gather, allot;
+    DIO_TRY(dio_indirect_ray_kernel(job, "diorama/indirect/gather", &gather));
+    DIO_TRY(dio_compute_set(gather, DIO_VALUES(DIO_RESOURCE("points", points), DIO_RESOURCE("cache", cache),
+                                               DIO_RESOURCE("gathered", samples))));
+    DIO_TRY(gather_up_to(job, gather, step.end_sample, &step));
+    if (step.end_sample >= step.most_samples) return DIO_OK;
+    DIO_TRY(dio_indirect_kernel(job, "diorama/indirect/allot", "cs_main", &allot));
+    DIO_TRY(dio_compute_set(allot, DIO_VALUES(DIO_RESOURCE("points", points), DIO_RESOURCE("gathered", samples))));
+    DIO_TRY(run_over_grid(job, allot, &step));
+    return gather_up_to(job, gather, step.most_samples, &step);
 }
 
 dio_status dio_accumulate_light(const dio_indirect_job *job, dio_buffer samples, dio_lit_points before,

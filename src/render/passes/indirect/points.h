@@ -12,7 +12,7 @@ typedef struct dio_lit_points {
 
 dio_status dio_choose_points(const dio_indirect_job *job, dio_buffer points);
 
-// Takes the step's samples at each point.
+// Takes the step's samples at each point, and then more at the enclosed points of a still.
 dio_status dio_gather_samples(const dio_indirect_job *job, dio_buffer points, dio_buffer cache, dio_indirect_step step,
                               dio_buffer samples);
 
