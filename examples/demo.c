@@ -1,12 +1,26 @@
-// The picture at the top of the README: a room that the sun lights through its windows. Nothing is baked, and no probe or
-// fill light is placed. All that is not in the sun is lit by what bounces, and by the sky and a lamp.
+// The picture at the top of the README: a room that the sun lights through its windows. Nothing is baked, and no probe
+// or fill light is placed. All that is not in the sun is lit by what bounces, and by the sky and a lamp.
 #include "runner.h"
 
 #include <diorama/quality.h>
 
 #include <math.h>
 
-typedef enum finish { PLASTER, CLAY, FLOOR, OAK, IRON, BRASS, MIRROR, TEAL, MUSTARD, LINEN, LEAF, LAMP, FINISHES } finish;
+typedef enum finish {
+    PLASTER,
+    CLAY,
+    FLOOR,
+    OAK,
+    IRON,
+    BRASS,
+    MIRROR,
+    TEAL,
+    MUSTARD,
+    LINEN,
+    LEAF,
+    LAMP,
+    FINISHES
+} finish;
 typedef enum shape { BOX, BALL, POST, SHAPES } shape;
 enum { MOST_PIECES = 256 };
 
@@ -14,10 +28,10 @@ static const struct {
     uint32_t color;
     float roughness, metallic;
 } finishes[FINISHES] = {
-    [PLASTER] = {0xe9e4da, 0.9f, 0}, [CLAY] = {0xc4603c, 0.9f, 0},   [FLOOR] = {0xb9a995, 0.17f, 0},
-    [OAK] = {0xa8733f, 0.45f, 0},    [IRON] = {0x26282b, 0.5f, 0},   [BRASS] = {0xffd796, 0.15f, 1},
-    [MIRROR] = {0xf4f6f6, 0, 1},     [TEAL] = {0x1f7f86, 0.85f, 0},  [MUSTARD] = {0xe0a526, 0.85f, 0},
-    [LINEN] = {0xf1ede4, 0.95f, 0},  [LEAF] = {0x4a7d3a, 0.55f, 0},  [LAMP] = {0xffffff, 0.5f, 0},
+    [PLASTER] = {0xe9e4da, 0.9f, 0}, [CLAY] = {0xc4603c, 0.9f, 0},  [FLOOR] = {0xb9a995, 0.17f, 0},
+    [OAK] = {0xa8733f, 0.45f, 0},    [IRON] = {0x26282b, 0.5f, 0},  [BRASS] = {0xffd796, 0.15f, 1},
+    [MIRROR] = {0xf4f6f6, 0, 1},     [TEAL] = {0x1f7f86, 0.85f, 0}, [MUSTARD] = {0xe0a526, 0.85f, 0},
+    [LINEN] = {0xf1ede4, 0.95f, 0},  [LEAF] = {0x4a7d3a, 0.55f, 0}, [LAMP] = {0xffffff, 0.5f, 0},
 };
 
 static dio_lens lens = {.fov = 52, .near_plane = 0.05, .far_plane = 100};
@@ -83,7 +97,8 @@ static void build_shelves(void) {
         block(OAK, -0.5f, 2.7f, y - 0.04f, y, -3.5f, -3.2f);
         for (int book = 16 * row; book < 16 * row + 16; book++) {
             float width = 0.04f + 0.05f * scatter(book);
-            block(covers[(int)(6 * scatter(book + 50))], x, x + width, y, y + 0.22f + 0.13f * scatter(book + 100), -3.48f, -3.27f);
+            block(covers[(int)(6 * scatter(book + 50))], x, x + width, y, y + 0.22f + 0.13f * scatter(book + 100),
+                  -3.48f, -3.27f);
             x += width + 0.004f;
         }
         stand(BALL, row == 1 ? LINEN : BRASS, row % 2 ? -0.1f : 2.0f - 0.2f * (float)row, y, -3.35f, 0.24f, 0.24f);
@@ -110,7 +125,8 @@ static void build_furniture(void) {
     stand(POST, LINEN, -3.45f, 0, -2.95f, 0.5f, 0.5f);
     stand(POST, OAK, -3.45f, 0.5f, -2.95f, 0.05f, 1.0f);
     for (int i = 0; i < 40; i++) {
-        stand(BALL, LEAF, -3.8f + 0.7f * scatter(i), 1.15f + 0.9f * scatter(i + 40), -3.3f + 0.7f * scatter(i + 80), 0.26f, 0.12f);
+        stand(BALL, LEAF, -3.8f + 0.7f * scatter(i), 1.15f + 0.9f * scatter(i + 40), -3.3f + 0.7f * scatter(i + 80),
+              0.26f, 0.12f);
     }
 }
 

@@ -34,6 +34,7 @@ static dio_status describe_quality(const dio_studio_state *studio, const dio_sub
     scene->shadows = shot->shadows && has_lights; // shaders without them compile sooner
     scene->ambient_occlusion = shot->ambient_occlusion;
     scene->indirect_light = shot->ambient_occlusion ? shot->indirect_light : DIO_INDIRECT_NONE;
+    if (!scene->indirect_light) scene->occlusion_directions = 0;
     scene->bloom = (float)shot->bloom;
     return DIO_OK;
 }

@@ -40,7 +40,8 @@ static double rough_exposure(const dio_subject_state *subject) {
 static void choose_quality(const dio_shot *shot, dio_description *description) {
     dio_scene *scene = &description->scene;
     scene->samples = shot->method == DIO_METHOD_TRACE ? PATHS : 1;
-    scene->occlusion_directions = shot->samples == 1 ? 0 : OCCLUSION_DIRECTIONS;
+    scene->occlusion_directions = shot->samples == 1 || !scene->indirect_light ? 0 : OCCLUSION_DIRECTIONS;
+    if (shot->samples == 1) scene->indirect_light = DIO_INDIRECT_NONE;
     scene->shadow_size = 8 * SIDE;
     description->trace.restart = description->trace.denoise = true;
 }
