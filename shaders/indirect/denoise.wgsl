@@ -12,7 +12,7 @@ import { work } from "./step";
 
 const VARIANCES = 8.0; // at which a squared difference leaves a tap 1 / e of its weight
 const UNSEEN = 0.02;   // a difference of this share of the light counts as noise in any case
-const OVERLAP = 2.0; // the taps of the next pass share samples, so their mean is noisier than if they were independent
+const OVERLAP = 1.6; // the taps of the next pass share samples, so their mean is noisier than if they were independent
 const NORMAL_SHARPNESS = 16.0;
 const LEAST_BLUR = 0.8; // of a mirror, in points
 

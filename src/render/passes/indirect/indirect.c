@@ -7,7 +7,7 @@
 #include "render/passes/indirect/changes.h"
 #include "render/passes/indirect/points.h"
 
-enum { FILTER_PASSES = 5 };
+enum { MOST_FILTER_PASSES = 5 };
 // Of a still. Every point takes an eighth of the samples, and the cache is filled in proportion to them.
 enum { OPEN_SHARE = 8, FEWEST_SAMPLES = 4, SAMPLES_PER_ROUND = 2, FEWEST_ROUNDS = 8, MOST_ROUNDS = 48 };
 
@@ -102,7 +102,9 @@ static dio_status light_points(const dio_indirect_job *job, workspace *work, con
     DIO_TRY(dio_accumulate_light(job, work->samples, before, step, now));
     out->points = now.points;
     out->grid = job->uniform.indirect;
-    return dio_denoise_light(job, now, work->denoised, FILTER_PASSES, &out->light);
+    // The taps of the last pass are at most an eighth of the picture apart.
+    uint32_t passes = DIO_MIN(dio_highest_bit(DIO_MAX(out->grid.height, 16)) - 2, MOST_FILTER_PASSES);
+    return dio_denoise_light(job, now, work->denoised, passes, &out->light);
 }
 
 static dio_status light_still(dio_indirect_job *job, workspace *work, dio_gathered_light *out) {
