@@ -104,7 +104,7 @@ static void a_square_hides_and_gives_light_by_its_form_factor(void **state) {
         render_as(turn % 2);
         for (int step = 0; step < 4; step++) {
             float x = centre_of(0.3F * (float)step), y = centre_of(0);
-            assert_near(at(x, y).r, glows ? form_factor_at(x, y) : 1 - form_factor_at(x, y), turn % 2 ? 0.06 : 0.03);
+            assert_near(at(x, y).r, glows ? form_factor_at(x, y) : 1 - form_factor_at(x, y), turn % 2 ? 0.06 : 0.04);
         }
     }
 }

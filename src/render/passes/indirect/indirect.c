@@ -67,7 +67,7 @@ static dio_status fit_lit_points(const dio_indirect_job *job, dio_lit_points *li
 static bool is_quick_still(const dio_indirect_job *job) {
     const dio_pass_view *view = job->view;
     return view->plan->gather_samples && job->context->call.device->adapter.type == DIO_ADAPTER_CPU &&
-           !dio_holds_the_eye(view->workspace->list.bounds);
+           !dio_holds_the_eye(dio_bounds_of_casters(view->scene, &view->centred));
 }
 
 static dio_status begin_job(dio_indirect_job *job, workspace *work) {
