@@ -124,6 +124,12 @@ bench-raycast: setup
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-raycast
 	build/bin/bench-raycast "$(or $(MODEL),$(DATA)/corpus/places/arena.glb)"
 
+.PHONY: bench-formats
+bench-formats: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli
+	@scripts/setup.sh environment-assimp.yml .deps/assimp
+	.deps/assimp/bin/python -B bench/formats/beside_assimp.py $(BENCH_FLAGS)
+
 bench-growth: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-growth diorama-cli
 	build/bin/bench-growth

@@ -39,33 +39,31 @@ typedef struct vertex_key {
 typedef struct welder {
     const dio_vec3 *positions, *normals;
     const dio_vec2 *uvs;
-    size_t key_size;
     uint32_t *slots; // an open-addressed table of vertices
     size_t mask;
 } welder;
 
 // Adding zero turns -0 into 0, so that equal numbers have equal bytes.
 static vertex_key key_of(const welder *self, uint32_t vertex) {
-    dio_vec3 p = self->positions[vertex], n = self->normals ? self->normals[vertex] : (dio_vec3){0};
-    dio_vec2 uv = self->uvs ? self->uvs[vertex] : (dio_vec2){0};
+    dio_vec3 p = self->positions[vertex], n = self->normals[vertex];
+    dio_vec2 uv = self->uvs[vertex];
     return (vertex_key){{p.x + 0, p.y + 0, p.z + 0}, {n.x + 0, n.y + 0, n.z + 0}, {uv.x + 0, uv.y + 0}};
 }
 
 static uint32_t find_or_add(const welder *self, uint32_t vertex) {
     vertex_key key = key_of(self, vertex);
-    for (size_t i = (size_t)dio_hash(0, &key, self->key_size) & self->mask;; i = (i + 1) & self->mask) {
+    for (size_t i = (size_t)dio_hash(0, &key, sizeof key) & self->mask;; i = (i + 1) & self->mask) {
         if (self->slots[i] == DIO_NO_CORNER) self->slots[i] = vertex;
         if (self->slots[i] == vertex) return vertex;
         vertex_key other = key_of(self, self->slots[i]);
-        if (memcmp(&key, &other, self->key_size) == 0) return self->slots[i];
+        if (memcmp(&key, &other, sizeof key) == 0) return self->slots[i];
     }
 }
 
 static dio_status weld(dio_corners *corners, const dio_vec3 *normals, const dio_vec2 *uvs) {
     size_t capacity = 2;
     while (capacity - capacity / 4 <= corners->mesh.vertex_count) capacity *= 2;
-    size_t key_size = normals || uvs ? sizeof(vertex_key) : sizeof(dio_vec3);
-    welder self = {corners->mesh.positions, normals, uvs, key_size, allocate_unset(capacity), capacity - 1};
+    welder self = {corners->mesh.positions, normals, uvs, allocate_unset(capacity), capacity - 1};
     if (!self.slots) return DIO_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < corners->count; i++) corners->welded[i] = find_or_add(&self, vertex_at(&corners->mesh, i));
     dio_free(self.slots);
@@ -200,11 +198,11 @@ static dio_status find_vertex(splitter *self, uint32_t vertex, uint32_t fan, uin
     return DIO_OK;
 }
 
-static dio_status number_vertices(dio_corners *corners, bool merges, uint32_t *indices, uint32_t *out_count) {
+static dio_status number_vertices(dio_corners *corners, uint32_t *indices, uint32_t *out_count) {
     splitter self = {.corners = corners, .first_of_fan = allocate_unset(corners->count)};
     dio_status status = self.first_of_fan ? DIO_OK : DIO_OUT_OF_MEMORY;
     for (uint32_t corner = 0; corner < corners->count && !status; corner++) {
-        uint32_t vertex = merges ? corners->welded[corner] : vertex_at(&corners->mesh, corner);
+        uint32_t vertex = vertex_at(&corners->mesh, corner);
         status = find_vertex(&self, vertex, dio_fan_of(corners, corner), &indices[corner]);
     }
     dio_free(self.first_of_fan);
@@ -248,14 +246,18 @@ static dio_status pick_attributes(dio_corners *corners) {
     return DIO_OK;
 }
 
-dio_status dio_corners_split(dio_corners *corners, bool merges, uint32_t max_vertices) {
+dio_status dio_corners_split(dio_corners *corners, uint32_t max_vertices) {
     // The edges are not needed again, so their memory takes the indices.
     uint32_t *indices = corners->opposite, count = 0;
     corners->opposite = NULL;
     corners->originals = allocate_indices(corners, (size_t)corners->count * 2);
     if (!corners->originals) return DIO_OUT_OF_MEMORY;
     corners->vertex_fans = corners->originals + corners->count;
-    DIO_TRY(number_vertices(corners, merges, indices, &count));
+    DIO_TRY(number_vertices(corners, indices, &count));
+    return dio_corners_renumber(corners, indices, count, max_vertices);
+}
+
+dio_status dio_corners_renumber(dio_corners *corners, const uint32_t *indices, uint32_t count, uint32_t max_vertices) {
     if (count > max_vertices) {
         return dio_fail(DIO_LIMIT, "mesh", "it would have %u vertices; the limit is %u", count, max_vertices);
     }

@@ -1,4 +1,5 @@
-// How the corners of a triangle list touch, which generated normals and tangents both need.
+// How the corners of a triangle list touch, for generating tangents. Generating normals needs only
+// the first step and the last.
 //
 // A corner is a position in the list: triangle t has the corners 3t, 3t + 1 and 3t + 2. A corner's edge runs from it to
 // the next corner of its triangle. Corners that are to share one normal or tangent are joined into a fan, and each pair
@@ -37,8 +38,7 @@ static inline dio_vec3 dio_corner_position(const dio_corners *corners, uint32_t 
 // Reads a mesh that must be a triangle list. Release `arena` whether or not this and the steps below succeed.
 dio_status dio_corners_open(dio_corners *corners, dio_mesh mesh);
 
-// Fills `welded` and `opposite`. Vertices are equal if their positions are, and their entries of each array that is not
-// NULL.
+// Fills `welded` and `opposite`. Vertices are equal if their positions, normals and coordinates are.
 dio_status dio_corners_connect(dio_corners *corners, const dio_vec3 *normals, const dio_vec2 *uvs);
 
 // Whether two corners of the triangle lie at one place. Such a triangle is opposite to no other.
@@ -50,8 +50,9 @@ void dio_join_fans(const dio_corners *corners, uint32_t a, uint32_t b);
 // Puts each corner of a collapsed triangle in the fan of another corner at its vertex.
 dio_status dio_adopt_collapsed_corners(dio_corners *corners);
 
-// Replaces `mesh`, in the arena, by an indexed one with a vertex for each pair of a vertex and a fan, and with neither
-// tangents nor levels.
-// With `merges`, vertices that are welded count as one. Fails with DIO_LIMIT if there would be more than
-// `max_vertices`.
-dio_status dio_corners_split(dio_corners *corners, bool merges, uint32_t max_vertices);
+// Makes a vertex of each pair of a vertex and a fan, and then renumbers.
+dio_status dio_corners_split(dio_corners *corners, uint32_t max_vertices);
+
+// Replaces `mesh`, in the arena, by one with these indices, with the `count` vertices that `originals` names, and with
+// neither tangents nor levels. Fails with DIO_LIMIT if they are more than `max_vertices`.
+dio_status dio_corners_renumber(dio_corners *corners, const uint32_t *indices, uint32_t count, uint32_t max_vertices);

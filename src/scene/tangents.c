@@ -139,7 +139,7 @@ static dio_status generate(workspace *self, dio_mesh mesh, const dio_tangent_opt
     spread_handedness(self);
     DIO_TRY(join_fans(self));
     for (uint32_t corner = 0; corner < corners->count; corner++) add_to_fan(self, corner);
-    DIO_TRY(dio_corners_split(corners, false, self->options.max_vertices));
+    DIO_TRY(dio_corners_split(corners, self->options.max_vertices));
     dio_vec4 *tangents = dio_arena_allocate(&corners->arena, corners->mesh.vertex_count, sizeof *tangents);
     if (!tangents) return DIO_OUT_OF_MEMORY;
     for (size_t i = 0; i < corners->mesh.vertex_count; i++) {

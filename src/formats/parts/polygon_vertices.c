@@ -22,7 +22,7 @@ typedef struct assembler {
     size_t splitting_count;
     uint32_t *buckets; // by the low bits of a point: one more than its latest vertex
     uint32_t mask;
-    vertex *vertices;
+    vertex *vertices; // NULL if they are the points
     uint32_t count;
 } assembler;
 
@@ -141,7 +141,7 @@ static dio_status gather_attributes(const assembler *self, dio_mesh_data *out) {
     float *weights = allocate_if(self, influences, influences * sizeof *weights, &status);
     DIO_TRY(status);
     for (size_t i = 0; i < self->count; i++) {
-        const vertex *at = &self->vertices[i];
+        const vertex *at = self->vertices ? &self->vertices[i] : &(vertex){.point = (uint32_t)i};
         positions[i] = dio_narrow3(dio_dsub(vector_of(&mesh->positions, at->point), mesh->origin));
         if (normals) normals[i] = normal_at(mesh, at);
         if (uv0) uv0[i] = uv_at(&mesh->uvs[0], at);
@@ -196,6 +196,14 @@ static dio_status assemble(assembler *self, model_vertices *out) {
     return gather_shapes(self, &out->data);
 }
 
+// A scan's triangles are ready as they are. Making its normals will drop any points that they do not use.
+static bool is_ready(const assembler *self) {
+    const polygon_mesh *mesh = self->mesh;
+    const polygon_part *part = self->part;
+    return part->is_in_order && !self->splitting_count && !mesh->normals.values && !mesh->shape_count &&
+           !mesh->is_clockwise && !part->least_point && part->greatest_point < part->corner_count;
+}
+
 dio_status dio_read_polygon_part(void *part, model_vertices *out) {
     assembler self = {.part = part, .mesh = ((const polygon_part *)part)->mesh, .arena = &out->arena};
     const polygon_attribute *attributes[] = {&self.mesh->normals, &self.mesh->uvs[0], &self.mesh->uvs[1],
@@ -203,6 +211,11 @@ dio_status dio_read_polygon_part(void *part, model_vertices *out) {
     for (size_t i = 0; i < MOST_ATTRIBUTES; i++) {
         bool can_differ = attributes[i]->rate == PER_CORNER || attributes[i]->rate == PER_FACE;
         if (attributes[i]->values && can_differ) self.splitting[self.splitting_count++] = attributes[i];
+    }
+    if (is_ready(&self) && self.mesh->corner_points) {
+        out->data.indices = self.mesh->corner_points, out->data.index_count = (uint32_t)self.part->index_count;
+        out->file_vertex_count = out->data.vertex_count = self.count = self.part->greatest_point + 1;
+        return gather_attributes(&self, &out->data);
     }
     self.vertices = dio_allocate_raw(self.part->corner_count, sizeof *self.vertices); // of which most is never touched
     dio_status status = self.vertices ? assemble(&self, out) : DIO_OUT_OF_MEMORY;

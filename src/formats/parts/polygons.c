@@ -21,11 +21,12 @@ static dio_status count_face(splitter *self, size_t index, polygon_face face) {
     size_t key = key_of(self, index, face.corner_count);
     if (!self->part_of_key[key]) {
         self->parts.items[self->parts.count] =
-            (polygon_part){self->mesh, .least_point = UINT32_MAX, .topology = topologies[key % KINDS],
-                           .slot = (uint32_t)(key / KINDS)};
+            (polygon_part){self->mesh, .least_point = UINT32_MAX, .is_in_order = true,
+                           .topology = topologies[key % KINDS], .slot = (uint32_t)(key / KINDS)};
         self->part_of_key[key] = ++self->parts.count;
     }
     polygon_part *part = &self->parts.items[self->part_of_key[key] - 1];
+    part->is_in_order &= face.corner_count == 3 && face.first_corner == 3 * part->face_count;
     part->face_count++;
     part->corner_count += face.corner_count;
     part->index_count += face.corner_count < 3 ? face.corner_count : 3 * ((size_t)face.corner_count - 2);

@@ -79,6 +79,7 @@ typedef struct polygon_part {
     size_t face_count, corner_count, index_count;
     uint32_t least_point, greatest_point, largest_face;
     dio_topology topology;
+    bool is_in_order; // each face is a triangle, and face i starts at corner 3 i
     uint32_t slot, source;
 } polygon_part;
 

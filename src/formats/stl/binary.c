@@ -1,4 +1,5 @@
 // Binary STL: 80 bytes of any text and a count, then for each triangle a normal, three corners and two spare bytes.
+#include "base/welder.h"
 #include "formats/parts/materials.h"
 #include "formats/stl/solids.h"
 
@@ -97,16 +98,46 @@ static dio_status read_colors(const triangles *from, model_vertices *out) {
 
 // ---- Triangles ----
 
+static void read_corners(const triangles *from, size_t first, size_t count, dio_vec3 *out) {
+    for (const unsigned char *at = from->bytes + first * TRIANGLE_SIZE; count; count--, at += TRIANGLE_SIZE) {
+        for (size_t corner = 1; corner <= 3; corner++) *out++ = read_vector(at + corner * VECTOR_SIZE);
+    }
+}
+
+// A file repeats each vertex about six times. Welding it as it is read spares two copies of all that.
+static dio_status weld_corners(const triangles *from, dio_welder *welder, model_vertices *out) {
+    enum { AT_ONCE = 256 };
+    dio_vec3 corners[3 * AT_ONCE];
+    uint32_t *indices = dio_arena_allocate(&out->arena, from->count, 3 * sizeof *indices);
+    if (!indices) return DIO_OUT_OF_MEMORY;
+    DIO_TRY(dio_welder_reserve(welder, from->count / 2 + from->count / 64));
+    for (size_t first = 0; first < from->count; first += AT_ONCE) {
+        size_t count = DIO_MIN(from->count - first, AT_ONCE);
+        read_corners(from, first, count, corners);
+        DIO_TRY(dio_weld(welder, corners, 3 * count, indices + 3 * first));
+    }
+    dio_vec3 *positions = dio_arena_allocate(&out->arena, welder->points.count, sizeof *positions);
+    if (!positions) return DIO_OUT_OF_MEMORY;
+    out->data.positions = memcpy(positions, welder->points.items, welder->points.count * sizeof *positions);
+    out->data.vertex_count = (uint32_t)welder->points.count;
+    out->data.indices = indices, out->data.index_count = (uint32_t)from->count * 3;
+    return DIO_OK;
+}
+
 static dio_status read_triangles(void *context, model_vertices *out) {
     const triangles *from = context;
+    out->file_vertex_count = out->data.vertex_count = (uint32_t)from->count * 3;
+    if (!from->has_colors) {
+        dio_welder welder = {0};
+        dio_status status = weld_corners(from, &welder, out);
+        dio_welder_free(&welder);
+        return status;
+    }
     dio_vec3 *positions = dio_arena_allocate(&out->arena, from->count, 3 * sizeof *positions);
     if (!positions) return DIO_OUT_OF_MEMORY;
-    for (size_t i = 0; i < from->count * 3; i++) {
-        positions[i] = read_vector(from->bytes + i / 3 * TRIANGLE_SIZE + (i % 3 + 1) * VECTOR_SIZE);
-    }
+    read_corners(from, 0, from->count, positions);
     out->data.positions = positions;
-    out->file_vertex_count = out->data.vertex_count = (uint32_t)from->count * 3;
-    return from->has_colors ? read_colors(from, out) : DIO_OK;
+    return read_colors(from, out);
 }
 
 static dio_status count_triangles(model_bytes file, model_builder *builder, size_t *out) {
