@@ -11,7 +11,7 @@ function(dio_add_dependency name headers)
   target_include_directories(${name} SYSTEM PUBLIC ${DIORAMA_SOURCES_DIR}/${name}/${headers})
 endfunction()
 
-# KTX2 needs only their decoders.
+# KTX2 and zip need only their decoders.
 dio_add_dependency(libdeflate . lib/adler32.c lib/crc32.c lib/deflate_decompress.c lib/utils.c lib/zlib_decompress.c)
 dio_add_dependency(libzstd lib lib/common/e*.c lib/common/fse_*.c lib/common/xxhash.c lib/common/zstd_*.c lib/decompress/*.c)
 target_compile_definitions(libzstd PRIVATE HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT ZSTD_NO_INLINE)
@@ -72,7 +72,7 @@ function(dio_link_for_browser target)
   target_link_options(${target} INTERFACE ${glue} -Wno-version-check
                       -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sEXIT_RUNTIME
                       -sINCOMING_MODULE_JS_API=arguments,canvas,locateFile,onAbort,onExit,preRun,print,printErr
-                      -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
+                      -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sSTACK_SIZE=1MB
                       -sASYNCIFY -sASYNCIFY_IGNORE_INDIRECT -sASYNCIFY_STACK_SIZE=16384 # see pacing.h
                       -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_TRACK_ERRORS=0 -sGL_POOL_TEMP_BUFFERS=0
                       -sGL_ENABLE_GET_PROC_ADDRESS=0 -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0)

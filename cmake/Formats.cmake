@@ -10,9 +10,6 @@ if(unknown_formats)
 endif()
 
 set(formats ${DIORAMA_FORMATS})
-if(EMSCRIPTEN)
-  set(formats "")
-endif()
 if("3mf" IN_LIST formats OR "usd" IN_LIST formats)
   list(APPEND formats zip) # 3MF and USDZ files are zip archives
 endif()
@@ -31,7 +28,9 @@ function(dio_need library found)
   return(PROPAGATE formats)
 endfunction()
 
-if(formats AND NOT DIORAMA_SCENE_ONLY)
+if(EMSCRIPTEN) # where web/readers builds these as modules of their own, and the browser decodes AVIF
+  string(APPEND foreign_sources "|/src/(formats|image)/(3mf|fbx|obj|ply|usd|avif)/")
+elseif(formats AND NOT DIORAMA_SCENE_ONLY)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(Expat QUIET IMPORTED_TARGET GLOBAL expat)
   pkg_check_modules(Dav1d QUIET IMPORTED_TARGET GLOBAL dav1d>=1)

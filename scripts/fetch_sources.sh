@@ -4,8 +4,11 @@
 set -eu
 
 [ $# -eq 1 ] || { echo "usage: $0 FOLDER" >&2; exit 2; }
-if [ -d "$1/freetype" ] && [ -d "$1/jansson" ] && [ -d "$1/libdeflate" ] && [ -d "$1/libzstd" ]; then exit 0; fi
-archives='7dedb6b9adf331559daea614a83b8de42a753e685ec8e1c4bdb4529eb880b0d1  freetype_2.12.1+dfsg.orig.tar.xz
+names='expat freetype jansson libdeflate libzstd'
+missing=$(for name in $names; do [ -d "$1/$name" ] || echo "$name"; done)
+[ -n "$missing" ] || exit 0
+archives='ab00ee05c7067fd10a35c5d2a4922ebba746ddd50ff83b79c828da17bbdf1757  expat_2.5.0.orig.tar.gz
+7dedb6b9adf331559daea614a83b8de42a753e685ec8e1c4bdb4529eb880b0d1  freetype_2.12.1+dfsg.orig.tar.xz
 c739578bf6b764aa0752db9a2fdadcfe921c78f1228c7ec0bb47fa804c55d17b  jansson_2.14.orig.tar.gz
 89e7df898c37c3427b0f39aadcf733731321a278771d20fc553f92da8d4808ac  libdeflate_1.14.orig.tar.gz
 8cf4bbb65e77ec348d052c8d6230eba66d435bddf64c8b5be2fcb16880c19953  libzstd_1.5.4+dfsg2.orig.tar.xz'
@@ -13,7 +16,7 @@ c739578bf6b764aa0752db9a2fdadcfe921c78f1228c7ec0bb47fa804c55d17b  jansson_2.14.o
 # shellcheck disable=SC2016 # the fields are apt's
 mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | head -n 1)
 if [ -z "$mirror" ]; then
-    echo "apt knows no Debian mirror. Run apt-get update, or unpack freetype, jansson, libdeflate and libzstd into $1." >&2
+    echo "apt knows no Debian mirror. Run apt-get update, or unpack these into $1: $names" >&2
     exit 1
 fi
 
@@ -29,9 +32,10 @@ private_apt() {
         -o Dir::Cache="$work" -o APT::Sandbox::User="$(id -un)" "$@"
 }
 private_apt update
-private_apt source --tar-only freetype jansson libdeflate libzstd >/dev/null
+# shellcheck disable=SC2086 # one word for each package
+private_apt source --tar-only $names >/dev/null
 echo "$archives" | sha256sum --check --quiet
-for name in freetype jansson libdeflate libzstd; do
+for name in $names; do
     mkdir "$name"
     tar -xf "$name"_*.orig.tar.?z -C "$name" --strip-components=1
     [ -d "$folder/$name" ] || mv "$name" "$folder"

@@ -14,6 +14,8 @@ configure_file(${packages}/draco3d/draco_decoder.wasm ${site}/decoders/draco.was
 file(READ ${packages}/draco3d/draco_decoder_nodejs.js draco)
 file(WRITE ${site}/decoders/draco.js "// Draco, by Google, under the Apache License 2.0.\n${draco}export default DracoDecoderModule;\n")
 
+add_subdirectory(readers)
+
 add_link_options(-Oz)
 add_subdirectory(viewer)
 

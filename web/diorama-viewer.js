@@ -180,7 +180,7 @@ export class DioramaViewer extends HTMLElement {
    * A newer load into the same slot cancels this one. After a failure, what was on show stays.
    * @param {Slot} slot
    * @param {(signal: AbortSignal) => Source | undefined} findSource
-   * @param {(engine: Engine, path?: string, source?: Source) => void} use
+   * @param {(engine: Engine, path?: string) => void} use
    */
   async #load(slot, findSource, use) {
     const load = new AbortController();
@@ -200,9 +200,11 @@ export class DioramaViewer extends HTMLElement {
       if (source) this.#notices.progress((text = `Loading ${nameOf(source.path)}`));
       const [engine] = await Promise.all([this.#starting.catch(() => undefined), source && prepared.add(source)]);
       if (!engine || load.signal.aborted) return;
-      if (source) engine.withFiles(prepared, source, (path) => use(engine, path, source));
-      else use(engine);
-      this.#sources[slot] = source;
+      const withPath = (/** @type {string} */ path) => use(engine, path);
+      if (!source) use(engine);
+      else if (slot === "light") engine.withFiles(prepared, source, withPath);
+      else await engine.load(prepared, source, maxTextureSizeOf(this), load.signal, withPath);
+      if (!load.signal.aborted) this.#sources[slot] = source;
     } catch (error) {
       if (!load.signal.aborted) this.#report(error);
     } finally {
@@ -235,12 +237,11 @@ export class DioramaViewer extends HTMLElement {
     return this.#load(
       "model",
       (signal) => chosen ?? (address ? fromAddress(address, { root, signal }) : undefined),
-      (engine, path, source) => {
-        if (!path || !source) return;
-        const limits = { root: `/${source.root ?? ""}`, maxTextureSize: maxTextureSizeOf(this) };
+      (engine, path) => {
+        if (!path) return;
         const model = (this.model = {
           name: nameOf(path),
-          ...engine.open(path, limits, (lists) => shotOf(this, lists)),
+          ...engine.open(path, (lists) => shotOf(this, lists)),
         });
         this.status = undefined;
         this.#awaitsPicture = true;
@@ -261,11 +262,13 @@ export class DioramaViewer extends HTMLElement {
   async open(files) {
     const chosen = files instanceof Map ? files : new Map([...files].map((file) => [file.name, file]));
     const paths = [...chosen.keys()].sort();
-    const model = paths.find((path) => /\.(glb|gltf|stl)$/i.test(path));
+    const model = paths.find((path) => /\.(glb|gltf|vrm|obj|fbx|stl|ply|3mf|usd[acz]?|zip)$/i.test(path));
     const isPanorama = !model && paths.length === 1 ? /\.(hdr|pfm|exr|ktx2|png|jpe?g|webp)$/i : /\.hdr$/i;
     const panorama = paths.find((path) => isPanorama.test(path));
     if (!model && !panorama)
-      return this.#report("Choose a .glb, an .stl, a .gltf with its files, or an .hdr panorama.");
+      return this.#report(
+        "Choose a model (glTF, OBJ, FBX, STL, PLY, 3MF, USD or zip) with its files, or an .hdr panorama.",
+      );
     this.#notices.say("");
     if (model) for (const name of ofOneModel) this.removeAttribute(name);
     await Promise.all([

@@ -1,8 +1,11 @@
 // Gets ready all that the library will ask for while it loads a file, because C cannot wait in a browser: the file, the
 // files that a model names, its decoded pictures, and the decoder of its compression. Whatever is wrong with a model is
 // passed over here, and left for the library to report.
+//
+// Only glTF is looked into here. Of other formats, a load notes what it lacked, and addWanted gets that for another try.
 import { hasText, Pictures } from "./pictures.js";
-import { decodePercents, download, encodePath, folderOf, normalize } from "./sources.js";
+import { Readers } from "./readers.js";
+import { decodePercents, download, encodePath, folderOf, nameOf, normalize } from "./sources.js";
 
 /** @typedef {import("./pictures.js").Bytes} Bytes */
 
@@ -57,6 +60,7 @@ async function fetchMeshopt() {
 /** What the library finds in `Module.prepared`. */
 export class Prepared {
   pictures = new Pictures();
+  readers = new Readers();
   /** @type {any} */ draco;
   /** @type {any} */ meshopt;
   /** @type {Map<string, Bytes>} */
@@ -65,6 +69,8 @@ export class Prepared {
   #reads = new Map();
   /** @type {Map<string, [number, number]>} */
   #progress = new Map();
+  /** Each search of the library's, and the places that are still to be tried for it. @type {Map<string, string[]>} */
+  #searches = new Map();
   #onProgress;
 
   /** @param {import("./sources.js").OnProgress} [onProgress] Hears of all files together. */
@@ -133,6 +139,46 @@ export class Prepared {
     await this.pictures.add(bytes);
     const model = findModel(bytes);
     if (model) await Promise.all([this.#addPartsOf(source, model), this.#addDecodersOf(model.json)]);
+    const directory = hasText(bytes, 0, "PK") ? new TextDecoder().decode(bytes.subarray(-1024)) : "";
+    if (!model) this.readers.expect(nameOf(source.path) + directory);
+    await this.readers.fetchWanted();
+  }
+
+  /** Whether the last load lacked anything that has not been looked for. */
+  get isWanting() {
+    return (
+      this.readers.isWanting || this.pictures.isWanting || [...this.#searches.values()].some(({ length }) => length)
+    );
+  }
+
+  /** Notes a file that the library looks for. A server is asked in only three places. @param {string} folder @param {string} name */
+  want(folder, name) {
+    const from = folder ? `${folder}/` : "";
+    const places = new Set([
+      /^([a-z]:)?\//i.test(name) ? nameOf(name) : name,
+      nameOf(name),
+      `textures/${nameOf(name)}`,
+    ]);
+    if (!this.#searches.has(from + name))
+      this.#searches.set(
+        from + name,
+        [...places].map((place) => from + place),
+      );
+  }
+
+  /** @param {Source} source @param {string[]} places Is emptied. */
+  async #addFirstOf(source, places) {
+    for (const place of places.splice(0)) {
+      const bytes = await this.#readUri(source, encodePath(place)).catch(() => undefined);
+      if (bytes) return (await this.pictures.add(bytes), true);
+    }
+    return false;
+  }
+
+  /** Gets what the last load lacked, and says whether another would now go further. @param {Source} source */
+  async addWanted(source) {
+    const files = [...this.#searches.values()].map((places) => this.#addFirstOf(source, places));
+    return (await Promise.all([this.readers.fetchWanted(), this.pictures.addWanted(), ...files])).includes(true);
   }
 
   /** Puts the files into a program's file system. @param {any} module */
@@ -145,9 +191,8 @@ export class Prepared {
     }
   }
 
-  /** Takes them out again, and frees the pictures. @param {any} module */
-  release(module) {
-    this.pictures.close();
+  /** Takes them out again. @param {any} module */
+  unmount(module) {
     if (module.prepared !== this) return;
     module.prepared = undefined;
     for (const path of this.#files.keys()) module.FS.unlink(`/${path}`);

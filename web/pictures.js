@@ -65,6 +65,8 @@ function readPixels(bitmap, out) {
 export class Pictures {
   /** @type {{bytes: Bytes, bitmap: ImageBitmap | null}[]} */
   #decoded = [];
+  /** @type {Bytes[]} */
+  #wanted = [];
 
   /** Does nothing with a file of another format. @param {Bytes} bytes */
   async add(bytes) {
@@ -77,6 +79,22 @@ export class Pictures {
   /** Null if it is damaged, and nothing if it was never added. @param {Bytes} bytes */
   find(bytes) {
     return this.#decoded.find((picture) => areEqual(picture.bytes, bytes))?.bitmap;
+  }
+
+  /** Notes a picture that lay inside a model, where only the library could find it. @param {Bytes} bytes */
+  want(bytes) {
+    this.#wanted.push(bytes.slice());
+  }
+
+  get isWanting() {
+    return this.#wanted.length > 0;
+  }
+
+  /** Says whether that added any. */
+  async addWanted() {
+    const before = this.#decoded.length;
+    await Promise.all(this.#wanted.splice(0).map((bytes) => this.add(bytes)));
+    return this.#decoded.length > before;
   }
 
   /** Writes RGBA rows from the top, and says whether it could. @param {Bytes} bytes @param {Bytes} out */

@@ -16,6 +16,13 @@
 // Each search asks the file system some hundred times, so a model cannot have any number of them fail.
 enum { MOST_FOLDERS_KEPT = 3, MOST_FAILED_SEARCHES = 1024 };
 
+#ifdef __EMSCRIPTEN__
+// Tells the page, which fetches the file for its next try. See browser/glue.js.
+void dio_note_search(const char *folder, const char *name);
+#else
+#define dio_note_search(folder, name) (void)0
+#endif
+
 typedef struct search {
     model_files *files;
     const char *found; // NULL until then
@@ -73,6 +80,7 @@ dio_status dio_model_files_search(model_files *files, const char *folder, const 
     bool has_drive = *straight.text && straight.text[1] == ':';
 
     search self = {.files = files};
+    if (!files->is_in_archive) dio_note_search(folder, straight.text);
     if (!has_drive) try_name(&self, folder, "", straight.text);
     if (!self.found && files->failed_searches < MOST_FAILED_SEARCHES) {
         try_everywhere(&self, folder, straight.text);

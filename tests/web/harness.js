@@ -20,6 +20,7 @@ for (const folder of [pictures, made]) mkdirSync(folder, { recursive: true });
 
 const mounts = [
   ["/fixtures/", join(root, "tests/image/fixtures")],
+  ["/formats/", join(root, "tests/formats/fixtures")],
   ["/made/", made],
   ["/shared/", shared],
   ["/tests/", join(root, "build/web/tests")],

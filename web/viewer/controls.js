@@ -30,7 +30,7 @@ const markup = `
   <section class="welcome">
     ${icon(logo, "logo")}
     <h2>Drop a model here</h2>
-    <p>A .glb, an .stl, or a .gltf with its files or its folder.<br>Add an .hdr panorama to light it.</p>
+    <p>glTF, OBJ, FBX, STL, PLY, 3MF, USD or a zip, with its files or its folder.<br>Add an .hdr panorama to light it.</p>
     <button name="open" class="primary">Choose files</button>
     <small>Your files stay on this device.</small>
   </section>

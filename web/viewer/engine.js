@@ -34,6 +34,12 @@ export class DeviceLost extends Error {}
 
 export const nextFrame = () => new Promise(requestAnimationFrame);
 
+/** @param {unknown} error @param {string} path */
+function named(error, path) {
+  if (error instanceof Error && !error.message.startsWith(path)) error.message = `${path}: ${error.message}`;
+  return error;
+}
+
 export class Engine {
   #module;
   backend;
@@ -91,17 +97,40 @@ export class Engine {
   }
 
   /**
-   * Loads a model and shows it. After a failure the last one stays.
+   * Loads a model, again and again while that turns up readers, files and pictures that have yet to be fetched.
+   * Another load may begin in between, so the last try is followed at once by `use`, which is to call `open`.
+   * @param {Prepared} prepared @param {Source} source @param {number} maxTextureSize @param {AbortSignal} signal
+   * @param {(path: string) => void} use
+   */
+  async load(prepared, source, maxTextureSize, signal, use) {
+    const once = (/** @type {string} */ path) => {
+      try {
+        this.call("load", path, `/${source.root}`, maxTextureSize);
+      } catch (error) {
+        throw named(error, path);
+      }
+    };
+    for (let isLast = false; !signal.aborted; isLast = !(await prepared.addWanted(source))) {
+      try {
+        this.withFiles(prepared, source, once);
+      } catch (error) {
+        if (isLast || !prepared.isWanting || error instanceof WebAssembly.RuntimeError) throw error;
+      }
+      if (isLast || !prepared.isWanting) return this.withFiles(prepared, source, use);
+      this.call("unload");
+    }
+  }
+
+  /**
+   * Shows the model that has just loaded. After a failure the last one stays.
    * @param {string} path
-   * @param {{root: string, maxTextureSize: number}} limits
    * @param {(lists: import("./attributes.js").Lists) => Fields} shotFor
    * @returns {Omit<Model, "name">}
    */
-  open(path, { root, maxTextureSize }, shotFor) {
+  open(path, shotFor) {
     const names = (/** @type {string} */ list) =>
       Array.from({ length: this.#read("count", list) }, (_, index) => this.#readText("name", list, index));
     try {
-      this.call("load", path, root, maxTextureSize);
       const lists = { animations: names("animations"), variants: names("variants"), cameras: names("cameras") };
       const facts = { ...lists, materials: this.#read("count", "materials"), warnings: names("warnings") };
       this.show(shotFor(lists));
@@ -109,8 +138,7 @@ export class Engine {
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) throw error;
       this.call("unload");
-      if (error instanceof Error && !error.message.startsWith(path)) error.message = `${path}: ${error.message}`;
-      throw error;
+      throw named(error, path);
     }
   }
 
@@ -142,7 +170,7 @@ export class Engine {
       if (error instanceof Error) error.message = error.message.replaceAll(path, path.slice(folderOf(path).length));
       throw error;
     } finally {
-      prepared.release(this.#module);
+      prepared.unmount(this.#module);
     }
   }
 

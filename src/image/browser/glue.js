@@ -3,6 +3,7 @@ addToLibrary({
   /** @param {number} bytes @param {number} size @param {number} outSize */
   dio_js_probe_picture: (bytes, size, outSize) => {
     const bitmap = Module.prepared?.pictures.find(HEAPU8.subarray(bytes, bytes + size));
+    if (bitmap === undefined) Module.prepared?.pictures.want(HEAPU8.subarray(bytes, bytes + size));
     if (bitmap) HEAPU32.set([bitmap.width, bitmap.height], outSize / 4);
     return bitmap ? 2 : bitmap === null ? 1 : 0;
   },

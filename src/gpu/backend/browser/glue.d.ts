@@ -38,8 +38,10 @@ declare function dioKeep(value: unknown): number;
 type WatchedDevice = GPUDevice & { loss?: GPUDeviceLostInfo; firstError?: GPUError; cause?: GPUError };
 declare const dioGl: { losses: number; translator: Record<string, any> | null };
 
-// ---- The glTF loader's ----
+// ---- The loaders' ----
 
+declare const wasmMemory: WebAssembly.Memory, wasmTable: WebAssembly.Table;
+declare function _malloc(size: number): number;
 declare function err(line: string): void;
 declare function dioDecoder(name: "draco" | "meshopt"): any;
 declare let dioDraco: { draco: any; decoder: any; geometry: any };
