@@ -22,6 +22,12 @@ function(stage_package record)
   endforeach()
 
   file(GLOB texts ${extracted_package_dir}/info/licenses/* ${extracted_package_dir}/share/licenses/*/*)
+  if(name STREQUAL libfreetype6) # whose licences come in the package of its headers
+    file(GLOB headers ${CPACK_DIORAMA_ENVIRONMENT}/conda-meta/freetype-${version}-*.json)
+    file(READ ${headers} headers)
+    string(JSON headers GET "${headers}" extracted_package_dir)
+    file(GLOB texts ${headers}/info/licenses/docs/*)
+  endif()
   if(NOT texts)
     message(FATAL_ERROR "${extracted_package_dir} holds no licence.")
   endif()
