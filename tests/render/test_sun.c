@@ -1,7 +1,8 @@
 // The sun of a panorama: finding it, and its light and shadow on a white matte wall at z = 0.
 #include "stage.h"
 
-enum { WIDTH = 512, HEIGHT = 256 };
+#define WIDTH 512 // not enumerators, since they also divide floats
+#define HEIGHT 256
 static const float sky = 0.25F;
 static const dio_vec3 slanted = {-0.35777F, 0.26833F, 0.89443F}; // (-0.4, 0.3, 1)
 static dio_environment environment;
@@ -14,7 +15,7 @@ static void make_environment(dio_vec3 centre, float radius, float lux) {
         int row = i / WIDTH;
         double polar = PI * (row + 0.5) / HEIGHT, azimuth = 2 * PI * ((i % WIDTH + 0.5) / WIDTH - 0.5);
         double cosine = sin(polar) * (cos(azimuth) * centre.x + sin(azimuth) * centre.z) + cos(polar) * centre.y;
-        pixels[i].r = cosine > cos(radius);
+        pixels[i].r = cosine > cosf(radius) ? 1 : 0;
         solid_angle += pixels[i].r * sin(polar) * (PI / HEIGHT) * (PI / HEIGHT);
     }
     for (int i = 0; i < WIDTH * HEIGHT; i++) {

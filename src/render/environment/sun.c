@@ -55,7 +55,7 @@ typedef struct cap {
 } cap;
 
 static cap cap_round(const dio_sphere_map *map, dio_vec3 centre, double reach) {
-    double texel = texel_angle(map), polar = atan2(hypot(centre.x, centre.z), centre.y);
+    double texel = texel_angle(map), polar = atan2f(hypotf(centre.x, centre.z), centre.y);
     bool holds_a_pole = sin(polar) <= sin(reach);
     double half_width = holds_a_pole ? DIO_PI : asin(sin(reach) / sin(polar));
     size_t first_row = (size_t)(fmax(polar - reach, 0) / texel);
@@ -63,7 +63,7 @@ static cap cap_round(const dio_sphere_map *map, dio_vec3 centre, double reach) {
         .map = map,
         .centre = centre,
         .reach = reach,
-        .first_column = (size_t)((atan2(centre.z, centre.x) + 3 * DIO_PI - half_width) / texel),
+        .first_column = (size_t)((atan2f(centre.z, centre.x) + 3 * DIO_PI - half_width) / texel),
         .columns = DIO_MIN((size_t)(2 * half_width / texel) + 2, map->width),
         .first_row = first_row,
         .rows = DIO_MIN((size_t)((polar + reach) / texel) + 1, map->width / 2) - first_row,
@@ -186,8 +186,8 @@ void dio_remove_sun(const dio_found_sun *sun, dio_sphere_map *map) {
 
 // Adds `light` times the lobe's weight to each texel, and returns the integral of the weights.
 static double spread(dio_vec3 axis, dio_lobe lobe, dio_radiance light, dio_sphere_map *map) {
-    double integral = 0, texel = texel_angle(map), level = hypot(axis.x, axis.z), twice_cosine = 2 * cos(texel);
-    double first_turn = azimuth_of(map, 0) - atan2(axis.z, axis.x);
+    double integral = 0, texel = texel_angle(map), level = hypotf(axis.x, axis.z), twice_cosine = 2 * cos(texel);
+    double first_turn = azimuth_of(map, 0) - atan2f(axis.z, axis.x);
     for (size_t row = 0; row < map->width / 2; row++) {
         double polar = dio_polar_angle(row, map->width / 2), along = cos(polar) * axis.y, around = sin(polar) * level;
         double sum = 0, before = cos(first_turn - texel), turn = cos(first_turn);

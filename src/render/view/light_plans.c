@@ -50,12 +50,14 @@ static bool looks_through_walls(const dio_pass_view *view) {
 
 static dio_status plan_probes(const dio_pass_context *context, dio_pass_view *view) {
     const dio_view_workspace *work = view->workspace;
-    if (view->plan->indirect != DIO_INDIRECT_PROBES || dio_bounds_is_empty(work->list.bounds)) return DIO_OK;
+    if (view->plan->indirect != DIO_INDIRECT_PROBES) return DIO_OK;
+    dio_bounds bounds = dio_bounds_union(dio_bounds_of_casters(view->scene, &view->centred), work->list.bounds);
+    if (dio_bounds_is_empty(bounds)) return DIO_OK;
     const uint64_t settings[] = {view->environment->specular.id, view->plan->shadows};
     uint64_t sky = dio_hash(0, &view->environment->sky, sizeof view->environment->sky);
     dio_probe_scene scene = {
         .camera = &view->centred,
-        .bounds = dio_bounds_union(dio_bounds_of_casters(view->scene, &view->centred), work->list.bounds),
+        .bounds = bounds,
         .surfaces = work->changes.version,
         .lights = dio_hash_lights(&work->lights, dio_hash(sky, settings, sizeof settings)),
         .light_scale = view->uniform.light_scale,

@@ -62,7 +62,7 @@ static void consider(dio_probe_plan *plan, dio_rgba point) {
     float depth = survey->camera.is_orthographic ? 1 : dio_dot3(place, survey->camera.forward);
     float extent = survey->pixel_extent * depth;
     dio_dvec3 position = dio_dadd(survey->camera.eye, dio_widen3(place));
-    if (!(extent > 0) || !dio_all_finite(&place.x, 3)) return;
+    if (!(extent > 0) || !isfinite(place.x + place.y + place.z)) return;
     if (is_near_any(plan->waiting, plan->waiting_count, position, served_within * extent)) return;
     if (is_near_any(plan->probes, plan->count, position, least_spacing * extent)) return;
     plan->waiting[plan->waiting_count++] = (dio_probe){.position = position, .unit = clearance * extent};
@@ -189,7 +189,7 @@ static dio_status append_probes(dio_probe_plan *plan, const dio_viewpoint *camer
     *texel++ = (dio_texel){.u = {plan->count}};
     for (const dio_probe *probe = plan->probes; probe < plan->probes + plan->count; probe++) {
         *texel++ = dio_texel_of(dio_relative_to_eye(camera, probe->position, (dio_vec3){0}), probe->unit);
-        *texel++ = dio_texel_of((dio_vec3){probe->light_scale, probe->drawn_at < plan->switched_at, 0}, 0);
+        *texel++ = dio_texel_of((dio_vec3){probe->light_scale, probe->drawn_at < plan->switched_at ? 1 : 0, 0}, 0);
     }
     return DIO_OK;
 }
