@@ -47,7 +47,8 @@ static void load_model(const char *path) {
     scene.lights = content.lights;
     scene.light_count = content.light_count;
     scene.light_stride = content.light_stride;
-    double across = hypotf(hypotf(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y), bounds.max.z - bounds.min.z);
+    double across =
+        hypotf(hypotf(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y), bounds.max.z - bounds.min.z);
     double away = hypot(hypot(centre.x - data.cameras->x, centre.y - data.cameras->y), centre.z - data.cameras->z);
     lens = (dio_lens){given->fov, across * 1e-4, across + away};
 }

@@ -38,10 +38,15 @@ export fn depthSlope(map: ShadowMap, centre: vec3f, normal: vec3f) -> vec2f {
 
 // The fraction of the light that arrives. `normal` is the triangle's, on the side of the light, and `radius` is in
 // texels: 0 takes one bilinear tap.
-export fn filterShadow(map: ShadowMap, position: vec3f, normal: vec3f, radius: f32) -> f32 {
+//
+// In a grazing light, a texel's width along the surface's plane is a long way towards the light, and may be above a
+// ceiling. So there the taps keep the point's own depth, and it moves out along the normal until all clear the surface.
+export fn filterShadow(map: ShadowMap, position: vec3f, normal: vec3f, toLight: vec3f, radius: f32) -> f32 {
+    let grazing = 1.0 - smoothstep(0.25, 0.6, dot(normal, toLight));
     let texelSize = map.texelSize * (map.toAtlas * vec4f(position, 1.0)).w;
-    let centre = project(map, position + normal * texelSize * (0.5 + 0.25 * radius));
-    let slope = depthSlope(map, centre, normal);
+    let lift = mix(0.5 + 0.25 * radius, 1.3 * (1.0 + radius), grazing);
+    let centre = project(map, position + normal * texelSize * lift);
+    let slope = depthSlope(map, centre, normal) * (1.0 - grazing);
     // A bilinear tap reads up to a texel away, and the rest allows for rounding.
     let depth = centre.z + 0.75 * dot(abs(slope), map.texelUv) + 1e-6;
     let reach = select(0, 1 + i32(radius > 2.0), radius > 0.0);

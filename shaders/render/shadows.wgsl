@@ -47,7 +47,7 @@ export fn shadowAt(light: u32, at: LitPoint, toLight: vec3f) -> f32 {
         arriving = filterSunShadow(map, at.position, normal, view.shadowSoftness, view.sunRadius);
     }
     if arriving == NO_PENUMBRA {
-        arriving = filterShadow(map, at.position, normal, view.shadowSoftness);
+        arriving = filterShadow(map, at.position, normal, toLight, view.shadowSoftness);
     }
     let strength = select(1.0, strengthAt(at.position), words.x != 0u);
     return select(mix(1.0, arriving, strength), arriving, strength == 1.0);

@@ -177,6 +177,7 @@ static dio_status set_view_effects(showcase *show) {
     show->materials[GLASS].double_sided = show->materials[VEIL].double_sided = true;
     show->scene.transparency = DIO_TRANSPARENCY_PIXEL, show->scene.transparency_layers = 1;
     show->scene.temporal_antialiasing = true, show->scene.vignette = 0.3f;
+    show->scene.indirect_light = DIO_INDIRECT_PROBES, show->scene.exposure_adaptation = 0.5f;
     show->environment.up = (dio_vec3){0, 0, 1}, show->scene.environment = &show->environment;
     return DIO_OK;
 }

@@ -107,6 +107,13 @@ dio_material *add_matte(dio_mat4 world, dio_rgb color) {
     return material;
 }
 
+dio_material *add_unseen_caster(dio_mat4 world) {
+    world.m[10] *= -1;
+    dio_material *material = add_matte(world, (dio_rgb){1, 1, 1});
+    material->emissive.b = 1e-6F;
+    return material;
+}
+
 dio_surface *last_surface(void) {
     return &stage.surfaces[stage.scene.surface_count - 1];
 }

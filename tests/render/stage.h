@@ -59,6 +59,8 @@ dio_mat4 placed(float x, float y, float z, float scale);
 // Appends a quad at that place, and returns its material: unlit, or a matte one with no specular lobe.
 dio_material *add_unlit(dio_mat4 world, dio_rgba color);
 dio_material *add_matte(dio_mat4 world, dio_rgb color);
+// A white quad that faces away from the camera, which sees only its shadow. It glows, or light would pass too.
+dio_material *add_unseen_caster(dio_mat4 world);
 dio_surface *last_surface(void);
 dio_light *add_light(dio_light_type type, float intensity);
 

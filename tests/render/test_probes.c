@@ -119,6 +119,7 @@ static void a_mirror_shows_what_is_in_view_and_what_is_behind(void **state) {
 }
 
 static void a_lamp_out_of_view_lights_the_room_and_a_wall_stops_it(void **state) {
+    if (!testing_in_full()) skip();
     set_room(grey);
     stage.scene.shadows = true;
     stage.scene.shadow_size = 512;

@@ -13,12 +13,6 @@ static void set_wall(void) {
     add_matte(placed(0, 0, 0, 1.5F), white);
 }
 
-static dio_material *add_caster(float x, float y, float z, float half_width) {
-    dio_mat4 world = placed(x, y, z, half_width);
-    world.m[10] *= -1;
-    return add_matte(world, white);
-}
-
 // Lamps on a ring high above a square, whose shadows all cover the middle of the wall.
 static void render_ring_of_lamps(size_t count, bool is_reversed) {
     static dio_light lamps[300];
@@ -37,7 +31,7 @@ static void render_ring_of_lamps(size_t count, bool is_reversed) {
 
 static void hundreds_of_lamps_are_all_shadowed_in_any_order(void **state) {
     set_wall();
-    add_caster(0, 0, 0.5F, 0.2F);
+    add_unseen_caster(placed(0, 0, 0.5F, 0.2F));
     render_ring_of_lamps(300, false);
     assert_int_equal(stage.stats.shadow_map_count, 6 * 300);
     assert_int_equal(stage.stats.unshadowed_light_count, 0);
@@ -55,8 +49,9 @@ static void hundreds_of_lamps_are_all_shadowed_in_any_order(void **state) {
 
 static void past_the_limit_the_faintest_lamps_are_left_out(void **state) {
     static dio_light lamps[4100];
+    if (!testing_in_full()) skip();
     set_wall();
-    add_caster(0, 0, 0.5F, 0.2F);
+    add_unseen_caster(placed(0, 0, 0.5F, 0.2F));
     for (size_t i = 0; i < 4100; i++) {
         lamps[i] = dio_light_defaults();
         lamps[i].type = DIO_LIGHT_SPOT;
@@ -80,7 +75,7 @@ static dio_material *set_two_spots(void) {
         spot->inner_cone = 0.4F;
         spot->outer_cone = 0.45F;
     }
-    return add_caster(-0.5F, 0, 0.5F, 0.05F);
+    return add_unseen_caster(placed(-0.5F, 0, 0.5F, 0.05F));
 }
 
 static void assert_draws(uint32_t maps, bool left_is_dark, bool right_is_dark) {
@@ -145,6 +140,17 @@ static void a_cancelled_frame_leaves_no_stale_map(void **state) {
     assert_draws(2, false, true);
 }
 
+static void a_still_in_between_leaves_no_stale_map(void **state) {
+    set_two_spots();
+    assert_draws(2, true, false);
+    stage.scene.samples = 2;
+    last_surface()->cast_shadows = false;
+    render();
+    stage.scene.samples = 1;
+    last_surface()->cast_shadows = true;
+    assert_draws(2, true, false);
+}
+
 static void open_frames_may_be_submitted_in_any_order(void **state) {
     set_two_spots();
     dio_frame first = encode(stage_target(DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_NONE, 1));
@@ -157,7 +163,7 @@ static void open_frames_may_be_submitted_in_any_order(void **state) {
 static void cascades_are_kept_while_the_camera_creeps(void **state) {
     set_wall();
     stage.worlds[0] = placed(0, 0, 0, 500);
-    add_caster(0, 0, 1, 0.25F);
+    add_unseen_caster(placed(0, 0, 1, 0.25F));
     add_light(DIO_LIGHT_DIRECTIONAL, PI)->direction = (dio_vec3){0.4F, -0.3F, -1};
     stage.scene.shadow_distance = 24;
     stage.scene.temporal_antialiasing = true;
@@ -176,9 +182,10 @@ static void cascades_are_kept_while_the_camera_creeps(void **state) {
 static void a_kept_atlas_gives_the_picture_of_a_fresh_one(void **state) {
     uint64_t seed = 5;
     set_wall();
-    for (int i = 0; i < 6; i++) add_caster(0.3F * (float)i - 0.75F, 0.4F * (float)(i % 3) - 0.4F, 0.2F, 0.08F);
+    for (int i = 0; i < 6; i++)
+        add_unseen_caster(placed(0.3F * (float)i - 0.75F, 0.4F * (float)(i % 3) - 0.4F, 0.2F, 0.08F));
     for (int i = 0; i < 24; i++) add_light(i % 2 ? DIO_LIGHT_POINT : DIO_LIGHT_SPOT, 0);
-    for (int step = 0; step < 24; step++) {
+    for (int step = 0; step < (testing_in_full() ? 200 : 12); step++) {
         for (int i = 0; i < 4; i++) {
             dio_light *lamp = &stage.lights[random_bits(&seed) % 24];
             lamp->position =
@@ -200,6 +207,6 @@ static void a_kept_atlas_gives_the_picture_of_a_fresh_one(void **state) {
 STAGE_MAIN(STAGE_TEST(hundreds_of_lamps_are_all_shadowed_in_any_order),
            STAGE_TEST(past_the_limit_the_faintest_lamps_are_left_out),
            STAGE_TEST(only_the_maps_that_a_change_touches_are_drawn), STAGE_TEST(a_new_pose_redraws_its_map),
-           STAGE_TEST(a_cancelled_frame_leaves_no_stale_map), STAGE_TEST(open_frames_may_be_submitted_in_any_order),
-           STAGE_TEST(cascades_are_kept_while_the_camera_creeps),
+           STAGE_TEST(a_cancelled_frame_leaves_no_stale_map), STAGE_TEST(a_still_in_between_leaves_no_stale_map),
+           STAGE_TEST(open_frames_may_be_submitted_in_any_order), STAGE_TEST(cascades_are_kept_while_the_camera_creeps),
            STAGE_TEST(a_kept_atlas_gives_the_picture_of_a_fresh_one))

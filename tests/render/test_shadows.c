@@ -10,9 +10,7 @@ static dio_material *set_wall_and_caster(float height) {
     stage.scene.shadows = true;
     stage.scene.shadow_size = 256;
     add_matte(placed(0, 0, 0, 1.5F), white);
-    dio_mat4 world = placed(0, 0, height, 0.25F);
-    world.m[10] *= -1;
-    return add_matte(world, white);
+    return add_unseen_caster(placed(0, 0, height, 0.25F));
 }
 
 // Holds each pixel more than one from the analytic edge to be fully lit or fully dark, as a share of `open`.
@@ -64,6 +62,24 @@ static void a_grazing_light_leaves_no_acne_and_no_gap(void **state) {
     add_light(DIO_LIGHT_DIRECTIONAL, 20)->direction = (dio_vec3){5, 0, -1};
     stage.scene.shadow_size = dio_scene_defaults().shadow_size;
     assert_shadow_is(render_with_and_without_shadows(), 0.25F, 0.75F, -0.25F, 0.25F);
+}
+
+// A wall that goes on above a thin ceiling, which is seen edge on.
+static void a_grazing_light_does_not_leak_under_a_ceiling(void **state) {
+    stage.scene.shadows = true;
+    stage.scene.shadow_size = 256;
+    add_matte(placed(0, 0, 0, 1.5F), white);
+    add_matte((dio_mat4){{1.5F, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0.5F, 0.9F, 1}}, white)->double_sided = true;
+    dio_light *light = add_light(DIO_LIGHT_DIRECTIONAL, PI);
+    for (int i = 0; i < 4; i++) {
+        float cosine = 0.5F / (float)(1 << i);
+        light->direction = (dio_vec3){0, -sqrtf(1 - cosine * cosine), -cosine};
+        render();
+        for (int row = 0; row < 6; row++) {
+            assert_near(at(0, 0.4F - 0.0625F * (float)row).r, 0, 0.02 * cosine);
+            assert_near(at(0, 0.6F + 0.0625F * (float)row).r, cosine, 0.02 * cosine);
+        }
+    }
 }
 
 static void cascades_serve_a_vast_scene_and_do_not_crawl(void **state) {
@@ -199,8 +215,28 @@ static void an_inside_out_box_is_not_in_its_own_shadow(void **state) {
     assert_color(at(0, 0), 0.003, 0, 0, 0, 1);
 }
 
-STAGE_MAIN(STAGE_TEST(shadows_fade_out_towards_their_distance), STAGE_TEST(an_inside_out_box_is_not_in_its_own_shadow),
+// Instances of one square: a wall that the camera sees through, and the two sides of a thin slab.
+static void a_flat_wall_that_is_seen_through_lets_light_in(void **state) {
+    set_wall_and_caster(1)->emissive.b = 0;
+    dio_mat4 worlds[] = {stage.worlds[1], stage.worlds[1], placed(0, 0.6F, 1.01F, 0.25F)};
+    worlds[1].m[13] = 0.6F;
+    last_surface()->transforms = worlds;
+    last_surface()->transform_count = 3;
+    add_light(DIO_LIGHT_DIRECTIONAL, PI * sqrtf(1.36F))->direction = (dio_vec3){0.6F, 0, -1};
+    render();
+    assert_near(at(0.6F, 0).r, 1, 0.003);
+    assert_near(at(0.6F, 0.6F).r, 0, 0.003);
+
+    stage.camera.view = placed(0, 0, -0.5F, 1); // between the two, where it is a room
+    assert_ok(dio_orthographic(&(dio_view_box){-1, 1, -1, 1, 0.1, 9}, &stage.camera.projection));
+    render();
+    assert_near(at(0.6F, 0).r, 0, 0.003);
+}
+
+STAGE_MAIN(STAGE_TEST(a_flat_wall_that_is_seen_through_lets_light_in),
+           STAGE_TEST(shadows_fade_out_towards_their_distance), STAGE_TEST(an_inside_out_box_is_not_in_its_own_shadow),
            STAGE_TEST(each_kind_of_light_puts_the_edge_in_its_place),
+           STAGE_TEST(a_grazing_light_does_not_leak_under_a_ceiling),
            STAGE_TEST(a_grazing_light_leaves_no_acne_and_no_gap),
            STAGE_TEST(cascades_serve_a_vast_scene_and_do_not_crawl),
            STAGE_TEST(flags_masks_instances_and_skins_decide_what_is_shadowed),

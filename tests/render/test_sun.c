@@ -67,9 +67,7 @@ static void a_wide_or_faint_source_is_no_sun(void **state) {
 static void it_casts_a_shadow_and_turns_with_the_sky(void **state) {
     make_environment(slanted, 0.02F, PI);
     add_matte(placed(0, 0, 0, 1.5F), (dio_rgb){1, 1, 1});
-    dio_mat4 caster = placed(0, 0, 1, 0.25F);
-    caster.m[10] *= -1; // the camera sees through its back
-    add_matte(caster, (dio_rgb){1, 1, 1});
+    add_unseen_caster(placed(0, 0, 1, 0.25F));
     environment.intensity = 2;
     float lit = slanted.z;
     render();
@@ -92,9 +90,7 @@ static void it_casts_a_shadow_and_turns_with_the_sky(void **state) {
 static void its_shadow_is_as_soft_as_it_is_wide(void **state) {
     make_environment((dio_vec3){0, 0, 1}, 0.06F, PI);
     add_matte(placed(0, 0, 0, 1.5F), (dio_rgb){1, 1, 1});
-    dio_mat4 caster = placed(-1, 0, 3, 1);
-    caster.m[10] *= -1;
-    add_matte(caster, (dio_rgb){1, 1, 1});
+    add_unseen_caster(placed(-1, 0, 3, 1));
     render();
     for (int step = -4; step < 4; step++) {
         float x = centre_of(0.0625F * (float)step), mean = 0;

@@ -116,6 +116,27 @@ static bool faces_inwards(const dio_pooled_mesh *mesh, const dio_mesh_data *data
     return volume < -0.01 * size.x * size.y * size.z;
 }
 
+// Most meshes fail at their second or third triangle.
+static void find_plane(dio_pooled_mesh *mesh, const dio_mesh_data *data, const uint32_t *indices) {
+    if (mesh->pool->layout.topology != DIO_TRIANGLE_LIST) return;
+    float tolerance = 1e-3F * dio_length3(dio_sub3(mesh->bounds.max, mesh->bounds.min));
+    bool is_flat = true, has_plane = false;
+    for (size_t i = 0; i < mesh->levels[0].indices.count && is_flat; i += 3) {
+        dio_vec3 corners[3];
+        for (size_t c = 0; c < 3; c++) corners[c] = data->positions[indices[i + c] - mesh->vertices.first];
+        dio_vec3 area = dio_cross3(dio_sub3(corners[1], corners[0]), dio_sub3(corners[2], corners[0]));
+        if (dio_length3(area) <= 1e-3F * tolerance * tolerance) continue; // a sliver faces no way
+        if (!has_plane) {
+            mesh->flat_point = corners[0];
+            mesh->flat_normal = dio_normalize3(area);
+            has_plane = true;
+        }
+        is_flat = dio_dot3(dio_normalize3(area), mesh->flat_normal) > 0.999F &&
+                  fabsf(dio_dot3(dio_sub3(corners[0], mesh->flat_point), mesh->flat_normal)) <= tolerance;
+    }
+    mesh->is_flat = is_flat && has_plane;
+}
+
 static dio_status upload_vertices_and_indices(dio_pooled_mesh *mesh, const dio_mesh_data *data) {
     dio_mesh_pool *pool = mesh->pool;
     size_t stride = dio_layout_stride(pool->layout);
@@ -127,6 +148,7 @@ static dio_status upload_vertices_and_indices(dio_pooled_mesh *mesh, const dio_m
     dio_status status = write_range(pool->vertices, mesh->vertices, stride, scratch);
     write_levels(mesh, data, scratch);
     mesh->faces_inwards = faces_inwards(mesh, data, scratch);
+    find_plane(mesh, data, scratch);
     if (!status) status = write_range(pool->indices, mesh->indices, sizeof(uint32_t), scratch);
     dio_free(scratch);
     return status;

@@ -30,8 +30,10 @@ typedef struct dio_pooled_mesh {
     dio_pooled_level levels[DIO_LEVELS]; // the first is the mesh itself
     dio_bounds bounds;
     uint32_t joints_needed;
-    bool has_sound_normals; // it has normals, none is zero, and no morph target changes them
-    bool faces_inwards;     // it is a room, or its winding is inverted
+    bool has_sound_normals;           // it has normals, none is zero, and no morph target changes them
+    bool faces_inwards;               // it is a room, or its winding is inverted
+    bool is_flat;                     // its triangles lie in one plane, and face one way
+    dio_vec3 flat_point, flat_normal; // of that plane
     // In the store's table: for each target, for each vertex, `morph_channels` of position, normal and tangent.
     dio_range morph_texels;
     uint32_t morph_channels, morph_count;

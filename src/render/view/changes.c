@@ -2,11 +2,13 @@
 
 #include "base/error.h"
 #include "render/view/levels.h"
+#include "render/view/see_through.h"
 
 typedef struct look {
     const dio_retained_scene *scene;
     const dio_viewpoint *camera;
     uint32_t height;
+    bool is_outside;
     uint64_t serial; // in a hash, it makes a surface count as changed in every render
 } look;
 
@@ -29,12 +31,15 @@ static uint64_t material_version(const look *l, const dio_retained_surface *surf
     return is_live ? l->serial : HASH_WORDS(0, material->built, material->row.first);
 }
 
-// A caster is drawn at the camera's level of detail, and one that faces inwards lets in light from the camera's side.
+// A caster is drawn at the camera's level of detail, and one that the camera sees through lets in light from the
+// camera's side.
 static uint64_t hash_camera(const look *l, const dio_retained_surface *surface, uint64_t hash) {
+    uint64_t open_walls = l->is_outside ? dio_open_walls(surface, l->camera) : 0;
+    if (open_walls) hash = HASH_WORDS(hash, open_walls);
     dio_level_rule rule = dio_level_rule_of(surface, l->camera, l->height);
     if (rule.count == 1 && !surface->key.faces_inwards) return hash;
     dio_bounds bounds = dio_bounds_from_eye(l->camera, surface->given.origin, surface->summary.bounds);
-    bool is_open = surface->key.faces_inwards && !dio_holds_the_eye(bounds);
+    bool is_open = dio_is_open_room(surface, l->camera);
     if (!is_open && !(rule.count > 1 && surface->given.cull_instances)) {
         return HASH_WORDS(hash, dio_level_for(&rule, bounds, surface->summary.largest_scale));
     }
@@ -62,9 +67,10 @@ static void add_box(dio_changes *changes, const dio_surface_note *note, const di
     *place = changes->box_count++ < DIO_MOST_CHANGED_BOXES ? box : dio_bounds_union(*place, box);
 }
 
-dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, const dio_viewpoint *camera,
-                            uint32_t height, const dio_render_call *call) {
-    const look l = {scene, camera, height, call->serial};
+dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, dio_onlooker onlooker,
+                            const dio_render_call *call) {
+    const dio_viewpoint *camera = onlooker.camera;
+    const look l = {scene, camera, onlooker.height, onlooker.is_outside, call->serial};
     size_t before = changes->notes.count, now = scene->listed.count;
     DIO_TRY(dio_array_reserve(&changes->notes, now));
     changes->box_count = 0;

@@ -24,9 +24,15 @@ typedef struct dio_changes {
     bool is_unbounded; // a hook has moved a caster, to anywhere
 } dio_changes;
 
-// The camera and its picture's height matter because they choose levels of detail.
-dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, const dio_viewpoint *camera,
-                            uint32_t height, const dio_render_call *call);
+// The camera matters because it chooses levels of detail, and sees through some faces.
+typedef struct dio_onlooker {
+    const dio_viewpoint *camera;
+    uint32_t height;
+    bool is_outside; // all of the casters
+} dio_onlooker;
+
+dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, dio_onlooker onlooker,
+                            const dio_render_call *call);
 
 // Whether the last look found a change among the casters in a light's view.
 bool dio_casters_changed_in(const dio_changes *changes, const dio_frustum *frustum);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/core/matrices.h"
 #include "render/scene/order.h"
+#include "render/view/see_through.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -133,8 +134,12 @@ static dio_status add_culled_on_cpu(builder *b, dio_draw_batch batch, const dio_
     return DIO_OK;
 }
 
-static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *surface, dio_bounds bounds,
-                                  uint32_t level) {
+static bool is_seen_through(const dio_list_request *request, const dio_retained_surface *surface) {
+    return dio_is_open_room(surface, request->camera) ||
+           (request->camera_is_outside && dio_open_walls(surface, request->camera));
+}
+
+static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *surface, uint32_t level) {
     uint32_t mirrored = surface->summary.mirrored_count;
     return (dio_draw_batch){
         .surface = surface,
@@ -146,7 +151,7 @@ static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *
         .is_mirrored = mirrored == surface->count,
         .is_mixed = mirrored > 0 && mirrored < surface->count,
         .has_moved = surface->has_moved,
-        .is_seen_from_back = b->request->casters_only && surface->key.faces_inwards && !dio_holds_the_eye(bounds),
+        .is_seen_from_back = b->request->casters_only && is_seen_through(b->request, surface),
     };
 }
 
@@ -154,7 +159,7 @@ static dio_status add_visible(builder *b, const dio_retained_surface *surface, d
     const dio_list_request *request = b->request;
     dio_level_rule rule = dio_level_rule_of(surface, request->camera, request->height);
     uint32_t level = rule.count > 1 ? dio_level_for(&rule, bounds, surface->summary.largest_scale) : 0;
-    dio_draw_batch batch = whole_batch(b, surface, bounds, level);
+    dio_draw_batch batch = whole_batch(b, surface, level);
     if (surface->merged_indices.count && b->list->merged->is_usable && level == 0) return add_merged(b, batch);
     DIO_TRY(end_run(b));
     if (surface->queue == DIO_QUEUE_BLENDED && request->sorting) return add_each_instance(b, batch);

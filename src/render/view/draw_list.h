@@ -25,7 +25,7 @@ typedef struct dio_draw_batch {
     float depth;            // for sorting
     bool is_mirrored;       // it draws the instances whose matrices mirror them
     bool is_mixed;          // its range also has those of the other kind, which a twin batch draws
-    bool is_seen_from_back; // a caster that faces inwards, with the camera outside it
+    bool is_seen_from_back; // a caster with faces that the camera sees through (view/see_through.h)
     bool has_moved;         // any of its surfaces
 } dio_draw_batch;
 
@@ -62,7 +62,8 @@ typedef struct dio_draw_list {
 
 typedef struct dio_list_request {
     const dio_viewpoint *viewpoint;
-    bool casters_only;
+    bool casters_only;      // which needs a `camera`
+    bool camera_is_outside; // all of the casters (view/see_through.h)
     // NULL, unless blended instances are sorted one by one. Those of a large surface are then copied to this table.
     const dio_cpu_culling *sorting;
     // Levels of detail are those that the camera needs, also in a shadow map. NULL draws every mesh whole.

@@ -1,6 +1,7 @@
 #include "render/view/light_plans.h"
 
 #include "base/error.h"
+#include "render/view/see_through.h"
 
 // Then the list's bounds do not say where the surfaces are.
 static bool has_vertex_hooks(const dio_draw_list *list) {
@@ -15,9 +16,13 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
     const dio_plan *plan = view->plan;
     work->shadows.maps.count = work->shadows.maps_to_draw = work->shadows.lights_left_out = 0;
     if (!view->destination->view.target.id) return DIO_OK; // a pick between two frames leaves the maps alone
+    bool has_probes = plan->indirect == DIO_INDIRECT_PROBES;
     bool keeps_maps = plan->shadows && plan->samples == 1 && work->lights.placed.count;
-    if (keeps_maps || (plan->indirect == DIO_INDIRECT_PROBES && !plan->is_still))
-        DIO_TRY(dio_find_changes(&work->changes, view->scene, &view->centred, view->height, &context->call));
+    if (plan->shadows || has_probes) work->caster_bounds = dio_bounds_of_casters(view->scene, &view->centred);
+    if (keeps_maps || (has_probes && !plan->is_still)) {
+        dio_onlooker onlooker = {&view->centred, view->height, !dio_holds_the_eye(work->caster_bounds)};
+        DIO_TRY(dio_find_changes(&work->changes, view->scene, onlooker, &context->call));
+    }
     if (!plan->shadows) {
         dio_free_shadow_plan(&work->shadows);
         return DIO_OK;
@@ -26,24 +31,22 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
                               .view = &view->centred,
                               .height = view->height,
                               .exposure = view->uniform.exposure,
-                              .casters = dio_bounds_of_casters(view->scene, &view->centred),
+                              .casters = work->caster_bounds,
                               .receivers = work->list.bounds,
                               .changes = keeps_maps ? &work->changes : NULL,
                               .is_one_of_many_frames = plan->temporal_antialiasing,
-                              .lights_all_round =
-                                  plan->indirect == DIO_INDIRECT_PROBES || has_vertex_hooks(&work->list)};
+                              .lights_all_round = has_probes || has_vertex_hooks(&work->list)};
     return dio_plan_shadows(&work->shadows, &scene, &work->lights, &view->scene->table, &context->call);
 }
 
 // Whether the camera looks into a room through its walls, as into a dollhouse.
 static bool looks_through_walls(const dio_pass_view *view) {
-    const dio_draw_list *list = &view->workspace->list;
-    for (size_t i = 0; i < list->batches.count; i++) {
-        const dio_retained_surface *surface = list->batches.items[i].surface;
-        if (!surface->key.faces_inwards) continue;
-        if (!dio_holds_the_eye(dio_bounds_from_eye(&view->centred, surface->given.origin, surface->summary.bounds))) {
-            return !dio_holds_the_eye(list->bounds);
-        }
+    const dio_surface_list *surfaces = &view->scene->listed;
+    if (dio_holds_the_eye(view->workspace->caster_bounds)) return false;
+    for (size_t i = 0; i < surfaces->count; i++) {
+        const dio_retained_surface *surface = surfaces->items[i];
+        if (!dio_surface_is_drawn(surface) || surface->queue == DIO_QUEUE_GROUND) continue;
+        if (dio_is_open_room(surface, &view->centred) || dio_open_walls(surface, &view->centred)) return true;
     }
     return false;
 }
@@ -51,18 +54,17 @@ static bool looks_through_walls(const dio_pass_view *view) {
 static dio_status plan_probes(const dio_pass_context *context, dio_pass_view *view) {
     const dio_view_workspace *work = view->workspace;
     if (view->plan->indirect != DIO_INDIRECT_PROBES) return DIO_OK;
-    dio_bounds bounds = dio_bounds_union(dio_bounds_of_casters(view->scene, &view->centred), work->list.bounds);
+    dio_bounds bounds = dio_bounds_union(work->caster_bounds, work->list.bounds);
     if (dio_bounds_is_empty(bounds)) return DIO_OK;
     const uint64_t settings[] = {view->environment->specular.id, view->plan->shadows};
     uint64_t sky = dio_hash(0, &view->environment->sky, sizeof view->environment->sky);
-    dio_probe_scene scene = {
-        .camera = &view->centred,
-        .bounds = bounds,
-        .surfaces = work->changes.version,
-        .lights = dio_hash_lights(&work->lights, dio_hash(sky, settings, sizeof settings)),
-        .light_scale = view->uniform.light_scale,
-        .starts_afresh = view->plan->is_still || view->destination->camera.is_cut,
-        .is_from_outside = looks_through_walls(view)};
+    dio_probe_scene scene = {.camera = &view->centred,
+                             .bounds = bounds,
+                             .surfaces = work->changes.version,
+                             .lights = dio_hash_lights(&work->lights, dio_hash(sky, settings, sizeof settings)),
+                             .light_scale = view->uniform.light_scale,
+                             .starts_afresh = view->plan->is_still || view->destination->camera.is_cut,
+                             .is_from_outside = looks_through_walls(view)};
     DIO_TRY(dio_plan_probes(view->history, &scene, &view->scene->table, &context->call, &view->probes));
     view->uniform.probe_texel = view->probes->first_texel;
     return DIO_OK;

@@ -125,7 +125,8 @@ static void decide_what_to_draw(dio_shadow_atlas *atlas, dio_shadow_maps *maps, 
         find_corner(atlas, tile->first_cell, map);
         bool is_kept = tile->is_drawn && changes && !dio_casters_changed_in(changes, &map->view.frustum);
         map->must_draw = !is_kept && map->is_seen;
-        tile->is_drawn = is_kept || map->is_seen;
+        // With no record of this scene, the next view could not tell what has changed since.
+        tile->is_drawn = changes && (is_kept || map->is_seen);
         atlas->is_blank &= !is_kept;
     }
 }

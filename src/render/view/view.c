@@ -41,8 +41,11 @@ static dio_status list_draws(const dio_pass_context *context, const dio_pass_vie
 }
 
 dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *light) {
-    dio_list_request request = {
-        .viewpoint = light, .casters_only = true, .camera = &view->centred, .height = view->height};
+    dio_list_request request = {.viewpoint = light,
+                                .casters_only = true,
+                                .camera_is_outside = !dio_holds_the_eye(view->workspace->caster_bounds),
+                                .camera = &view->centred,
+                                .height = view->height};
     return dio_draw_list_build(&view->workspace->casters, view->scene, &request);
 }
 

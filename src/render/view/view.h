@@ -16,7 +16,8 @@ typedef struct dio_view_workspace {
     dio_changes changes; // this and the shadows' atlas are handed on from each view to the next
     dio_shadow_plan shadows;
     dio_draw_list list;
-    dio_draw_list casters; // of whichever shadow map is being drawn
+    dio_bounds caster_bounds; // relative to the eye, if the view has shadows or probes
+    dio_draw_list casters;    // of whichever shadow map is being drawn
 } dio_view_workspace;
 
 typedef struct dio_pass_view {
