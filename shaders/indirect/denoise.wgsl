@@ -10,9 +10,9 @@ import { work } from "./step";
 @group(2) @binding(0) var<storage> noisy: array<PackedLight>;
 @group(2) @binding(1) var<storage, read_write> denoised: array<PackedLight>;
 
-const VARIANCES = 8.0; // at which a squared difference leaves a tap 1 / e of its weight
-const UNSEEN = 0.02;   // a difference of this share of the light counts as noise in any case
-const OVERLAP = 1.6; // the taps of the next pass share samples, so their mean is noisier than if they were independent
+const VARIANCES = 6.0; // at which a squared difference leaves a tap 1 / e of its weight
+const UNSEEN = 0.007;  // a difference of this share of the light counts as noise in any case
+const OVERLAP = 1.2; // the taps of the next pass share samples, so their mean is noisier than if they were independent
 const NORMAL_SHARPNESS = 16.0;
 const LEAST_BLUR = 0.8; // of a mirror, in points
 
@@ -30,6 +30,35 @@ fn lobeWeights(here: Point, there: Point, apart: f32, blur: f32) -> vec2f {
     return vec2f(diffuse, diffuse * exp(-turn - spread * spread - 10.0 * abs(here.roughness - there.roughness)));
 }
 
+struct Centre {
+    cell: vec2i,
+    point: Point,
+    tolerance: f32, // off its plane
+    blur: f32,
+}
+
+struct Tap {
+    light: Light,
+    weights: vec2f, // by the geometry alone
+}
+
+fn tapAt(centre: Centre, offset: vec2i) -> Tap {
+    let here = centre.point;
+    let cell = centre.cell + offset * i32(work.spacing);
+    let there = pointAt(cell);
+    let onPlane = planeWeight(here.position, here.faceNormal, there, centre.tolerance);
+    if onPlane == 0.0 {
+        return Tap();
+    }
+    let apart = length(vec2f(offset)) * f32(work.spacing);
+    let weight = onPlane * select(0.35, 0.6, offset.x * offset.y == 0);
+    return Tap(unpackLight(noisy[indexOf(cell)]), weight * lobeWeights(here, there, apart, centre.blur));
+}
+
+fn likeness(difference: vec2f, variance: vec2f) -> vec2f {
+    return exp(-difference * difference / (VARIANCES * variance + 1e-12));
+}
+
 @compute @workgroup_size(8, 8) fn cs_main(@builtin(global_invocation_id) thread: vec3u) {
     let cell = vec2i(thread.xy);
     let here = pointAt(cell);
@@ -38,28 +67,27 @@ fn lobeWeights(here: Point, there: Point, apart: f32, blur: f32) -> vec2f {
     }
     let own = unpackLight(noisy[indexOf(cell)]);
     let ownLuminance = luminances(own, here.openSky);
-    let ownVariance = varianceOf(own);
+    let ownNoise = varianceOf(own) + UNSEEN * UNSEEN * ownLuminance * ownLuminance;
     let pointSize = pixelSizeAt(here.position) * f32(view.indirect.stride);
-    let tolerance = pointSize * (1.0 + 0.25 * f32(work.spacing));
-    let blur = alphaOf(here.roughness) * own[SHAPE].w * distanceToEye(here.position) / pointSize;
+    let centre = Centre(cell, here, pointSize * (1.0 + 0.25 * f32(work.spacing)),
+        alphaOf(here.roughness) * own[SHAPE].w * distanceToEye(here.position) / pointSize);
     var sum = own;
-    var variance = ownVariance;
+    var variance = varianceOf(own);
     var total = vec2f(1.0);
-    for (var i = 0; i < 8; i++) {
-        let offset = vec2i((i + i / 4) % 3, (i + i / 4) / 3) - 1;
-        let other = cell + offset * i32(work.spacing);
-        let there = pointAt(other);
-        let onPlane = planeWeight(here.position, here.faceNormal, there, tolerance);
-        if onPlane > 0.0 {
-            let light = unpackLight(noisy[indexOf(other)]);
-            let difference = luminances(light, here.openSky) - ownLuminance;
-            let explained = VARIANCES * (ownVariance + varianceOf(light)) + UNSEEN * UNSEEN * ownLuminance * ownLuminance + 1e-12;
-            let weights = onPlane * select(0.35, 0.6, offset.x * offset.y == 0) * exp(-difference * difference / explained)
-                * lobeWeights(here, there, length(vec2f(offset)) * f32(work.spacing), blur);
-            sum += weighed(light, weights);
-            variance += weights * weights * varianceOf(light);
-            total += weights;
-        }
+    for (var i = 0; i < 4; i++) {
+        let offset = vec2i(i % 3, i / 3) - 1;
+        let a = tapAt(centre, offset);
+        let b = tapAt(centre, -offset);
+        let toA = luminances(a.light, here.openSky) - ownLuminance;
+        let toB = luminances(b.light, here.openSky) - ownLuminance;
+        let noises = mat2x2f(varianceOf(a.light), varianceOf(b.light));
+        // On a slope both taps differ, and their mean does not. Without this, slopes would keep their noise.
+        let asPair = min(a.weights, b.weights) * likeness(toA + toB, ownNoise + 0.5 * (noises[0] + noises[1]));
+        let ofA = max(asPair, a.weights * likeness(toA, ownNoise + noises[0]));
+        let ofB = max(asPair, b.weights * likeness(toB, ownNoise + noises[1]));
+        sum += weighed(a.light, ofA) + weighed(b.light, ofB);
+        variance += ofA * ofA * noises[0] + ofB * ofB * noises[1];
+        total += ofA + ofB;
     }
     var mean = weighed(sum, 1.0 / total);
     mean[NOISE] = vec4f(sqrt(variance * min(total, vec2f(OVERLAP))) / total, 1.0, 1.0);

@@ -7,7 +7,7 @@ export struct Step {
     mostSamples: u32, // for a still, which only an enclosed point takes; 0 in real time
     blockBits: u32,
 
-    samplesSky: u32, // 1 sends rays towards its bright parts. In real time that is not worth a ray.
+    samplesSky: u32, // 1 sends rays towards its bright parts.
 
     round: u32, // of the cache's updates
     pathCount: u32,

@@ -77,7 +77,7 @@ dio_status dio_light_cache_update(const dio_light_cache *cache, const dio_indire
                                   uint32_t steady) {
     enum { LEAST_ROUNDS = 2 };
     cache_kernels kernels;
-    dio_indirect_step step = {.round = round,
+    dio_indirect_step step = {.samples_sky = job->samples_sky, .round = round,
                               .path_count = paths_for(job->view),
                               .path_vertices = FRAME_VERTICES,
                               .cache_keeps = share_kept(DIO_MIN(round, LEAST_ROUNDS + steady))};
@@ -89,7 +89,7 @@ dio_status dio_light_cache_fill(const dio_light_cache *cache, const dio_indirect
     cache_kernels kernels;
     DIO_TRY(find_kernels(cache, job, &kernels));
     for (uint32_t i = 0; i < rounds; i++) {
-        dio_indirect_step step = {.samples_sky = true,
+        dio_indirect_step step = {.samples_sky = job->samples_sky,
                                   .round = i,
                                   .path_count = paths_for(job->view),
                                   .path_vertices = STILL_VERTICES,

@@ -80,6 +80,8 @@ static dio_status begin_job(dio_indirect_job *job, workspace *work) {
                            view->environment->is_present ? view->environment->specular : (dio_texture){0}, &work->sky));
     job->rays = rays;
     job->sky = &work->sky;
+    // A sky whose sun has been taken out is smooth, and a frame needs that ray for the sun.
+    job->samples_sky = view->plan->gather_samples || view->environment->sun.radius == 0;
     uint32_t stride = is_quick_still(job) ? DIO_MAX(view->plan->gather_stride, 2) : view->plan->gather_stride;
     job->uniform.indirect = (dio_indirect_grid){
         .width = dio_divide_up(view->width, stride), .height = dio_divide_up(view->height, stride), .stride = stride};
@@ -113,7 +115,7 @@ static dio_status light_still(dio_indirect_job *job, workspace *work, dio_gather
     if (is_quick_still(job)) count *= 2, rounds = FEWEST_ROUNDS;
     uint32_t first = DIO_MAX(count / OPEN_SHARE, FEWEST_SAMPLES);
     dio_indirect_step step = {
-        .end_sample = first, .most_samples = count, .samples_sky = true, .block_bits = dio_highest_bit(first)};
+        .end_sample = first, .most_samples = count, .samples_sky = job->samples_sky, .block_bits = dio_highest_bit(first)};
     DIO_TRY(fit_lit_points(job, &work->still));
     DIO_TRY(dio_light_cache_open(&work->still_cache, job, false));
     DIO_TRY(dio_light_cache_fill(&work->still_cache, job, rounds));
@@ -143,7 +145,7 @@ static dio_status light_frame(dio_indirect_job *job, workspace *work, dio_gather
     DIO_TRY(dio_light_cache_open(&kept->cache, job, is_valid));
     DIO_TRY(dio_light_cache_update(&kept->cache, job, age, frames - DIO_SHORTEST_LIGHT_HISTORY));
     out->cache = kept->cache.settled;
-    dio_indirect_step step = {.first_sample = age, .end_sample = age + 1};
+    dio_indirect_step step = {.first_sample = age, .end_sample = age + 1, .samples_sky = job->samples_sky};
     if (is_valid) {
         step.longest_history = (float)frames;
         step.history_scale = kept->light_scales[now] / kept->light_scales[before];

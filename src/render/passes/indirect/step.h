@@ -21,6 +21,7 @@ typedef struct dio_indirect_job {
     const dio_prepass *prepass;
     const dio_ray_scene *rays;
     const dio_sky *sky;
+    bool samples_sky;
     dio_view_uniform uniform; // with `indirect` filled in
 } dio_indirect_job;
 
