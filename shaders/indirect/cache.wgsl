@@ -11,9 +11,9 @@ export @group(0) @binding(19) var<storage> cache: array<vec4u>;
 export const MOST_PROBES = 32u;
 // Each surface is also in a cell this many levels coarser, which stands in for a cell with too few samples.
 export const COARSE_LEVELS = 2;
-// In samples. A cell that is seen, or is all that a point beside it sees, needs many more than one among many.
-const TRUSTED_AFAR = 6.0;
-const TRUSTED_NEARBY = 400.0;
+// In samples. A cell that is seen needs many more than one which a wide lobe averages with others.
+const TRUSTED_WEIGHT = 8.0;
+const TRUSTED_WHEN_SEEN = 300.0;
 
 export struct Cached {
     bounced: vec3f, // from surfaces
@@ -76,15 +76,13 @@ fn readLevel(position: vec3f, level: i32, normal: vec3f, isSmooth: bool) -> mat2
     return sum;
 }
 
-// `spread` is the length of the ray that found the point. It is 0 for one that is seen, directly or in a mirror, and eight
-// cells are then blended.
-export fn cachedLight(position: vec3f, normal: vec3f, spread: f32) -> Cached {
+// For a point that `isSeen`, directly or in a mirror, eight cells are blended.
+export fn cachedLight(position: vec3f, normal: vec3f, isSeen: bool) -> Cached {
     var sum: mat2x4f;
     let finest = levelAt(position);
-    let cells = min(spread * exp2(f32(-finest)), 100.0);
-    let trusted = max(TRUSTED_NEARBY / (1.0 + 0.25 * cells * cells), TRUSTED_AFAR);
+    let trusted = select(TRUSTED_WEIGHT, TRUSTED_WHEN_SEEN, isSeen);
     for (var level = finest; level <= finest + COARSE_LEVELS && sum[0].w < trusted; level += COARSE_LEVELS) {
-        let found = readLevel(position, level, normal, spread == 0.0);
+        let found = readLevel(position, level, normal, isSeen);
         let room = select(trusted - sum[0].w, found[0].w, level == finest);
         sum += found * saturate(room / max(found[0].w, 1e-9));
     }

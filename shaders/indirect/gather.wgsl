@@ -102,7 +102,7 @@ fn follow(start: vec3f, isSharp: bool, sequence: Sequence, out: ptr<function, In
         tint *= surface.albedo;
         let u = randomPair(sequence, 1u + mirrors);
         if !(isSharp && surface.isMirror && mirrors < MOST_MIRRORS) {
-            let cached = cachedLight(surface.position - trace.eye, surface.faceNormal, select(hit.distance, 0.0, isSharp));
+            let cached = cachedLight(surface.position - trace.eye, surface.faceNormal, isSharp);
             (*out).reflected += tint * (cached.bounced + cached.sky);
             var chosen = choosePunctual(surface, u);
             chosen.light *= tint;

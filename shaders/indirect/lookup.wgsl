@@ -42,7 +42,7 @@ export fn gatheredAt(at: LitPoint, normal: vec3f) -> Gathered {
     }
     let sum = nearbyLight(at);
     if sum[3].w < 1e-6 {
-        let cached = cachedLight(at.position, at.faceNormal, 0.0);
+        let cached = cachedLight(at.position, at.faceNormal, true);
         let lobe = vec4f(cached.bounced, select(1.0, cached.skyShare, cached.weight > 0.0));
         return Gathered(lobe, lobe, 0.0);
     }

@@ -130,7 +130,7 @@ fn teachCells(count: u32, beyond: vec3f, seed: u32) {
         }
         var vertex = lightVertex(surface, sequence, dimension, count == work.pathVertices);
         if count == work.pathVertices {
-            let cached = cachedLight(surface.position - trace.eye, surface.faceNormal, FAR);
+            let cached = cachedLight(surface.position - trace.eye, surface.faceNormal, false);
             beyond = surface.albedo * (vertex.punctual + cached.bounced + cached.sky);
             break;
         }

@@ -77,7 +77,8 @@ dio_status dio_light_cache_update(const dio_light_cache *cache, const dio_indire
                                   uint32_t steady) {
     enum { LEAST_ROUNDS = 2 };
     cache_kernels kernels;
-    dio_indirect_step step = {.samples_sky = job->samples_sky, .round = round,
+    dio_indirect_step step = {.samples_sky = job->samples_sky,
+                              .round = round,
                               .path_count = paths_for(job->view),
                               .path_vertices = FRAME_VERTICES,
                               .cache_keeps = share_kept(DIO_MIN(round, LEAST_ROUNDS + steady))};

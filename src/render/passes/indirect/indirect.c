@@ -114,8 +114,10 @@ static dio_status light_still(dio_indirect_job *job, workspace *work, dio_gather
     uint32_t rounds = DIO_MIN(DIO_MAX(count / SAMPLES_PER_ROUND, FEWEST_ROUNDS), MOST_ROUNDS);
     if (is_quick_still(job)) count *= 2, rounds = FEWEST_ROUNDS;
     uint32_t first = DIO_MAX(count / OPEN_SHARE, FEWEST_SAMPLES);
-    dio_indirect_step step = {
-        .end_sample = first, .most_samples = count, .samples_sky = job->samples_sky, .block_bits = dio_highest_bit(first)};
+    dio_indirect_step step = {.end_sample = first,
+                              .most_samples = count,
+                              .samples_sky = job->samples_sky,
+                              .block_bits = dio_highest_bit(first)};
     DIO_TRY(fit_lit_points(job, &work->still));
     DIO_TRY(dio_light_cache_open(&work->still_cache, job, false));
     DIO_TRY(dio_light_cache_fill(&work->still_cache, job, rounds));
