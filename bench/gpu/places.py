@@ -10,7 +10,6 @@ A subject is a process, COMMAND FOLDER MODEL PANORAMA, that answers the requests
 import argparse
 import csv
 import math
-import os
 import signal
 import statistics
 import subprocess
@@ -24,7 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from plain_glb import write_plain_glb
-from run import HEIGHT, WIDTH, Row, Subject, decibels, time_in_turns
+from run import HEIGHT, WIDTH, Row, Subject, decibels, prepare, time_in_turns
 
 WALK_FRAMES, TURN_DEGREES, STEP_BACK = 45, 25, 0.06
 WARM_UP_FRAMES = 60  # histories have filled by then
@@ -139,10 +138,7 @@ def read_options() -> argparse.Namespace:
 
 def main() -> int:
     options = read_options()
-    options.out.parent.mkdir(parents=True, exist_ok=True)
-    if options.small and options.environment:
-        os.environ["VK_DRIVER_FILES"] = str(next(options.environment.glob("share/vulkan/icd.d/lvp_icd*.json")))
-        os.environ["LD_LIBRARY_PATH"] = str(options.environment / "lib")
+    prepare(options)
     with (options.places / "views.tsv").open(encoding="utf-8") as file:
         views = [row for row in csv.DictReader(file, delimiter="\t") if row["name"] in (options.only or [row["name"]])]
     if not views:

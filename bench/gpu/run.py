@@ -176,12 +176,17 @@ def read_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def main() -> int:
-    options = read_options()
+def prepare(options: argparse.Namespace) -> None:
+    """Makes the table's folder, and for small sizes gives the peers the environment's lavapipe."""
     options.out.parent.mkdir(parents=True, exist_ok=True)
     if options.small and options.environment:
         os.environ["VK_DRIVER_FILES"] = str(next(options.environment.glob("share/vulkan/icd.d/lvp_icd*.json")))
         os.environ["LD_LIBRARY_PATH"] = str(options.environment / "lib")
+
+
+def main() -> int:
+    options = read_options()
+    prepare(options)
     lines, faults = ["workload\tn\tsubject\tmedian\tunit"], list[str]()
     for workload, n in SMALL_CASES if options.small else CASES:
         if workload not in options.workloads and f"{workload}-{n}" not in options.workloads:
