@@ -203,6 +203,8 @@ static bool check_line(const command *chosen, const settings *given) {
     for (const flag *row = flags; row < flags + flag_count; row++) {
         if (!check_row(chosen, row, given)) return false;
     }
+    if (given->real_time && given->renderer == DIO_METHOD_TRACE)
+        return fail("--realtime and --renderer trace contradict");
     return true;
 }
 

@@ -212,7 +212,7 @@ typedef struct dio_render_stats {
     uint32_t unshadowed_light_count; // lights in view beyond the 4,096 that have shadows, or the device's room
     uint32_t drawn_shadow_map_count; // the other maps were kept from an earlier render, or nothing in view reads them
     float exposure; // of the last view. One that adapts is as it was a few renders ago, and a guess until then.
-    uint32_t reserved;
+    dio_indirect_light indirect_light; // the kind that ran, for the first view
 } dio_render_stats;
 DIO_DEFAULTS(dio_render_stats, dio_render_stats);
 

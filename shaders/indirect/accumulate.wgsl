@@ -56,10 +56,12 @@ fn survey(cell: vec2i, here: Point) -> Neighbourhood {
     }
     let share = saturate(firsts[2] / max(firsts[1], vec2f(1e-20)));
     let mean = (firsts[0] - share * firsts[1]) / total;
-    let spread = max((seconds[0] - 2.0 * share * seconds[1] + share * share * seconds[2]) / total - mean * mean, vec2f(0.0));
+    let spread = max((seconds[0] - 2.0 * share * seconds[1] + share * share * seconds[2]) / total - mean * mean,
+        vec2f(0.0));
     // A point with few neighbours can tell little of its noise.
     let doubt = (mean + share * here.openSky) * saturate(2.0 - total);
-    return Neighbourhood(share, select(spread + doubt * doubt, ownVariance / total, work.mostSamples != 0u), beyondShare / total,
+    let variance = select(spread + doubt * doubt, ownVariance / total, work.mostSamples != 0u);
+    return Neighbourhood(share, variance, beyondShare / total,
         vec2f(cubeError.x, max(cubeError.y - cubeError.x * cubeError.x / total, 0.0)) / total);
 }
 
@@ -73,7 +75,8 @@ fn skyShares(samples: Samples, around: Neighbourhood, here: Point) -> vec2f {
     return vec2f(around.skyShare.x, select(around.skyShare.y, own, work.mostSamples != 0u && here.roughness < 0.2));
 }
 
-// A filtered cube holds only round lobes, and at a slant a rough one is far from round. A still's samples make that good.
+// A filtered cube holds only round lobes, and at a slant a rough one is far from round. A still's samples make that
+// good.
 fn withTrueLobe(given: Light, open: vec3f, here: Point, around: Neighbourhood) -> Light {
     let share = given[SPECULAR].w * smoothstep(0.2, 0.4, here.roughness);
     let color = open / max(luminance(open), 1e-20);

@@ -1,5 +1,5 @@
-// Writing the cache of light (cache.wgsl). Paths add their samples to a cell as integers, so the result does not depend on
-// their order, and `settle` then moves the sums into the cell's running means.
+// Writing the cache of light (cache.wgsl). Paths add their samples to a cell as integers, so the result does not depend
+// on their order, and `settle` then moves the sums into the cell's running means.
 import { hash } from "diorama/render/hash";
 import { packColor } from "diorama/render/packed_color";
 import { luminance, view } from "diorama/render/view";

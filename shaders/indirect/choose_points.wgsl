@@ -20,7 +20,8 @@ import { indexOf, isOnGrid, PackedPoint, packPoint, Point } from "./point";
         let toEye = directionToEye(seen.position);
         let facets = fittedGgxAlbedo(max(dot(seen.normal, toEye), 0.002), seen.roughness);
         let lobe = roundLobe(seen.normal, toEye, seen.roughness, grazingShare(seen.headOnShare, 1.0, facets));
-        let sky = vec2f(luminance(skyIrradiance(seen.smoothNormal)), luminance(skyRadiance(lobe.direction, lobe.roughness)));
+        let sky = vec2f(luminance(skyIrradiance(seen.smoothNormal)),
+            luminance(skyRadiance(lobe.direction, lobe.roughness)));
         let remoteness = textureLoad(velocities, min(pixel, textureDimensions(velocities) - 1u), 0).a;
         packed = packPoint(Point(seen.position, seen.normal, seen.smoothNormal, seen.faceNormal, seen.roughness,
             seen.headOnShare, seen.specularShare, (sky + luminance(view.ambient)) * view.lightScale, remoteness, true));

@@ -153,7 +153,8 @@ fn lookAlong(way: u32, at: Receiver, sequence: Sequence) -> Incoming {
 // `shape` is the lobe there, scaled to enclose 1, and `density` is of the lobe's own way to choose directions. That way
 // and the way LIGHT share the lights by the balance heuristic.
 fn lobeSample(incoming: Incoming, shape: f32, density: f32) -> LobeSamples {
-    let weights = view.lightScale * shape / max(density + vec3f(incoming.skyDensity, incoming.emitterDensity, 0.0), vec3f(1e-9));
+    let weights = view.lightScale * shape / max(density + vec3f(incoming.skyDensity, incoming.emitterDensity, 0.0),
+        vec3f(1e-9));
     let open = incoming.openSky * weights.x;
     let sky = open * incoming.skyClearance;
     let light = min(sky + incoming.emitted * weights.y + incoming.reflected * weights.z, vec3f(65000.0));
@@ -182,7 +183,8 @@ fn takeSample(at: Receiver, sequence: Sequence) -> Samples {
         }
         if way == at.specularWay || way == LIGHT {
             let local = incoming.direction * at.basis;
-            let density = select(cosine / PI, reflectionDensity(at.localView, local, at.alpha), at.specularWay == FACETS);
+            let density = select(cosine / PI, reflectionDensity(at.localView, local, at.alpha),
+                at.specularWay == FACETS);
             sample.specular = added(sample.specular, lobeSample(incoming, specularShape(at, local), density));
         }
         if way == at.specularWay {
@@ -209,9 +211,9 @@ fn fold(mean: Samples, sample: Samples) -> Samples {
         mix(mean.shape, sample.shape, share), mean.count + 1.0, mix(mean.enclosure, sample.enclosure, share));
 }
 
-// The 64 points of a tile share one sequence, in Morton order, so that the filter averages samples that are evenly spread.
-// Ahmed and Wonka, "Screen-Space Blue-Noise Diffusion of Monte Carlo Sampling Error via Hierarchical Ordering of
-// Pixels", SIGGRAPH Asia 2020.
+// The 64 points of a tile share one sequence, in Morton order, so that the filter averages samples that are evenly
+// spread. Ahmed and Wonka, "Screen-Space Blue-Noise Diffusion of Monte Carlo Sampling Error via Hierarchical Ordering
+// of Pixels", SIGGRAPH Asia 2020.
 fn sequenceAt(cell: vec2u, sample: u32) -> Sequence {
     let spread = (cell & vec2u(1u)) | ((cell & vec2u(2u)) << vec2u(1u)) | ((cell & vec2u(4u)) << vec2u(2u));
     let block = (sample >> work.blockBits) * 64u + spread.x + 2u * spread.y;

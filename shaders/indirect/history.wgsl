@@ -43,7 +43,8 @@ fn bendAt(cell: vec2i, here: Point) -> f32 {
 // flat mirror, and nearer for a curved or rough one. Returns how much further than the surface that has moved, in uv.
 fn reflectionShift(cell: vec2i, here: Point, beyondShare: f32) -> vec2f {
     let beyond = 1.0 / ((1.0 - beyondShare) / max(beyondShare, 1e-6) + 2.0 * bendAt(cell, here) + 1e-6);
-    let share = beyond / (beyond + 1.0) * (1.0 - smoothstep(0.15, 0.6, here.roughness)) * f32(view.isOrthographic == 0u);
+    let share = beyond / (beyond + 1.0) * (1.0 - smoothstep(0.15, 0.6, here.roughness))
+        * f32(view.isOrthographic == 0u);
     let surface = view.previousViewProjection * vec4f(here.position + view.eyeShift, 1.0);
     let image = view.previousViewProjection * vec4f(here.position + view.eyeShift * (1.0 - share), 1.0 - share);
     return uvOf(surface) - uvOf(image);

@@ -1,5 +1,5 @@
-// The light at a point, for its diffuse and its specular lobe. Each is a share of the open sky's light, which the surface
-// computes for itself from the filtered cubes, and a remainder, which may be negative:
+// The light at a point, for its diffuse and its specular lobe. Each is a share of the open sky's light, which the
+// surface computes for itself from the filtered cubes, and a remainder, which may be negative:
 //
 //     light = skyShare * openSky + remainder
 //

@@ -11,7 +11,8 @@ import { indexOf, pointAt } from "./point";
 // Of the 4 x 4 points round a pixel, four bits for each: the inner four come first.
 const ORDER = vec2u(0x4210a965u, 0xfedcb873u);
 
-// Kopf et al., "Joint Bilateral Upsampling", SIGGRAPH 2007. NOISE is replaced by the smooth normal and the total weight.
+// Kopf et al., "Joint Bilateral Upsampling", SIGGRAPH 2007. NOISE is replaced by the smooth normal and the total
+// weight.
 fn nearbyLight(at: LitPoint) -> Light {
     let stride = f32(view.indirect.stride);
     let place = (at.pixel - 0.5) / stride;
@@ -25,7 +26,8 @@ fn nearbyLight(at: LitPoint) -> Light {
         let offset = there.position - at.position;
         let off = max(abs(dot(offset, at.faceNormal)), abs(dot(offset, there.faceNormal))) / tolerance;
         let alike = saturate(dot(there.faceNormal, at.faceNormal) * 0.6 + 0.4);
-        let weight = nearness.x * nearness.y * exp2(12.0 * log2(alike + 1e-3)) * saturate(1.0 - off / 6.0) / (1.0 + 4.0 * off * off);
+        let weight = nearness.x * nearness.y * exp2(12.0 * log2(alike + 1e-3)) * saturate(1.0 - off / 6.0)
+            / (1.0 + 4.0 * off * off);
         if there.isPresent && weight > 0.0 {
             var light = unpackLight(pointLight[indexOf(cell)]);
             light[3] = vec4f(there.smoothNormal, 1.0);

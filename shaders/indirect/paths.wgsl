@@ -1,5 +1,5 @@
-// Feeds the cache of light. A few paths start from the camera, and every surface on them learns what the rest of the path
-// brings it. A path's end reads the cache, so the bounces add up from one round to the next without limit.
+// Feeds the cache of light. A few paths start from the camera, and every surface on them learns what the rest of the
+// path brings it. A path's end reads the cache, so the bounces add up from one round to the next without limit.
 import { PI } from "diorama/pbr/microfacet";
 import { basisAbout } from "diorama/pbr/shading";
 import { hash } from "diorama/render/hash";
@@ -85,7 +85,8 @@ fn teachCells(count: u32, beyond: vec3f, seed: u32) {
         let vertex = vertices[i - 1u];
         let bounced = reflected + vertex.emitters;
         for (var level = 0u; level < 2u; level++) {
-            addSample(select(vertex.slots.x, vertex.slots.y, level != 0u), bounced, vertex.sky, vertex.openSky, seed + i);
+            let slot = select(vertex.slots.x, vertex.slots.y, level != 0u);
+            addSample(slot, bounced, vertex.sky, vertex.openSky, seed + i);
         }
         reflected = vertex.albedo * (bounced + vertex.sky + vertex.punctual);
     }

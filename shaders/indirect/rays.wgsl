@@ -3,7 +3,9 @@
 import { largest, meanGgxAlbedo, multipleScatteringColor, PI, reflectanceOfIor } from "diorama/pbr/microfacet";
 import { MAP_BASE_COLOR, MAP_EMISSIVE, MAP_METALLIC_ROUGHNESS, readFactors } from "diorama/render/material_row";
 import { isGlass } from "diorama/trace/cover";
-import { emitterDensity, LightSample, sampleEmitter, samplePunctual, sampleSky, skyAlong, skyDensity } from "diorama/trace/lights";
+import {
+    emitterDensity, LightSample, sampleEmitter, samplePunctual, sampleSky, skyAlong, skyDensity,
+} from "diorama/trace/lights";
 import { reuse, Sequence } from "diorama/trace/random";
 import {
     CASTS_SHADOWS, Hit, IS_DOUBLE_SIDED, IS_UNLIT, isSet, NO_INSTANCE, readInstance, SHAPES_INDIRECT_LIGHT, trace,
@@ -32,7 +34,8 @@ export struct Surface {
 }
 
 export fn nearestHit(origin: vec3f, direction: vec3f, chances: Sequence) -> Hit {
-    return castRay(Ray(origin, 0.0, direction, FAR), Query(false, true, false, false, SHAPES_INDIRECT_LIGHT, chances)).hit;
+    return castRay(Ray(origin, 0.0, direction, FAR),
+        Query(false, true, false, false, SHAPES_INDIRECT_LIGHT, chances)).hit;
 }
 
 // The share of a light that gets past everything in its way.
@@ -48,14 +51,16 @@ export fn clearance(origin: vec3f, light: LightSample) -> vec3f {
 
 // The chances that chooseLight turns to the sky, and to a surface that emits.
 fn lightChances() -> vec2f {
-    let kinds = vec2f(f32(trace.sky != SKY_NONE && work.samplesSky != 0u), f32(HAS_EMITTERS && trace.emitterCount > 0u));
+    let kinds = vec2f(f32(trace.sky != SKY_NONE && work.samplesSky != 0u),
+        f32(HAS_EMITTERS && trace.emitterCount > 0u));
     return kinds / max(kinds.x + kinds.y, 1.0);
 }
 
 // The mean over all directions of what shading.wgsl reflects.
 fn meanAlbedo(color: vec3f, metallic: f32, roughness: f32, f0: f32, specular: f32) -> vec3f {
     let facets = meanGgxAlbedo(roughness);
-    let gloss = specular * (f0 * facets.scale + facets.bias + multipleScatteringColor(vec3f(f0), facets.lost).r * facets.lost);
+    let scattered = multipleScatteringColor(vec3f(f0), facets.lost).r * facets.lost;
+    let gloss = specular * (f0 * facets.scale + facets.bias + scattered);
     let metal = color * facets.scale + facets.bias + multipleScatteringColor(color, facets.lost) * facets.lost;
     return mix(mix(color, vec3f(1.0), gloss), metal, metallic);
 }

@@ -19,7 +19,8 @@ fn unpackNormal(byte: u32) -> vec3f {
 // found for.
 export fn packOcclusion(open: vec2f, position: vec3f, normal: vec3f) -> vec4u {
     let shares = vec2u(saturate(open) * 4095.0 + 0.5);
-    return vec4u(shares.x | (shares.y << 12u) | (packNormal(normal) << 24u), bitcast<u32>(dot(position, view.forward)), 0u, 0u);
+    return vec4u(shares.x | (shares.y << 12u) | (packNormal(normal) << 24u), bitcast<u32>(dot(position, view.forward)),
+        0u, 0u);
 }
 
 fn wordsAt(pixel: vec2i) -> vec4u {

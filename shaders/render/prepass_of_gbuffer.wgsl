@@ -20,12 +20,14 @@ import { directionToEye, unproject, view } from "./view";
     if any(pixel >= size) {
         return;
     }
-    let surface = decodeSurface(textureLoad(normalRoughness, pixel, 0), textureLoad(baseMetallic, pixel, 0), vec4f(0.0));
+    let surface = decodeSurface(textureLoad(normalRoughness, pixel, 0), textureLoad(baseMetallic, pixel, 0),
+        vec4f(0.0));
     var texels = mat4x4f(vec4f(0.0), vec4f(0.0), vec4f(0.0), vec4f(0.0, 0.0, NOTHING, NOTHING));
     if surface.isPresent {
         let shape = textureLoad(shapes, pixel, 0);
         let position = unproject(vec2f(pixel) + 0.5, size, textureLoad(depth, pixel, 0).r);
-        texels = mat4x4f(vec4f(surface.material.normal, surface.material.roughness), vec4f(unpackDirection(shape.xy), 1.0),
+        texels = mat4x4f(vec4f(surface.material.normal, surface.material.roughness),
+            vec4f(unpackDirection(shape.xy), 1.0),
             vec4f(reflectancesOf(surface.material, directionToEye(position)), shape.zw),
             velocityOf(position, position + view.eyeShift));
     }

@@ -3,7 +3,8 @@ import { Material } from "diorama/pbr/material";
 import { reflectanceOfIor, schlickWeight } from "diorama/pbr/microfacet";
 import { luminance } from "./view";
 
-// The root of the specular reflectance head on over that at a grazing angle, and the specular share of all that it reflects.
+// The root of the specular reflectance head on over that at a grazing angle, and the specular share of all that it
+// reflects.
 export fn reflectancesOf(m: Material, toEye: vec3f) -> vec2f {
     let color = luminance(m.baseColor.rgb);
     let f0 = mix(min(reflectanceOfIor(m.ior) * luminance(m.specularColor), 1.0) * m.specular, color, m.metallic);

@@ -1,5 +1,5 @@
-// A single-sided face that the camera sees through lets light through as well. So a dollhouse is lit from outside, while a
-// room that is seen from inside stays sealed, and so does the far side of a solid, which the camera cannot see.
+// A single-sided face that the camera sees through lets light through as well. So a dollhouse is lit from outside,
+// while a room that is seen from inside stays sealed, and so does the far side of a solid, which the camera cannot see.
 import { Sequence } from "./random";
 import { Hit, IS_SOLID, isSet, MAY_BE_SEEN_THROUGH, NO_INSTANCE, readInstance, trace } from "./scene";
 import { placeOf } from "./shapes";
@@ -17,8 +17,8 @@ fn lineOfSight(hit: Hit) -> Ray {
     return Ray(place.position + back, 0.0, -back, reach);
 }
 
-// Up to three rays: the one that is asked for; one from the camera, if that met the kind of face in question; and if the
-// camera sees it, the first again without such faces. It is a loop so that the kernel has the traversal once.
+// Up to three rays: the one that is asked for; one from the camera, if that met the kind of face in question; and if
+// the camera sees it, the first again without such faces. It is a loop so that the kernel has the traversal once.
 export fn castRay(ray: Ray, query: Query) -> Found {
     if !HAS_OPEN_FACES {
         return traverse(ray, query);

@@ -158,6 +158,7 @@ static dio_status draw_scene(dio_render *render, const view_array *views, bool w
     DIO_TRY(dio_frame_label(render->context.call.frame, "uploads"));
     DIO_TRY(dio_scene_update(&scene->retained, &renderer->store, &render->context.call, &render->given.scene, needs));
     DIO_TRY(fit_plans(render, views, &scene->retained));
+    render->stats.indirect_light = renderer->views.items[0].plan.indirect;
     render->stats.method = renderer->views.items[0].plan.method;
     render->stats.fallback_reason = renderer->views.items[0].plan.fallback_reason;
     if (wants_stats) count_surfaces(&scene->retained.listed, &render->stats);

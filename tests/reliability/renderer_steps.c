@@ -226,6 +226,21 @@ const step view_steps[] = {make_target_and_crates,
                            read_picture,
                            NULL};
 
+static dio_status ask_for_rays(showcase *show) {
+    show->scene.indirect_light = DIO_INDIRECT_RAYS, show->scene.temporal_antialiasing = true;
+    show->scene.occlusion_directions = 32;
+    return DIO_OK;
+}
+
+static dio_status ask_for_frames(showcase *show) {
+    show->scene.occlusion_directions = 0;
+    return DIO_OK;
+}
+
+// A still, and then frames.
+const step ray_steps[] = {make_target_and_crates, make_assets, set_camera, set_surfaces, ask_for_rays, render,
+                          ask_for_frames,         render,      render,     read_picture, NULL};
+
 static dio_status load_model(showcase *show) {
     ONCE(show->model, dio_model_load(SHOWCASE_MODEL, NULL, &show->model));
     ONCE(show->stage, dio_stage_create(show->model, NULL, &show->stage));

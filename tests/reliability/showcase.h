@@ -51,7 +51,7 @@ typedef struct showcase {
 typedef dio_status (*step)(showcase *show);
 
 // Each ends in NULL, after a step that draws the last frame and one that reads it.
-extern const step own_shader_steps[], renderer_steps[], view_steps[], model_steps[];
+extern const step own_shader_steps[], renderer_steps[], view_steps[], ray_steps[], model_steps[];
 
 // Takes every step, each of which must succeed.
 void perform(showcase *show, const step *steps);

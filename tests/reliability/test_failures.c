@@ -102,10 +102,15 @@ static void several_views_survive_every_fault(void **state) {
     }
 }
 
+static void indirect_light_survives_every_fault(void **state) {
+    try_faults(ray_steps, DIO_METHOD_DEFERRED, 13);
+}
+
 static void a_posed_model_survives_every_fault(void **state) {
     try_faults(model_steps, DIO_METHOD_FORWARD, 7);
 }
 
 TEST_MAIN(TEST(own_shaders_survive_every_fault), TEST(forward_rendering_survives_every_fault),
           TEST(deferred_rendering_survives_every_fault), TEST(path_tracing_survives_every_fault),
-          TEST(several_views_survive_every_fault), TEST(a_posed_model_survives_every_fault))
+          TEST(several_views_survive_every_fault), TEST(indirect_light_survives_every_fault),
+          TEST(a_posed_model_survives_every_fault))

@@ -3,6 +3,7 @@
 
 #include <diorama/mesh.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { STILL, FRAMES, PIXELS = STAGE_SIZE * STAGE_SIZE, SETTLING_FRAMES = 30 };
@@ -33,7 +34,7 @@ static void render_as(int mode) {
 static float mean_red(void) {
     float sum = 0;
     for (size_t i = 0; i < PIXELS; i++) sum += stage.pixels[i].r;
-    return sum / PIXELS;
+    return sum / (float)PIXELS;
 }
 
 // Under another id, so that the frames' history is left alone.
@@ -260,7 +261,73 @@ static void stills_repeat_exactly_and_a_cut_forgets_the_light(void **state) {
     assert_near(mean_red(), 0, 1e-6);
 }
 
-STAGE_MAIN(STAGE_TEST(a_square_hides_and_gives_light_by_its_form_factor),
+static void cancelled_frames_leave_no_light(void **state) {
+    static dio_rgba undisturbed[PIXELS];
+    use_rays();
+    dio_material *walls = enter_room(grey);
+    walls[1].emissive = white;
+    render_frames(4);
+    memcpy(undisturbed, stage.pixels, sizeof undisturbed);
+
+    stage.scene.id = 1;
+    render_frames(3);
+    dio_frame frame = begin_frame();
+    walls[1].emissive = (dio_rgb){0, 100, 0};
+    assert_ok(dio_renderer_render(stage.renderer, frame, stage.target, &stage.scene, NULL));
+    dio_frame_cancel(frame);
+    walls[1].emissive = white;
+    render_frames(1);
+    dio_renderer_destroy_frame(stage.renderer, 1);
+    assert_memory_equal(undisturbed, stage.pixels, sizeof undisturbed);
+}
+
+// The deferred method finds the velocity of surfaces at rest from their depth, and draws the others again.
+static void a_prepass_from_the_gbuffer_has_the_same_velocity(void **state) {
+    use_rays();
+    dio_gbuffer gbuffer;
+    dio_gbuffer_options options = dio_gbuffer_defaults();
+    options.velocity = true;
+    assert_ok(dio_gbuffer_create(stage.gpu, STAGE_SIZE, STAGE_SIZE, &options, &gbuffer));
+    stage.scene.gbuffer = gbuffer;
+    add_matte(placed(0, 0, 0, 2), grey);
+    add_matte(placed(0.5F, 0, 1, 0.3F), white);
+    render_frames(2);
+    stage.camera.view.m[13] += 0.125F;
+    stage.worlds[1].m[12] += 0.25F;
+    render_frames(1);
+    dio_texture texture;
+    assert_ok(dio_gbuffer_get_texture(gbuffer, "velocity", &texture));
+    const dio_rgba *velocity = read_layer(texture, 0, 0);
+    const size_t row = (size_t)STAGE_SIZE * (STAGE_SIZE / 2 - 2);
+    assert_near(velocity[row + 4].r, 0, 1e-4);
+    assert_near(velocity[row + 4].g, -0.125 / 2, 1e-4);
+    assert_near(velocity[row + 27].r, 0.25 / 2, 1e-4);
+    assert_near(velocity[row + 27].g, -0.125 / 2, 1e-4);
+    dio_gbuffer_destroy(gbuffer);
+}
+
+static void a_scene_that_is_too_big_for_rays_gets_probes(void **state) {
+    enum { COUNT = 750000 }; // their records pass WebGPU's 128 MiB
+    use_rays();
+    enter_room(grey);
+    add_light(DIO_LIGHT_AMBIENT, 1);
+    render_frames(1);
+    assert_int_equal(stage.stats.indirect_light, DIO_INDIRECT_RAYS);
+    dio_mat4 *places = malloc(COUNT * sizeof *places);
+    assert_non_null(places);
+    for (size_t i = 0; i < COUNT; i++) places[i] = placed(0, 0, 1000, 1e-3F);
+    add_matte(places[0], grey);
+    last_surface()->transforms = places;
+    last_surface()->transform_count = COUNT;
+    render_frames(1);
+    free(places);
+    assert_int_equal(stage.stats.indirect_light, DIO_INDIRECT_PROBES);
+    assert_near(mean_red(), 0, 0.01);
+}
+
+STAGE_MAIN(STAGE_TEST(cancelled_frames_leave_no_light), STAGE_TEST(a_prepass_from_the_gbuffer_has_the_same_velocity),
+           STAGE_TEST(a_scene_that_is_too_big_for_rays_gets_probes),
+           STAGE_TEST(a_square_hides_and_gives_light_by_its_form_factor),
            STAGE_TEST(the_bounces_in_a_glowing_room_sum_as_a_geometric_series),
            STAGE_TEST(a_room_is_sealed_from_inside_and_open_as_a_dollhouse),
            STAGE_TEST(a_solid_of_separate_faces_keeps_its_shadow), STAGE_TEST(a_mirror_shows_what_is_behind_the_camera),

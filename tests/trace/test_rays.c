@@ -133,6 +133,44 @@ static void trees_agree_with_brute_force_when_built_and_when_refitted(void **sta
     dio_compute_destroy(probe);
 }
 
+// Eight balls lie nearly on one another, as the materials of one building do.
+static void overlapping_instances_are_held_in_parts_and_still_hit(void **state) {
+    enum { COUNT = 8 };
+    static probe_item items[RAYS];
+    static dio_mat4 places[COUNT];
+    dio_icosphere_options options = dio_icosphere_defaults();
+    options.subdivisions = 4;
+    options.radius = 1;
+    dio_mesh mesh;
+    assert_ok(dio_mesh_icosphere(&options, &mesh));
+    add_matte(placed(0, 0, 0, 1), (dio_rgb){1, 1, 1});
+    last_surface()->mesh = mesh;
+    last_surface()->transforms = places;
+    last_surface()->transform_count = COUNT;
+    dio_compute probe = {0};
+    for (int turn = 0; turn < 2; turn++) { // the second refits
+        for (size_t i = 0; i < COUNT; i++) {
+            dio_vec3 centre = random_point(0.2F);
+            places[i] = placed(centre.x, centre.y, centre.z, 1);
+        }
+        trace(1);
+        assert_true(traced_leaf_count() > (size_t)10 * COUNT);
+        static double expected[RAYS];
+        for (size_t i = 0; i < RAYS; i++) {
+            dio_vec3 origin = random_point(0.2F), direction = dio_normalize3(random_point(1));
+            bracket found = {INFINITY, INFINITY};
+            for (size_t j = 0; j < COUNT; j++) meet_ball(&found, &places[j], origin, direction);
+            expected[i] = found.least;
+            items[i] = (probe_item){with_w(dio_sub3(origin, traced_anchor()), 0), with_w(direction, 2)};
+        }
+        if (!probe.id) probe = make_probe(ray_probe);
+        run_probe(probe, items, RAYS);
+        for (size_t i = 0; i < RAYS; i++) assert_near(items[i].a.x, expected[i], 0.003); // the facets lie just within
+    }
+    dio_compute_destroy(probe);
+    dio_mesh_destroy(mesh);
+}
+
 static void no_ray_slips_between_the_triangles_of_a_closed_mesh(void **state) {
     static probe_item items[16000];
     dio_icosphere_options options = dio_icosphere_defaults();
@@ -165,4 +203,5 @@ static void no_ray_slips_between_the_triangles_of_a_closed_mesh(void **state) {
 }
 
 STAGE_MAIN(TRACE_TEST(trees_agree_with_brute_force_when_built_and_when_refitted),
+           TRACE_TEST(overlapping_instances_are_held_in_parts_and_still_hit),
            TRACE_TEST(no_ray_slips_between_the_triangles_of_a_closed_mesh))

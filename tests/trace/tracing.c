@@ -164,6 +164,10 @@ void run_probe(dio_compute probe, probe_item *items, size_t count) {
     dio_buffer_destroy(buffer);
 }
 
+size_t traced_leaf_count(void) {
+    return traced_rays()->world.bvh.order.count;
+}
+
 dio_vec3 traced_anchor(void) {
     dio_dvec3 anchor = traced_rays()->world.anchor;
     return (dio_vec3){(float)anchor.x, (float)anchor.y, (float)anchor.z};

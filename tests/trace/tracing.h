@@ -52,3 +52,6 @@ dio_vec3 traced_anchor(void);
 static inline dio_vec4 with_w(dio_vec3 v, float w) {
     return (dio_vec4){v.x, v.y, v.z, w};
 }
+
+// Of the tree over the instances.
+size_t traced_leaf_count(void);

@@ -37,7 +37,7 @@ DIO_DEFINE_DEFAULTS(dio_user_pass, dio_user_pass, needs, .name = "user pass");
 DIO_DEFINE_DEFAULTS(dio_trace_options, dio_trace, reserved, .max_bounces = 16, .focus_distance = 1,
                     .min_resolution_scale = 0.25F);
 
-DIO_DEFINE_DEFAULTS(dio_render_stats, dio_render_stats, reserved, .surface_count = 0);
+DIO_DEFINE_DEFAULTS(dio_render_stats, dio_render_stats, indirect_light, .surface_count = 0);
 
 DIO_DEFINE_DEFAULTS(dio_renderer_options, dio_renderer, reserved, .max_anisotropy = 8);
 

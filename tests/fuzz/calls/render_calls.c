@@ -130,7 +130,7 @@ static void edit_scene(void) {
     scene->shadows = either(), scene->ambient_occlusion = either(), scene->occlusion_culling = either();
     scene->triangle_culling = either(), scene->temporal_antialiasing = either();
     scene->count_culled = either(), scene->msaa = pick(4) == 3, scene->bloom = any_float(0);
-    scene->vignette = any_float(0);
+    scene->vignette = any_float(0), scene->indirect_light = rarely() ? any_below(3) : DIO_INDIRECT_NONE;
     scene->shadow_size = 64, scene->occlusion_directions = 16 * rarely(), scene->samples = 1 + pick(2);
     SCRAMBLE(*scene, backdrop, time);
     SCRAMBLE(*scene, shadow_size, transparency_layers);
