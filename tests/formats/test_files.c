@@ -152,8 +152,9 @@ static dio_status load_zip(dio_text file, const dio_model_options *options, dio_
 
 static void an_archive_stands_for_its_one_model(void **state) {
     dio_model model = {0};
-    assert_ok(load_zip(ZIP("readme.txt", "Hello", "__MACOSX/a/._b.obj", "", "a/", "", "a\\b.OBJ",
-                           "mtllib b.mtl\nusemtl m\n" TRIANGLE, "elsewhere/B.mtl", "newmtl m\nKd 0 1 0"),
+    const char *obj = "mtllib b.mtl\nusemtl m\n" TRIANGLE;
+    assert_ok(load_zip(ZIP("readme.txt", "Hello", "__MACOSX/a/._b.obj", "", "a/", "", "a\\b.OBJ", obj,
+                           "elsewhere/B.mtl", "newmtl m\nKd 0 1 0"),
                        NULL, &model));
     staged scene = stage_model(model);
     assert_color(scene.content.surfaces->material->base_color, 0, 1, 0);
@@ -211,7 +212,7 @@ static void a_bad_archive_is_refused_before_it_is_unpacked(void **state) {
     "</resources><build>" build "</build></model>"
 #define OBJECT(attributes, triangles)                                                                              \
     "<object id='1' " attributes "><mesh><vertices><vertex x='0' y='0' z='0'/><vertex x='1' y='0' z='0'/><vertex " \
-                                 "x='0' y='2' z='3'/></vertices><triangles>" triangles "</triangles></mesh></object>"
+    "x='0' y='2' z='3'/></vertices><triangles>" triangles "</triangles></mesh></object>"
 #define FACE(attributes) "<triangle v1='0' v2='1' v3='2' " attributes "/>"
 #define ITEM "<item objectid='1'/>"
 

@@ -28,7 +28,8 @@ function(dio_add_fuzzer name)
     set(flags -max_total_time=${DIORAMA_FUZZ_SECONDS} -timeout=25 ${PROJECT_BINARY_DIR}/corpus/${name})
   endif()
   dio_add_test(fuzz.${name} COMMAND fuzz_${name} ${flags} -seed_inputs=${seeds} -max_len=${fuzzer_MAX_BYTES}
-               -verbosity=0 -print_final_stats=1 -artifact_prefix=${PROJECT_BINARY_DIR}/${name}-)
+               -verbosity=0 -print_final_stats=1 -error_exitcode=1 # its own, 77, would read as a skipped test
+               -artifact_prefix=${PROJECT_BINARY_DIR}/${name}-)
 endfunction()
 
 set(fixtures tests/image/fixtures)

@@ -6,13 +6,14 @@
 
 // No mutation of an archive's entry would get past its checksum, so the fuzzer's is one that the seeds state: see
 // seeds/formats/README.md. The linker sends the library's calls here.
-uint32_t __wrap_libdeflate_crc32(uint32_t start, const void *bytes,
-                                 size_t size); // NOLINT(bugprone-reserved-identifier)
-uint32_t __wrap_libdeflate_crc32(uint32_t start, const void *bytes,
-                                 size_t size) { // NOLINT(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's name
+uint32_t __wrap_libdeflate_crc32(uint32_t start, const void *bytes, size_t size);
+
+uint32_t __wrap_libdeflate_crc32(uint32_t start, const void *bytes, size_t size) {
     assert_readable(bytes, size);
     return start;
 }
+// NOLINTEND(bugprone-reserved-identifier)
 
 static void check_surface(const dio_surface *surface) {
     dio_mesh_data data = dio_mesh_data_defaults();

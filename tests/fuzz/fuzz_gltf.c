@@ -87,7 +87,7 @@ bool try_input(const uint8_t *bytes, size_t size) {
     options.max_texture_size = 2;
     dio_model model;
     if (expect_one_of(dio_model_load_memory(bytes, size, &options, &model), DIO_GLTF_INVALID, DIO_GLTF_UNSUPPORTED,
-                      DIO_GLTF_URI, DIO_MODEL_INVALID, DIO_IO, DIO_LIMIT)) {
+                      DIO_GLTF_URI, DIO_MODEL_INVALID, DIO_UNSUPPORTED, DIO_IO, DIO_LIMIT)) {
         return true;
     }
     read_lists(model);

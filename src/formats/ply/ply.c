@@ -139,7 +139,8 @@ static dio_status open_group(ply_reader *self, const ply_element *element, colum
     *group->attribute = (polygon_attribute){
         group->values, count, NULL, 0, group->width, is_for_faces ? PER_FACE : PER_POINT, is_double};
     ply_type type = element->types[ROLE_RED];
-    if (group->first == ROLE_RED) self->mesh.color_range = type == PLY_UINT16 ? 65535 : type >= PLY_FLOAT ? 1 : 255;
+    float range = type == PLY_UINT16 ? 65535.0f : type >= PLY_FLOAT ? 1.0f : 255.0f;
+    if (group->first == ROLE_RED) self->mesh.color_range = range;
     return DIO_OK;
 }
 

@@ -184,8 +184,8 @@ static void set_number(const usd_value *value, void *items, size_t index, double
 // What has four bytes or fewer is there as it is. A double is a float, a vector has a byte for each component, and a
 // matrix one for each number of its diagonal.
 static dio_status read_inline(crate *self, number_type type, uint64_t payload, usd_value *out) {
-    const unsigned char bytes[4] = {(unsigned char)payload, (unsigned char)(payload >> 8),
-                                    (unsigned char)(payload >> 16), (unsigned char)(payload >> 24)};
+    unsigned char bytes[4 * sizeof(double)] = {0}; // room for four numbers of any type
+    for (size_t i = 0; i < 4; i++) bytes[i] = (unsigned char)(payload >> 8 * i);
     void *items = NULL;
     DIO_TRY(make_numbers(self, type, 1, out, &items));
     if (type.width == 1 && size_of(type) == 8) type.stored = type.stored == STORED_LONG ? STORED_INTEGER : STORED_FLOAT;

@@ -24,13 +24,14 @@ typedef struct material_reader {
 static source trace(const usd_stage *stage, const usd_prim *prim, const char *name) {
     source found = {.output = ""};
     for (int step = 0; prim && step < LONGEST_CHAIN; step++) {
-        if (step && is_type(prim, "Shader") && strncmp(name, "outputs:", 8) == 0)
-            return (source){prim, name + 8, found.attribute};
         usd_attribute own = dio_usd_attribute(stage, prim, name);
         usd_targets targets = dio_usd_targets(stage, prim, name);
         if (own.property) found.attribute = own;
-        if (targets.next) name = targets.next->property;
+        if (!targets.next) break;
+        name = targets.next->property;
         prim = dio_usd_next_target(stage, &targets);
+        if (prim && is_type(prim, "Shader") && strncmp(name, "outputs:", 8) == 0)
+            return (source){prim, name + 8, found.attribute};
     }
     return found;
 }
@@ -99,13 +100,12 @@ static dio_wrap wrap_of(const char *mode) {
 static dio_status add_image(material_reader *self, usd_attribute file, uint32_t *out) {
     usd_value value = dio_usd_held_value(file, self->stage->start);
     dio_path_text name = dio_format_path("%s", text_at(&value, 0));
-    char *tile = strstr(name.text, "<UDIM>");
-    if (!*name.text) return DIO_OK;
+    const char *tile = strstr(name.text, "<UDIM>");
+    if (!file.opinion || !*name.text) return DIO_OK;
     if (tile) {
         DIO_TRY(dio_builder_warn(self->converter->builder, "", "of the tiles of \"%.200s\", only the first is used",
                                  name.text));
-        memcpy(tile, "1001", 4);
-        memmove(tile + 4, tile + 6, strlen(tile + 6) + 1);
+        name = dio_format_path("%.*s1001%s", (int)(tile - name.text), name.text, tile + strlen("<UDIM>"));
     }
     return dio_add_named_image(self->stage->layers.files, file.opinion->spec->layer->folder, name.text,
                                (model_bytes){0}, out);

@@ -150,7 +150,9 @@ void dio_builder_set_space(model_builder *builder, dio_up_axis up, double unit) 
         [DIO_UP_MINUS_X] = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, [DIO_UP_MINUS_Y] = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
         [DIO_UP_MINUS_Z] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
     };
-    for (size_t i = 0; i < 9; i++) builder->model->root.c[i / 3][i % 3] = columns[up][i / 3][i % 3] * unit;
+    for (size_t column = 0; column < 3; column++) {
+        for (size_t row = 0; row < 3; row++) builder->model->root.c[column][row] = columns[up][column][row] * unit;
+    }
 }
 
 // A file whose axes are left-handed stays mirrored.

@@ -47,17 +47,17 @@ typedef struct census {
 static census take_census(dio_image image, size_t channel, float scale, float bias) {
     enum { MOST_PIXELS = 1 << 16 };
     dio_pixels pixels;
-    census shares = {0};
+    uint32_t clear = 0, opaque = 0, grey = 0;
     dio_image_get_pixels(image, &pixels);
     size_t count = (size_t)pixels.width * pixels.height, sampled = DIO_MIN(count, MOST_PIXELS);
     for (size_t i = 0; i < sampled; i++) {
-        size_t at =
-            sampled == count ? i : (size_t)(i * UINT64_C(2654435761) % count); // a prime, so no grid is followed
+        // The step is a prime, so no grid is followed.
+        size_t at = sampled == count ? i : (size_t)(i * UINT64_C(2654435761) % count);
         float value = bias + scale * texel_of(&pixels, at, channel), green = texel_of(&pixels, at, 1);
-        shares.clear += value < 0.1f, shares.opaque += value > 0.97f;
-        shares.grey += fabsf(texel_of(&pixels, at, 2) - green) + fabsf(texel_of(&pixels, at, 0) - green) < 0.15f;
+        clear += value < 0.1f, opaque += value > 0.97f;
+        grey += fabsf(texel_of(&pixels, at, 2) - green) + fabsf(texel_of(&pixels, at, 0) - green) < 0.15f;
     }
-    return (census){shares.clear / (float)sampled, shares.opaque / (float)sampled, shares.grey / (float)sampled};
+    return (census){(float)clear / (float)sampled, (float)opaque / (float)sampled, (float)grey / (float)sampled};
 }
 
 // The soft rims of leaves and hair are a small part of their picture.
