@@ -94,6 +94,25 @@ typedef struct dio_image_info {
 // Reads only the header, so it is cheap, applies no limit, and does not notice damage further on.
 DIO_API dio_status dio_image_probe(const void *bytes, size_t size, dio_image_info *out);
 
+// ---- Blocks for a GPU ----
+//
+// Beside its pixels, an image from a KTX2 of Basis Universal keeps the file's blocks, unless the file asks for its
+// channels or rows to be rearranged.
+
+typedef enum dio_block_format {
+    DIO_BLOCKS_BC7,
+    DIO_BLOCKS_ASTC_4X4,
+} dio_block_format;
+
+// For how many mips, from the largest, it has blocks. 0 for any other image, and for a dead one. Raises no error.
+DIO_API uint32_t dio_image_block_mips(dio_image image);
+
+// Writes one of those mips to `out`, which has room for `size` bytes: 16 for each 4 x 4 texels, in rows from the top.
+DIO_API dio_status dio_image_transcode(dio_image image, uint32_t mip, dio_block_format format, void *out, size_t size);
+
+// The same for any 8-bit pixels, such as the mips that a file lacks. It is quick, and rougher than an offline encoder.
+DIO_API dio_status dio_pixels_compress(const dio_pixels *pixels, dio_block_format format, void *out, size_t size);
+
 // ---- Encoding ----
 //
 // PNG, JPEG and WebP hold 8 bits: float pixels are clamped to 0..1 and their colour is encoded as sRGB. EXR and PFM

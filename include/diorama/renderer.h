@@ -216,10 +216,17 @@ typedef struct dio_render_stats {
 } dio_render_stats;
 DIO_DEFAULTS(dio_render_stats, dio_render_stats);
 
+// Whether maps from Basis Universal stay compressed, as BC7 or ASTC, on a device that has either.
+typedef enum dio_map_compression {
+    DIO_MAP_COMPRESSION_AUTO, // unless the device is a CPU, which reads them more slowly
+    DIO_MAP_COMPRESSION_ON,
+    DIO_MAP_COMPRESSION_OFF,
+} dio_map_compression;
+
 typedef struct dio_renderer_options {
     size_t struct_size;
     uint32_t max_anisotropy; // 8: of the filter for maps, from 1 to 16
-    uint32_t reserved;
+    dio_map_compression map_compression;
 } dio_renderer_options;
 DIO_DEFAULTS(dio_renderer_options, dio_renderer);
 

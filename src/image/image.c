@@ -8,9 +8,14 @@
 
 static const dio_kind image_kind = {"image"};
 
+typedef struct image_object {
+    dio_pixels pixels;
+    dio_basis basis;
+} image_object;
+
 // The pixels follow the object in one block, on a cache line of their own.
 enum { PIXELS_OFFSET = 64 };
-_Static_assert(sizeof(dio_pixels) <= PIXELS_OFFSET, "the view must fit before the pixels");
+_Static_assert(sizeof(image_object) <= PIXELS_OFFSET, "the object must fit before the pixels");
 
 static dio_status check_shape(const dio_pixels *shape) {
     if (shape->type != DIO_PIXEL_UINT8 && shape->type != DIO_PIXEL_FLOAT32) {
@@ -38,16 +43,25 @@ static size_t size_in_bytes(const dio_pixels *pixels) {
     return (size_t)pixels->width * pixels->height * dio_pixel_size(pixels->type);
 }
 
+static void free_image(image_object *image) {
+    if (image) dio_free(image->basis.blocks);
+    dio_free(image);
+}
+
 dio_status dio_image_make(const dio_pixels *shape, dio_fill_fn fill, void *context, dio_image *out) {
     DIO_TRY(check_shape(shape));
-    dio_pixels *image = dio_allocate_raw(1, PIXELS_OFFSET + size_in_bytes(shape));
+    image_object *image = dio_allocate_raw(1, PIXELS_OFFSET + size_in_bytes(shape));
     if (!image) return DIO_OUT_OF_MEMORY;
     void *data = (char *)image + PIXELS_OFFSET;
-    *image = (dio_pixels){shape->width, shape->height, shape->type, data};
+    *image = (image_object){.pixels = {shape->width, shape->height, shape->type, data}};
     dio_status status = fill(data, context);
     if (!status) status = dio_handle_create(&image_kind, image, &out->id);
-    if (status) dio_free(image);
+    if (status) free_image(image);
     return status;
+}
+
+void dio_keep_basis(void *data, dio_basis basis) {
+    ((image_object *)((char *)data - PIXELS_OFFSET))->basis = basis;
 }
 
 static dio_status copy_pixels(void *data, void *context) {
@@ -65,10 +79,20 @@ dio_status dio_image_create(const dio_pixels *pixels, dio_image *out) {
 
 dio_status dio_image_get_pixels(dio_image image, dio_pixels *out) {
     DIO_REQUIRE(out);
-    const dio_pixels *pixels = dio_handle_get(&image_kind, image.id, "image");
-    if (!pixels) return DIO_HANDLE;
-    *out = *pixels;
+    const image_object *object = dio_handle_get(&image_kind, image.id, "image");
+    if (!object) return DIO_HANDLE;
+    *out = object->pixels;
     return DIO_OK;
+}
+
+const dio_basis *dio_image_basis(dio_image image) {
+    const image_object *object = dio_handle_find(&image_kind, image.id);
+    return object ? &object->basis : NULL;
+}
+
+uint32_t dio_image_block_mips(dio_image image) {
+    const dio_basis *basis = dio_image_basis(image);
+    return basis ? basis->mips : 0;
 }
 
 bool dio_image_is_live(dio_image image) {
@@ -76,5 +100,5 @@ bool dio_image_is_live(dio_image image) {
 }
 
 void dio_image_destroy(dio_image image) {
-    dio_free(dio_handle_destroy(&image_kind, image.id));
+    free_image(dio_handle_destroy(&image_kind, image.id));
 }

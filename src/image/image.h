@@ -15,3 +15,16 @@ typedef dio_status (*dio_fill_fn)(void *data, void *context);
 
 // Makes an image of the size and type of `shape`, whose data is not read.
 dio_status dio_image_make(const dio_pixels *shape, dio_fill_fn fill, void *context, dio_image *out);
+
+// The blocks of Basis Universal that an image was decoded from: see ktx2/basis.h. All zero for any other image.
+typedef struct dio_basis {
+    uint8_t *blocks; // one mip after another
+    uint32_t mips;
+    bool is_etc1s; // or else UASTC
+} dio_basis;
+
+// For a dio_fill_fn that will succeed: hands the blocks over to the image whose `data` it fills.
+void dio_keep_basis(void *data, dio_basis basis);
+
+// NULL unless the image is a live one.
+const dio_basis *dio_image_basis(dio_image image);

@@ -21,6 +21,10 @@ dio_status dio_renderer_create(dio_gpu gpu, const dio_renderer_options *options,
     DIO_REQUIRE(out);
     dio_renderer_options settings = dio_renderer_defaults();
     DIO_TRY(dio_read_options(&settings, options, "options"));
+    if ((unsigned)settings.map_compression > DIO_MAP_COMPRESSION_OFF) {
+        return dio_fail(DIO_RENDER_VALUE, "options.map_compression", "is %d, not a dio_map_compression",
+                        (int)settings.map_compression);
+    }
     if (settings.max_anisotropy < 1 || settings.max_anisotropy > 16) {
         return dio_fail(DIO_RENDER_VALUE, "options.max_anisotropy", "is %u, not from 1 to 16", settings.max_anisotropy);
     }
@@ -31,6 +35,7 @@ dio_status dio_renderer_create(dio_gpu gpu, const dio_renderer_options *options,
     renderer->gpu = gpu;
     renderer->device = device;
     renderer->store.max_anisotropy = settings.max_anisotropy;
+    renderer->store.maps.compression = settings.map_compression;
     return DIO_OK;
 }
 

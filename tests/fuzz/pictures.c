@@ -20,6 +20,11 @@ bool try_picture(const uint8_t *bytes, size_t size, const dio_image_format *form
     dio_image image = {0};
     if (expect_verdict(dio_image_decode(bytes, size, &options, &image))) return true;
     check_against_header(image, &header);
+    for (uint32_t mip = 0; mip < dio_image_block_mips(image); mip++) {
+        static uint8_t blocks[4096];
+        expect_one_of(dio_image_transcode(image, mip, (dio_block_format)(size % 2), blocks, sizeof blocks),
+                      DIO_ARGUMENT);
+    }
     if (header.decoded_bytes < 4096) assert_ok(dio_image_shrink_to_fit(&image, 3, NULL));
     dio_image_destroy(image);
     return true;

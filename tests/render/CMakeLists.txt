@@ -1,3 +1,4 @@
+set_property(SOURCE test_compressed_maps.c PROPERTY COMPILE_DEFINITIONS PICTURES="${PROJECT_SOURCE_DIR}/tests/image/fixtures/")
 dio_add_cmocka_tests(ALSO_ON_GLES LIBRARIES test_gpu_support)
 
 if(TARGET diorama-cli AND Python3_Interpreter_FOUND)

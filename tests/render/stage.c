@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <string.h>
+
 test_stage stage;
 
 static struct {
@@ -12,7 +14,9 @@ static struct {
 void open_stage(void) {
     open_test_gpu();
     stage.gpu = test_gpu();
-    assert_ok(dio_renderer_create(stage.gpu, NULL, &stage.renderer));
+    dio_renderer_options options = dio_renderer_defaults();
+    options.map_compression = DIO_MAP_COMPRESSION_ON;
+    assert_ok(dio_renderer_create(stage.gpu, &options, &stage.renderer));
 }
 
 void close_stage(void) {
@@ -42,6 +46,21 @@ dio_mesh stage_mesh(const dio_mesh_data *data) {
 
 dio_image stage_image(uint32_t width, uint32_t height, const uint8_t *rgba) {
     assert_ok(dio_image_create(&(dio_pixels){width, height, DIO_PIXEL_UINT8, rgba}, &owned.images[owned.image_count]));
+    return owned.images[owned.image_count++];
+}
+
+dio_image stage_basis_image(uint32_t side, uint32_t mips) {
+    enum { LEVELS = 20, DESCRIPTOR = 70, BLOCKS = 84, UASTC = 166, SOLID = 0x17 }; // the first three count words
+    uint32_t file[2048] = {[4] = 1, side, side, 0, 0, 1, mips, 0, 4 * DESCRIPTOR, 44, [DESCRIPTOR + 3] = UASTC};
+    memcpy(file, (char[]){"\xabKTX 20\xbb\r\n\x1a\n"}, 12);
+    uint32_t end = BLOCKS;
+    for (uint32_t mip = 0; mip < mips; mip++) {
+        uint32_t across = ((side >> mip) + 3) / 4;
+        uint64_t block = SOLID | (uint64_t)(mip ? 0xff00ff00 : 0xff0000ff) << 5;
+        file[LEVELS + 6 * mip] = 4 * end, file[LEVELS + 6 * mip + 2] = 16 * across * across;
+        for (uint32_t i = 0; i < across * across; i++, end += 4) memcpy(&file[end], &block, sizeof block);
+    }
+    assert_ok(dio_image_decode(file, 4 * end, NULL, &owned.images[owned.image_count]));
     return owned.images[owned.image_count++];
 }
 

@@ -52,6 +52,8 @@ int clear_stage(void **state);
 dio_mesh_data quad_data(void);
 dio_mesh stage_mesh(const dio_mesh_data *data);
 dio_image stage_image(uint32_t width, uint32_t height, const uint8_t *rgba);
+// From a square of UASTC whose first mip is red, and whose others, which are not made from it, are green.
+dio_image stage_basis_image(uint32_t side, uint32_t mips);
 dio_target stage_target(dio_format color, dio_format depth, uint32_t samples);
 
 dio_mat4 placed(float x, float y, float z, float scale);

@@ -42,6 +42,15 @@ static void use_up_the_bindings(void) {
     }
 }
 
+static void compressed_maps_are_read_in_place_or_from_the_atlas(void **state) {
+    add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR].image = stage_basis_image(8, 4);
+    trace(1);
+    assert_red(at(0, 0));
+    use_up_the_bindings();
+    trace(1);
+    assert_red(at(0, 0));
+}
+
 enum { LENGTH = 1500, BREADTH = 2 };
 
 static uint8_t noise[LENGTH * BREADTH][4];
@@ -110,4 +119,5 @@ static void a_volume_ignores_double_sided(void **state) {
 }
 
 STAGE_MAIN(TEST(an_atlas_is_in_proportion_to_its_maps), TRACE_TEST(folded_maps_are_filtered_as_if_they_were_whole),
-           TRACE_TEST(clear_texels_lend_no_colour), TRACE_TEST(a_volume_ignores_double_sided))
+           TRACE_TEST(compressed_maps_are_read_in_place_or_from_the_atlas), TRACE_TEST(clear_texels_lend_no_colour),
+           TRACE_TEST(a_volume_ignores_double_sided))

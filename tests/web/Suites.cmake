@@ -32,8 +32,14 @@ function(dio_add_browser_suites folder)
 endfunction()
 
 dio_add_browser_suites(gpu compressed labels textures volumes)
-dio_add_browser_suites(render cut_outs exposure geometry lights maps output sharing temporal transparency user_passes
-                       views)
+dio_add_browser_suites(render compressed_maps cut_outs exposure geometry lights maps output sharing temporal transparency
+                       user_passes views)
+# Only the browsers' driver decodes ASTC.
+file(GLOB pictures CONFIGURE_DEPENDS ${tests}/image/fixtures/*.ktx2)
+list(TRANSFORM pictures PREPEND --embed-file=)
+list(TRANSFORM pictures REPLACE "[^/]+$" "\\0@/\\0")
+target_link_options(render_suites PRIVATE ${pictures})
+target_compile_definitions(render_suites PRIVATE PICTURES="/")
 
 # This one is linked as users' programs are.
 add_executable(probe EXCLUDE_FROM_ALL ${tests}/web/probe.c)

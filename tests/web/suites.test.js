@@ -7,13 +7,14 @@ import { backends, isFull, launch } from "./harness.js";
 const suites = {
   gpu: ["compressed", "labels", "textures", "volumes"],
   render: [
-    ...["cut_outs", "exposure", "geometry", "lights", "maps", "output"],
+    ...["compressed_maps", "cut_outs", "exposure", "geometry", "lights", "maps", "output"],
     ...["sharing", "temporal", "transparency", "user_passes", "views"],
   ],
 };
 
 // What runs without DIORAMA_TEST_FULL.
 const quickTests = {
+  "render.compressed_maps": ["astc_is_near_the_pixels", "only_maps_that_fit_as_they_are_stay_compressed"],
   "render.temporal": [
     "blended_edges_converge",
     "cut_out_edges_converge",

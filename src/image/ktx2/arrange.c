@@ -58,11 +58,17 @@ static void reverse(char *items, size_t count, size_t item_size) {
     }
 }
 
+static bool recolors(const dio_arrangement *arrangement) {
+    return arrangement->premultiplied || strcmp(arrangement->swizzle, "rgba") != 0;
+}
+
+bool dio_rearranges(const dio_arrangement *arrangement) {
+    return recolors(arrangement) || arrangement->upside_down || arrangement->mirrored;
+}
+
 void dio_arrange(const dio_arrangement *arrangement, const dio_image_info *info, void *pixels) {
     size_t pixel_size = dio_pixel_size(info->type), row_size = info->width * pixel_size;
-    if (arrangement->premultiplied || strcmp(arrangement->swizzle, "rgba") != 0) {
-        recolor(arrangement, info->type, (size_t)info->width * info->height, pixels);
-    }
+    if (recolors(arrangement)) recolor(arrangement, info->type, (size_t)info->width * info->height, pixels);
     if (arrangement->upside_down) reverse(pixels, info->height, row_size);
     for (size_t y = 0; arrangement->mirrored && y < info->height; y++) {
         reverse((char *)pixels + y * row_size, info->width, pixel_size);

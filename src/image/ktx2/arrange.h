@@ -12,4 +12,7 @@ typedef struct dio_arrangement {
 // Follows the arrangement's swizzle with another. Returns false if that is not four of "rgba01".
 bool dio_append_swizzle(dio_arrangement *arrangement, const char *swizzle, size_t length);
 
+// Whether dio_arrange would change anything.
+bool dio_rearranges(const dio_arrangement *arrangement);
+
 void dio_arrange(const dio_arrangement *arrangement, const dio_image_info *info, void *pixels);

@@ -1,12 +1,10 @@
-// KTX 2.0 files: finds the largest level of a 2D texture, undoes its supercompression, and picks its decoder.
+// KTX 2.0 files: finds the levels of a 2D texture, undoes their supercompression, and picks their decoder.
 #include "base/memory.h"
 #include "image/bytes.h"
 #include "image/inflate.h"
 #include "image/ktx2/arrange.h"
-#include "image/ktx2/block.h"
 #include "image/ktx2/etc1s.h"
 #include "image/ktx2/plain.h"
-#include "image/ktx2/uastc.h"
 
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -26,6 +24,7 @@ enum {
     GLOBAL_DATA_RANGE_AT = 64,
     FIRST_LEVEL_RANGE_AT = 80,
     FIRST_LEVEL_END = 104,
+    LEVEL_ENTRY_SIZE = FIRST_LEVEL_END - FIRST_LEVEL_RANGE_AT,
 };
 
 // Offsets in the data format descriptor, and values found there.
@@ -125,7 +124,7 @@ static dio_status read_metadata(const dio_encoded *file, dio_arrangement *arrang
     return DIO_OK;
 }
 
-// ---- The first level ----
+// ---- Levels ----
 
 static dio_status wrong_level_size(const dio_encoded *file, size_t size) {
     return dio_damaged(file, "its first level does not hold the %zu bytes that its size needs", size);
@@ -144,36 +143,78 @@ static dio_status undo_zlib(const dio_encoded *file, dio_byte_range level, uint8
     return dio_inflate_exactly(level.bytes, level.size, out, size) ? DIO_OK : wrong_level_size(file, size);
 }
 
-static void decode_texels(const ktx2_header *header, const uint8_t *stored, const dio_image_info *info, void *pixels) {
-    if (header->plain) {
-        dio_decode_plain(header->plain, stored, (size_t)info->width * info->height, pixels);
-    } else {
-        dio_decode_uastc(stored, info, pixels);
-    }
+static dio_status find_level(const dio_encoded *file, const dio_image_info *info, uint32_t number,
+                             dio_ktx2_level *out) {
+    *out = (dio_ktx2_level){number, DIO_MAX(info->width >> number, 1), DIO_MAX(info->height >> number, 1), {0}};
+    if (file->size < FIRST_LEVEL_END + number * LEVEL_ENTRY_SIZE) return dio_cut_short(file);
+    return find_range(file, FIRST_LEVEL_RANGE_AT + number * LEVEL_ENTRY_SIZE, 8, &out->stored);
 }
 
-static dio_status decode_level(const dio_encoded *file, const ktx2_header *header, dio_byte_range level,
-                               const dio_image_info *info, void *pixels) {
-    size_t size = header->plain ? (size_t)info->width * info->height * header->plain->texel_size
-                                : dio_blocks_along(info->width) * dio_blocks_along(info->height) * DIO_UASTC_BLOCK_SIZE;
-    if (header->scheme == SCHEME_NONE) {
-        if (level.size != size) return wrong_level_size(file, size);
-        decode_texels(header, level.bytes, info, pixels);
+static dio_status undo_scheme(const dio_encoded *file, scheme used, dio_byte_range level, uint8_t *out, size_t size) {
+    if (used != SCHEME_NONE) return (used == SCHEME_ZSTD ? undo_zstd : undo_zlib)(file, level, out, size);
+    if (level.size != size) return wrong_level_size(file, size);
+    memcpy(out, level.bytes, size);
+    return DIO_OK;
+}
+
+static dio_status decode_plain(const dio_encoded *file, const ktx2_header *header, const dio_image_info *info,
+                               void *pixels) {
+    dio_ktx2_level level;
+    DIO_TRY(find_level(file, info, 0, &level));
+    size_t count = (size_t)info->width * info->height, size = count * header->plain->texel_size;
+    if (header->scheme == SCHEME_NONE && level.stored.size == size) {
+        dio_decode_plain(header->plain, level.stored.bytes, count, pixels);
         return DIO_OK;
     }
     uint8_t *stored = dio_allocate_raw(size, 1);
     if (!stored) return DIO_OUT_OF_MEMORY;
-    dio_status status = (header->scheme == SCHEME_ZSTD ? undo_zstd : undo_zlib)(file, level, stored, size);
-    if (!status) decode_texels(header, stored, info, pixels);
+    dio_status status = undo_scheme(file, header->scheme, level.stored, stored, size);
+    if (!status) dio_decode_plain(header->plain, stored, count, pixels);
     dio_free(stored);
     return status;
 }
 
-static dio_status decode_basis_lz(const dio_encoded *file, dio_byte_range level, const dio_image_info *info,
-                                  void *pixels) {
-    dio_etc1s_source source = {.image_count = DIO_MAX(dio_le32(file->bytes + LEVEL_COUNT_AT), 1), .level = level};
-    DIO_TRY(find_range(file, GLOBAL_DATA_RANGE_AT, 8, &source.global_data));
-    return dio_decode_etc1s(file, &source, info, pixels);
+// `books` is NULL for UASTC.
+static dio_status read_next_mip(const dio_encoded *file, const ktx2_header *header, const dio_etc1s_codebooks *books,
+                                const dio_image_info *info, dio_basis *basis) {
+    dio_ktx2_level level;
+    DIO_TRY(find_level(file, info, basis->mips, &level));
+    uint8_t *out = basis->blocks + dio_mip_offset(info->width, info->height, basis->mips);
+    DIO_TRY(books ? dio_read_etc1s_level(file, books, &level, out)
+                  : undo_scheme(file, header->scheme, level.stored, out, dio_mip_offset(level.width, level.height, 1)));
+    basis->mips++;
+    return DIO_OK;
+}
+
+// The picture needs only the first mip, so damage further on just ends them.
+static dio_status read_mips(const dio_encoded *file, const ktx2_header *header, const dio_image_info *info,
+                            dio_basis *out) {
+    uint32_t level_count = DIO_MAX(dio_le32(file->bytes + LEVEL_COUNT_AT), 1);
+    uint32_t wanted = DIO_MIN(level_count, dio_highest_bit(info->width | info->height) + 1);
+    dio_byte_range global_data = {0};
+    dio_etc1s_codebooks *books = NULL;
+    out->is_etc1s = header->scheme == SCHEME_BASIS_LZ;
+    if (out->is_etc1s) DIO_TRY(find_range(file, GLOBAL_DATA_RANGE_AT, 8, &global_data));
+    out->blocks = dio_allocate_raw(dio_mip_offset(info->width, info->height, wanted), 1);
+    if (!out->blocks) return DIO_OUT_OF_MEMORY;
+    dio_status status = out->is_etc1s ? dio_read_etc1s_codebooks(file, global_data, level_count, &books) : DIO_OK;
+    while (!status && out->mips < wanted) status = read_next_mip(file, header, books, info, out);
+    dio_free(books);
+    return out->mips && status == DIO_IMAGE_INVALID ? DIO_OK : status;
+}
+
+// The image keeps the blocks if they are its pixels as they stand.
+static dio_status decode_basis(const dio_encoded *file, const ktx2_header *header, const dio_image_info *info,
+                               void *pixels) {
+    dio_basis basis = {0};
+    dio_status status = read_mips(file, header, info, &basis);
+    if (!status) dio_expand_basis(&basis, info, pixels);
+    if (status || dio_rearranges(&header->arrangement)) {
+        dio_free(basis.blocks);
+    } else {
+        dio_keep_basis(pixels, basis);
+    }
+    return status;
 }
 
 static bool recognises(const dio_encoded *file) {
@@ -191,12 +232,9 @@ static dio_status probe(const dio_encoded *file, dio_image_info *out) {
 
 static dio_status decode(const dio_encoded *file, const dio_image_info *info, void *pixels) {
     ktx2_header header;
-    dio_byte_range level;
     DIO_TRY(read_header(file, &header));
     DIO_TRY(read_metadata(file, &header.arrangement));
-    DIO_TRY(find_range(file, FIRST_LEVEL_RANGE_AT, 8, &level));
-    DIO_TRY(header.scheme == SCHEME_BASIS_LZ ? decode_basis_lz(file, level, info, pixels)
-                                             : decode_level(file, &header, level, info, pixels));
+    DIO_TRY((header.plain ? decode_plain : decode_basis)(file, &header, info, pixels));
     dio_arrange(&header.arrangement, info, pixels);
     return DIO_OK;
 }

@@ -4,40 +4,20 @@
 
 #include "base/memory.h"
 #include "image/ktx2/bits.h"
-#include "image/ktx2/block.h"
 
 enum { GLOBAL_HEADER_SIZE = 20, IMAGE_DESCRIPTOR_SIZE = 20, P_FRAME_FLAG = 2, MAX_HISTORY_SIZE = 1 << 13 };
 
-typedef struct endpoint {
-    uint8_t colors[4][4];
-} endpoint;
-
-typedef struct codebooks {
+typedef struct dio_etc1s_codebooks {
+    const uint8_t *descriptors; // of the levels
     uint32_t endpoint_count, selector_count, history_size;
-    endpoint endpoints[UINT16_MAX];
-    uint32_t selectors[UINT16_MAX]; // two bits a texel, from the lowest
-    dio_huffman tables[4];          // each section's in turn, and finally the slices'
+    dio_etc1s_half endpoints[UINT16_MAX]; // with no selectors
+    uint32_t selectors[UINT16_MAX];       // two bits a texel, from the lowest
+    dio_huffman tables[4];                // each section's in turn, and finally the slices'
 } codebooks;
 
 enum slice_table { PREDICTOR_TABLE, ENDPOINT_DELTA_TABLE, SELECTOR_TABLE, SELECTOR_RUN_TABLE };
 
 // ---- The codebooks ----
-
-static endpoint make_endpoint(const uint32_t color[3], uint32_t intensity) {
-    // ETC1's small and large modifiers, in the Khronos Data Format Specification.
-    static const int modifiers[8][2] = {{2, 8}, {5, 17}, {9, 29}, {13, 42}, {18, 60}, {24, 80}, {33, 106}, {47, 183}};
-    int small = modifiers[intensity][0], large = modifiers[intensity][1];
-    const int steps[4] = {-large, -small, small, large};
-    endpoint result;
-    for (int i = 0; i < 4; i++) {
-        for (int c = 0; c < 3; c++) {
-            int value = (int)(color[c] << 3 | color[c] >> 2) + steps[i];
-            result.colors[i][c] = (uint8_t)(value < 0 ? 0 : DIO_MIN(value, 255));
-        }
-        result.colors[i][3] = 255;
-    }
-    return result;
-}
 
 static void read_four_tables(dio_bits *bits, codebooks *books) {
     for (int i = 0; i < 4; i++) dio_huffman_read_table(bits, &books->tables[i]);
@@ -54,7 +34,8 @@ static void read_endpoints(dio_bits *bits, codebooks *books) {
             const dio_huffman *table = &books->tables[(color[c] >= 10) + (color[c] >= 22)];
             color[c] = is_grey && c > 0 ? color[0] : (color[c] + dio_huffman_read(bits, table)) % 32;
         }
-        books->endpoints[i] = make_endpoint(color, intensity);
+        books->endpoints[i] =
+            (dio_etc1s_half){{(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2]}, (uint8_t)intensity, 0};
     }
 }
 
@@ -77,18 +58,20 @@ static void read_slice_tables(dio_bits *bits, codebooks *books) {
     books->history_size = dio_bits_read(bits, 13);
 }
 
-static dio_status read_codebooks(const dio_encoded *file, const dio_etc1s_source *source, codebooks *books) {
+static dio_status read_codebooks(const dio_encoded *file, dio_byte_range global_data, uint32_t level_count,
+                                 codebooks *books) {
     static const struct {
         const char *name;
         void (*read)(dio_bits *bits, codebooks *books);
     } sections[] = {{"endpoints", read_endpoints}, {"selectors", read_selectors}, {"tables", read_slice_tables}};
-    const uint8_t *header = source->global_data.bytes;
+    const uint8_t *header = global_data.bytes;
+    books->descriptors = header + GLOBAL_HEADER_SIZE;
     books->endpoint_count = dio_le16(header);
     books->selector_count = dio_le16(header + 2);
-    uint64_t offset = GLOBAL_HEADER_SIZE + (uint64_t)source->image_count * IMAGE_DESCRIPTOR_SIZE;
+    uint64_t offset = GLOBAL_HEADER_SIZE + (uint64_t)level_count * IMAGE_DESCRIPTOR_SIZE;
     for (size_t i = 0; i < DIO_COUNT_OF(sections); i++) {
         dio_byte_range section;
-        if (!dio_subrange(source->global_data, offset, dio_le32(header + 4 + 4 * i), &section)) {
+        if (!dio_subrange(global_data, offset, dio_le32(header + 4 + 4 * i), &section)) {
             return dio_damaged(file, "its ETC1S %s lie outside the global data", sections[i].name);
         }
         dio_bits bits = {.bytes = section.bytes, .size = section.size};
@@ -203,69 +186,60 @@ static uint32_t read_selector(slice_decoder *slice) {
     return recall_selector(slice, 0);
 }
 
-static bool read_block(slice_decoder *slice, size_t x, size_t y, dio_texel_block *out) {
+static bool read_block(slice_decoder *slice, size_t x, size_t y, dio_etc1s_half *out) {
     const codebooks *books = slice->books;
     uint32_t endpoint_index = read_endpoint(slice, x, y);
     uint32_t selector_index = read_selector(slice);
     if (endpoint_index >= books->endpoint_count || selector_index >= books->selector_count) return false;
-    const endpoint *palette = &books->endpoints[endpoint_index];
-    uint32_t selector = books->selectors[selector_index];
-    for (int i = 0; i < 16; i++, selector >>= 2) memcpy(out->texels[i], palette->colors[selector & 3], 4);
+    *out = books->endpoints[endpoint_index];
+    out->selectors = books->selectors[selector_index];
     return dio_bits_valid(&slice->bits);
 }
 
-// Returns how many rows of blocks decoded. The alpha slice is a grey picture.
-static size_t read_rows(slice_decoder slices[2], const dio_image_info *info, uint8_t *pixels) {
-    size_t columns = dio_blocks_along(info->width), rows = dio_blocks_along(info->height);
+// Returns how many rows decoded.
+static size_t read_rows(slice_decoder slices[2], size_t columns, size_t rows, uint8_t *out) {
+    static const dio_etc1s_half opaque = {{31, 31, 31}, 0, UINT32_MAX};
     for (size_t y = 0; y < rows; y++) {
-        for (size_t x = 0; x < columns; x++) {
-            dio_texel_block color, alpha;
-            if (!read_block(&slices[0], x, y, &color)) return y;
-            if (slices[1].bits.size) {
-                if (!read_block(&slices[1], x, y, &alpha)) return y;
-                for (int i = 0; i < 16; i++) color.texels[i][3] = alpha.texels[i][1];
-            }
-            dio_store_block(&color, x, y, info, pixels);
+        for (size_t x = 0; x < columns; x++, out += DIO_BLOCK_SIZE) {
+            dio_etc1s_half halves[2] = {opaque, opaque};
+            if (!read_block(&slices[0], x, y, &halves[0])) return y;
+            if (slices[1].bits.size && !read_block(&slices[1], x, y, &halves[1])) return y;
+            memcpy(out, halves, DIO_BLOCK_SIZE);
         }
     }
     return rows;
 }
 
-static dio_status read_image(const dio_encoded *file, const dio_etc1s_source *source, const codebooks *books,
-                             const dio_image_info *info, uint8_t *pixels) {
-    const uint8_t *descriptor = source->global_data.bytes + GLOBAL_HEADER_SIZE;
+dio_status dio_read_etc1s_level(const dio_encoded *file, const dio_etc1s_codebooks *books, const dio_ktx2_level *level,
+                                uint8_t *out) {
+    const uint8_t *descriptor = books->descriptors + (size_t)level->number * IMAGE_DESCRIPTOR_SIZE;
     if (dio_le32(descriptor) & P_FRAME_FLAG) return dio_damaged(file, "its first image refers to an earlier one");
     dio_byte_range data[2];
     for (size_t i = 0; i < 2; i++) {
-        if (!dio_subrange(source->level, dio_le32(descriptor + 4 + 8 * i), dio_le32(descriptor + 8 + 8 * i),
+        if (!dio_subrange(level->stored, dio_le32(descriptor + 4 + 8 * i), dio_le32(descriptor + 8 + 8 * i),
                           &data[i])) {
             return dio_damaged(file, "an ETC1S slice lies outside its level");
         }
     }
-    size_t column_count = dio_blocks_along(info->width);
-    slice_decoder *slices = dio_allocate(2, sizeof *slices + column_count * sizeof(column_state));
+    size_t columns = dio_blocks_along(level->width), rows = dio_blocks_along(level->height);
+    slice_decoder *slices = dio_allocate(2, sizeof *slices + columns * sizeof(column_state));
     if (!slices) return DIO_OUT_OF_MEMORY;
     for (size_t i = 0; i < 2; i++) {
         slices[i].books = books;
         slices[i].bits = (dio_bits){.bytes = data[i].bytes, .size = data[i].size};
-        slices[i].columns = (column_state *)(slices + 2) + i * column_count;
+        slices[i].columns = (column_state *)(slices + 2) + i * columns;
         slices[i].history_cursor = books->history_size / 2;
     }
-    size_t rows = read_rows(slices, info, pixels);
+    size_t decoded = read_rows(slices, columns, rows, out);
     dio_free(slices);
-    if (rows == dio_blocks_along(info->height)) return DIO_OK;
-    return dio_damaged(file, "its ETC1S blocks do not decode at row %zu", rows * 4);
+    return decoded == rows ? DIO_OK : dio_damaged(file, "its ETC1S blocks do not decode at row %zu", decoded * 4);
 }
 
-dio_status dio_decode_etc1s(const dio_encoded *file, const dio_etc1s_source *source, const dio_image_info *info,
-                            uint8_t *pixels) {
-    if (source->global_data.size < GLOBAL_HEADER_SIZE + IMAGE_DESCRIPTOR_SIZE) {
+dio_status dio_read_etc1s_codebooks(const dio_encoded *file, dio_byte_range global_data, uint32_t level_count,
+                                    dio_etc1s_codebooks **out) {
+    if (global_data.size < GLOBAL_HEADER_SIZE + IMAGE_DESCRIPTOR_SIZE) {
         return dio_damaged(file, "its BasisLZ global data is missing");
     }
-    codebooks *books = dio_allocate_raw(1, sizeof *books);
-    if (!books) return DIO_OUT_OF_MEMORY;
-    dio_status status = read_codebooks(file, source, books);
-    if (!status) status = read_image(file, source, books, info, pixels);
-    dio_free(books);
-    return status;
+    *out = dio_allocate_raw(1, sizeof **out);
+    return *out ? read_codebooks(file, global_data, level_count, *out) : DIO_OUT_OF_MEMORY;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/codec.h"
+#include "image/ktx2/basis.h"
 
 typedef struct dio_byte_range {
     const uint8_t *bytes;
@@ -15,12 +16,17 @@ static inline bool dio_subrange(dio_byte_range whole, uint64_t offset, uint64_t 
     return true;
 }
 
-typedef struct dio_etc1s_source {
-    dio_byte_range global_data;
-    uint32_t image_count; // that the global data describes
-    dio_byte_range level; // the first image's
-} dio_etc1s_source;
+typedef struct dio_ktx2_level {
+    uint32_t number, width, height;
+    dio_byte_range stored;
+} dio_ktx2_level;
 
-// Decodes the first image to RGBA. Its second slice, if it has one, becomes alpha.
-dio_status dio_decode_etc1s(const dio_encoded *file, const dio_etc1s_source *source, const dio_image_info *info,
-                            uint8_t *pixels);
+typedef struct dio_etc1s_codebooks dio_etc1s_codebooks;
+
+// Release *out with dio_free, even after a failure.
+dio_status dio_read_etc1s_codebooks(const dio_encoded *file, dio_byte_range global_data, uint32_t level_count,
+                                    dio_etc1s_codebooks **out);
+
+// Writes the blocks of one of those levels. Its second slice, if it has one, becomes alpha.
+dio_status dio_read_etc1s_level(const dio_encoded *file, const dio_etc1s_codebooks *books, const dio_ktx2_level *level,
+                                uint8_t *out);

@@ -39,7 +39,7 @@ DIO_DEFINE_DEFAULTS(dio_trace_options, dio_trace, reserved, .max_bounces = 16, .
 
 DIO_DEFINE_DEFAULTS(dio_render_stats, dio_render_stats, indirect_light, .surface_count = 0);
 
-DIO_DEFINE_DEFAULTS(dio_renderer_options, dio_renderer, reserved, .max_anisotropy = 8);
+DIO_DEFINE_DEFAULTS(dio_renderer_options, dio_renderer, map_compression, .max_anisotropy = 8);
 
 dio_alpha_mode dio_material_alpha_mode(const dio_material *material) {
     if (!material || !DIO_HAS_FIELD(material, alpha_mode)) return DIO_ALPHA_OPAQUE;

@@ -1,6 +1,7 @@
 #include "render/store/map_arrays.h"
 
 #include "base/error.h"
+#include "render/store/map_blocks.h"
 #include "render/store/map_upload.h"
 
 // Some drivers refuse a texture of 2 GiB. Growing an array also uploads all of its layers again.
@@ -51,12 +52,13 @@ static dio_status describe_image(dio_image image, bool is_srgb, uint32_t limit, 
     return DIO_OK;
 }
 
-dio_status dio_map_native_desc(dio_map_source source, const dio_render_call *call, const char *path,
-                               dio_map_desc *out) {
+dio_status dio_map_native_desc(const dio_map_arrays *maps, dio_map_source source, const dio_render_call *call,
+                               const char *path, dio_map_desc *out) {
     DIO_TRY(source.texture.id
                 ? describe_texture(source.texture, call->gpu, path, out)
                 : describe_image(source.image, source.is_srgb, call->device->max_texture_size, path, out));
     if (!dio_format_can(call->gpu, out->format, DIO_CAN_RENDER)) out->format = dio_eight_bit_format(source.is_srgb);
+    dio_keep_compressed(&source, maps->compression, call->device, out);
     return DIO_OK;
 }
 
@@ -161,7 +163,8 @@ static dio_status grow_array(dio_map_array *array, const dio_render_call *call) 
 static dio_status fill(dio_map_layer *layer, const dio_render_call *call) {
     uint64_t version = dio_texture_version(layer->source.texture);
     if (version == layer->filled_version && dio_work_holds(&layer->fill, call)) return DIO_OK;
-    DIO_TRY(dio_upload_map(layer, call));
+    DIO_TRY(dio_format_block_side(layer->array->desc.format) > 1 ? dio_upload_blocks(layer)
+                                                                 : dio_upload_map(layer, call));
     layer->fill = dio_work_encoded(call);
     layer->filled_version = version;
     return DIO_OK;

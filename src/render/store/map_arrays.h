@@ -7,7 +7,7 @@
 #include "render/core/call.h"
 #include "render/store/premultiply.h"
 
-#include <diorama/material.h>
+#include <diorama/renderer.h>
 
 // What the layers of one array have in common. It has no padding, since it is hashed.
 typedef struct dio_map_desc {
@@ -51,6 +51,7 @@ typedef struct dio_map_arrays {
     dio_table layers; // by source and description
     dio_table arrays; // by description: the first of a list
     dio_premultiplier premultiplier;
+    dio_map_compression compression;
 } dio_map_arrays;
 
 static inline bool dio_same_map_desc(dio_map_desc a, dio_map_desc b) {
@@ -58,12 +59,20 @@ static inline bool dio_same_map_desc(dio_map_desc a, dio_map_desc b) {
 }
 
 static inline uint64_t dio_map_bytes(dio_map_desc desc) {
-    return (uint64_t)desc.width * desc.height * dio_format_size(desc.format);
+    uint32_t side = dio_format_block_side(desc.format);
+    return (uint64_t)(desc.width / side) * (desc.height / side) * dio_format_size(desc.format);
+}
+
+// What a compressed map becomes when it must be resampled or copied.
+static inline dio_format dio_uncompressed_format(dio_format format) {
+    if (format == DIO_FORMAT_BC7_SRGB || format == DIO_FORMAT_ASTC_4X4_SRGB) return DIO_FORMAT_RGBA8_SRGB;
+    return dio_format_block_side(format) > 1 ? DIO_FORMAT_RGBA8_UNORM : format;
 }
 
 // The size and format that lose nothing of the source, within the device's limits. Checks the source's handle, and
 // names `path` in errors.
-dio_status dio_map_native_desc(dio_map_source source, const dio_render_call *call, const char *path, dio_map_desc *out);
+dio_status dio_map_native_desc(const dio_map_arrays *maps, dio_map_source source, const dio_render_call *call,
+                               const char *path, dio_map_desc *out);
 
 // Finds or reserves the layer for a source, and adds one user to it. The layer is filled later, so that an array's
 // texture is made only once the number of its layers is known.

@@ -36,8 +36,9 @@ dio_status dio_add_to_group(dio_map_groups *groups, dio_map_slot slot, const dio
 
 // Half floats hold both sRGB and linear bytes without loss.
 static dio_map_desc common_desc(dio_map_desc a, dio_map_desc b, dio_gpu gpu) {
-    dio_map_desc common = {DIO_MAX(a.width, b.width), DIO_MAX(a.height, b.height), a.format};
-    if (a.format == b.format) return common;
+    if (dio_same_map_desc(a, b)) return a;
+    dio_map_desc common = {DIO_MAX(a.width, b.width), DIO_MAX(a.height, b.height), dio_uncompressed_format(a.format)};
+    if (common.format == dio_uncompressed_format(b.format)) return common;
     bool has_floats = dio_format_can(gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_RENDER);
     common.format = has_floats ? DIO_FORMAT_RGBA16_FLOAT : DIO_FORMAT_RGBA8_UNORM;
     return common;

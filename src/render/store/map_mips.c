@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "render/store/map_padding.h"
 
-static dio_status shrink(const dio_map_source *source, const dio_pixels *from, dio_pixels size, dio_image *out) {
+dio_status dio_shrink_map(const dio_map_source *source, const dio_pixels *from, dio_pixels size, dio_image *out) {
     dio_image_resize_options options = dio_image_resize_defaults();
     options.srgb = source->is_srgb;
     options.filter = DIO_IMAGE_FILTER_BOX;
@@ -16,7 +16,7 @@ static dio_status shrink_and_pad(const dio_map_source *source, const dio_pixels 
     dio_pixels small = {.width = DIO_MAX((map->width + half) >> mip, 1),
                         .height = DIO_MAX((map->height + half) >> mip, 1)};
     dio_image image;
-    DIO_TRY(shrink(source, map, small, &image));
+    DIO_TRY(dio_shrink_map(source, map, small, &image));
     dio_status status = dio_image_get_pixels(image, &small);
     if (!status) status = dio_pad_map(source, &small, size, out);
     dio_image_destroy(image);
@@ -32,7 +32,7 @@ static dio_status make_mip(const dio_map_layer *layer, const dio_pixels *map, ui
     dio_pixels size = {DIO_MAX(desc.width >> mip, 1), DIO_MAX(desc.height >> mip, 1), DIO_PIXEL_UINT8, NULL};
     if (mip == 0) return dio_pad_map(&layer->source, map, size, out);
     uint32_t padding = DIO_MIN(desc.width - map->width, desc.height - map->height);
-    if (!layer->source.is_padded || padding >> mip >= 2) return shrink(&layer->source, before, size, out);
+    if (!layer->source.is_padded || padding >> mip >= 2) return dio_shrink_map(&layer->source, before, size, out);
     return shrink_and_pad(&layer->source, map, mip, size, out);
 }
 

@@ -125,7 +125,7 @@ static dio_status rebuild(dio_retained_material *material, dio_store *store, con
     DIO_TRY(dio_check_material(&material->source, MATERIAL_PATH(index)));
     material->key = dio_material_key_of(&material->source);
     DIO_FOR_EACH_SLOT(slot, material->key.maps) {
-        DIO_TRY(dio_map_native_desc(source_of(&material->source, slot), call,
+        DIO_TRY(dio_map_native_desc(&store->maps, source_of(&material->source, slot), call,
                                     DIO_PATH("surfaces[%zu].material.maps[%d]", index, (int)slot),
                                     &material->native_descs[slot]));
     }

@@ -91,17 +91,18 @@ dio_atlas_size dio_pack_atlas(dio_map_place *places, size_t count, uint32_t max_
 }
 
 // Four copies: the strip, the column to its right, the row below it, and the corner.
-static dio_status copy_strip(const dio_map_place *place, uint32_t index, dio_texture atlas, dio_frame frame) {
+static dio_status copy_strip(const dio_map_place *place, uint32_t index, dio_texture source, dio_region whole,
+                             dio_texture atlas, dio_frame frame) {
     uint32_t length = 1U << place->strip_bits;
     uint32_t column = place->width > place->height ? index : 0, row = index - column;
     uint32_t x = column * length, y = row * length;
     uint32_t width = DIO_MIN(place->width - x, length), height = DIO_MIN(place->height - y, length);
     for (uint32_t part = 0; part < 4; part++) {
         uint32_t right = part & 1 ? width : 0, down = part & 2 ? height : 0;
-        dio_region from = {.mip = place->mip,
+        dio_region from = {.mip = whole.mip,
                            .x = (x + right) % place->width,
                            .y = (y + down) % place->height,
-                           .layer = place->source->index,
+                           .layer = whole.layer,
                            .width = right ? 1 : width,
                            .height = down ? 1 : height,
                            .layers = 1};
@@ -110,12 +111,25 @@ static dio_status copy_strip(const dio_map_place *place, uint32_t index, dio_tex
         to.layer = place->layer;
         to.x = place->x + row * (place->width + 1) + right;
         to.y = place->y + column * (place->height + 1) + down;
-        DIO_TRY(dio_frame_copy_texture(frame, place->source->array->texture, &from, atlas, &to));
+        DIO_TRY(dio_frame_copy_texture(frame, source, &from, atlas, &to));
     }
     return DIO_OK;
 }
 
 dio_status dio_copy_to_atlas(const dio_map_place *place, dio_texture atlas, dio_frame frame) {
-    for (uint32_t i = 0; i < strip_count(place); i++) DIO_TRY(copy_strip(place, i, atlas, frame));
-    return DIO_OK;
+    const dio_map_array *array = place->source->array;
+    dio_texture source = array->texture, expanded = {0};
+    dio_region whole = dio_region_of(place->mip, place->source->index);
+    dio_texture_options options = dio_texture_defaults();
+    options.format = dio_uncompressed_format(array->desc.format);
+    dio_status status = DIO_OK;
+    if (options.format != array->desc.format) {
+        DIO_TRY(dio_texture_create(dio_frame_gpu(frame), place->width, place->height, &options, &expanded));
+        status = dio_frame_blit(frame, source, &whole, expanded, NULL);
+        source = expanded, whole = dio_region_of(0, 0);
+    }
+    for (uint32_t i = 0; !status && i < strip_count(place); i++)
+        status = copy_strip(place, i, source, whole, atlas, frame);
+    dio_texture_destroy(expanded);
+    return status;
 }

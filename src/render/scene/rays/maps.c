@@ -100,7 +100,8 @@ static dio_status make_atlas(dio_trace_maps *maps, const dio_render_call *call, 
     size_t count = 0;
     for (size_t i = 0; i < maps->places.count; i++) { // gathers this atlas's maps at the front
         dio_map_place place = places[i];
-        if (!place.is_copy || place.source->array->desc.format != atlas_formats[which]) continue;
+        if (!place.is_copy || dio_uncompressed_format(place.source->array->desc.format) != atlas_formats[which])
+            continue;
         place.binding = maps->array_count;
         places[i] = places[count];
         places[count++] = place;
