@@ -43,12 +43,12 @@ static dio_status decode(const dio_encoded *file, const dio_image_info *info, vo
         for (size_t x = 0; x < info->width; x++) {
             uint32_t value = 0;
             for (size_t i = 0; i < bits / 8; i++) value |= (uint32_t)row[x * bits / 8 + i] << 8 * i;
-            if (bits < 8) value = row[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1U << bits) - 1);
+            if (bits < 8) value = (uint32_t)row[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1U << bits) - 1);
             if (bits <= 8 && palette + 4 * (uint64_t)value + 4 > first)
                 return dio_damaged(file, "a pixel names a colour that its palette lacks");
             if (bits <= 8) value = dio_le32(file->bytes + palette + 4 * (size_t)value);
             for (size_t i = 0; i < 4; i++)
-                *out++ = masks[i] ? (uint8_t)((uint64_t)(value & masks[i]) * 255 / masks[i]) : 255;
+                *out++ = (uint8_t)(masks[i] ? (uint64_t)(value & masks[i]) * 255 / masks[i] : 255);
         }
     }
     dio_fill_unused_alpha(pixels, (size_t)info->width * info->height);

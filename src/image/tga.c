@@ -47,9 +47,11 @@ static dio_status probe(const dio_encoded *file, dio_image_info *out) {
 
 static void read_color(const uint8_t *from, size_t size, bool is_grey, uint8_t out[4]) {
     for (size_t i = 0; i < 3; i++) {
-        out[i] = is_grey     ? *from
-                 : size == 2 ? (uint8_t)((dio_le16(from) >> (10 - 5 * i) & 31) * 255 / 31)
-                             : from[2 - i];
+        if (size == 2 && !is_grey) {
+            out[i] = (uint8_t)((dio_le16(from) >> (10 - 5 * i) & 31) * 255 / 31);
+        } else {
+            out[i] = from[is_grey ? 0 : 2 - i];
+        }
     }
     out[3] = size == (is_grey ? 2 : 4) ? from[size - 1] : 255;
 }
