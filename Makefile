@@ -66,7 +66,8 @@ lint: all
 	JOBS=$(JOBS) scripts/lint.sh
 
 # These are slow under the sanitizers, and the other suites reach most of their code. DIORAMA_TEST_FULL=1 adds them.
-SLOW_SUITES := ^(cli\.(many_sizes|overwriting|resume|usage)|examples\.programs|gpu\.long_frames|manual|references)
+SLOW_SUITES := ^(cli\.(many_sizes|overwriting|realtime|render|resume|usage|views?)|examples|gpu\.long_frames|manual|references)
+SLOW_SUITES := $(SLOW_SUITES)|^render\.(culling|exposure|temporal|triangles)
 sanitize: setup
 	@$(CONFIGURE) -B build/sanitize -DDIORAMA_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug
 	$(CMAKE) --build build/sanitize --parallel $(JOBS)

@@ -22,10 +22,12 @@ export struct Cached {
     weight: f32,    // how many samples it is worth
 }
 
-// Positions are relative to the eye. A cell is 2 to this power wide.
+// Positions are relative to the eye. A cell is 2 to this power wide. A narrow view has small cells, but its light comes
+// from all round, so they also grow away from its axis, fast enough for all of them to fit the table.
 export fn levelAt(position: vec3f) -> i32 {
     let reach = select(length(position), 1.0, view.isOrthographic != 0u);
-    return i32(round(log2(max(reach * view.indirect.cellSize, 1e-30))));
+    let aside = length(cross(position, view.forward)) * sqrt(100.0 / f32(view.indirect.cacheMask));
+    return i32(round(log2(max(max(reach * view.indirect.cellSize, aside), 1e-30))));
 }
 
 // The grid is shifted, since walls and floors like to lie at round numbers.

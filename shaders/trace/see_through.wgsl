@@ -1,44 +1,57 @@
-// A single-sided face that the camera sees through lets light through as well. So a dollhouse is lit from outside,
-// while a room that is seen from inside stays sealed, and so does the far side of a solid, which the camera cannot see.
+// A single-sided face that the camera sees through lets light through as well. So a dollhouse is lit from outside. A
+// room that is seen from inside stays sealed, and so does the far side of a solid, which the camera cannot see.
 import { Sequence } from "./random";
 import { Hit, IS_SOLID, isSet, MAY_BE_SEEN_THROUGH, NO_INSTANCE, readInstance, trace } from "./scene";
 import { placeOf } from "./shapes";
-import { Found, Query, Ray, toCamera, traverse } from "./traverse";
+import { Found, Query, Ray, traverse } from "./traverse";
 import { HAS_OPEN_FACES } from "variant";
 
-// From the camera to the point, if it lies ahead on a face that is turned away. Otherwise it has no length.
+const MOST_TURNS = 9; // enough for three open faces in a row
+
+// From a point to the camera; for an orthographic one, to the plane in which its view begins.
+fn toCamera(position: vec3f) -> vec3f {
+    let fromEye = position - trace.eye;
+    if any(trace.clipW.xyz != vec3f(0.0)) {
+        return -fromEye;
+    }
+    let slope = dot(trace.clipZ.xyz, trace.forward);
+    return trace.forward * (select(0.0, trace.clipW.w, slope < 0.0) - dot(trace.clipZ, vec4f(fromEye, 1.0))) / slope;
+}
+
+// From the camera to the point, if it lies ahead on a face that is turned away. Otherwise it has no length. It goes a
+// little further, to find the other side of a sheet that is made of two faces.
 fn lineOfSight(hit: Hit) -> Ray {
     if hit.instance == NO_INSTANCE || !isSet(readInstance(hit.instance).flags, MAY_BE_SEEN_THROUGH) {
         return Ray();
     }
     let place = placeOf(hit, readInstance(hit.instance));
     let back = toCamera(place.position);
-    let reach = select(0.0, 0.9999, dot(back, place.faceNormal) < 0.0 && dot(back, trace.forward) < 0.0);
+    let reach = select(0.0, 1.0001, dot(back, place.faceNormal) < 0.0 && dot(back, trace.forward) < 0.0);
     return Ray(place.position + back, 0.0, -back, reach);
 }
 
-// Up to three rays: the one that is asked for; one from the camera, if that met the kind of face in question; and if
-// the camera sees it, the first again without such faces. It is a loop so that the kernel has the traversal once.
+// The ray and a line of sight to what it met take turns, in a loop so that the kernel has the traversal once. Past a face
+// that the camera sees, the ray goes on. A shadow ray first starts again, since it may have passed a nearer one.
 export fn castRay(ray: Ray, query: Query) -> Found {
     if !HAS_OPEN_FACES {
         return traverse(ray, query);
     }
-    var found: Found;
+    var found = Found(Hit(), vec3f(1.0));
+    var rest = ray;
     var next = ray;
     var asked = query;
-    for (var turn = 0; turn < 3; turn++) {
+    for (var turn = 0; turn < MOST_TURNS && (turn == 0 || next.far != 0.0); turn++) {
         let met = traverse(next, asked);
-        if turn == 1 {
-            next = ray;
-            asked = query;
-            asked.skipsTurnedAway = true;
-        } else {
-            found = met;
+        if turn % 2 == 0 {
+            found = Found(met.hit, min(met.tint, found.tint));
             next = lineOfSight(met.hit);
             asked = Query(true, true, true, false, IS_SOLID, Sequence());
-        }
-        if select(next.far == 0.0, met.hit.instance != NO_INSTANCE, turn == 1) {
-            break;
+        } else {
+            rest.near = select(found.hit.distance, ray.near, query.isShadow && turn == 1);
+            next = rest;
+            next.far *= f32(met.hit.instance == NO_INSTANCE);
+            asked = query;
+            asked.wantsNearest = true;
         }
     }
     return found;

@@ -3,11 +3,11 @@ import { hash } from "diorama/render/hash";
 import { coverAt, isGlass } from "./cover";
 import { randomPair, Sequence } from "./random";
 import {
-    CASTS_SHADOWS, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, IS_SOLID, isSet, MAY_BE_SEEN_THROUGH, NO_INSTANCE,
-    readInstance, toMesh, toWorld, trace, trees,
+    CASTS_SHADOWS, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, IS_SOLID, isSet, NO_INSTANCE, readInstance, toMesh,
+    trace, trees,
 } from "./scene";
 import { isSphere, largestOf } from "./shapes";
-import { HAS_COVER, HAS_OPEN_FACES, HAS_SPHERES, STACK_SIZE } from "variant";
+import { HAS_COVER, HAS_SPHERES, STACK_SIZE } from "variant";
 
 // What a child or an entry of the stack may be. Below LEAF it is a node's texel.
 const LEAF = 0x80000000u;
@@ -31,7 +31,7 @@ export struct Query {
     isShadow: bool,   // any hit will do
     passesGlass: bool, // without bending. A shadow is tinted by it.
     cullsBacks: bool, // of surfaces with one side
-    skipsTurnedAway: bool, // faces that the camera might see through (see_through.wgsl)
+    wantsNearest: bool, // even of a shadow
     needs: u32,       // the flags that an instance must have to be met
     chances: Sequence, // decide which blended surfaces are there
 }
@@ -177,21 +177,6 @@ fn stops(hit: Hit, name: u32, flags: u32, query: Query, tint: ptr<function, vec3
     return randomPair(query.chances, hash(hit.instance) + name).x >= dot(passing, vec3f(1.0 / 3.0)) * 1.000001;
 }
 
-// From a point to the camera; for an orthographic one, to the plane in which its view begins.
-export fn toCamera(position: vec3f) -> vec3f {
-    let fromEye = position - trace.eye;
-    if any(trace.clipW.xyz != vec3f(0.0)) {
-        return -fromEye;
-    }
-    let slope = dot(trace.clipZ.xyz, trace.forward);
-    return trace.forward * (select(0.0, trace.clipW.w, slope < 0.0) - dot(trace.clipZ, vec4f(fromEye, 1.0))) / slope;
-}
-
-fn isTurnedAway(corners: mat3x3f, instance: u32) -> bool {
-    let back = vec4f(toCamera(vec4f(corners[0], 1.0) * toWorld(instance)), 0.0) * toMesh(instance);
-    return dot(cross(corners[1] - corners[0], corners[2] - corners[0]), back) < 0.0;
-}
-
 // Tests the first shape of a leaf, and returns what is left of the leaf, or NOTHING.
 fn visitLeaf(leaf: u32, ray: LocalRay, near: f32, instance: u32, flags: u32, query: Query, found: ptr<function, Found>)
     -> u32 {
@@ -210,9 +195,6 @@ fn visitLeaf(leaf: u32, ray: LocalRay, near: f32, instance: u32, flags: u32, que
         name = dot(bitcast<vec3u>(corners * vec3f(0.2, 0.3, 0.5)), vec3u(1u, 0x9e3779b9u, 0x85ebca6bu));
         met = meetTriangle(corners, ray.origin, shearFor(ray));
         isBack = query.cullsBacks && dot(cross(corners[1] - corners[0], corners[2] - corners[0]), ray.direction) > 0.0;
-        if HAS_OPEN_FACES && query.skipsTurnedAway && isSet(flags, MAY_BE_SEEN_THROUGH) && met.w > near {
-            met.w = select(met.w, -1.0, isTurnedAway(corners, instance));
-        }
         rest = select(NOTHING, leaf - (ADDRESS + 1u) + 3u, leaf > (LEAF | ADDRESS));
     }
     if met.w > near && met.w < (*found).hit.distance && !(isBack && query.cullsBacks && !isSet(flags, IS_DOUBLE_SIDED)) {
@@ -220,7 +202,7 @@ fn visitLeaf(leaf: u32, ray: LocalRay, near: f32, instance: u32, flags: u32, que
         var tint = (*found).tint;
         if stops(hit, name, flags, query, &tint) {
             (*found).hit = hit;
-            rest = select(rest, DONE, query.isShadow);
+            rest = select(rest, DONE, query.isShadow && !query.wantsNearest);
         }
         (*found).tint = tint;
     }

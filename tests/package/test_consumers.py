@@ -139,9 +139,9 @@ class PkgConfig(ConsumerTest):
 class FromSource(ConsumerTest):
     """With no build type there is no optimisation, which keeps these short."""
 
+    @unittest.skipUnless(os.environ.get("DIORAMA_TEST_FULL"), "it is long: set DIORAMA_TEST_FULL=1")
     def test_fetch_content(self):
-        """The next test builds the sources with clang."""
-        for compiler in COMPILERS if os.environ.get("DIORAMA_TEST_FULL") else ["gcc"]:
+        for compiler in COMPILERS:
             with self.subTest(compiler):
                 folder = self.folder / compiler
                 build(project(), folder, compiler, URL=repository(), CMAKE_PREFIX_PATH=ENV)

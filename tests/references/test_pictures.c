@@ -159,6 +159,9 @@ static void scene_matches_its_reference(void **state) {
     const reference_scene *scene = *state;
     bool has_compute = test_gpu_info()->has_compute;
     if (scene->method != DIO_METHOD_FORWARD && !has_compute) skip();
+    // Outside `make test-full`, each back end draws a third of the scenes.
+    bool is_sampled = (size_t)(scene - reference_scenes) % 3 == has_compute;
+    if (!is_sampled && !testing_in_full() && !getenv("DIORAMA_REFERENCES")) skip();
     open_world(&world);
     world.scene.method = scene->method;
     if (scene->method == DIO_METHOD_TRACE) world.scene.samples = 16;

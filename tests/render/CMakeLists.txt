@@ -5,3 +5,7 @@ if(TARGET diorama-cli AND Python3_Interpreter_FOUND)
   dio_add_test(render.agreement COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/agreement.py LABELS long)
   dio_add_test(render.fidelity COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/fidelity.py LABELS unsanitized)
 endif()
+
+# On OpenGL ES these spend a minute compiling shaders that the other suites mostly have.
+set_property(TEST render.triangles.gles render.transparency.gles render.exposure.gles render.temporal.gles
+             APPEND PROPERTY LABELS long)

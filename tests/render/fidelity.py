@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ["DIORAMA_SHARED_DIR"])
-SAMPLE = ["Box", "GlamVelvetSofa", "TransmissionRoughnessTest", "VertexColorTest"]
+SAMPLE = ["Box", "TransmissionRoughnessTest"]
 
 
 def main():

@@ -123,6 +123,39 @@ static void the_bounces_in_a_glowing_room_sum_as_a_geometric_series(void **state
     }
 }
 
+// A long lens sees little, and a change of exposure changes how light is stored.
+static void the_cache_holds_for_any_lens_and_exposure(void **state) {
+    use_rays();
+    dio_material *walls = enter_room((dio_rgb){0.8F, 0.8F, 0.8F});
+    for (size_t i = 0; i < 6; i++) walls[i].emissive = (dio_rgb){0.2F, 0.2F, 0.2F};
+    use_perspective(2, DIO_DEPTH_REVERSED);
+    render_as(STILL);
+    assert_near(mean_red(), 1, 0.06);
+
+    stage.target = stage_target(DIO_FORMAT_RGBA16_FLOAT, DIO_FORMAT_NONE, 1);
+    stage.scene.exposure = 0.063F;
+    render_frames(50);
+    stage.scene.exposure = 0.062F;
+    render_frames(5);
+    assert_near(mean_red(), 0.062, 0.005);
+}
+
+// The room is an L. The camera sees through a sheet, and not through the wall round the corner, which is turned away
+// too.
+static void a_sheet_that_is_seen_through_opens_nothing_else(void **state) {
+    use_rays();
+    enter_room(grey);
+    stage.camera.view = placed(-1, 0, -1.5F, 1);
+    stage.worlds[1].m[12] += 2;
+    add_matte(facing((dio_vec3){0, 0, 2}, (dio_vec3){1, 0, 0}, 0, 2), grey);
+    add_matte(facing((dio_vec3){-2, 0, 0}, (dio_vec3){0, 0, -1}, 0, 2), grey);
+    add_matte(facing((dio_vec3){0, 0, -1}, (dio_vec3){0, 0, -1}, 0, 1), grey);
+    add_light(DIO_LIGHT_AMBIENT, 1);
+    assert_near(traced_red(), 0, 1e-4);
+    render_as(STILL);
+    assert_near(mean_red(), 0, 1e-4);
+}
+
 static void a_room_is_sealed_from_inside_and_open_as_a_dollhouse(void **state) {
     use_rays();
     enter_room(grey);
@@ -325,7 +358,9 @@ static void a_scene_that_is_too_big_for_rays_gets_probes(void **state) {
     assert_near(mean_red(), 0, 0.01);
 }
 
-STAGE_MAIN(STAGE_TEST(cancelled_frames_leave_no_light), STAGE_TEST(a_prepass_from_the_gbuffer_has_the_same_velocity),
+STAGE_MAIN(STAGE_TEST(the_cache_holds_for_any_lens_and_exposure),
+           STAGE_TEST(a_sheet_that_is_seen_through_opens_nothing_else), STAGE_TEST(cancelled_frames_leave_no_light),
+           STAGE_TEST(a_prepass_from_the_gbuffer_has_the_same_velocity),
            STAGE_TEST(a_scene_that_is_too_big_for_rays_gets_probes),
            STAGE_TEST(a_square_hides_and_gives_light_by_its_form_factor),
            STAGE_TEST(the_bounces_in_a_glowing_room_sum_as_a_geometric_series),

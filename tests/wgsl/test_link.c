@@ -116,7 +116,7 @@ static void built_in_modules_have_one_identity_under_every_name(void **state) {
     assert_false(linked.sources.items[2].is_file);
     assert_ok(link_input((dio_wgsl_input){.path = "diorama/std/light", .no_files = true}));
     assert_non_null(strstr(squeezed(), "fn lambert("));
-    assert_fails(LINK_TEXT("import {a} from '@vgpu/wgsl-std/noise';"), DIO_WGSL_IMPORT, "no module");
+    assert_fails(LINK_TEXT("import {a} from '@vgpu/wgsl-std/nothing';"), DIO_WGSL_IMPORT, "no module");
 }
 
 static void files_are_found_beside_their_importer(void **state) {

@@ -80,7 +80,7 @@ static void plan_indirect_light(const dio_scene *scene, const dio_checked_view *
     plan->is_still = scene->occlusion_directions > 0;
     if (scene->ambient_occlusion && scene->occlusion_directions && !plan->indirect) plan->indirect = DIO_INDIRECT_RAYS;
     if (plan->indirect != DIO_INDIRECT_RAYS) return;
-    if (!dio_is_gpu_driven(call->device) || call->is_too_big_for_rays) {
+    if (!call->device->has_compute || call->is_too_big_for_rays) {
         plan->indirect = DIO_INDIRECT_PROBES;
         return;
     }

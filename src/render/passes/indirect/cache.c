@@ -86,6 +86,13 @@ dio_status dio_light_cache_update(const dio_light_cache *cache, const dio_indire
     return run_round(cache, job, kernels, &step);
 }
 
+dio_status dio_light_cache_rescale(const dio_light_cache *cache, const dio_indirect_job *job) {
+    cache_kernels kernels;
+    DIO_TRY(find_kernels(cache, job, &kernels));
+    return dio_indirect_dispatch(job, kernels.settle, &(dio_indirect_step){.cache_keeps = 1},
+                                 cache->capacity / WORKGROUP, 1);
+}
+
 dio_status dio_light_cache_fill(const dio_light_cache *cache, const dio_indirect_job *job, uint32_t rounds) {
     cache_kernels kernels;
     DIO_TRY(find_kernels(cache, job, &kernels));

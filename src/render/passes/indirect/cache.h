@@ -19,6 +19,9 @@ dio_status dio_light_cache_open(dio_light_cache *cache, dio_indirect_job *job, b
 dio_status dio_light_cache_update(const dio_light_cache *cache, const dio_indirect_job *job, uint32_t round,
                                   uint32_t steady);
 
+// Before an update at another light scale, since what is read of the cache is stored scaled.
+dio_status dio_light_cache_rescale(const dio_light_cache *cache, const dio_indirect_job *job);
+
 // Fills an empty cache, for a still.
 dio_status dio_light_cache_fill(const dio_light_cache *cache, const dio_indirect_job *job, uint32_t rounds);
 

@@ -19,8 +19,8 @@ dio_status dio_choose_light_history(dio_light_changes *changes, const dio_pass_v
                                     bool is_new, uint32_t *out) {
     const dio_bound_environment *environment = view->environment;
     const dio_world_hashes *surfaces = &world->hashes;
-    uint64_t words[] = {environment->specular.id, dio_texture_version(environment->specular),
-                        surfaces->rigid_placements, surfaces->maps, surfaces->looks};
+    uint64_t words[] = {environment->specular.id, dio_texture_version(environment->specular), surfaces->rigid,
+                        surfaces->maps, surfaces->looks};
     uint64_t hash = dio_hash(dio_hash(0, words, sizeof words), &environment->sky, sizeof environment->sky);
     DIO_TRY(hash_lights(&view->given->scene, &hash));
     changes->steady_frames =

@@ -145,6 +145,9 @@ static dio_status light_frame(dio_indirect_job *job, workspace *work, dio_gather
     DIO_TRY(fit_lit_points(job, &kept->frames[0]));
     DIO_TRY(fit_lit_points(job, &kept->frames[1]));
     DIO_TRY(dio_light_cache_open(&kept->cache, job, is_valid));
+    if (is_valid && kept->light_scales[now] != kept->light_scales[before]) {
+        DIO_TRY(dio_light_cache_rescale(&kept->cache, job));
+    }
     DIO_TRY(dio_light_cache_update(&kept->cache, job, age, frames - DIO_SHORTEST_LIGHT_HISTORY));
     out->cache = kept->cache.settled;
     dio_indirect_step step = {.first_sample = age, .end_sample = age + 1, .samples_sky = job->samples_sky};

@@ -198,14 +198,20 @@ static uint64_t hash_pose(const dio_deformation *pose) {
     return dio_hash(hash, pose->morph_weights, pose->morph_weight_count * sizeof *pose->morph_weights) | 1;
 }
 
+static uint64_t key_of(const dio_retained_surface *surface, uint32_t instance) {
+    const dio_surface *given = &surface->given;
+    uint64_t source[] = {given->mesh.id, surface->mesh->version, given->is_sphere};
+    uint64_t owner[] = {given->id, given->id ? 0 : surface->index, instance};
+    bool has_pose = dio_is_posed(surface) && !given->is_sphere;
+    return dio_hash(has_pose ? dio_hash(0, owner, sizeof owner) : 0, source, sizeof source);
+}
+
 dio_status dio_shape_for(dio_shapes *shapes, const dio_render_call *call, const dio_retained_surface *surface,
                          uint32_t instance, dio_trace_stats *stats, const dio_shape **out) {
     const dio_surface *given = &surface->given;
     dio_deformation pose = pose_of(surface, instance);
-    uint64_t pose_hash = hash_pose(&pose), source[] = {given->mesh.id, surface->mesh->version, given->is_sphere};
-    uint64_t owner[] = {given->id, given->id ? 0 : surface->index, instance};
-    uint64_t key = dio_hash(pose_hash ? dio_hash(0, owner, sizeof owner) : 0, source, sizeof source);
-    dio_shape *shape = dio_table_get_or_add(&shapes->by_source, key, sizeof *shape);
+    uint64_t pose_hash = hash_pose(&pose);
+    dio_shape *shape = dio_table_get_or_add(&shapes->by_source, key_of(surface, instance), sizeof *shape);
     if (!shape) return DIO_OUT_OF_MEMORY;
     *out = shape;
     shape->usage.idle_renders = 0;
@@ -242,6 +248,22 @@ static bool free_if_unwanted(void *value, void *shapes) {
 
 void dio_shapes_collect(dio_shapes *shapes) {
     dio_table_remove_if(&shapes->by_source, free_if_unwanted, shapes);
+}
+
+static bool free_if_idle(void *value, void *shapes) {
+    return ((const dio_shape *)value)->usage.idle_renders && free_shape(value, shapes);
+}
+
+void dio_shapes_make_room(dio_shapes *shapes, const dio_render_call *call, const dio_retained_surface *const *surfaces,
+                          size_t count) {
+    if (DIO_MAX(shapes->trees.ranges.end, shapes->vertices.ranges.end) < dio_storage_limit(call) / 16) return;
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < (dio_has_many_shapes(surfaces[i]) ? surfaces[i]->count : 1); j++) {
+            dio_shape *shape = dio_table_get(&shapes->by_source, key_of(surfaces[i], j));
+            if (shape) shape->usage.idle_renders = 0;
+        }
+    }
+    dio_table_remove_if(&shapes->by_source, free_if_idle, shapes);
 }
 
 void dio_shapes_free(dio_shapes *shapes) {

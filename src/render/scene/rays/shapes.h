@@ -44,4 +44,8 @@ dio_status dio_shape_for(dio_shapes *shapes, const dio_render_call *call, const 
 
 // Frees shapes whose mesh has changed, or that have not been asked for in many calls of this.
 void dio_shapes_collect(dio_shapes *shapes);
+
+// Once the shapes take much room, it also frees at once all that these surfaces do not have.
+void dio_shapes_make_room(dio_shapes *shapes, const dio_render_call *call, const dio_retained_surface *const *surfaces,
+                          size_t count);
 void dio_shapes_free(dio_shapes *shapes);

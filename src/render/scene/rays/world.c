@@ -71,7 +71,10 @@ static dio_status survey(dio_world *world, const dio_render_call *call, dio_dvec
         out->set = HASH_WORDS(out->set, surface->given.mesh.id, surface->mesh->version, surface->count,
                               surface->given.is_sphere);
         out->placements = hash_placements(out->placements, surface);
-        if (!dio_is_posed(surface)) out->rigid_placements = hash_placements(out->rigid_placements, surface);
+        if (!dio_is_posed(surface)) {
+            out->rigid = HASH_WORDS(hash_placements(out->rigid, surface), surface->given.mesh.id,
+                                    surface->mesh->version, surface->count);
+        }
         out->maps = dio_hash_maps(out->maps, surface->material);
         out->looks = hash_looks(out->looks, surface);
         note_features(&world->features, surface);
@@ -143,6 +146,7 @@ dio_status dio_world_update(dio_world *world, const dio_render_call *call, const
     dio_world_hashes now;
     dio_shapes_collect(&world->shapes);
     DIO_TRY(list_surfaces(world, surfaces));
+    dio_shapes_make_room(&world->shapes, call, world->surfaces.items, world->surfaces.count);
     DIO_TRY(survey(world, call, eye, pose_reach, stats, &now));
     world->anchor = choose_anchor(world, eye, now.set == world->hashes.set);
     now.placements = dio_hash(now.placements, &world->anchor, sizeof world->anchor);

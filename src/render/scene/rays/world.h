@@ -19,8 +19,8 @@ typedef struct dio_world_hashes {
     uint64_t set;        // which instances there are
     uint64_t placements; // where they are, and their poses
     uint64_t maps;
-    uint64_t rigid_placements; // of the surfaces that have no pose
-    uint64_t looks;            // their materials and flags
+    uint64_t rigid; // the meshes and places of the surfaces that have no pose
+    uint64_t looks; // their materials and flags
 } dio_world_hashes;
 
 // Starts zeroed.
