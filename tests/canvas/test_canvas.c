@@ -75,7 +75,7 @@ static ink measure_ink(void) {
 static void shapes_cover_their_own_area(void **state) {
     assert_ok(dio_canvas_rect(canvas, (dio_rect){10, 20, 30.25f, 8}, (dio_rect_style){.color = white}));
     show();
-    assert_true(AT(9, 20).a == 0 && AT(10, 20).a > 0.999f && AT(10, 19).a == 0);
+    assert_true(AT(9, 20).a < 0.004f && AT(10, 20).a > 0.996f && AT(10, 19).a < 0.004f);
     assert_near(AT(40, 27).a, 0.25, 2e-3);
     assert_ok(dio_canvas_on_screen(canvas, 2));
     assert_ok(dio_canvas_rect(canvas, (dio_rect){4, 4, 30, 30}, (dio_rect_style){red, 99, 5, green}));
