@@ -242,7 +242,7 @@ static void a_ply_has_faces_strips_edges_or_only_points(void **state) {
 static void a_scan_has_its_normals_and_its_texture(void **state) {
     PNG("my scan.png", {1, 2, 3, 255});
     staged scene =
-        stage_file(write_text("scan.ply", PLY("comment TextureFile my scan.png\nelement vertex 3\n" XYZ
+        stage_file(write_text("scan.ply", PLY("comment TextureFile\xc2\xa0my scan.png\nelement vertex 3\n" XYZ
                                               "property float nx\nproperty float ny\nproperty float nz\n"
                                               "element face 1\n" LIST "property list uchar float texcoord\n",
                                               "0 0 0 0 3 4\n1 0 0 0 3 4\n0 1 0 0 3 4\n3 0 1 2 6 0 0 0.5 0.25 0 1\n")));
@@ -261,6 +261,7 @@ static void a_broken_ply_is_refused_with_the_cause(void **state) {
                         "line 8 of the PLY has too few");
     assert_text_refused(PLY("element vertex 2\n" XYZ, "0 0 0\n1 one 1\n"), DIO_MODEL_INVALID,
                         "line 9 of the PLY has \"one\"");
+    assert_text_refused(PLY("\033[32mcomment TextureFile a.png\n", ""), DIO_MODEL_INVALID, "line 3");
     assert_text_refused(PLY("element vertex 1\nproperty real x\n", "0\n"), DIO_MODEL_INVALID, "property real x");
     assert_text_refused(PLY("element vertex 4\n" XYZ "element face 1\n" LIST, SQUARE "3 0 1 4\n"), DIO_MODEL_INVALID,
                         "names a vertex that is not there");

@@ -108,7 +108,10 @@ static dio_status read_comment(line *words, model_builder *builder, ply_header *
 static size_t take_line(model_bytes file, size_t at, line *out) {
     size_t length = 0;
     for (; at < file.size && file.data[at] != '\n' && file.data[at] != '\r'; at++) {
-        if (length + 1 < LONGEST_LINE) out->text[length++] = (char)file.data[at];
+        // Text that was pasted from a page may have no-break spaces.
+        bool is_space = file.data[at] == 0xC2 && at + 1 < file.size && file.data[at + 1] == 0xA0;
+        if (length + 1 < LONGEST_LINE) out->text[length++] = (char)(is_space ? ' ' : file.data[at]);
+        at += is_space;
     }
     while (length && (unsigned char)out->text[length - 1] <= ' ') length--;
     out->text[length] = '\0';
@@ -123,8 +126,9 @@ dio_status dio_ply_read_header(model_bytes file, model_builder *builder, ply_hea
     line words;
     for (size_t at = 0; at < file.size; at = out->size) {
         out->size = take_line(file, at, &words);
-        const char *keyword = next_word(&words);
-        bool is_sound = true; // exporters also leave lines of their own here
+        // Exporters leave lines of their own here, but a terminal's colour codes could hide any line.
+        bool is_sound = !strchr(words.text, '\033');
+        const char *keyword = is_sound ? next_word(&words) : "";
         if (is_among(keyword, " end_header ")) {
             if (out->encoding) return DIO_OK;
             is_sound = false;
