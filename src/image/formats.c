@@ -23,14 +23,10 @@ const dio_codec dio_avif_codec = {.name = "AVIF", .recognises = dio_is_avif, .pr
 
 const dio_codec *dio_find_codec(dio_image_format format) {
     static const dio_codec *const codecs[] = {
-        [DIO_IMAGE_FORMAT_PNG] = &dio_png_codec,
-        [DIO_IMAGE_FORMAT_JPEG] = &dio_jpeg_codec,
-        [DIO_IMAGE_FORMAT_WEBP] = &dio_webp_codec,
-        [DIO_IMAGE_FORMAT_EXR] = &dio_exr_codec,
-        [DIO_IMAGE_FORMAT_PFM] = &dio_pfm_codec,
-        [DIO_IMAGE_FORMAT_HDR] = &dio_hdr_codec,
-        [DIO_IMAGE_FORMAT_KTX2] = &dio_ktx2_codec,
-        [DIO_IMAGE_FORMAT_AVIF] = &dio_avif_codec,
+        [DIO_IMAGE_FORMAT_PNG] = &dio_png_codec,   [DIO_IMAGE_FORMAT_JPEG] = &dio_jpeg_codec,
+        [DIO_IMAGE_FORMAT_WEBP] = &dio_webp_codec, [DIO_IMAGE_FORMAT_EXR] = &dio_exr_codec,
+        [DIO_IMAGE_FORMAT_PFM] = &dio_pfm_codec,   [DIO_IMAGE_FORMAT_HDR] = &dio_hdr_codec,
+        [DIO_IMAGE_FORMAT_KTX2] = &dio_ktx2_codec, [DIO_IMAGE_FORMAT_AVIF] = &dio_avif_codec,
         [DIO_IMAGE_FORMAT_BMP] = &dio_bmp_codec,
         [DIO_IMAGE_FORMAT_TGA] = &dio_tga_codec, // last, since it has no signature
     };

@@ -15,7 +15,8 @@ from usd_oracle import triangles_of
 DUMP = sys.argv.pop(1)
 CORPUS = Path(os.environ["DIORAMA_SHARED_DIR"], "corpus/formats")
 FIXTURES = Path(__file__).parent / "fixtures"
-# trimesh reads neither the lines and points of an OBJ, nor a binary PLY with faces of several sizes. The last is broken.
+# trimesh reads neither the lines and points of an OBJ, nor a binary PLY with faces of several sizes.
+# The last file is broken.
 BEYOND_TRIMESH = {"testline.obj", "testmixed.obj", "testpoints.obj", "kiosk.ply", "number_formats.obj"}
 
 

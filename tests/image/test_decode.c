@@ -14,7 +14,8 @@ static void fixtures_match_the_programs_that_made_them(void **state) {
 }
 
 static void check_probe(const fixture *each) {
-    static const char *const endings[] = {"", ".png", ".jpg", ".webp", ".exr", ".pfm", ".hdr", ".ktx2", ".avif", ".bmp", ".tga"};
+    static const char *const endings[] = {"",     ".png",  ".jpg",  ".webp", ".exr", ".pfm",
+                                          ".hdr", ".ktx2", ".avif", ".bmp",  ".tga"};
     dio_image_info info;
     assert_ok(dio_image_probe(CONTENT(each->file), &info));
     assert_int_equal(info.width, each->expected.width);

@@ -15,8 +15,8 @@ const examples = [
   { name: "hud", frames: 1, size: [800, 600] },
   { name: "glass", frames: 1 },
   { name: "demo", frames: 1, long: true, size: large, needsRays: true },
-  { name: "many_lights", frames: 1, size: large },
-  { name: "swarm", frames: 1, size: [1600, 1200] },
+  { name: "many_lights", frames: 1, long: true, size: large },
+  { name: "swarm", frames: 1, long: true, size: [1600, 1200] },
   { name: "nine_cubes", frames: 3, refusal: /storage/ },
   { name: "particles", frames: 3, refusal: /storage|compute/ },
 ];

@@ -20,9 +20,9 @@ const sample = [
   { file: binary("EmissiveStrengthTest"), why: "emission", long: true, flags: { "tone-map": "aces" } },
   { file: binary("SpecularTest"), why: "specular", long: true, flags: front },
   { file: binary("ClearCoatTest"), why: "clear coat", long: true, flags: { eye: "0,3.2,8", target: "0,3.2,0" } },
-  { file: "gltf/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf", why: "anisotropy, Basis" },
+  { file: "gltf/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf", why: "anisotropy, Basis", long: true },
   { file: binary("IridescenceSuzanne"), why: "iridescence", long: true },
-  { file: binary("AttenuationTest"), why: "transmission and volume" },
+  { file: binary("AttenuationTest"), why: "transmission and volume", long: true },
   {
     file: binary("AlphaBlendModeTest"),
     why: "blending and masks",

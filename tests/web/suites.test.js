@@ -15,11 +15,7 @@ const suites = {
 // What runs without DIORAMA_TEST_FULL.
 const quickTests = {
   "render.compressed_maps": ["astc_is_near_the_pixels", "only_maps_that_fit_as_they_are_stay_compressed"],
-  "render.temporal": [
-    "blended_edges_converge",
-    "cut_out_edges_converge",
-    "a_skinned_surface_converges_and_leaves_no_trail",
-  ],
+  "render.temporal": ["a_skinned_surface_converges_and_leaves_no_trail"],
   "render.user_passes": ["passes_run_by_point_and_then_in_order", "depth_gives_the_surfaces_position"],
   "render.views": ["a_viewport_is_all_that_is_written"],
 };
