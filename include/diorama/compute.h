@@ -15,7 +15,8 @@ typedef struct dio_compute_options {
 } dio_compute_options;
 DIO_DEFAULTS(dio_compute_options, dio_compute);
 
-// Builds the pipeline at once. A shader must write its var<workgroup> memory before reading it: it starts undefined.
+// Builds the pipeline at once, unless a rehearsal is open. A shader must write its var<workgroup> memory before reading
+// it: it starts undefined.
 DIO_API dio_status dio_compute_create(dio_shader shader, const dio_compute_options *options, dio_compute *out);
 
 // These four are as for a draw.

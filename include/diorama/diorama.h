@@ -28,6 +28,7 @@
 #include <diorama/quality.h>
 #include <diorama/raycast.h>
 #include <diorama/readback.h>
+#include <diorama/rehearsal.h>
 #include <diorama/renderer.h>
 #include <diorama/scene.h>
 #include <diorama/shader.h>

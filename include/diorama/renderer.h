@@ -247,6 +247,12 @@ DIO_API dio_status dio_renderer_render_views(dio_renderer renderer, dio_frame fr
                                              const dio_render_view *views, size_t view_count, size_t view_stride,
                                              dio_render_stats *out_stats);
 
+// Does a little of what the scene's first render to `target` would, and draws nothing: it uploads, compiles one shader,
+// and starts pipelines off this thread. Call it once a frame until `out_ready`. No render of those surfaces with those
+// settings then builds a pipeline, wherever the camera goes. It is one render in a rehearsal: see rehearsal.h.
+DIO_API dio_status dio_renderer_prepare(dio_renderer renderer, dio_target target, const dio_scene *scene,
+                                        bool *out_ready);
+
 // Releases what is retained for one dio_scene's `id`; it has nothing to do with a dio_frame. The caller's meshes,
 // images and textures are untouched. What a scene no longer shows is released without this call.
 DIO_API void dio_renderer_destroy_frame(dio_renderer renderer, uint64_t scene_id);

@@ -18,6 +18,7 @@ typedef enum gpu_object_kind {
     GPU_GROUP,
     GPU_RENDER_PIPELINE,
     GPU_COMPUTE_PIPELINE,
+    GPU_BUILD, // a pipeline that is being built off this thread
     GPU_BUNDLE,
     GPU_SWAPCHAIN,
     GPU_TIMER,
@@ -149,6 +150,13 @@ typedef struct gpu_backend {
     dio_status (*create_group)(gpu_driver *driver, void *layout, const gpu_group_entry *entries, size_t count,
                                void **out);
     dio_status (*create_pipeline)(gpu_driver *driver, const gpu_pipeline_desc *desc, void **out);
+    // The next four are NULL where no device can build a pipeline off this thread.
+    bool (*can_build)(gpu_driver *driver);
+    // Makes a GPU_BUILD, which needs nothing of `desc` afterwards. Leaves *out NULL while too many are under way.
+    dio_status (*begin_build)(gpu_driver *driver, const gpu_pipeline_desc *desc, void **out);
+    bool (*has_built)(gpu_driver *driver, void *build);
+    // Waits for the pipeline. NULL if the build failed or cannot be waited for; create_pipeline then has the verdict.
+    void *(*take_built)(gpu_driver *driver, void *build);
     // Copies the list, whose objects outlive the bundle.
     dio_status (*create_bundle)(gpu_driver *driver, const gpu_signature *signature, const gpu_command_list *list,
                                 void **out);

@@ -1,6 +1,7 @@
 #include "gpu/frame.h"
 
 #include "base/options.h"
+#include "gpu/rehearsal.h"
 
 #include <string.h>
 
@@ -26,13 +27,13 @@ static dio_status adopt_program(gpu_invocation *invocation, gpu_program *program
     return DIO_OK;
 }
 
-static dio_status find_pipeline(gpu_compute *compute, gpu_object **out) {
+static dio_status find_pipeline(gpu_compute *compute, bool may_postpone, gpu_object **out) {
     const gpu_wiring *wiring = &compute->invocation.wiring;
     uint64_t key = dio_hash(compute->state_key, &wiring->layouts_key, sizeof wiring->layouts_key);
     *out = dio_table_get(&wiring->program->pipelines, key);
     if (*out) return DIO_OK;
     gpu_pipeline_desc desc = {.compute = dio_invocation_stage(&compute->invocation, compute->entry)};
-    return dio_create_pipeline(&compute->invocation, &desc, key, out);
+    return dio_create_pipeline(&compute->invocation, &desc, key, may_postpone, out);
 }
 
 static dio_status build(gpu_compute *compute, const gpu_shader *shader, const dio_compute_options *options) {
@@ -42,7 +43,7 @@ static dio_status build(gpu_compute *compute, const gpu_shader *shader, const di
     DIO_TRY(dio_invocation_init(invocation, shader, options->constants, options->constant_count, adopt_program));
     DIO_TRY(dio_wiring_resolve(&invocation->wiring, false));
     gpu_object *pipeline = NULL;
-    return find_pipeline(compute, &pipeline);
+    return find_pipeline(compute, invocation->child.device->rehearsal.is_open, &pipeline);
 }
 
 dio_status dio_compute_create(dio_shader handle, const dio_compute_options *given, dio_compute *out) {
@@ -85,7 +86,7 @@ static dio_status bind(gpu_frame *frame, dio_compute handle) {
     if (!compute) return dio_last_status();
     DIO_TRY(dio_wiring_ready(&compute->invocation.wiring));
     gpu_object *pipeline = NULL;
-    DIO_TRY(find_pipeline(compute, &pipeline));
+    DIO_TRY(find_pipeline(compute, recorder->is_rehearsal, &pipeline));
     if (frame->open != GPU_COMPUTE_PASS || dio_pass_is_full(frame)) {
         DIO_TRY(dio_between_passes(frame));
         dio_emit_sized(recorder, GPU_BEGIN_COMPUTE, 0);
@@ -93,7 +94,7 @@ static dio_status bind(gpu_frame *frame, dio_compute handle) {
     }
     DIO_TRY(dio_recorder_prepare(recorder));
     DIO_TRY(dio_prepare_groups(recorder, &compute->invocation));
-    dio_emit_pipeline_and_groups(recorder, pipeline, &compute->invocation.wiring);
+    if (pipeline) dio_emit_pipeline_and_groups(recorder, pipeline, &compute->invocation.wiring);
     recorder->counts.dispatches++;
     return DIO_OK;
 }

@@ -38,6 +38,10 @@ typedef struct gpu_scratch {
     uint64_t last_use; // the device's count of recordings
 } gpu_scratch;
 
+typedef struct gpu_rehearsal {
+    bool is_open, has_taken_slow_step, is_unready;
+} gpu_rehearsal;
+
 struct gpu_device {
     const gpu_backend *backend;
     gpu_driver *driver;
@@ -68,6 +72,7 @@ struct gpu_device {
     dio_compute scatter;
     dio_buffer packed_records;
     gpu_loop_state loop;
+    gpu_rehearsal rehearsal;
     gpu_label_times label_times;
 };
 

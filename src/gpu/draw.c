@@ -94,7 +94,7 @@ dio_status dio_draw_compile(dio_draw handle, dio_target target_handle) {
     DIO_TRY(dio_wiring_resolve(&draw->invocation.wiring, false));
     gpu_keyed_signature signature = dio_key_signature(target->framebuffer.signature);
     gpu_object *pipeline = NULL;
-    return dio_find_pipeline(draw, &signature, draw->primitive, &pipeline);
+    return dio_find_pipeline(draw, &signature, draw->primitive, false, &pipeline);
 }
 
 void dio_draw_destroy(dio_draw draw) {

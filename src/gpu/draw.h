@@ -39,8 +39,8 @@ extern const gpu_kind dio_draw_child;
 // Checks the options' fixed state, and puts it in the draw in the back end's terms.
 dio_status dio_read_fixed_state(gpu_draw *draw, const dio_draw_options *options);
 
-// The wiring has been resolved. The program keeps the reference.
+// The wiring has been resolved. The program keeps the reference. See dio_create_pipeline for `may_postpone`.
 dio_status dio_find_pipeline(gpu_draw *draw, const gpu_keyed_signature *signature, gpu_primitive primitive,
-                             gpu_object **out);
+                             bool may_postpone, gpu_object **out);
 
 bool dio_writes_depth_or_stencil(const gpu_draw *draw, dio_format depth_format);

@@ -114,8 +114,8 @@ dio_status dio_record_draw(gpu_recorder *recorder, gpu_draw *draw, const gpu_key
     DIO_TRY(call->indirect.id ? plan_indirect(draw, call, &planned) : plan_direct(draw, call, &planned));
     DIO_TRY(dio_wiring_ready(&draw->invocation.wiring));
     gpu_object *pipeline = NULL;
-    DIO_TRY(dio_find_pipeline(draw, signature, planned.geometry->shape.primitive, &pipeline));
-    if (draws_nothing(&planned)) return DIO_OK;
+    DIO_TRY(dio_find_pipeline(draw, signature, planned.geometry->shape.primitive, recorder->is_rehearsal, &pipeline));
+    if (!pipeline || draws_nothing(&planned)) return DIO_OK;
     DIO_TRY(dio_recorder_prepare(recorder));
     DIO_TRY(dio_prepare_groups(recorder, &draw->invocation));
 

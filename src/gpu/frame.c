@@ -18,6 +18,10 @@ dio_status dio_frame_get(dio_frame handle, gpu_frame **out) {
     return DIO_UNLIKELY((*out)->error.status) ? dio_restore_error(&(*out)->error) : DIO_OK;
 }
 
+gpu_frame *dio_frame_find(dio_frame handle) {
+    return dio_handle_find(&frame_kind, handle.id);
+}
+
 dio_status dio_frame_stick(gpu_frame *frame, dio_status status) {
     if (frame->error.status) return dio_restore_error(&frame->error);
     if (dio_last_error()->status != status) dio_raise(status, "frame", NULL, "code that was encoding the frame failed");
@@ -120,6 +124,8 @@ static void close_frame(gpu_frame *frame, bool has_run) {
     gpu_device *device = frame->recorder.device;
     if (has_run) {
         add_counts(&device->counters, &frame->recorder.counts);
+    } else if (frame->recorder.is_rehearsal) {
+        frame->recorder.is_rehearsal = device->rehearsal.is_open = false;
     } else {
         device->counters.frames_dropped++;
     }
@@ -133,6 +139,7 @@ static void close_frame(gpu_frame *frame, bool has_run) {
 
 static dio_status run(gpu_frame *frame, bool may_wait) {
     if (frame->error.status) return dio_restore_error(&frame->error);
+    if (frame->recorder.is_rehearsal) return dio_fail(DIO_STATE, "frame", "a rehearsal cannot be submitted");
     if (frame->running_timers) return dio_fail(DIO_STATE, "frame", "a timer was started and not stopped");
     DIO_TRY(dio_between_passes(frame));
     DIO_TRY(dio_end_labels(frame));

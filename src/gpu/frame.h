@@ -40,6 +40,8 @@ typedef struct gpu_frame {
 
 // The frame, unless it has already failed.
 dio_status dio_frame_get(dio_frame handle, gpu_frame **out);
+// The frame, failed or not; NULL unless it is open. Raises nothing.
+gpu_frame *dio_frame_find(dio_frame handle);
 // Makes the error that was just raised stick.
 dio_status dio_frame_stick(gpu_frame *frame, dio_status status);
 

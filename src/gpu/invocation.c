@@ -131,17 +131,3 @@ uint64_t dio_invocation_hash(const gpu_invocation *invocation, const dio_wgsl_en
     }
     return hash;
 }
-
-dio_status dio_create_pipeline(gpu_invocation *invocation, gpu_pipeline_desc *desc, uint64_t key, gpu_object **out) {
-    const gpu_wiring *wiring = &invocation->wiring;
-    gpu_device *device = wiring->device;
-    desc->label = invocation->label;
-    desc->group_count = wiring->group_count;
-    for (uint32_t i = 0; i < wiring->group_count; i++) desc->group_layouts[i] = wiring->groups[i].layout->native;
-    void *native = NULL;
-    DIO_TRY(device->backend->create_pipeline(device->driver, desc, &native));
-    device->counters.pipelines_created++;
-    gpu_object_kind kind = desc->compute.module ? GPU_COMPUTE_PIPELINE : GPU_RENDER_PIPELINE;
-    DIO_TRY(dio_object_create(device, kind, native, NULL, 0, out));
-    return dio_cache_object(&wiring->program->pipelines, key, *out);
-}

@@ -64,8 +64,6 @@ gpu_stage_desc dio_invocation_stage(const gpu_invocation *invocation, const dio_
 // A hash of the entry points and constants.
 uint64_t dio_invocation_hash(const gpu_invocation *invocation, const dio_wgsl_entry *first,
                              const dio_wgsl_entry *second);
-// Builds a pipeline with the wiring's layouts, and has the program keep it under `key`.
-dio_status dio_create_pipeline(gpu_invocation *invocation, gpu_pipeline_desc *desc, uint64_t key, gpu_object **out);
 
 // The public functions of draws and computes.
 dio_status dio_invocation_set(const gpu_kind *kind, uint64_t id, const dio_value *values, size_t count);

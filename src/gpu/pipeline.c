@@ -2,6 +2,7 @@
 #include "gpu/draw.h"
 
 #include "base/vector.h"
+#include "gpu/rehearsal.h"
 
 #include <string.h>
 
@@ -150,7 +151,7 @@ static dio_status fit_state(const gpu_draw *draw, gpu_pipeline_desc *desc) {
 }
 
 static dio_status build_pipeline(gpu_draw *draw, const gpu_signature *signature, gpu_primitive primitive, uint64_t key,
-                                 gpu_object **out) {
+                                 bool may_postpone, gpu_object **out) {
     gpu_invocation *invocation = &draw->invocation;
     gpu_pipeline_desc desc = {
         .inputs = &draw->inputs.desc, .signature = *signature, .primitive = primitive, .state = draw->state};
@@ -164,17 +165,17 @@ static dio_status build_pipeline(gpu_draw *draw, const gpu_signature *signature,
     }
     if (draw->vertex) desc.vertex = dio_invocation_stage(invocation, draw->vertex);
     if (draw->fragment) desc.fragment = dio_invocation_stage(invocation, draw->fragment);
-    return dio_create_pipeline(invocation, &desc, key, out);
+    return dio_create_pipeline(invocation, &desc, key, may_postpone, out);
 }
 
 dio_status dio_find_pipeline(gpu_draw *draw, const gpu_keyed_signature *signature, gpu_primitive primitive,
-                             gpu_object **out) {
+                             bool may_postpone, gpu_object **out) {
     const gpu_wiring *wiring = &draw->invocation.wiring;
     uint64_t keys[] = {signature->key, wiring->layouts_key, primitive.topology | primitive.strip_index_size << 8};
     if (!draw->last_pipeline || memcmp(keys, draw->last_keys, sizeof keys) != 0) {
         uint64_t key = dio_hash(draw->state_key, keys, sizeof keys);
         gpu_object *pipeline = dio_table_get(&wiring->program->pipelines, key);
-        if (!pipeline) DIO_TRY(build_pipeline(draw, &signature->formats, primitive, key, &pipeline));
+        if (!pipeline) DIO_TRY(build_pipeline(draw, &signature->formats, primitive, key, may_postpone, &pipeline));
         draw->last_pipeline = pipeline;
         memcpy(draw->last_keys, keys, sizeof keys);
     }

@@ -13,7 +13,7 @@ typedef struct gpu_bound_state {
 typedef struct gpu_recorder {
     gpu_device *device;
     uint64_t serial;
-    bool is_bundle;
+    bool is_bundle, is_rehearsal;
     DIO_ARRAY(char) commands;
     DIO_ARRAY(char) data;
     DIO_ARRAY(char) uniforms;

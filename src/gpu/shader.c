@@ -10,6 +10,7 @@ DIO_DEFINE_DEFAULTS(dio_shader_options, dio_shader, reserved, .name = NULL);
 
 void dio_program_release(gpu_program *program) {
     if (!program || --program->references) return;
+    dio_release_all(&program->builds);
     dio_release_all(&program->pipelines);
     dio_release(program->module);
     dio_wgsl_reflection_free(&program->reflection);

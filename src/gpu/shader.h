@@ -9,6 +9,7 @@ typedef struct gpu_program {
     gpu_object *module;
     dio_wgsl_reflection reflection;
     dio_table pipelines; // by everything that goes into one
+    dio_table builds;    // by the same keys: those that a rehearsal has started
 } gpu_program;
 
 typedef struct gpu_shader {

@@ -25,7 +25,8 @@ static dio_status begin_call(dio_renderer_state *renderer, dio_frame frame, dio_
                              .frame = frame,
                              .serial = ++renderer->serial,
                              .frames_dropped = counters.frames_dropped,
-                             .earlier_is_open = open > 0};
+                             .earlier_is_open = open > 0,
+                             .is_rehearsal = dio_frame_is_rehearsal(frame)};
     if (open && renderer->open_frames.items[open - 1].id == frame.id) return DIO_OK;
     return dio_array_push(&renderer->open_frames, frame);
 }
@@ -170,6 +171,15 @@ static dio_status draw_scene(dio_render *render, const view_array *views, bool w
     return DIO_OK;
 }
 
+// A rehearsal that stopped at a shader has not failed. The next one goes on from there.
+static dio_status end_render(dio_renderer_state *renderer, dio_status status) {
+    dio_programs *programs = &renderer->programs;
+    if (programs->is_postponed) status = DIO_OK;
+    programs->frame = (dio_frame){0};
+    programs->is_postponed = renderer->is_rendering = false;
+    return status;
+}
+
 static dio_status render_views(dio_renderer handle, dio_frame frame, const dio_scene *scene, view_array views,
                                dio_render_stats *out_stats) {
     dio_renderer_state *renderer = dio_renderer_state_of(handle);
@@ -180,9 +190,10 @@ static dio_status render_views(dio_renderer handle, dio_frame frame, const dio_s
         DIO_TRY(dio_check_array(views.items, views.count, MAX_VIEWS, &views.stride, "views", "view_stride"));
     }
     renderer->is_rendering = true;
+    renderer->programs.frame = frame;
     dio_status status = views.count ? draw_scene(&render, &views, out_stats != NULL) : DIO_OK;
     renderer = dio_renderer_state_if_live(handle); // a user pass may have destroyed the device
-    if (renderer) renderer->is_rendering = false;
+    if (renderer) status = end_render(renderer, status);
     return status || !out_stats ? status : dio_write_result(out_stats, &render.stats, "out_stats");
 }
 
@@ -197,4 +208,13 @@ dio_status dio_renderer_render_views(dio_renderer renderer, dio_frame frame, con
                                      dio_render_stats *out_stats) {
     view_array listed = {.items = views, .count = view_count, .stride = view_stride, .is_listed = true};
     return dio_stick_to_frame(frame, render_views(renderer, frame, scene, listed, out_stats));
+}
+
+dio_status dio_renderer_prepare(dio_renderer handle, dio_target target, const dio_scene *scene, bool *out_ready) {
+    const dio_renderer_state *renderer = dio_renderer_state_of(handle);
+    if (!renderer) return DIO_HANDLE;
+    dio_frame rehearsal;
+    DIO_TRY(dio_rehearsal_begin(renderer->gpu, &rehearsal));
+    dio_renderer_render(handle, rehearsal, target, scene, NULL);
+    return dio_rehearsal_end(rehearsal, out_ready);
 }

@@ -1,7 +1,7 @@
 // What every part of the renderer needs to know about the render that is being recorded.
 #pragma once
 
-#include <diorama/frame.h>
+#include <diorama/rehearsal.h>
 
 typedef struct dio_render_call {
     dio_gpu gpu;
@@ -12,6 +12,8 @@ typedef struct dio_render_call {
     // An earlier render has not been submitted. A queue-ordered write would get ahead of its draws, so whatever they
     // read must be changed in frame order, or left alone.
     bool earlier_is_open;
+    // The frame will not run. It encodes whatever a later render of the scene might, so that those pipelines are built.
+    bool is_rehearsal;
     bool is_too_big_for_rays; // the scene is; known once it has been uploaded
 } dio_render_call;
 
@@ -30,8 +32,9 @@ typedef struct dio_frame_work {
     bool has_run;
 } dio_frame_work;
 
+// A rehearsal is not counted among the dropped frames, so its work gets a count that will never be the device's.
 static inline dio_frame_work dio_work_encoded(const dio_render_call *call) {
-    return (dio_frame_work){call->frame, call->frames_dropped, false};
+    return (dio_frame_work){call->frame, call->is_rehearsal ? UINT64_MAX : call->frames_dropped, false};
 }
 
 // Whether this render's draws will see the work's result.

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "render/core/hook.h"
 
+#include <diorama/rehearsal.h>
+
 #include <string.h>
 
 static uint64_t hash_text(uint64_t seed, const char *text) {
@@ -14,8 +16,17 @@ dio_program *dio_find_program(dio_programs *programs, uint64_t key) {
     return dio_table_get_or_add(&programs->by_key, key, sizeof(dio_program));
 }
 
-dio_status dio_compile_shader(dio_gpu gpu, const char *path, const dio_shader_module *modules, size_t module_count,
-                              dio_shader *out) {
+static dio_status postpone(dio_programs *programs, const char *path) {
+    programs->is_postponed = true;
+    dio_mute_errors();
+    dio_status status = dio_fail(DIO_STATE, path, "is left for the next rehearsal");
+    dio_unmute_errors();
+    return status;
+}
+
+dio_status dio_compile_shader(dio_programs *programs, dio_gpu gpu, const char *path, const dio_shader_module *modules,
+                              size_t module_count, dio_shader *out) {
+    if (!dio_frame_allows_slow_step(programs->frame)) return postpone(programs, path);
     dio_shader_options options = dio_shader_defaults();
     options.modules = modules;
     options.module_count = module_count;
@@ -33,7 +44,7 @@ static dio_status find_shader(dio_programs *programs, dio_gpu gpu, const char *p
                               size_t module_count, dio_shader *out) {
     dio_program *program = dio_find_program(programs, shader_key(path, modules, module_count));
     if (!program) return DIO_OUT_OF_MEMORY;
-    if (!program->shader.id) DIO_TRY(dio_compile_shader(gpu, path, modules, module_count, &program->shader));
+    if (!program->shader.id) DIO_TRY(dio_compile_shader(programs, gpu, path, modules, module_count, &program->shader));
     *out = program->shader;
     return DIO_OK;
 }

@@ -22,14 +22,17 @@ typedef struct dio_program {
 typedef struct dio_programs {
     dio_table by_key;
     uint64_t run_serial; // counts the runs of surfaces that have been encoded
+    dio_frame frame;     // of the render in progress
+    bool is_postponed;   // that frame is a rehearsal, and has refused to compile a shader
 } dio_programs;
 
 // The entry for a hash of all that the program depends on. NULL after raising an error.
 dio_program *dio_find_program(dio_programs *programs, uint64_t key);
 
-// Compiles a built-in module, such as "diorama/render/bloom", or a file. It is not cached.
-dio_status dio_compile_shader(dio_gpu gpu, const char *path, const dio_shader_module *modules, size_t module_count,
-                              dio_shader *out);
+// Compiles a built-in module, such as "diorama/render/bloom", or a file. It is not cached. If a rehearsal has no time
+// for it, this fails quietly and sets `is_postponed`.
+dio_status dio_compile_shader(dio_programs *programs, dio_gpu gpu, const char *path, const dio_shader_module *modules,
+                              size_t module_count, dio_shader *out);
 
 // A built-in module that imports no generated one.
 dio_status dio_builtin_shader(dio_programs *programs, dio_gpu gpu, const char *path, dio_shader *out);

@@ -84,8 +84,8 @@ static dio_variant_key shader_key_of(dio_variant_key key) {
 
 // ---- Building ----
 
-static dio_status compile(dio_gpu gpu, const char *root, const dio_variant_key *key, dio_instances collection,
-                          dio_shader *out) {
+static dio_status compile(const dio_pass_context *context, const char *root, const dio_variant_key *key,
+                          dio_instances collection, dio_shader *out) {
     dio_text variant = {0}, instance = {0}, features = {0};
     dio_status status = dio_write_variant(key, collection, &variant, &instance);
     if (!status) status = dio_write_features(key, &features);
@@ -98,7 +98,8 @@ static dio_status compile(dio_gpu gpu, const char *root, const dio_variant_key *
         {"render_table", dio_render_table_module(key->pass.has_table_buffer)},
         {"hook", hook ? hook->source : ""},
     };
-    if (!status) status = dio_compile_shader(gpu, root, modules, DIO_COUNT_OF(modules), out);
+    if (!status)
+        status = dio_compile_shader(context->programs, context->call.gpu, root, modules, DIO_COUNT_OF(modules), out);
     dio_free(variant.chars);
     dio_free(instance.chars);
     dio_free(features.chars);
@@ -111,7 +112,7 @@ static dio_status find_shader(const dio_pass_context *context, const char *root,
     *out = dio_find_program(context->programs, dio_hash(dio_hash(SHADER_SEED, root, strlen(root)), &key, sizeof key));
     if (!*out) return DIO_OUT_OF_MEMORY;
     (*out)->hook = key.surface.hook;
-    return (*out)->shader.id ? DIO_OK : compile(context->call.gpu, root, &key, collection, &(*out)->shader);
+    return (*out)->shader.id ? DIO_OK : compile(context, root, &key, collection, &(*out)->shader);
 }
 
 static dio_draw_options state_of(const dio_variant_key *key) {

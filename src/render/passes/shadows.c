@@ -27,7 +27,7 @@ static dio_status confine_to(dio_frame frame, const dio_shadow_map *map) {
 static dio_status draw_map(const dio_pass_context *context, const dio_pass_view *view, dio_target atlas,
                            const dio_shadow_map *map) {
     dio_draw_list *casters = &view->workspace->casters;
-    DIO_TRY(dio_list_casters(view, &map->view));
+    DIO_TRY(dio_list_casters(view, &map->view, &context->call));
     if (view->scene->culled.groups.count) {
         DIO_TRY(dio_cull_casters(context, view, &map->view, &casters->visible_instances));
         DIO_TRY(dio_resume_pass(context, atlas));
@@ -67,9 +67,17 @@ static dio_status begin_atlas_pass(const dio_pass_context *context, const dio_sh
     return DIO_OK;
 }
 
+// All maps use the same pipelines, so one will do.
+static dio_status rehearse(const dio_pass_context *context, const dio_pass_view *view, const dio_shadow_plan *plan) {
+    DIO_TRY(dio_resume_pass(context, plan->atlas.target));
+    DIO_TRY(erase_map(context, plan->maps.items));
+    return draw_map(context, view, plan->atlas.target, plan->maps.items);
+}
+
 dio_status dio_shadow_pass(const dio_pass_context *context, const dio_pass_view *view, dio_texture *out_atlas) {
     const dio_shadow_plan *plan = &view->workspace->shadows;
     *out_atlas = plan->maps.count ? dio_target_depth(plan->atlas.target) : (dio_texture){0};
+    if (context->call.is_rehearsal && plan->maps.count) return rehearse(context, view, plan);
     if (!plan->maps_to_draw) return DIO_OK;
     DIO_TRY(dio_frame_label(context->call.frame, "shadows"));
     DIO_TRY(begin_atlas_pass(context, plan));

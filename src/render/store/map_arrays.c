@@ -139,6 +139,18 @@ dio_status dio_maps_acquire(dio_map_arrays *maps, const dio_render_call *call, d
     return DIO_OK;
 }
 
+// So that the scenes which are being drawn need not upload their maps again.
+static dio_status copy_layers(const dio_map_array *array, dio_texture to, dio_gpu gpu) {
+    dio_frame frame;
+    DIO_TRY(dio_frame_begin(gpu, &frame));
+    for (uint32_t mip = 0; (array->desc.width | array->desc.height) >> mip; mip++) {
+        dio_region region = dio_region_of(mip, 0);
+        region.layers = array->texture_layers;
+        dio_frame_copy_texture(frame, array->texture, &region, to, &region);
+    }
+    return dio_frame_submit(frame);
+}
+
 static dio_status grow_array(dio_map_array *array, const dio_render_call *call) {
     uint32_t needed = (uint32_t)array->layers.count;
     dio_texture_options options = dio_texture_defaults();
@@ -150,21 +162,40 @@ static dio_status grow_array(dio_map_array *array, const dio_render_call *call) 
     options.never_rendered = dio_device_is_lavapipe(call->device) && options.layers > MAX_RENDERED_LAYERS;
     dio_texture texture;
     DIO_TRY(dio_texture_create(call->gpu, array->desc.width, array->desc.height, &options, &texture));
+    bool is_copied = call->is_rehearsal && array->texture.id && dio_format_block_side(options.format) == 1 &&
+                     !copy_layers(array, texture, call->gpu);
     dio_texture_destroy(array->texture);
     array->texture = texture;
     array->texture_layers = options.layers;
     array->is_staged = options.never_rendered;
     for (size_t i = 0; i < array->layers.count; i++) {
-        if (array->layers.items[i]) array->layers.items[i]->fill = (dio_frame_work){0};
+        dio_map_layer *layer = array->layers.items[i];
+        if (layer && !(is_copied && layer->fill.has_run)) layer->fill = (dio_frame_work){0};
     }
+    return DIO_OK;
+}
+
+static dio_status upload(const dio_map_layer *layer, const dio_render_call *call) {
+    return dio_format_block_side(layer->array->desc.format) > 1 ? dio_upload_blocks(layer)
+                                                                : dio_upload_map(layer, call);
+}
+
+// A rehearsal does not run, so a picture gets a frame of its own.
+static dio_status upload_ahead(dio_map_layer *layer, dio_render_call call) {
+    DIO_TRY(dio_frame_begin(call.gpu, &call.frame));
+    dio_frame_fail(call.frame, upload(layer, &call));
+    DIO_TRY(dio_frame_submit(call.frame));
+    layer->fill.has_run = true;
     return DIO_OK;
 }
 
 static dio_status fill(dio_map_layer *layer, const dio_render_call *call) {
     uint64_t version = dio_texture_version(layer->source.texture);
     if (version == layer->filled_version && dio_work_holds(&layer->fill, call)) return DIO_OK;
-    DIO_TRY(dio_format_block_side(layer->array->desc.format) > 1 ? dio_upload_blocks(layer)
-                                                                 : dio_upload_map(layer, call));
+    if (call->is_rehearsal && layer->source.image.id) {
+        return dio_frame_allows_slow_step(call->frame) ? upload_ahead(layer, *call) : DIO_OK;
+    }
+    DIO_TRY(upload(layer, call));
     layer->fill = dio_work_encoded(call);
     layer->filled_version = version;
     return DIO_OK;

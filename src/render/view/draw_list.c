@@ -150,9 +150,26 @@ static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *
         .depth = depth_of(surface, b->request->viewpoint, surface->summary.mean_position),
         .is_mirrored = mirrored == surface->count,
         .is_mixed = mirrored > 0 && mirrored < surface->count,
-        .has_moved = surface->has_moved,
+        .has_moved = surface->has_moved || b->request->is_rehearsal,
         .is_seen_from_back = b->request->casters_only && is_seen_through(b->request, surface),
     };
+}
+
+// Where the camera is decides whether a caster is seen through, and whether a merged mesh gives way to a coarser level.
+static dio_status add_other_ways(builder *b, const dio_retained_surface *surface) {
+    DIO_TRY(end_run(b));
+    bool is_merged = surface->merged_indices.count && b->list->merged->is_usable;
+    bool may_open = b->request->casters_only && dio_may_open(surface);
+    bool has_levels = dio_level_count(surface) > 1;
+    if (!may_open && !(is_merged && has_levels)) return DIO_OK;
+    for (int is_open = 0; is_open <= may_open; is_open++) {
+        dio_draw_batch batch = whole_batch(b, surface, 0);
+        batch.is_seen_from_back = is_open;
+        if (!is_merged || has_levels) DIO_TRY(add_batch(b, batch));
+        if (is_merged) DIO_TRY(add_merged(b, batch));
+        DIO_TRY(end_run(b));
+    }
+    return DIO_OK;
 }
 
 static dio_status add_visible(builder *b, const dio_retained_surface *surface, dio_bounds bounds) {
@@ -177,6 +194,7 @@ static dio_status add_surface(builder *b, const dio_retained_surface *surface) {
         return DIO_OK;
     }
     b->list->bounds = dio_bounds_union(b->list->bounds, bounds);
+    if (b->request->is_rehearsal) DIO_TRY(add_other_ways(b, surface));
     return add_visible(b, surface, bounds);
 }
 

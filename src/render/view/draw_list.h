@@ -64,6 +64,7 @@ typedef struct dio_list_request {
     const dio_viewpoint *viewpoint;
     bool casters_only;      // which needs a `camera`
     bool camera_is_outside; // all of the casters (view/see_through.h)
+    bool is_rehearsal;      // each surface is listed in every way that a later render might draw it
     // NULL, unless blended instances are sorted one by one. Those of a large surface are then copied to this table.
     const dio_cpu_culling *sorting;
     // Levels of detail are those that the camera needs, also in a shadow map. NULL draws every mesh whole.

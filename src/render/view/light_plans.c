@@ -35,7 +35,8 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
                               .receivers = work->list.bounds,
                               .changes = keeps_maps ? &work->changes : NULL,
                               .is_one_of_many_frames = plan->temporal_antialiasing,
-                              .lights_all_round = has_probes || has_vertex_hooks(&work->list)};
+                              .lights_all_round =
+                                  has_probes || context->call.is_rehearsal || has_vertex_hooks(&work->list)};
     return dio_plan_shadows(&work->shadows, &scene, &work->lights, &view->scene->table, &context->call);
 }
 

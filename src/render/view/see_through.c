@@ -25,6 +25,10 @@ static bool is_wall(const dio_retained_surface *surface) {
            !dio_is_posed(surface) && !(material->layers & DIO_LAYER_TRANSMISSION) && dio_emission_of(surface) == 0;
 }
 
+bool dio_may_open(const dio_retained_surface *surface) {
+    return surface->key.faces_inwards || is_wall(surface);
+}
+
 uint64_t dio_open_walls(const dio_retained_surface *surface, const dio_viewpoint *camera) {
     if (!is_wall(surface)) return 0;
     uint64_t open = 0;

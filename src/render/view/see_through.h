@@ -11,6 +11,9 @@
 #include "render/scene/surface.h"
 #include "render/view/viewpoint.h"
 
+// Whether some camera could open it.
+bool dio_may_open(const dio_retained_surface *surface);
+
 // The camera is outside a mesh that faces inwards, so which of its faces are open changes with every step.
 bool dio_is_open_room(const dio_retained_surface *surface, const dio_viewpoint *camera);
 

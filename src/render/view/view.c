@@ -26,12 +26,22 @@ static dio_status choose_exposure(dio_pass_view *view) {
     return DIO_OK;
 }
 
+// A rehearsal draws what is out of view too, so it culls by planes that everything is in front of.
+static dio_viewpoint for_culling(const dio_render_call *call, dio_viewpoint viewpoint) {
+    for (size_t i = 0; call->is_rehearsal && i < DIO_COUNT_OF(viewpoint.frustum.planes); i++) {
+        viewpoint.frustum.planes[i] = (dio_vec4){.w = 1};
+    }
+    return viewpoint;
+}
+
 static dio_status list_draws(const dio_pass_context *context, const dio_pass_view *view) {
     const dio_scene *settings = &view->given->scene;
     bool culls_on_cpu = view->plan->culls_instances && !dio_is_gpu_driven(context->call.device);
     const dio_cpu_culling table = {settings, &view->scene->table, &context->call};
+    dio_viewpoint viewpoint = for_culling(&context->call, view->centred);
     dio_list_request request = {
-        .viewpoint = &view->centred,
+        .viewpoint = &viewpoint,
+        .is_rehearsal = context->call.is_rehearsal,
         .sorting = settings->transparency != DIO_TRANSPARENCY_SURFACE ? &table : NULL,
         .camera = view->plan->culls_instances ? &view->centred : NULL,
         .height = view->height,
@@ -40,8 +50,10 @@ static dio_status list_draws(const dio_pass_context *context, const dio_pass_vie
     return dio_draw_list_build(&view->workspace->list, view->scene, &request);
 }
 
-dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *light) {
-    dio_list_request request = {.viewpoint = light,
+dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *light, const dio_render_call *call) {
+    dio_viewpoint viewpoint = for_culling(call, *light);
+    dio_list_request request = {.viewpoint = &viewpoint,
+                                .is_rehearsal = call->is_rehearsal,
                                 .casters_only = true,
                                 .camera_is_outside = !dio_holds_the_eye(view->workspace->caster_bounds),
                                 .camera = &view->centred,

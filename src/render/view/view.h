@@ -56,7 +56,7 @@ dio_pass_view dio_jittered_view(const dio_pass_view *view, dio_vec2 jitter);
 dio_pass_view dio_view_of_sample(const dio_pass_view *view, uint32_t index);
 
 // Fills the workspace's list of casters, for a shadow map.
-dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *light);
+dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *light, const dio_render_call *call);
 
 // Two targets for a pass to keep. `key` is the address of any constant of the pass that asks. The pair is released
 // after a render that does not.

@@ -105,6 +105,10 @@ dio_status dio_webgpu_create_group(gpu_driver *driver, void *layout, const gpu_g
 dio_status dio_webgpu_create_swapchain(gpu_driver *driver, const dio_swapchain_options *options, dio_format *out_format,
                                        void **out);
 dio_status dio_webgpu_create_pipeline(gpu_driver *driver, const gpu_pipeline_desc *desc, void **out);
+bool dio_webgpu_can_build(gpu_driver *driver);
+dio_status dio_webgpu_begin_build(gpu_driver *driver, const gpu_pipeline_desc *desc, void **out);
+bool dio_webgpu_has_built(gpu_driver *driver, void *build);
+void *dio_webgpu_take_built(gpu_driver *driver, void *build);
 const char *dio_webgpu_compare_name(dio_compare compare);
 
 dio_status dio_webgpu_create_module(gpu_driver *driver, const dio_wgsl_linked *source, void **out);

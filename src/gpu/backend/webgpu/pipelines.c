@@ -107,8 +107,7 @@ static void say_raster(webgpu_driver *driver, const gpu_pipeline_desc *desc) {
             state->sample_mask, dio_json_bool(state->alpha_to_coverage));
 }
 
-dio_status dio_webgpu_create_pipeline(gpu_driver *self, const gpu_pipeline_desc *desc, void **out) {
-    webgpu_driver *driver = self;
+static dio_status create(webgpu_driver *driver, const gpu_pipeline_desc *desc, bool is_async, void **out) {
     dio_say(driver, "{'bindGroupLayouts':[");
     for (uint32_t i = 0; i < desc->group_count; i++)
         dio_say(driver, "%s'#%d'", i ? "," : "", dio_ref(desc->group_layouts[i]));
@@ -118,14 +117,41 @@ dio_status dio_webgpu_create_pipeline(gpu_driver *self, const gpu_pipeline_desc 
     js_ref pipeline = 0;
     if (desc->compute.module) {
         say_stage(driver, "compute", &desc->compute);
-        pipeline = dio_call(driver, driver->device, "createComputePipeline", "}}");
+        pipeline =
+            dio_call(driver, driver->device, is_async ? "createComputePipelineAsync" : "createComputePipeline", "}}");
     } else {
         say_vertex(driver, desc);
         say_raster(driver, desc);
         if (desc->fragment.module) say_fragment(driver, desc);
         if (desc->signature.depth_format) say_depth(driver, desc->signature.depth_format, &desc->state);
-        pipeline = dio_call(driver, driver->device, "createRenderPipeline", "}");
+        pipeline =
+            dio_call(driver, driver->device, is_async ? "createRenderPipelineAsync" : "createRenderPipeline", "}");
     }
     dio_js_drop(layout);
     return dio_calls_made(driver, pipeline, out);
+}
+
+dio_status dio_webgpu_create_pipeline(gpu_driver *driver, const gpu_pipeline_desc *desc, void **out) {
+    return create(driver, desc, false, out);
+}
+
+// ---- Builds, which are promises ----
+
+bool dio_webgpu_can_build(gpu_driver *driver) {
+    (void)driver;
+    return true;
+}
+
+dio_status dio_webgpu_begin_build(gpu_driver *driver, const gpu_pipeline_desc *desc, void **out) {
+    return create(driver, desc, true, out);
+}
+
+bool dio_webgpu_has_built(gpu_driver *driver, void *build) {
+    (void)driver;
+    return dio_js_outcome(dio_ref(build)) != JS_PENDING;
+}
+
+void *dio_webgpu_take_built(gpu_driver *driver, void *build) {
+    (void)driver;
+    return dio_js_outcome(dio_ref(build)) == JS_FULFILLED ? (void *)(intptr_t)dio_js_result(dio_ref(build)) : NULL;
 }

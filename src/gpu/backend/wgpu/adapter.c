@@ -250,10 +250,11 @@ static void note_loss(const WGPUDevice *device, WGPUDeviceLostReason reason, WGP
     if (driver) driver->is_lost = true;
 }
 
-// Only the application's own calls are ever outside a scope.
+// Only builds and the application's own calls are ever outside a scope.
 static void warn_of_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *user,
                           void *unused) {
     (void)device, (void)type, (void)user, (void)unused;
+    if (dio_wgpu_fail_own_build()) return;
     char text[1024];
     dio_wgpu_copy_text(text, sizeof text, message);
     dio_warn(DIO_GPU_VALIDATION, "webgpu.h", "%s", text);

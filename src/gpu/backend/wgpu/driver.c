@@ -21,6 +21,7 @@ static void catch_error(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPU
     (void)unused;
     wgpu_driver *driver = user;
     if (status != WGPUPopErrorScopeStatus_Success || type == WGPUErrorType_NoError || driver->caught) return;
+    driver->errors_caught++;
     dio_wgpu_copy_text(driver->message, sizeof driver->message, message);
     // Some calls report a lack of memory, or the device's loss, as if the caller had made a mistake.
     bool lacks_memory = type == WGPUErrorType_OutOfMemory || strstr(driver->message, "Not enough memory left");
@@ -125,6 +126,7 @@ void dio_wgpu_release(gpu_driver *context, gpu_object_kind kind, void *object) {
     case GPU_GROUP: wgpuBindGroupRelease(object); break;
     case GPU_RENDER_PIPELINE: wgpuRenderPipelineRelease(object); break;
     case GPU_COMPUTE_PIPELINE: wgpuComputePipelineRelease(object); break;
+    case GPU_BUILD: dio_wgpu_free_build(object); break;
     case GPU_BUNDLE: dio_wgpu_free_bundle(object); break;
     case GPU_SWAPCHAIN: dio_wgpu_free_swapchain(context, object); break;
     case GPU_TIMER: dio_wgpu_free_timer(context, object); break;
@@ -251,6 +253,10 @@ const gpu_backend dio_wgpu_backend = {
     .create_group_layout = dio_wgpu_create_group_layout,
     .create_group = dio_wgpu_create_group,
     .create_pipeline = dio_wgpu_create_pipeline,
+    .can_build = dio_wgpu_can_build,
+    .begin_build = dio_wgpu_begin_build,
+    .has_built = dio_wgpu_has_built,
+    .take_built = dio_wgpu_take_built,
     .create_bundle = dio_wgpu_create_bundle,
     .create_swapchain = dio_wgpu_create_swapchain,
     .leave_window = dio_wgpu_leave_window,

@@ -5,6 +5,7 @@
 // used, and objects are only ever released, never destroyed.
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/handle.h"
 #include "gpu/backend.h"
@@ -42,6 +43,7 @@ typedef struct wgpu_driver {
     struct wgpu_driver *next_watched; // see exit.c
     char message[2048];               // what the last scope caught
     dio_status caught;
+    uint64_t errors_caught; // by all of its scopes; see builds.c
 
     WGPUCommandEncoder uploads; // NULL if there are none
     wgpu_chunk chunks[WGPU_MAX_CHUNKS];
@@ -96,6 +98,8 @@ dio_status dio_wgpu_check_room(const wgpu_driver *driver, size_t size);
 
 // ---- exit.c ----
 
+// Has the process wait for builds and watched devices before it exits.
+void dio_wgpu_watch_exit(void);
 void dio_wgpu_finish_at_exit(wgpu_driver *driver);
 void dio_wgpu_forget_at_exit(wgpu_driver *driver);
 
@@ -125,6 +129,22 @@ dio_status dio_wgpu_create_group(gpu_driver *context, void *layout, const gpu_gr
                                  void **out);
 dio_status dio_wgpu_create_module(gpu_driver *context, const dio_wgsl_linked *source, void **out);
 dio_status dio_wgpu_create_pipeline(gpu_driver *context, const gpu_pipeline_desc *desc, void **out);
+// Its steps. The last two need an error scope, and the last reads none of the desc's group layouts and constants.
+dio_status dio_wgpu_copy_constants(const gpu_pipeline_desc *desc, dio_arena *arena, WGPUConstantEntry **out);
+WGPUPipelineLayout dio_wgpu_make_layout(const wgpu_driver *driver, const gpu_pipeline_desc *desc);
+void *dio_wgpu_make_pipeline(const wgpu_driver *driver, const gpu_pipeline_desc *desc, WGPUPipelineLayout layout,
+                             const WGPUConstantEntry *constants);
+
+// ---- builds.c ----
+
+bool dio_wgpu_can_build(gpu_driver *context);
+dio_status dio_wgpu_begin_build(gpu_driver *context, const gpu_pipeline_desc *desc, void **out);
+bool dio_wgpu_has_built(gpu_driver *context, void *object);
+void *dio_wgpu_take_built(gpu_driver *context, void *object);
+void dio_wgpu_free_build(void *object);
+// For an error that no scope has caught. False if this thread is not a build's.
+bool dio_wgpu_fail_own_build(void);
+void dio_wgpu_wait_for_builds(void);
 
 // ---- queue.c: the staging ring, uploads and submits ----
 

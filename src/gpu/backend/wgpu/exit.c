@@ -1,5 +1,5 @@
-// Lets the devices on the CPU finish before the process exits. Their drivers compile and draw on threads of their own,
-// with an LLVM that exit() takes apart under them.
+// Lets builds, and the devices on the CPU, finish before the process exits. They compile and draw on threads of their
+// own, with a driver and an LLVM that exit() takes apart under them.
 #include "gpu/backend/wgpu/driver.h"
 
 #include "base/platform/exit.h"
@@ -11,15 +11,21 @@ static wgpu_driver *first_watched;
 
 // A signal handler may have called exit() on a thread that holds the list's lock, or wgpu's own during a submit.
 static void finish_devices(void) {
-    if (dio_gpu_is_forked || !dio_mutex_try_lock(&list_lock)) return;
+    if (dio_gpu_is_forked) return;
+    dio_wgpu_wait_for_builds();
+    if (!dio_mutex_try_lock(&list_lock)) return;
     for (wgpu_driver *driver = first_watched; driver; driver = driver->next_watched) {
         if (!driver->is_submitting && !driver->is_lost) wgpuDevicePoll(driver->handles.device, true, NULL);
     }
     dio_mutex_unlock(&list_lock);
 }
 
-void dio_wgpu_finish_at_exit(wgpu_driver *driver) {
+void dio_wgpu_watch_exit(void) {
     dio_before_exit(finish_devices);
+}
+
+void dio_wgpu_finish_at_exit(wgpu_driver *driver) {
+    dio_wgpu_watch_exit();
     dio_mutex_lock(&list_lock);
     driver->next_watched = first_watched;
     first_watched = driver;

@@ -121,36 +121,50 @@ static WGPURenderPipeline make_render_pipeline(WGPUDevice device, const gpu_pipe
     return wgpuDeviceCreateRenderPipeline(device, &descriptor);
 }
 
-static dio_status create_with(wgpu_driver *driver, const gpu_pipeline_desc *desc, const WGPUConstantEntry *constants,
-                              void **out) {
-    WGPUDevice device = driver->handles.device;
+WGPUPipelineLayout dio_wgpu_make_layout(const wgpu_driver *driver, const gpu_pipeline_desc *desc) {
     WGPUBindGroupLayout groups[GPU_MAX_GROUPS];
     for (uint32_t i = 0; i < desc->group_count; i++) groups[i] = desc->group_layouts[i];
-    dio_wgpu_push_scope(driver);
-    WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
-        device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = desc->group_count, .bindGroupLayouts = groups});
-    const gpu_stage_desc *stage = &desc->compute;
-    WGPUComputePipelineDescriptor compute = {
-        .layout = layout,
-        .compute = {NULL, stage->module, dio_wgpu_string(stage->entry), stage->constant_count, constants}};
-    void *pipeline = stage->module ? (void *)wgpuDeviceCreateComputePipeline(device, &compute)
-                                   : (void *)make_render_pipeline(device, desc, layout, constants);
-    wgpuPipelineLayoutRelease(layout);
-    return dio_wgpu_created(driver, stage->module ? GPU_COMPUTE_PIPELINE : GPU_RENDER_PIPELINE, pipeline, desc->label,
-                            out);
+    WGPUPipelineLayoutDescriptor layout = {.bindGroupLayoutCount = desc->group_count, .bindGroupLayouts = groups};
+    return wgpuDeviceCreatePipelineLayout(driver->handles.device, &layout);
 }
 
 // The stages that have constants have the same ones.
-dio_status dio_wgpu_create_pipeline(gpu_driver *context, const gpu_pipeline_desc *desc, void **out) {
+dio_status dio_wgpu_copy_constants(const gpu_pipeline_desc *desc, dio_arena *arena, WGPUConstantEntry **out) {
     const gpu_stage_desc *stage = desc->compute.module     ? &desc->compute
                                   : desc->vertex.constants ? &desc->vertex
                                                            : &desc->fragment;
-    WGPUConstantEntry *constants = dio_allocate(stage->constant_count, sizeof *constants);
-    if (!constants) return DIO_OUT_OF_MEMORY;
-    for (size_t i = 0; i < stage->constant_count; i++) {
-        constants[i] = (WGPUConstantEntry){NULL, dio_wgpu_string(stage->constants[i].name), stage->constants[i].value};
+    *out = dio_arena_allocate(arena, stage->constant_count + 1, sizeof **out);
+    for (size_t i = 0; *out && i < stage->constant_count; i++) {
+        const dio_constant *constant = &stage->constants[i];
+        const char *name = dio_arena_string(arena, constant->name, strlen(constant->name));
+        if (!name) return DIO_OUT_OF_MEMORY;
+        (*out)[i] = (WGPUConstantEntry){NULL, dio_wgpu_string(name), constant->value};
     }
-    dio_status status = create_with(context, desc, constants, out);
-    dio_free(constants);
+    return *out ? DIO_OK : DIO_OUT_OF_MEMORY;
+}
+
+void *dio_wgpu_make_pipeline(const wgpu_driver *driver, const gpu_pipeline_desc *desc, WGPUPipelineLayout layout,
+                             const WGPUConstantEntry *constants) {
+    const gpu_stage_desc *stage = &desc->compute;
+    if (!stage->module) return make_render_pipeline(driver->handles.device, desc, layout, constants);
+    WGPUComputePipelineDescriptor compute = {
+        .layout = layout,
+        .compute = {NULL, stage->module, dio_wgpu_string(stage->entry), stage->constant_count, constants}};
+    return wgpuDeviceCreateComputePipeline(driver->handles.device, &compute);
+}
+
+dio_status dio_wgpu_create_pipeline(gpu_driver *context, const gpu_pipeline_desc *desc, void **out) {
+    dio_arena arena = {0};
+    WGPUConstantEntry *constants = NULL;
+    dio_status status = dio_wgpu_copy_constants(desc, &arena, &constants);
+    if (!status) {
+        dio_wgpu_push_scope(context);
+        WGPUPipelineLayout layout = dio_wgpu_make_layout(context, desc);
+        void *pipeline = dio_wgpu_make_pipeline(context, desc, layout, constants);
+        wgpuPipelineLayoutRelease(layout);
+        gpu_object_kind kind = desc->compute.module ? GPU_COMPUTE_PIPELINE : GPU_RENDER_PIPELINE;
+        status = dio_wgpu_created(context, kind, pipeline, desc->label, out);
+    }
+    dio_arena_free(&arena);
     return status;
 }
