@@ -141,6 +141,22 @@ DIO_API dio_status dio_image_encode(dio_image image, const dio_image_encode_opti
 DIO_API dio_status dio_pixels_save(const dio_pixels *pixels, const char *path, const dio_image_encode_options *options);
 DIO_API dio_status dio_image_save(dio_image image, const char *path, const dio_image_encode_options *options);
 
+// ---- Pictures of one channel ----
+
+typedef enum dio_plane_type { DIO_PLANE_UINT8, DIO_PLANE_UINT16, DIO_PLANE_FLOAT32 } dio_plane_type;
+
+// A view of one number for each pixel, such as a depth map or a mask, in tightly packed rows from the top. Its layout
+// is frozen.
+typedef struct dio_plane {
+    uint32_t width, height;
+    dio_plane_type type;
+    const void *data;
+} dio_plane;
+
+// Stores the numbers exactly: integers as a grey PNG of 8 or 16 bits, and floats as an EXR with the one channel Y.
+// Release *out_bytes with dio_free.
+DIO_API dio_status dio_plane_encode(const dio_plane *plane, void **out_bytes, size_t *out_size);
+
 // ---- Animated WebP ----
 
 // Takes frames one at a time, and keeps only their compressed form.

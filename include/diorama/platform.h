@@ -121,6 +121,29 @@ typedef struct dio_process_exit {
 // Closes the channel. A child is killed if it still runs, and waited for. `out_exit` may be NULL.
 DIO_API void dio_process_destroy(dio_process process, dio_process_exit *out_exit);
 
+// ---- Other programs ----
+//
+// A dio_tool is another program, such as an encoder, that turns the bytes on its standard input into one file.
+DIO_HANDLE_TYPE(dio_tool);
+
+// Among a tool's arguments, this stands for the path of the file that it is to write, in which it may seek. The file
+// exists already, in no folder of the user's, and ends with the tool.
+#define DIO_TOOL_RESULT "<result>"
+
+// Looks for the program `arguments[0]` on the search path, and starts it. `arguments` ends with NULL. No shell is
+// involved, so each argument arrives as it is.
+DIO_API dio_status dio_tool_start(const char *const *arguments, dio_tool *out);
+
+// Waits until it has taken the bytes. DIO_IO if it has stopped reading; dio_tool_finish then tells why.
+DIO_API dio_status dio_tool_write(dio_tool tool, const void *bytes, size_t size);
+
+// Ends its input, waits for it, and reads its file. Release *out_bytes with dio_free. If its exit status is not 0, the
+// result is DIO_IO, and the message quotes the first line of its standard error. A second call is DIO_STATE.
+DIO_API dio_status dio_tool_finish(dio_tool tool, char **out_bytes, size_t *out_size);
+
+// Kills it if it still runs.
+DIO_API void dio_tool_destroy(dio_tool tool);
+
 // ---- This process ----
 
 // Call this first in main. If the program was started with a standard stream closed, the next file that it opened

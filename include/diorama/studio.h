@@ -65,8 +65,15 @@ typedef struct dio_shot_view {
     uint32_t animation;           // DIO_NO_INDEX: the shot's
     bool fades_ground;            // false. True: the ground's shadow fades out before the picture's border.
     bool reserved[3];
+    double environment_intensity; // automatic: the shot's
+    dio_image panorama;           // null: the shot's. It must live until the picture is drawn.
 } dio_shot_view;
 DIO_DEFAULTS(dio_shot_view, dio_shot_view);
+
+// Sets the view's `eye`, `forward` and `up`, so that it looks at `target` from `distance` away. The angles are about
+// the view's present `up`, and are as a shot's.
+DIO_API dio_status dio_shot_view_orbit(dio_shot_view *view, dio_dvec3 target, double azimuth, double elevation,
+                                       double distance);
 
 // The defaults give the picture of `diorama render`. Each comment starts with the default. A value out of its range is
 // DIO_ARGUMENT, with the field as the error's path.
@@ -159,6 +166,7 @@ typedef struct dio_subject_info {
     uint32_t animation;                      // the one that plays, or DIO_NO_INDEX
     bool was_inside_out;                     // the file's faces were all wound inwards, and have been turned round
     bool reserved[7];
+    dio_dvec3 size; // of the box that the sphere is round: across, along the shot's `up`, and in depth; 0 if empty
 } dio_subject_info;
 DIO_DEFAULTS(dio_subject_info, dio_subject_info);
 

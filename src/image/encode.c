@@ -5,7 +5,9 @@
 #include "base/vector.h"
 #include "image/codec.h"
 #include "image/color.h"
+#include "image/exr.h"
 #include "image/image.h"
+#include "image/png.h"
 
 #include <diorama/platform.h>
 
@@ -100,6 +102,17 @@ static dio_status check_request(const dio_pixels *pixels, const dio_codec *codec
     return DIO_OK;
 }
 
+// `status` is that of writing the file.
+static dio_status hand_over(dio_status status, const dio_text *file, void **out_bytes, size_t *out_size) {
+    if (status || file->status) {
+        dio_free(file->chars);
+        return status ? status : file->status;
+    }
+    *out_bytes = file->chars;
+    *out_size = file->length;
+    return DIO_OK;
+}
+
 dio_status dio_pixels_encode(const dio_pixels *pixels, const dio_image_encode_options *options, void **out_bytes,
                              size_t *out_size) {
     dio_image_encode_options settings = dio_image_encode_defaults();
@@ -115,14 +128,23 @@ dio_status dio_pixels_encode(const dio_pixels *pixels, const dio_image_encode_op
     DIO_TRY(check_request(pixels, codec, &settings));
 
     dio_text file = {0};
-    dio_status status = convert_and_write(pixels, &codec->encoder, &settings, &file);
-    if (status || file.status) {
-        dio_free(file.chars);
-        return status ? status : file.status;
+    return hand_over(convert_and_write(pixels, &codec->encoder, &settings, &file), &file, out_bytes, out_size);
+}
+
+dio_status dio_plane_encode(const dio_plane *plane, void **out_bytes, size_t *out_size) {
+    DIO_REQUIRE(plane);
+    DIO_REQUIRE(out_bytes);
+    DIO_REQUIRE(out_size);
+    if ((unsigned)plane->type > DIO_PLANE_FLOAT32) {
+        return dio_fail(DIO_ARGUMENT, "plane.type", "%d is not a type", (int)plane->type);
     }
-    *out_bytes = file.chars;
-    *out_size = file.length;
-    return DIO_OK;
+    const bool is_float = plane->type == DIO_PLANE_FLOAT32;
+    const dio_pixels shape = {plane->width, plane->height, DIO_PIXEL_UINT8, plane->data};
+    const dio_image_encode_options defaults = dio_image_encode_defaults();
+    DIO_TRY(dio_check_pixels(&shape));
+    DIO_TRY(check_request(&shape, is_float ? &dio_exr_codec : &dio_png_codec, &defaults));
+    dio_text file = {0};
+    return hand_over((is_float ? dio_write_exr_plane : dio_write_png_plane)(plane, &file), &file, out_bytes, out_size);
 }
 
 dio_status dio_pixels_save(const dio_pixels *pixels, const char *path, const dio_image_encode_options *options) {

@@ -1,4 +1,5 @@
-// Writes 8-bit RGBA PNG. One filter and a low effort: trying harder takes several times as long for a little less size.
+// Writes PNG in 8-bit RGBA, or in grey. One filter and a low effort: trying harder takes several times as long for a
+// little less size.
 #include "base/memory.h"
 #include "image/png.h"
 
@@ -6,6 +7,14 @@
 #include <string.h>
 
 enum { EFFORT = 1, MAX_CHUNK_SIZE = 1 << 20 };
+
+// Samples as the file stores them.
+typedef struct png_rows {
+    uint32_t width, height;
+    uint8_t bit_depth, color_type;
+    size_t row_size;
+    const uint8_t *bytes;
+} png_rows;
 
 static void put_be32(uint8_t *out, uint32_t value) {
     for (int i = 0; i < 4; i++) out[i] = (uint8_t)(value >> (24 - 8 * i));
@@ -21,8 +30,8 @@ static void append_chunk(dio_text *out, const char *type, const void *data, size
     dio_text_append(out, crc, sizeof crc);
 }
 
-static void append_file(dio_text *out, const dio_pixels *pixels, const uint8_t *compressed, size_t size) {
-    uint8_t header[13] = {[8] = 8, [9] = DIO_PNG_COLOR_RGBA};
+static void append_file(dio_text *out, const png_rows *pixels, const uint8_t *compressed, size_t size) {
+    uint8_t header[13] = {[8] = pixels->bit_depth, [9] = pixels->color_type};
     put_be32(header, pixels->width);
     put_be32(header + 4, pixels->height);
     dio_text_append(out, "\x89PNG\r\n\x1a\n", DIO_PNG_SIGNATURE_SIZE);
@@ -42,9 +51,9 @@ static void subtract(const uint8_t *row, const uint8_t *above, size_t size, uint
     for (; i < size; i++) out[i] = (uint8_t)(row[i] - above[i]);
 }
 
-static void filter_rows(const dio_pixels *pixels, uint8_t *line) {
-    size_t row_size = (size_t)pixels->width * 4;
-    const uint8_t *row = pixels->data;
+static void filter_rows(const png_rows *pixels, uint8_t *line) {
+    size_t row_size = pixels->row_size;
+    const uint8_t *row = pixels->bytes;
     line[0] = DIO_PNG_NONE;
     memcpy(line + 1, row, row_size);
     for (size_t y = 1; y < pixels->height; y++) {
@@ -54,12 +63,10 @@ static void filter_rows(const dio_pixels *pixels, uint8_t *line) {
     }
 }
 
-dio_status dio_write_png(const dio_pixels *pixels, const dio_image_encode_options *options, dio_text *out) {
-    (void)options;
+static dio_status write_rows(const png_rows *pixels, dio_text *out) {
     struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(EFFORT);
     if (!deflater) return dio_fail(DIO_OUT_OF_MEMORY, "", "cannot start the PNG encoder");
-    size_t size = (1 + (size_t)pixels->width * 4) * pixels->height,
-           room = libdeflate_zlib_compress_bound(deflater, size);
+    size_t size = (1 + pixels->row_size) * pixels->height, room = libdeflate_zlib_compress_bound(deflater, size);
     uint8_t *lines = dio_allocate_raw(size + room, 1);
     if (lines) {
         filter_rows(pixels, lines);
@@ -68,5 +75,31 @@ dio_status dio_write_png(const dio_pixels *pixels, const dio_image_encode_option
     dio_status status = lines ? DIO_OK : DIO_OUT_OF_MEMORY;
     dio_free(lines);
     libdeflate_free_compressor(deflater);
+    return status;
+}
+
+dio_status dio_write_png(const dio_pixels *pixels, const dio_image_encode_options *options, dio_text *out) {
+    (void)options;
+    const png_rows rows = {pixels->width, pixels->height, 8, DIO_PNG_COLOR_RGBA, (size_t)pixels->width * 4,
+                           pixels->data};
+    return write_rows(&rows, out);
+}
+
+dio_status dio_write_png_plane(const dio_plane *plane, dio_text *out) {
+    png_rows rows = {plane->width, plane->height, 8, DIO_PNG_COLOR_GREY, plane->width, plane->data};
+    if (plane->type == DIO_PLANE_UINT8) return write_rows(&rows, out);
+    const size_t count = (size_t)plane->width * plane->height;
+    const uint16_t *samples = plane->data;
+    uint8_t *big_endian = dio_allocate_raw(count, 2);
+    if (!big_endian) return DIO_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        big_endian[2 * i] = (uint8_t)(samples[i] >> 8);
+        big_endian[2 * i + 1] = (uint8_t)samples[i];
+    }
+    rows.bit_depth = 16;
+    rows.row_size *= 2;
+    rows.bytes = big_endian;
+    dio_status status = write_rows(&rows, out);
+    dio_free(big_endian);
     return status;
 }

@@ -116,6 +116,14 @@ static dio_status describe_geometry(dio_subject_state *subject, const dio_shot_v
     return dio_camera_of_view(view, reach, extent->framed, &out->camera);
 }
 
+static dio_status describe_environment(dio_studio_state *studio, const dio_shot *shot, const dio_shot_view *view,
+                                       dio_environment *out) {
+    dio_shot lit = *shot;
+    if (view->panorama.id) lit.panorama = view->panorama;
+    if (!isnan(view->environment_intensity)) lit.environment_intensity = view->environment_intensity;
+    return dio_environment_of_shot(&studio->environments, studio->gpu, &lit, out);
+}
+
 dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, const dio_shot_view *view,
                         dio_description *out) {
     dio_scene *scene = &out->scene;
@@ -123,7 +131,7 @@ dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, co
     out->view = *view;
     DIO_TRY(dio_subject_note_renderer(subject, studio->renderer));
     DIO_TRY(describe_geometry(subject, view, out));
-    DIO_TRY(dio_environment_of_shot(&studio->environments, studio->gpu, &subject->shot, &out->environment));
+    DIO_TRY(describe_environment(studio, &subject->shot, view, &out->environment));
     out->environment.rotation = (float)fmod(view->environment_rotation, 2 * DIO_PI);
     if (dio_environment_is_complete(&out->environment)) scene->environment = &out->environment;
     out->trace = describe_tracing(subject, view);

@@ -65,6 +65,8 @@ dio_status dio_measure_subject(dio_subject_state *subject) {
     }
     const dio_shot *shot = &subject->shot;
     extent->framed = ball_round(&framed, shot->up);
+    extent->size = dio_level_box_is_empty(&framed) ? (dio_dvec3){0, 0, 0}
+                                                   : dio_dsub(dio_dvec3_of(framed.high), dio_dvec3_of(framed.low));
     extent->scene = ball_round(&scene, shot->up);
     extent->scene.radius *= room_for_other_poses(subject, sampled);
     extent->floor = dio_level_box_is_empty(&framed) ? 0 : framed.low[DIO_UP_AXIS];

@@ -9,9 +9,10 @@
 #define HUGE_NUMBER 1e30 // leaves room for arithmetic in float
 enum { MOST_SAMPLES = 4096, MOST_BOUNCES = 256 };
 
-DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, reserved, .forward = {0, 0, -1}, .up = {0, 1, 0}, .fov = 45,
-                    .near_plane = DIO_AUTOMATIC, .far_plane = DIO_AUTOMATIC, .pixel_aspect = 1,
-                    .exposure = DIO_AUTOMATIC, .environment_rotation = DIO_AUTOMATIC, .ground_center.x = DIO_AUTOMATIC,
+DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, panorama, .environment_intensity = DIO_AUTOMATIC,
+                    .forward = {0, 0, -1}, .up = {0, 1, 0}, .fov = 45, .near_plane = DIO_AUTOMATIC,
+                    .far_plane = DIO_AUTOMATIC, .pixel_aspect = 1, .exposure = DIO_AUTOMATIC,
+                    .environment_rotation = DIO_AUTOMATIC, .ground_center.x = DIO_AUTOMATIC,
                     .ground_radius = DIO_AUTOMATIC, .animation = DIO_NO_INDEX);
 
 DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, point_size, .point_size = DIO_AUTOMATIC, .indirect_light = DIO_INDIRECT_RAYS,
@@ -78,6 +79,7 @@ dio_status dio_read_shot_view(const dio_shot_view *given, const dio_shot *shot, 
         AUTOMATIC_OR_WITHIN(&view, exposure, 0, HUGE_NUMBER),
         AUTOMATIC_OR_WITHIN(&view, environment_rotation, -HUGE_NUMBER, HUGE_NUMBER),
         AUTOMATIC_OR_WITHIN(&view, ground_radius, 0, HUGE_NUMBER),
+        AUTOMATIC_OR_WITHIN(&view, environment_intensity, 0, HUGE_NUMBER),
     };
     DIO_TRY(check_ranges(ranges, DIO_COUNT_OF(ranges)));
     DIO_TRY(check_point("eye", view.eye));
@@ -93,6 +95,24 @@ dio_status dio_read_shot_view(const dio_shot_view *given, const dio_shot *shot, 
     if (view.animation == DIO_NO_INDEX) view.animation = shot->animation;
     *out = view;
     return DIO_OK;
+}
+
+dio_status dio_shot_view_orbit(dio_shot_view *view, dio_dvec3 target, double azimuth, double elevation,
+                               double distance) {
+    DIO_REQUIRE(view);
+    dio_shot_view placed = dio_shot_view_defaults();
+    const range ranges[] = {{"azimuth", azimuth, -HUGE_NUMBER, HUGE_NUMBER, false},
+                            {"elevation", elevation, -DIO_PI / 2, DIO_PI / 2, false},
+                            {"distance", distance, 0, HUGE_NUMBER, false}};
+    DIO_TRY(dio_read_options(&placed, view, "view"));
+    DIO_TRY(check_ranges(ranges, DIO_COUNT_OF(ranges)));
+    DIO_TRY(check_point("target", target));
+    DIO_TRY(check_direction("up", placed.up));
+    const dio_basis axes = dio_orbit_axes(dio_dnormalize(placed.up), azimuth, elevation);
+    placed.eye = dio_along(target, axes.forward, -distance);
+    placed.forward = axes.forward;
+    placed.up = axes.up;
+    return dio_write_result(view, &placed, "view");
 }
 
 const dio_shot_view *dio_listed_view(const dio_shot *shot, size_t index) {

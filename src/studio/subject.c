@@ -11,7 +11,7 @@
 
 static const dio_kind subject_kind = {"subject"};
 
-DIO_DEFINE_DEFAULTS(dio_subject_info, dio_subject_info, reserved, .animation = DIO_NO_INDEX);
+DIO_DEFINE_DEFAULTS(dio_subject_info, dio_subject_info, size, .animation = DIO_NO_INDEX);
 
 dio_subject_state *dio_subject_get(dio_subject subject) {
     return dio_handle_get(&subject_kind, subject.id, "subject");
@@ -256,6 +256,7 @@ dio_status dio_subject_get_info(dio_subject handle, dio_subject_info *out) {
     dio_subject_info info = dio_subject_info_defaults();
     info.center = subject->extent.framed.center;
     info.radius = subject->extent.framed.radius;
+    info.size = subject->extent.size;
     info.duration = subject->duration;
     info.instance_count = subject->content.instance_count;
     info.triangle_count = subject->content.triangle_count;

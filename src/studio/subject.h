@@ -11,6 +11,7 @@ enum { DIO_MOST_MEASURED_POSES = 72 };
 // Where the model is, over all the measured poses.
 typedef struct dio_subject_extent {
     dio_ball framed;                                   // round the subject; of radius 1 if there is nothing to see
+    dio_dvec3 size;                                    // of the box that `framed` is round
     dio_ball scene;                                    // round all that can be seen
     double floor;                                      // how far along `up` the subject starts
     dio_dvec3 pivot;                                   // of a turntable

@@ -133,11 +133,39 @@ static void a_mutex_admits_one_thread_at_a_time(void **state) {
     assert_int_equal(shared.count, 4);
 }
 
+static void a_tool_turns_its_input_into_a_file(void **state) {
+    dio_tool tool;
+    char *bytes = NULL;
+    size_t size = 0;
+    assert_ok(dio_tool_start((const char *[]){"sort", "-o", DIO_TOOL_RESULT, NULL}, &tool));
+    assert_ok(dio_tool_write(tool, "b\na\n", 4));
+    assert_ok(dio_tool_finish(tool, &bytes, &size));
+    assert_string_equal(bytes, "a\nb\n");
+    dio_free(bytes);
+    assert_fails(dio_tool_finish(tool, &bytes, &size), DIO_STATE, "finished");
+    dio_tool_destroy(tool);
+}
+
+static void a_tool_that_fails_is_quoted(void **state) {
+    static char more_than_a_socket_holds[1 << 22];
+    dio_tool tool;
+    char *bytes = NULL;
+    size_t size = 0;
+    assert_fails(dio_tool_start((const char *[]){"no such program", NULL}, &tool), DIO_IO, "no such program");
+    assert_ok(dio_tool_start((const char *[]){"cat", "$HOME;x", NULL}, &tool));
+    assert_fails(dio_tool_write(tool, more_than_a_socket_holds, sizeof more_than_a_socket_holds), DIO_IO, "cat");
+    assert_fails(dio_tool_finish(tool, &bytes, &size), DIO_IO, "$HOME;x");
+    dio_tool_destroy(tool);
+}
+
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--child") == 0) return obey_parent();
-    const struct CMUnitTest tests[] = {
-        TEST(messages_arrive_whole_and_in_order), TEST(the_parent_learns_how_a_child_ended),
-        TEST(a_journal_is_rewritten_only_by_one_who_is_alone), TEST(a_mutex_admits_one_thread_at_a_time)};
+    const struct CMUnitTest tests[] = {TEST(messages_arrive_whole_and_in_order),
+                                       TEST(the_parent_learns_how_a_child_ended),
+                                       TEST(a_journal_is_rewritten_only_by_one_who_is_alone),
+                                       TEST(a_mutex_admits_one_thread_at_a_time),
+                                       TEST(a_tool_turns_its_input_into_a_file),
+                                       TEST(a_tool_that_fails_is_quoted)};
     begin_tests(argc, argv);
     return end_tests(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -31,4 +31,8 @@ dio_status dio_pixels_save(const dio_pixels *pixels, const char *path, const dio
 dio_status dio_image_save(dio_image image, const char *path, const dio_image_encode_options *options) {
     return refuse();
 }
+
+dio_status dio_plane_encode(const dio_plane *plane, void **out_bytes, size_t *out_size) {
+    return refuse();
+}
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -1,5 +1,7 @@
 // A child is a fresh start of the executable, since a forked copy would inherit drivers and locks in mid-use. The
 // channel is a socket, whose number the child finds in its environment. Each message ends with a NUL.
+#include "base/platform/posix/process.h"
+
 #include "base/handle.h"
 #include "base/memory.h"
 #include "base/platform/clock.h"
@@ -39,7 +41,7 @@ static const dio_kind process_kind = {"process"};
 
 // ---- Starting and ending ----
 
-static void end_child(pid_t child, dio_process_exit *out) {
+void dio_end_child(pid_t child, dio_process_exit *out) {
     int status = 0;
     kill(child, SIGKILL); // this changes nothing for one that is already on its way out
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
@@ -54,7 +56,7 @@ static dio_status wrap(pid_t child, int channel, dio_process *out) {
     if (state) *state = (process_state){.child = child, .channel = channel, .sending = DIO_MUTEX_INIT};
     dio_status status = state ? dio_handle_create(&process_kind, state, &out->id) : DIO_OUT_OF_MEMORY;
     if (!status) return DIO_OK;
-    if (child) end_child(child, NULL);
+    if (child) dio_end_child(child, NULL);
     close(channel);
     dio_free(state);
     return status;
@@ -99,8 +101,7 @@ static char **copy_environment(void) {
     return variables;
 }
 
-// With SIGCHLD ignored a dead child vanishes at once, and another process could have its id by the time of the kill.
-static void keep_dead_children(void) {
+void dio_keep_dead_children(void) {
     struct sigaction current;
     if (sigaction(SIGCHLD, NULL, &current) == 0 && current.sa_handler == SIG_IGN) signal(SIGCHLD, SIG_DFL);
 }
@@ -110,7 +111,7 @@ dio_status dio_process_start_self(const char *const *arguments, dio_process *out
     DIO_REQUIRE(out);
     char **variables = copy_environment();
     if (!variables) return DIO_OUT_OF_MEMORY;
-    keep_dead_children();
+    dio_keep_dead_children();
     pid_t child = 0;
     int ends[2], error_number = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
     if (!error_number) {
@@ -135,7 +136,7 @@ dio_status dio_process_open_parent(dio_process *out) {
 void dio_process_destroy(dio_process process, dio_process_exit *out_exit) {
     process_state *state = dio_handle_destroy(&process_kind, process.id);
     if (!state) return;
-    if (state->child) end_child(state->child, out_exit);
+    if (state->child) dio_end_child(state->child, out_exit);
     close(state->channel);
     dio_mutex_destroy(&state->sending);
     dio_free(state->received.items);
@@ -144,17 +145,21 @@ void dio_process_destroy(dio_process process, dio_process_exit *out_exit) {
 
 // ---- Messages ----
 
+int dio_send_bytes(int channel, const void *bytes, size_t size) {
+    for (const char *rest = bytes; size;) {
+        ssize_t sent = send(channel, rest, size, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return errno;
+        if (sent > 0) rest += sent, size -= (size_t)sent;
+    }
+    return 0;
+}
+
 dio_status dio_process_send(dio_process process, const char *message) {
     process_state *state = dio_handle_get(&process_kind, process.id, "process");
     if (!state) return DIO_HANDLE;
     DIO_REQUIRE(message);
-    int error_number = 0;
     dio_mutex_lock(&state->sending);
-    for (size_t size = strlen(message) + 1; size && !error_number;) {
-        ssize_t sent = send(state->channel, message, size, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) error_number = errno;
-        if (sent > 0) message += sent, size -= (size_t)sent;
-    }
+    int error_number = dio_send_bytes(state->channel, message, strlen(message) + 1);
     dio_mutex_unlock(&state->sending);
     return error_number ? dio_system_failure("process", "send the message", error_number) : DIO_OK;
 }
