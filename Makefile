@@ -68,7 +68,7 @@ lint: all
 # These are slow under the sanitizers, and the other suites reach most of their code. DIORAMA_TEST_FULL=1 adds them.
 SLOW_SUITES := ^(cli\.(many_sizes|overwriting|realtime|render|resume|usage|views?)|examples|gpu\.long_frames|manual|references)
 SLOW_SUITES := $(SLOW_SUITES)|^render\.(culling|exposure|histories|temporal|triangles)
-SLOW_SUITES := $(SLOW_SUITES)|^(cli\.batch|gltf\.corpus|reliability\.(churn|failures))
+SLOW_SUITES := $(SLOW_SUITES)|^(cli\.(batch|datasets|pipes|scenes)|gltf\.corpus|reliability\.(churn|failures))
 sanitize: setup
 	@$(CONFIGURE) -B build/sanitize -DDIORAMA_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug
 	$(CMAKE) --build build/sanitize --parallel $(JOBS)

@@ -7,4 +7,5 @@ int run_render(settings *given);
 int run_view(settings *given);
 int run_info(settings *given);
 int run_batch(settings *given);
+int run_serve(settings *given);
 int run_adapters(settings *given);

@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "options/shot.h"
+#include "paths.h"
 #include "task.h"
 
 enum { SUBMITS_AHEAD = 6 }; // a picture and its readback are two
@@ -8,15 +9,53 @@ enum { SUBMITS_AHEAD = 6 }; // a picture and its readback are two
 enum { MOST_NEW_SHAPES = 256 };
 static const double renewal_poll_interval = 0.001; // seconds
 
-typedef struct panorama_job {
+// ---- Panoramas ----
+
+static void forget_panoramas(device *self) {
     const char *path;
-    dio_image *out;
+    json_t *id;
+    json_object_foreach(self->view_panoramas, path, id) dio_image_destroy(device_view_panorama(self, path));
+    json_object_clear(self->view_panoramas);
+    dio_image_destroy(self->panorama);
+    self->panorama = (dio_image){0};
+    self->light_state = 0;
+}
+
+static bool load_view_panorama(const char *path, device *self) {
+    dio_image image;
+    if (!path || !names_a_file(path) || json_object_get(self->view_panoramas, path)) return true;
+    if (!ok(dio_image_load(path, NULL, &image))) return false;
+    json_object_set_new_nocheck(self->view_panoramas, path, json_integer((json_int_t)image.id));
+    return true;
+}
+
+bool device_load_panoramas(const settings *given, device *self) {
+    const uint64_t state = hash_view_environments(hash_file_identity(0, given->environment), given);
+    if (state == self->light_state) return true;
+    forget_panoramas(self);
+    bool loaded = !names_a_file(given->environment) || ok(dio_image_load(given->environment, NULL, &self->panorama));
+    for (uint32_t i = 0; loaded && i < given->listed_view_count; i++) {
+        loaded = load_view_panorama(given->listed_views[i].environment, self);
+    }
+    if (loaded) self->light_state = state;
+    return loaded;
+}
+
+dio_image device_view_panorama(const device *self, const char *environment) {
+    return (dio_image){(uint64_t)json_integer_value(json_object_get(self->view_panoramas, environment))};
+}
+
+typedef struct panorama_job {
+    const settings *given;
+    device *self;
 } panorama_job;
 
-static bool load_panorama(void *context) {
+static bool load_panoramas(void *context) {
     const panorama_job *job = context;
-    return !names_a_file(job->path) || ok(dio_image_load(job->path, NULL, job->out));
+    return device_load_panoramas(job->given, job->self);
 }
+
+// ---- The device ----
 
 // Such as that OpenGL stands in for Vulkan, which changes what can be drawn.
 static void print_device_warning(dio_severity severity, const dio_error *error, void *user) {
@@ -42,7 +81,7 @@ static bool open_gpu(const settings *given, device *self) {
 
 static bool prepare_studio(const settings *given, device *self) {
     double started = seconds_now();
-    dio_shot shot = shot_from_flags(given, DIO_IMAGE_FORMAT_PNG);
+    dio_shot shot = shot_from_flags(given, FORMAT_PNG);
     shot.panorama = self->panorama;
     bool prepared = ok(dio_studio_prepare(self->studio, &shot));
     self->environment_seconds += seconds_now() - started;
@@ -50,10 +89,10 @@ static bool prepare_studio(const settings *given, device *self) {
 }
 
 bool device_open(const settings *given, device *out) {
-    *out = (device){.info = dio_gpu_info_defaults()};
-    panorama_job job = {given->environment, &out->panorama};
+    *out = (device){.info = dio_gpu_info_defaults(), .view_panoramas = must(json_object())};
+    panorama_job job = {given, out};
     task loading = {0};
-    task_start(&loading, load_panorama, &job);
+    task_start(&loading, load_panoramas, &job);
     bool has_gpu =
         ok(dio_os_mutex_create(&out->lock)) && open_gpu(given, out) && ok(dio_gpu_get_info(out->gpu, &out->info));
     return task_finish(&loading) && has_gpu && prepare_studio(given, out);
@@ -61,8 +100,16 @@ bool device_open(const settings *given, device *out) {
 
 void device_close(device *self) {
     dio_gpu_destroy(self->gpu); // with the studio
-    dio_image_destroy(self->panorama);
+    forget_panoramas(self);
+    json_decref(self->view_panoramas);
     dio_os_mutex_destroy(self->lock);
+}
+
+bool device_is_lost(const device *self) {
+    dio_os_mutex_lock(self->lock);
+    bool is_lost = !ok(dio_gpu_poll(self->gpu, NULL));
+    dio_os_mutex_unlock(self->lock);
+    return is_lost;
 }
 
 static uint64_t count_shapes(const device *self) {

@@ -32,6 +32,12 @@ void print_warning(const char *path, const char *text) {
     print_line(stderr, "diorama: warning: %s: %s", path, text);
 }
 
+void print_warnings(const char *path, const json_t *warnings) {
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        print_warning(path, json_string_value(json_array_get(warnings, i)));
+    }
+}
+
 int report_failure(int exit_status) {
     print_line(stderr, "diorama: %s", reason);
     return exit_status;

@@ -25,6 +25,8 @@ void name_in_failure(const char *path);
 const char *failure_text(void);
 
 void print_warning(const char *path, const char *text);
+// Each of a JSON array of texts.
+void print_warnings(const char *path, const json_t *warnings);
 
 // Prints the reason as one line on standard error, and returns `exit_status`.
 int report_failure(int exit_status);

@@ -11,7 +11,8 @@
 #include <string.h>
 
 const command commands[] = {
-    {COMMAND_RENDER, "render", "MODEL -o OUT", 1, 1, "Writes a picture of a model, or a sequence of them.",
+    {COMMAND_RENDER, "render", "MODEL -o OUT", 1, 1,
+     "Writes a picture of a model, or a sequence of them. The model - is read from standard input.",
      "diorama render chair.glb -o chair.png --size 1600x1200 --background '#f4f1ea'", run_render},
     {COMMAND_VIEW, "view", "[MODEL]", 0, 1, "Shows a model in a window.", "diorama view fox.glb --animation Run",
      run_view},
@@ -20,6 +21,9 @@ const command commands[] = {
     {COMMAND_BATCH, "batch", "MODEL_OR_DIR... --out-dir DIR", 0, SIZE_MAX,
      "Writes a picture of every model. With - or no model, reads paths from standard input.",
      "diorama batch models --out-dir thumbnails --size 256x256 --format webp", run_batch},
+    {COMMAND_SERVE, "serve", "[FLAG...]", 0, 0,
+     "Keeps the device open, and answers each line of JSON on standard input with one on standard output.",
+     "echo '{\"model\": \"chair.glb\", \"out\": \"chair.png\"}' | diorama serve --size 512x512", run_serve},
     {COMMAND_ADAPTERS, "adapters", "[--json]", 0, 0, "Lists the GPUs and software drivers, the fastest first.",
      "diorama adapters --backend vulkan", run_adapters},
 };
@@ -45,9 +49,7 @@ static int run_command(const command *chosen, char **arguments, size_t count) {
         if (chosen->id != COMMAND_INFO) dio_gpu_prepare(); // while there is only one thread
         exit_status = chosen->run(&given);
     }
-    free(given.inputs);
-    free(given.listed_views);
-    free(given.views_text);
+    settings_free(&given);
     return exit_status;
 }
 

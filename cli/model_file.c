@@ -1,9 +1,25 @@
 #include "model_file.h"
 
+#include "paths.h"
 #include "task.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static bool is_piped(const settings *given, const char *path) {
+    return names_a_stream(path) && given->command & (COMMAND_RENDER | COMMAND_INFO);
+}
+
+// It lies in no folder, so it may name other files only with --root.
+static bool load_standard_input(dio_model_options *options, dio_model *out) {
+    char *bytes = NULL;
+    size_t size = 0;
+    options->folder = options->root;
+    bool loaded = read_stream(stdin, "-", (size_t)options->max_file_bytes, &bytes, &size) &&
+                  ok(dio_model_load_memory(bytes, size, options, out));
+    free(bytes);
+    return loaded;
+}
 
 static bool load(const settings *given, const char *path, dio_model *out) {
     dio_model_options options = dio_model_defaults();
@@ -16,6 +32,7 @@ static bool load(const settings *given, const char *path, dio_model *out) {
         options.max_file_bytes = options.max_decoded_bytes = options.max_image_bytes = bytes;
         options.max_expansion = bytes; // whoever states a limit needs no second one in proportion to the file
     }
+    if (is_piped(given, path)) return load_standard_input(&options, out);
     dio_status status = dio_model_load(path, &options, out);
     if (ok(status)) return true;
     if (status == DIO_GLTF_URI && !strstr(failure_text(), "--root")) {
@@ -28,6 +45,11 @@ bool model_file_open(const settings *given, const char *path, model_file *out) {
     double started = seconds_now();
     *out = (model_file){.path = text_printf("%s", path)};
     bool opened = load(given, path, &out->model);
+    out->files = must(json_array());
+    out->warnings = model_names(out, DIO_MODEL_WARNINGS);
+    for (uint32_t i = 0; i < dio_model_count(out->model, DIO_MODEL_FILES); i++) {
+        json_array_append_new(out->files, json_string_nocheck(dio_model_name(out->model, DIO_MODEL_FILES, i)));
+    }
     out->load_seconds = seconds_now() - started;
     if (!opened) name_in_failure(path);
     return opened;
@@ -35,6 +57,8 @@ bool model_file_open(const settings *given, const char *path, model_file *out) {
 
 void model_file_close(model_file *file) {
     dio_model_destroy(file->model);
+    json_decref(file->files);
+    json_decref(file->warnings);
     free(file->path);
     *file = (model_file){0};
 }
@@ -55,12 +79,6 @@ void add_subject_warnings(const dio_subject_info *subject, json_t *warnings) {
     }
 }
 
-void print_warnings(const model_file *file, const json_t *warnings) {
-    for (size_t i = 0; i < json_array_size(warnings); i++) {
-        print_warning(file->path, json_string_value(json_array_get(warnings, i)));
-    }
-}
-
 // ---- Flags that name a part of a model ----
 
 // A name wins over an index, so that an animation called "1" can be had.
@@ -75,7 +93,7 @@ static bool find(dio_model model, dio_model_list list, const char *flag, const c
 
 static bool check_listed_animations(const settings *given, uint32_t count) {
     for (uint32_t i = 0; i < given->listed_view_count; i++) {
-        uint32_t index = given->listed_views[i].animation;
+        uint32_t index = given->listed_views[i].view.animation;
         if (index == DIO_NO_INDEX || index < count) continue;
         return fail("%s: \"animation\" is %u, and the model has %u, numbered from 0", given->views, index, count);
     }

@@ -7,6 +7,8 @@
 typedef struct model_file {
     char *path;
     dio_model model;
+    json_t *files;    // the paths that were read, its own first, as the bytes that they are
+    json_t *warnings; // of loading
     double load_seconds;
 } model_file;
 
@@ -22,5 +24,3 @@ json_t *model_names(const model_file *file, dio_model_list list);
 
 // Appends to a JSON array of texts what the user should know of how the model was staged.
 void add_subject_warnings(const dio_subject_info *subject, json_t *warnings);
-
-void print_warnings(const model_file *file, const json_t *warnings);

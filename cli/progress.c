@@ -20,9 +20,15 @@ static void show(progress *bar, double now) {
 
 progress progress_begin(const char *unit, size_t total, bool quiet) {
     double now = seconds_now();
-    progress bar = {unit, 0, total, now, now, quiet || total < 2, dio_stream_is_terminal(DIO_STREAM_ERROR), false};
-    if (bar.on_terminal && !bar.quiet) show(&bar, now);
+    progress bar = {unit, 0, 0, now, now, true, dio_stream_is_terminal(DIO_STREAM_ERROR), false};
+    progress_add(&bar, total, quiet);
     return bar;
+}
+
+void progress_add(progress *bar, size_t more, bool quiet) {
+    bar->total += more;
+    bar->quiet = quiet || bar->total < 2;
+    if (bar->on_terminal && !bar->quiet) show(bar, seconds_now());
 }
 
 void progress_step(progress *bar) {

@@ -12,6 +12,8 @@ typedef struct progress {
 } progress;
 
 progress progress_begin(const char *unit, size_t total, bool quiet);
+// For work that turns up later.
+void progress_add(progress *bar, size_t more, bool quiet);
 void progress_step(progress *bar);
 
 // Call before printing anything else, and at the end.

@@ -28,6 +28,29 @@ char *text_printf(const char *format, ...) {
     return text;
 }
 
+static void append_bytes(text_buffer *buffer, const char *bytes, size_t length) {
+    if (buffer->length + length >= buffer->capacity) {
+        buffer->capacity = 2 * (buffer->length + length) + 1;
+        buffer->chars = must(realloc(buffer->chars, buffer->capacity));
+    }
+    memcpy(buffer->chars + buffer->length, bytes, length);
+    buffer->length += length;
+    buffer->chars[buffer->length] = '\0';
+}
+
+void text_append(text_buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *more = text_vprintf(format, arguments);
+    va_end(arguments);
+    append_bytes(buffer, more, strlen(more));
+    free(more);
+}
+
+void text_push(text_buffer *buffer, char byte) {
+    append_bytes(buffer, &byte, 1);
+}
+
 char *lower_case(const char *text) {
     char *copy = text_printf("%s", text);
     for (char *at = copy; *at; at++) *at = (char)tolower((unsigned char)*at);
@@ -81,8 +104,12 @@ static char *copy_keeping(const char *text, bool (*keep)(uint32_t character)) {
     return copy;
 }
 
+char *printable_copy(const char *text) {
+    return copy_keeping(text, is_printable);
+}
+
 void put_printable(const char *text, FILE *stream) {
-    char *safe = copy_keeping(text, is_printable);
+    char *safe = printable_copy(text);
     fputs(safe, stream);
     free(safe);
 }

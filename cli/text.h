@@ -18,6 +18,15 @@ void *must(void *memory) __attribute__((returns_nonnull));
 char *text_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *text_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
+// Text that grows. It starts zeroed, and the caller frees `chars`.
+typedef struct text_buffer {
+    char *chars;
+    size_t length, capacity;
+} text_buffer;
+
+void text_append(text_buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_push(text_buffer *buffer, char byte); // which may be a NUL
+
 // These two know the letters of ASCII. The caller frees the copy.
 char *lower_case(const char *text);
 bool same_ignoring_case(const char *a, const char *b);
@@ -27,7 +36,9 @@ bool same_ignoring_case(const char *a, const char *b);
 // Steps over one character of UTF-8, or over one byte that starts none, which gives REPLACEMENT_CHARACTER.
 uint32_t next_character(const char **text);
 
-// Writes `text` with '?' for whatever could steer a terminal or reorder a line.
+// A copy with '?' for whatever could steer a terminal or reorder a line. The caller frees it.
+char *printable_copy(const char *text);
+// Writes that.
 void put_printable(const char *text, FILE *stream);
 // The same for a formatted line, and ends it.
 void print_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);

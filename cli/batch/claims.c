@@ -88,11 +88,13 @@ static bool claim_name(const settings *given, const char *resolved_out_dir, reco
 }
 
 bool claim_names(const settings *given, plan *work, record_file *out) {
-    *out = (record_file){.path = join_path(given->out_dir, ".claims"), .first_field = "name", .key_field = "name"};
+    if (!out->path)
+        *out = (record_file){.path = join_path(given->out_dir, ".claims"), .first_field = "name", .key_field = "name"};
     char *resolved_out_dir = NULL;
     bool going = ok(dio_resolve_path(given->out_dir, &resolved_out_dir)) && record_file_lock(out) &&
-                 drop_unused_claims(given, out);
-    for (size_t i = 0; going && i < work->count; i++) going = claim_name(given, resolved_out_dir, out, &work->jobs[i]);
+                 (work->first_new || drop_unused_claims(given, out));
+    for (size_t i = work->first_new; going && i < work->count; i++)
+        going = claim_name(given, resolved_out_dir, out, &work->jobs[i]);
     record_file_unlock(out);
     dio_free(resolved_out_dir);
     return going;

@@ -5,6 +5,6 @@
 #include "batch/plan.h"
 #include "batch/record_file.h"
 
-// Claims each job's name, or sets its `rival`. The claims hold while *out is open, and then while the pictures exist.
-// Call record_file_close whether or not this succeeds.
+// Claims each new job's name, or sets its `rival`. The claims hold while *out is open, and then while the pictures
+// exist. *out starts zeroed. Call record_file_close whether or not this succeeds.
 bool claim_names(const settings *given, plan *work, record_file *out);

@@ -1,35 +1,7 @@
 #include "batch/path_text.h"
 
-#include "failure.h"
-#include "paths.h"
-
 #include <stdlib.h>
 #include <string.h>
-
-char *join_path(const char *folder, const char *name) {
-    return text_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
-}
-
-char *absolute_path(const char *current_folder, const char *path, const char *ending) {
-    char *joined = text_printf("%s/%s", *path == '/' ? "" : current_folder, path);
-    size_t length = 0;
-    for (const char *part = joined; *part;) {
-        part += strspn(part, "/");
-        size_t part_length = strcspn(part, "/");
-        if (part_length == 2 && strncmp(part, "..", 2) == 0) {
-            while (length && joined[length - 1] != '/') length--;
-            if (length) length--;
-        } else if (part_length > 1 || (part_length == 1 && *part != '.')) {
-            joined[length++] = '/';
-            memmove(joined + length, part, part_length);
-            length += part_length;
-        }
-        part += part_length;
-    }
-    char *result = text_printf("%.*s%s", (int)length, joined, ending);
-    free(joined);
-    return result;
-}
 
 size_t common_folder_length(const char *a, const char *b) {
     size_t length = 0;
@@ -84,11 +56,4 @@ char *path_from_json(const json_t *value) {
 bool is_another_file(const char *path, const char *other) {
     dio_file_info a = file_info(path), b = file_info(other);
     return a.kind != DIO_FILE_NONE && (a.volume != b.volume || a.number != b.number);
-}
-
-bool create_folders_above(const char *path) {
-    char *folder = text_printf("%.*s.", (int)(file_name_of(path) - path), path);
-    bool created = file_info(folder).kind == DIO_FILE_FOLDER || ok(dio_create_folder(folder));
-    free(folder);
-    return created;
 }

@@ -1,13 +1,8 @@
-// Paths as text. Only the last two functions touch the file system. The caller frees every string that is returned.
+// Paths as text. Only the last function touches the file system. The caller frees every string that is returned.
 #pragma once
 
+#include "paths.h"
 #include "text.h"
-
-char *join_path(const char *folder, const char *name);
-
-// Absolute, with no "." or "..", and with `ending` in place of any last slash. Links are not resolved, so that
-// --out-dir mirrors folders as the user knows them.
-char *absolute_path(const char *current_folder, const char *path, const char *ending);
 
 // The length of the deepest folder, with its slash, that both paths start with.
 size_t common_folder_length(const char *a, const char *b);
@@ -21,5 +16,3 @@ char *path_from_json(const json_t *value);
 
 // Whether `path` exists, and is not the file that `other` leads to.
 bool is_another_file(const char *path, const char *other);
-
-bool create_folders_above(const char *path);

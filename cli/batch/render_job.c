@@ -55,13 +55,6 @@ static void wait_until_open(const job_run *run) {
     run->progress(true, run->context);
 }
 
-static bool is_device_lost(const device *shared) {
-    dio_os_mutex_lock(shared->lock);
-    bool lost = !ok(dio_gpu_poll(shared->gpu, NULL));
-    dio_os_mutex_unlock(shared->lock);
-    return lost;
-}
-
 static bool check_nothing_is_lost(const settings *given, const job *item, const model_file *model,
                                   const output *files) {
     input_set inputs = {0};
@@ -79,21 +72,21 @@ static bool render_model(job_run *run, const job *item, const model_file *model,
     const settings *given = run->renderer->given;
     device *shared = &run->renderer->device;
     output files;
-    picture_stats stats;
+    render_result result;
     if (!output_plan(given, item->output, &files) || !create_folders_above(item->output) ||
         !check_nothing_is_lost(given, item, model, &files)) {
         return false;
     }
     wait_until_open(run);
     const render_request request = {given, shared, model, &files, {0, 1}, false, pass_on_progress, run};
-    if (!render_frames(&request, &stats, warnings)) {
-        run->is_device_lost = is_device_lost(shared);
+    if (!render_frames(&request, &result, warnings)) {
+        run->is_device_lost = device_is_lost(shared);
         return false;
     }
     char *first_file = output_path_of(&files, 0);
     json_object_set_new(outcome, "output", json_text(first_file));
-    json_object_update_new(outcome, picture_stats_to_json(given, shared, &stats));
-    json_object_set_new(outcome, "written", json_string(digits_of(files.written_state).text));
+    json_object_update_new(outcome, picture_stats_to_json(given, shared, &result.stats));
+    json_object_set_new(outcome, "written", json_string(digits_of(result.written_state).text));
     free(first_file);
     return true;
 }
@@ -105,7 +98,7 @@ json_t *render_job(batch_renderer *renderer, const job *item, progress_fn progre
     const dio_file_time load_began = dio_file_time_now();
     bool loaded = model_file_open(renderer->given, item->model, &model);
     describe_input_files(&model, load_began, outcome);
-    json_t *warnings = model_names(&model, DIO_MODEL_WARNINGS);
+    json_t *warnings = must(json_copy(model.warnings));
     if (!loaded || !render_model(&run, item, &model, outcome, warnings)) {
         json_object_update_new(outcome, json_pack("{ss so}", "status", "failed", "error", json_text(failure_text())));
     }

@@ -82,7 +82,7 @@ static bool keep_failure_of_other_model(record_file *report, json_t *record, con
 static bool resume_jobs(const settings *given, record_file *report, plan *work) {
     bool going = true;
     json_t *other_reports = read_v1_reports(given->out_dir, report->path);
-    for (job *item = work->jobs; going && item < work->jobs + work->count; item++) {
+    for (job *item = work->jobs + work->first_new; going && item < work->jobs + work->count; item++) {
         const hash_digits key = report_key(item);
         json_t *record = record_file_get(report, key.text);
         if (is_v1_success(record)) {
@@ -107,16 +107,16 @@ char *report_path(const settings *given) {
 static bool check_report_is_no_input(const settings *given, const plan *work, const char *path) {
     input_set inputs = {0};
     input_set_add_flags(&inputs, given);
-    for (size_t i = 0; given->report && i < work->count; i++) input_set_add(&inputs, work->jobs[i].model);
+    for (size_t i = work->first_new; given->report && i < work->count; i++) input_set_add(&inputs, work->jobs[i].model);
     bool safe = check_not_an_input(&inputs, path);
     input_set_free(&inputs);
     return safe;
 }
 
 bool report_open(const settings *given, plan *work, record_file *out) {
-    *out = (record_file){.path = report_path(given), .first_field = "model", .key_field = "stamp"};
+    if (!out->path) *out = (record_file){.path = report_path(given), .first_field = "model", .key_field = "stamp"};
     bool opened = create_folders_above(out->path) && check_report_is_no_input(given, work, out->path) &&
-                  record_file_lock(out) && record_file_compact(out);
+                  record_file_lock(out) && (work->first_new || record_file_compact(out));
     record_file_unlock(out);
     return opened && resume_jobs(given, out, work);
 }
@@ -136,10 +136,14 @@ json_t *report_record(const job *item, json_t *outcome) {
     return record;
 }
 
-bool report_tidy(record_file *report, const plan *work) {
+bool report_tidy(record_file *report, const plan *work, json_t *abandoned) {
     if (!record_file_lock(report)) return false;
     for (const job *item = work->jobs; item < work->jobs + work->count; item++) {
         if (!item->rival) json_object_del(report->lines, key_without_name(item->full_path).text);
+        json_object_del(abandoned, report_key(item).text);
     }
+    const char *key;
+    json_t *value;
+    json_object_foreach(abandoned, key, value) json_object_del(report->lines, key);
     return record_file_compact(report); // the lock lasts until the file is closed, so the last run out is alone
 }

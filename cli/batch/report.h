@@ -11,15 +11,16 @@
 // The caller frees it.
 char *report_path(const settings *given);
 
-// Marks as done each job whose files an earlier run made from the same model and flags, and are as that run left them.
-// Call record_file_close whether or not this succeeds.
+// Marks as done each new job whose files an earlier run made from the same model and flags, and are as that run left
+// them. *out starts zeroed. Call record_file_close whether or not this succeeds.
 bool report_open(const settings *given, plan *work, record_file *out);
 
 // A job's line, made of its outcome. The caller releases it.
 json_t *report_record(const job *item, json_t *outcome);
 
-// Drops the lines that later ones have replaced, unless another run is still appending and will do so.
-bool report_tidy(record_file *report, const plan *work);
+// Drops the lines that later ones have replaced, and those whose keys are in the set `abandoned` and are no job's. It
+// drops none while another run is still appending.
+bool report_tidy(record_file *report, const plan *work, json_t *abandoned);
 
 hash_digits report_key(const job *item);
 

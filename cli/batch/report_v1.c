@@ -65,7 +65,7 @@ static bool stamp_matches(const settings *given, const json_t *record, const job
 // A signed file is a later run's, and may be of any model.
 static bool is_whole_and_unsigned(const output_file *file, void *context) {
     (void)context;
-    if (file->is_sidecar) return sidecar_origin_of(file->path) == SIDECAR_UNSIGNED;
+    if (file->format == FORMAT_SIDECAR) return sidecar_origin_of(file->path) == SIDECAR_UNSIGNED;
     return file_info(file->path).size > 0 && !is_signed(file->path);
 }
 

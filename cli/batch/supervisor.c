@@ -1,14 +1,14 @@
 #include "batch/supervisor.h"
 
 #include "batch/worker.h"
+#include "child.h"
 #include "failure.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ACTIVE_JOBS = 64 };           // the limit of --jobs
-static const double start_allowance = 60; // seconds, on top of --timeout, for a worker that says nothing at all
+enum { MOST_ACTIVE_JOBS = 64 }; // the limit of --jobs
 
 // A job that the worker has begun.
 typedef struct active_job {
@@ -17,7 +17,7 @@ typedef struct active_job {
     bool is_loaded;  // from then on, its time may be spent on other models' pictures
 } active_job;
 
-// The life of one worker process.
+// One list of jobs in the hands of a worker.
 typedef struct worker_run {
     const settings *given;
     plan *work;
@@ -30,6 +30,7 @@ typedef struct worker_run {
     size_t active_count, finished_count;
     double last_message_time;
     bool is_ready;            // its device is open
+    bool is_idle;             // it has done them all
     bool must_stop;           // the batch cannot go on
     char cause[FAILURE_SIZE]; // of its death, if known
 } worker_run;
@@ -72,6 +73,7 @@ static void handle_message(worker_run *run, const char *text) {
     run->last_message_time = dio_os_seconds();
     json_unpack(message, "{ss s?I s?o s?s}", "event", &event, "job", &index, "outcome", &outcome, "error", &error);
     if (strcmp(event, "ready") == 0) run->is_ready = true;
+    if (strcmp(event, "idle") == 0) run->is_idle = true;
     if (error) snprintf(run->cause, sizeof run->cause, "%s", error);
     if (index >= 0 && (size_t)index < run->work->count) update_job(run, event, &run->work->jobs[index], outcome);
     json_decref(message);
@@ -79,16 +81,16 @@ static void handle_message(worker_run *run, const char *text) {
 
 // Its `item` is NULL if the deadline is that of the worker as a whole.
 static active_job earliest_deadline(const worker_run *run) {
-    active_job first = {.deadline = run->last_message_time + run->given->timeout + start_allowance};
+    active_job first = {.deadline = run->last_message_time + run->given->timeout + CHILD_START_ALLOWANCE};
     for (size_t i = 0; i < run->active_count; i++) {
         if (run->active[i].deadline < first.deadline) first = run->active[i];
     }
     return first;
 }
 
-// Until the worker ends or is overdue. Returns the job that ran out of time, if any.
+// Until the worker is idle, ends or is overdue. Returns the job that ran out of time, if any.
 static active_job receive_messages(worker_run *run) {
-    while (!run->must_stop) {
+    while (!run->must_stop && !run->is_idle) {
         active_job first = earliest_deadline(run);
         const char *message = NULL;
         if (dio_process_receive(run->process, first.deadline - dio_os_seconds(), &message)) break;
@@ -104,14 +106,9 @@ static active_job receive_messages(worker_run *run) {
 // ---- A worker's start and end ----
 
 static void end_worker(worker_run *run) {
-    dio_process_exit end = {0};
-    dio_process_destroy(run->process, &end);
-    if (*run->cause) return;
-    if (end.status < 0) {
-        snprintf(run->cause, sizeof run->cause, "the rendering process died: %s", end.reason);
-    } else {
-        snprintf(run->cause, sizeof run->cause, "the rendering process ended with status %d", (int)end.status);
-    }
+    char *end = child_end(&run->process);
+    if (!*run->cause) snprintf(run->cause, sizeof run->cause, "%s", end);
+    free(end);
 }
 
 // A crash, or a delay on the device, counts against a model only if that model was alone in the worker. Otherwise the
@@ -128,12 +125,18 @@ static bool settle_unfinished_jobs(worker_run *run, active_job overdue, bool wor
     return run->active_count || run->finished_count || fail("%s", run->cause);
 }
 
+// A worker that is left from earlier jobs may have died since, which says nothing of these.
 static bool run_one_worker(worker_run *run) {
-    if (!start_worker(run->given, run->work, run->only_job, &run->process)) return false;
+    const bool is_new = !run->process.id;
+    if (is_new && !child_start("batch", run->given, &run->process)) return false;
+    send_jobs(run->given, run->work, run->only_job, run->process);
+    run->is_ready = !is_new;
     run->last_message_time = dio_os_seconds();
     active_job overdue = receive_messages(run);
+    if (run->is_idle) return true;
     bool worker_said_why = *run->cause;
     end_worker(run);
+    if (!is_new && !run->active_count && !run->finished_count) return true;
     return !run->must_stop && settle_unfinished_jobs(run, overdue, worker_said_why) && !run->must_stop;
 }
 
@@ -144,11 +147,19 @@ static job *first_in_state(plan *work, job_state state) {
     return NULL;
 }
 
-bool supervise(const settings *given, plan *work, outcome_fn record, void *context) {
+bool supervise(const settings *given, plan *work, dio_process *worker, outcome_fn record, void *context) {
     for (;;) {
         job *suspect = first_in_state(work, JOB_SUSPECT);
         if (!suspect && !first_in_state(work, JOB_PENDING)) return true;
-        worker_run run = {.given = given, .work = work, .record = record, .context = context, .only_job = suspect};
-        if (!run_one_worker(&run)) return false;
+        if (suspect) child_dismiss(worker); // so that nothing but this model can be the cause
+        worker_run run = {.given = given,
+                          .work = work,
+                          .record = record,
+                          .context = context,
+                          .only_job = suspect,
+                          .process = *worker};
+        const bool going = run_one_worker(&run);
+        *worker = run.process;
+        if (!going) return false;
     }
 }

@@ -5,8 +5,8 @@
 #include <diorama/gpu.h>
 #include <diorama/renderer.h>
 
-#define FILES (COMMAND_RENDER | COMMAND_BATCH)
-#define DRAWING (COMMAND_RENDER | COMMAND_BATCH | COMMAND_VIEW)
+#define FILES (COMMAND_RENDER | COMMAND_BATCH | COMMAND_SERVE)
+#define DRAWING (FILES | COMMAND_VIEW)
 #define LOADING (DRAWING | COMMAND_INFO)
 #define AT(field) offsetof(settings, field)
 #define CHOICES(...) .choices = ((const choice[]){__VA_ARGS__, {NULL, 0}})
@@ -17,11 +17,11 @@
 // clang-format off
 const flag flags[] = {
     {"out", "FILE", COMMAND_RENDER, GROUP_PICTURE, FLAG_PATH, AT(out),
-     "where to write: .png, .jpg, .webp, .exr or .pfm", .letter = 'o', .required = true},
+     "where to write: " FORMAT_ENDINGS "; DIR/ for a dataset; - for standard output", .letter = 'o', .required = true},
     {"out-dir", "DIR", COMMAND_BATCH, GROUP_RUN, FLAG_PATH, AT(out_dir),
      "where to write; it mirrors the inputs' folders", .required = true},
-    {"format", "png|jpg|webp|exr|pfm", COMMAND_BATCH, GROUP_PICTURE, FLAG_TEXT, AT(format),
-     "the kind of file to write", .preset = "png"},
+    {"format", FORMAT_NAMES, FILES, GROUP_PICTURE, FLAG_TEXT, AT(format),
+     "the kind of file to write, where no name tells it", .preset = "png"},
     {"size", "WxH", DRAWING, GROUP_PICTURE, FLAG_EXTENT, AT(size),
      "pixels", .preset = "1024x1024"},
     {"renderer", NULL, DRAWING, GROUP_PICTURE, FLAG_CHOICE, AT(renderer),
@@ -30,7 +30,12 @@ const flag flags[] = {
     {"output", NULL, DRAWING, GROUP_PICTURE, FLAG_CHOICES, AT(layers),
      "what each pixel holds; several, with commas, give a file each", .preset = "color",
      CHOICES({"color", LAYER_COLOR}, {"depth", LAYER_DEPTH}, {"normal", LAYER_NORMAL}, {"albedo", LAYER_ALBEDO},
-             {"id", LAYER_ID})},
+             {"id", LAYER_ID}, {"mask", LAYER_MASK}, {"camera-normal", LAYER_CAMERA_NORMAL})},
+    {"depth-format", NULL, FILES, GROUP_PICTURE, FLAG_CHOICE, AT(depth_format),
+     "how depth is stored; png has 16 bits", .otherwise = "exr, or that of a float picture",
+     CHOICES({"exr", FORMAT_EXR}, {"npy", FORMAT_NPY}, {"png", FORMAT_PNG16})},
+    {"depth-scale", "X", FILES, GROUP_PICTURE, FLAG_POSITIVE, AT(depth_scale),
+     "what a 16-bit PNG stores for a depth of 1", .otherwise = "1000", .max = HUGE_NUMBER},
     {"sidecar", NULL, FILES, GROUP_PICTURE, FLAG_SWITCH, AT(sidecar),
      "write the camera beside each picture, as JSON", .otherwise = "with --views or ids"},
     {"samples", "N", DRAWING, GROUP_PICTURE, FLAG_COUNT, AT(samples),
@@ -68,6 +73,8 @@ const flag flags[] = {
      "how far round from the front the model is framed", .preset = "30", .min = -1e6, .max = 1e6},
     {"elevation", "DEG", DRAWING, GROUP_CAMERA, FLAG_NUMBER, AT(elevation),
      "from how far above", .preset = "25", .min = -90, .max = 90},
+    {"distance", "D", FILES, GROUP_CAMERA, FLAG_POSITIVE, AT(distance),
+     "from the target, of views that are given by angles", .otherwise = "where all of the model shows", .max = HUGE_NUMBER},
     {"frame", NULL, DRAWING, GROUP_CAMERA, FLAG_CHOICE, AT(frame_all),
      "all also frames what cannot be seen, stray specks and a huge ground", .otherwise = "subject",
      CHOICES({"subject", false}, {"all", true})},
@@ -101,7 +108,7 @@ const flag flags[] = {
      .help = "stand the model on a ground that shows only its shadow"},
 
     {"seed", "N", DRAWING, GROUP_TRACING, FLAG_COUNT, AT(seed),
-     "another seed gives other noise", .preset = "0", .max = UINT32_MAX},
+     "another seed gives other noise, and turns the views of sphere:N and its like", .preset = "0", .max = UINT32_MAX},
     {"bounces", "N", DRAWING, GROUP_TRACING, FLAG_COUNT, AT(bounces),
      "how often light may be scattered; 1 is direct light", .preset = "16", .max = 256},
     {"denoise", NULL, DRAWING, GROUP_TRACING, FLAG_SWITCH, AT(denoise),
@@ -121,6 +128,8 @@ const flag flags[] = {
      "which of the file's scenes", .otherwise = "the file's choice", .max = INT32_MAX},
     {"variant", "NAME", DRAWING, GROUP_MODEL, FLAG_TEXT, AT(variant),
      "which material variant", .otherwise = "the file's materials"},
+    {"normalize", NULL, FILES, GROUP_MODEL, FLAG_SWITCH, AT(normalize),
+     .help = "centre the model on the origin, and scale its longest side to 1"},
     {"double-sided", NULL, DRAWING, GROUP_MODEL, FLAG_SWITCH, AT(double_sided),
      .help = "draw the back of every face too"},
     {"model-up", NULL, LOADING, GROUP_MODEL, FLAG_CHOICE, AT(model_up),
@@ -142,18 +151,22 @@ const flag flags[] = {
      "N pictures over the animation, or over the turn", .min = 1, .max = 1e6},
     {"turntable", NULL, FILES, GROUP_SEQUENCE, FLAG_SWITCH, AT(turntable),
      .help = "turn the model once round, in 72 frames unless --frames is given"},
-    {"views", "FILE", FILES, GROUP_SEQUENCE, FLAG_PATH, AT(views),
-     "one picture for each camera in JSON Lines, an array or a transforms.json", .excludes = "frames turntable fps eye azimuth elevation camera "},
+    {"views", "FILE|sphere:N|hemisphere:N|ring:N", FILES, GROUP_SEQUENCE, FLAG_PATH, AT(views),
+     "one picture for each camera in JSON Lines, an array or a transforms.json, or N round the model",
+     .excludes = "frames turntable eye camera "},
+    {"cameras", NULL, FILES, GROUP_SEQUENCE, FLAG_CHOICES, AT(cameras),
+     "also write all the cameras in these forms, with commas",
+     CHOICES({"nerf", DATASET_NERF}, {"colmap", DATASET_COLMAP}), .excludes = "ortho "},
     {"fps", "X", FILES, GROUP_SEQUENCE, FLAG_NUMBER, AT(fps),
-     "how fast an animated .webp plays", .otherwise = "the animation's own pace, or 24", .min = 0.001, .max = 1000},
+     "how fast an animated .webp or an .mp4 plays", .otherwise = "the animation's own pace, or 24", .min = 0.001, .max = 1000},
 
-    {"shard", "I/N", FILES, GROUP_RUN, FLAG_SHARD, AT(shard),
+    {"shard", "I/N", COMMAND_RENDER | COMMAND_BATCH, GROUP_RUN, FLAG_SHARD, AT(shard),
      "do only every Nth model of a batch, or frame of a render, starting with the Ith from 0", .preset = "0/1"},
     {"base", "DIR", COMMAND_BATCH, GROUP_RUN, FLAG_PATH, AT(base),
      "the folder that --out-dir mirrors", .otherwise = "the deepest that holds every input"},
     {"report", "FILE", COMMAND_BATCH, GROUP_RUN, FLAG_PATH, AT(report),
      "one line of JSON for each model", .otherwise = "report.jsonl in --out-dir"},
-    {"timeout", "S", COMMAND_BATCH, GROUP_RUN, FLAG_POSITIVE, AT(timeout),
+    {"timeout", "S", COMMAND_BATCH | COMMAND_SERVE, GROUP_RUN, FLAG_POSITIVE, AT(timeout),
      "give up on a model that takes longer to load, or to give one picture", .preset = "300", .max = 1e6},
     {"jobs", "N", COMMAND_BATCH, GROUP_RUN, FLAG_COUNT, AT(jobs),
      "how many models are in hand at once", .otherwise = "one for each core, from 2 to 8", .min = 1, .max = 64},
@@ -165,7 +178,7 @@ const flag flags[] = {
      "a named one never falls back to another", .preset = "auto",
      CHOICES({"auto", DIO_BACKEND_AUTO}, {"vulkan", DIO_BACKEND_VULKAN}, {"metal", DIO_BACKEND_METAL},
              {"d3d12", DIO_BACKEND_D3D12}, {"gl", DIO_BACKEND_GL})},
-    {"stats", NULL, DRAWING, GROUP_RUN, FLAG_SWITCH, AT(stats),
+    {"stats", NULL, DRAWING & ~COMMAND_SERVE, GROUP_RUN, FLAG_SWITCH, AT(stats),
      .help = "print counts and timings as one JSON object"},
     {"json", NULL, COMMAND_INFO | COMMAND_ADAPTERS, GROUP_RUN, FLAG_SWITCH, AT(json),
      .help = "print JSON"},

@@ -73,8 +73,14 @@ extern const char *const group_titles[GROUP_COUNT];
 
 const command *find_command(const char *name);
 
-// `arguments` are those after the command's name, and may be changed in place. Free out->inputs, whatever the result.
+// `arguments` are those after the command's name, and may be changed in place. Call settings_free, whatever the result.
 bool parse_command_line(const command *chosen, char **arguments, size_t count, settings *out);
+
+// The row whose name is the first `length` characters of `name`, or NULL.
+const flag *find_flag(const char *name, size_t length);
+
+// Whether the two may not be given together.
+bool flags_contradict(const flag *a, const flag *b);
 
 // "a|b|c", or the flag's own placeholder. The caller frees it.
 char *describe_argument(const flag *row);

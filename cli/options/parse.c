@@ -137,7 +137,7 @@ static bool read_value(const flag *row, const char *text, settings *out) {
 
 // ---- The line ----
 
-static const flag *find_flag(const char *name, size_t length) {
+const flag *find_flag(const char *name, size_t length) {
     for (const flag *row = flags; row < flags + flag_count; row++) {
         if (strlen(row->name) == length && strncmp(row->name, name, length) == 0) return row;
     }
@@ -182,15 +182,28 @@ static bool parse_flag(const command *chosen, char **arguments, size_t count, si
     return read_value(row, value, out) || fail("--%s takes %s, not '%s'", row->name, failure_text(), value);
 }
 
+static bool excludes(const flag *row, const flag *other) {
+    for (const char *name = row->excludes; name && *name; name = strchr(name, ' ') + 1) {
+        size_t length = strcspn(name, " ");
+        if (strncmp(name, other->name, length) == 0 && !other->name[length]) return true;
+    }
+    return false;
+}
+
+bool flags_contradict(const flag *a, const flag *b) {
+    return excludes(a, b) || excludes(b, a);
+}
+
 static bool check_row(const command *chosen, const flag *row, const settings *given) {
     if (!given->typed[row - flags]) {
         if (!row->required || !(row->commands & chosen->id)) return true;
         if (row->letter) return fail("%s needs -%c %s", chosen->name, row->letter, row->argument);
         return fail("%s needs --%s %s", chosen->name, row->name, row->argument);
     }
-    for (const char *name = row->excludes; name && *name; name = strchr(name, ' ') + 1) {
-        const flag *other = find_flag(name, strcspn(name, " "));
-        if (other && given->typed[other - flags]) return fail("--%s and --%s contradict", row->name, other->name);
+    for (const flag *other = flags; other < flags + flag_count; other++) {
+        if (given->typed[other - flags] && excludes(row, other)) {
+            return fail("--%s and --%s contradict", row->name, other->name);
+        }
     }
     return true;
 }
@@ -202,6 +215,9 @@ static bool check_line(const command *chosen, const settings *given) {
     }
     for (const flag *row = flags; row < flags + flag_count; row++) {
         if (!check_row(chosen, row, given)) return false;
+    }
+    if (chosen->id == COMMAND_VIEW && given->layers >> (LAYER_ID + 1)) {
+        return fail("view shows only the outputs color, depth, normal, albedo and id");
     }
     if (given->real_time && given->renderer == DIO_METHOD_TRACE)
         return fail("--realtime and --renderer trace contradict");
@@ -229,12 +245,36 @@ bool parse_command_line(const command *chosen, char **arguments, size_t count, s
     return out->help || check_line(chosen, out);
 }
 
+void settings_free(settings *given) {
+    for (uint32_t i = 0; i < given->listed_view_count; i++) {
+        free(given->listed_views[i].name);
+        free(given->listed_views[i].environment);
+    }
+    free(given->listed_views);
+    free(given->views_text);
+    free(given->inputs);
+}
+
 // ---- Questions about settings ----
 
 static const flag *named_flag(const char *name) {
     const flag *row = find_flag(name, strlen(name));
     if (!row) abort(); // a misspelling in the command's own source
     return row;
+}
+
+bool find_common_size(const settings *given, extent *out) {
+    *out = given->size;
+    for (uint32_t i = 0; i < given->listed_view_count; i++) {
+        const dio_shot_view *view = &given->listed_views[i].view;
+        if (i && (view->width != out->width || view->height != out->height)) return false;
+        *out = (extent){view->width, view->height};
+    }
+    return true;
+}
+
+bool names_a_stream(const char *path) {
+    return strcmp(path, "-") == 0;
 }
 
 bool names_a_file(const char *environment) {
@@ -267,6 +307,14 @@ uint64_t picture_fingerprint(const settings *given) {
         bool is_views = row->offset == offsetof(settings, views); // its name may be a pipe's, which tells nothing
         hash = hash_text(hash_text(hash, row->name), is_views ? given->views_text : value);
         if (row->type == FLAG_PATH && !is_views) hash = hash_file_state(hash, value);
+    }
+    return hash_view_environments(hash, given);
+}
+
+uint64_t hash_view_environments(uint64_t hash, const settings *given) {
+    for (uint32_t i = 0; i < given->listed_view_count; i++) {
+        const char *environment = given->listed_views[i].environment;
+        if (environment) hash = hash_file_state(hash_text(hash, environment), environment);
     }
     return hash;
 }

@@ -1,6 +1,8 @@
 // What the command line asks for. flags.c says which flag fills each field, and with what default.
 #pragma once
 
+#include "options/formats.h"
+
 #include <diorama/studio.h>
 
 typedef enum command_id {
@@ -9,10 +11,20 @@ typedef enum command_id {
     COMMAND_INFO = 1 << 2,
     COMMAND_BATCH = 1 << 3,
     COMMAND_ADAPTERS = 1 << 4,
+    COMMAND_SERVE = 1 << 5,
 } command_id;
 
-// The numbers of the bits of dio_shot_output.
-typedef enum layer_kind { LAYER_COLOR, LAYER_DEPTH, LAYER_NORMAL, LAYER_ALBEDO, LAYER_ID, LAYER_COUNT } layer_kind;
+// What --output names. Up to LAYER_ID, they are the numbers of the bits of dio_shot_output.
+typedef enum layer_kind {
+    LAYER_COLOR,
+    LAYER_DEPTH,
+    LAYER_NORMAL,
+    LAYER_ALBEDO,
+    LAYER_ID,
+    LAYER_MASK,
+    LAYER_CAMERA_NORMAL,
+    LAYER_COUNT
+} layer_kind;
 
 static inline bool has_layer(unsigned layers, layer_kind layer) {
     return layers >> layer & 1;
@@ -33,6 +45,25 @@ typedef struct background {
     uint32_t rgb; // 0xRRGGBB
 } background;
 
+// The numbers of the bits of --cameras and --labels.
+typedef enum dataset_kind { DATASET_NERF, DATASET_COLMAP, DATASET_COCO, DATASET_BOP } dataset_kind;
+
+// A camera that is given by angles, and so can be placed only once a model has been measured.
+typedef struct orbit {
+    double azimuth, elevation; // in radians
+    double distance;           // NAN: from where all of the model shows
+    dio_dvec3 target;          // NAN in x: the model's centre
+} orbit;
+
+// One view of --views. It owns its strings.
+typedef struct listed_view {
+    dio_shot_view view;
+    bool is_on_orbit;
+    orbit orbit;
+    char *name;        // in place of the picture's number, or NULL
+    char *environment; // in place of --env, or NULL
+} listed_view;
+
 enum { MAX_FLAGS = 96, TURNTABLE_FRAMES = 72 };
 
 // A field whose flag has no default is zero until the flag is given.
@@ -49,13 +80,16 @@ typedef struct settings {
     unsigned layers; // a bit for each layer_kind
     uint32_t samples, quality;
     bool real_time;
+    int depth_format; // file_format
+    double depth_scale;
+    unsigned cameras, labels; // a bit for each dataset_kind
 
     uint32_t seed, bounces;
     double indirect_limit, aperture, focus;
     bool denoise;
 
     dio_dvec3 eye, target, up;
-    double azimuth, elevation, fov, ortho, near, far;
+    double azimuth, elevation, distance, fov, ortho, near, far;
     const char *camera;
     int frame_all; // bool
 
@@ -64,7 +98,7 @@ typedef struct settings {
     int lights, shadows, ambient_occlusion; // bool
     int indirect_light;                     // dio_indirect_light
     double bloom;
-    bool ground, sidecar, double_sided;
+    bool ground, sidecar, double_sided, normalize;
     background background;
     int glass_shows_environment, tone_map, encoding; // bool, dio_tone_map, dio_encoding
 
@@ -77,8 +111,8 @@ typedef struct settings {
     double fps;
     bool turntable;
     const char *views;
-    char *views_text;            // that file's content, since a pipe can be read only once
-    dio_shot_view *listed_views; // what read_views found there
+    char *views_text;          // that file's content, since a pipe can be read only once
+    listed_view *listed_views; // what read_views found there
     uint32_t listed_view_count;
     shard shard;
 
@@ -94,6 +128,19 @@ static inline uint32_t sequence_length(const settings *given) {
     return given->frames || !given->turntable ? given->frames : TURNTABLE_FRAMES;
 }
 
+static inline bool writes_dataset(const settings *given, dataset_kind kind) {
+    return (given->cameras | given->labels) >> kind & 1;
+}
+
+// The size of the pictures. False if the listed views differ in it.
+bool find_common_size(const settings *given, extent *out);
+
+// Releases what parsing and read_views have allocated.
+void settings_free(settings *given);
+
+// Whether a path is "-", which stands for standard input or output.
+bool names_a_stream(const char *path);
+
 // False for the words that --env takes in place of a file.
 bool names_a_file(const char *environment);
 
@@ -108,3 +155,6 @@ const char *choice_name(const char *flag_name, int value);
 
 // Differs between two command lines that would give different pictures of one model.
 uint64_t picture_fingerprint(const settings *given);
+
+// Continues a hash with the names, sizes and dates of the panoramas that views name.
+uint64_t hash_view_environments(uint64_t hash, const settings *given);

@@ -4,12 +4,21 @@
 
 #include <string.h>
 
-bool holds_floats(dio_image_format format) {
-    return format == DIO_IMAGE_FORMAT_EXR || format == DIO_IMAGE_FORMAT_PFM;
-}
-
 static bool same_point(dio_dvec3 a, dio_dvec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+// With --views, the angles are only defaults for the views that are given by angles.
+static bool check_orbit_flags(const settings *given) {
+    static const char *const names[] = {"distance", "azimuth", "elevation"};
+    for (uint32_t i = 0; i < given->listed_view_count; i++) {
+        if (given->listed_views[i].is_on_orbit) return true;
+    }
+    for (size_t i = 0; i < (given->views ? COUNT_OF(names) : 1); i++) {
+        if (was_given(given, names[i]))
+            return fail("--%s needs --views that are given by angles, such as ring:8", names[i]);
+    }
+    return true;
 }
 
 bool check_camera_flags(const settings *given) {
@@ -23,13 +32,20 @@ bool check_camera_flags(const settings *given) {
     if (was_given(given, "near") && was_given(given, "far") && given->near >= given->far) {
         return fail("--near must be less than --far");
     }
-    return true;
+    return check_orbit_flags(given);
 }
 
-static void describe_picture(const settings *given, dio_image_format format, dio_shot *shot) {
+unsigned drawn_layers(const settings *given) {
+    unsigned layers = given->layers;
+    if (has_layer(layers, LAYER_MASK) || writes_dataset(given, DATASET_COLMAP)) layers |= 1u << LAYER_DEPTH;
+    if (has_layer(layers, LAYER_CAMERA_NORMAL)) layers |= 1u << LAYER_NORMAL;
+    return layers;
+}
+
+static void describe_picture(const settings *given, file_format format, dio_shot *shot) {
     shot->width = given->size.width;
     shot->height = given->size.height;
-    shot->outputs = given->layers;
+    shot->outputs = drawn_layers(given) & ((1u << (LAYER_ID + 1)) - 1);
     shot->method = (dio_method)given->renderer;
     if (given->real_time && !was_given(given, "renderer")) shot->method = DIO_METHOD_DEFERRED;
     shot->samples = given->samples;
@@ -46,10 +62,9 @@ static void describe_picture(const settings *given, dio_image_format format, dio
 
     shot->background = given->background.kind;
     if (shot->background == DIO_BACKGROUND_COLOR) shot->background_color = given->background.rgb;
-    bool has_alpha = format != DIO_IMAGE_FORMAT_JPEG && format != DIO_IMAGE_FORMAT_PFM;
-    if (shot->background == DIO_BACKGROUND_TRANSPARENT && !has_alpha) {
+    if (shot->background == DIO_BACKGROUND_TRANSPARENT && !holds_alpha(format)) {
         shot->background = DIO_BACKGROUND_COLOR;
-        shot->background_color = format == DIO_IMAGE_FORMAT_JPEG ? 0xFFFFFF : 0x000000;
+        shot->background_color = holds_floats(format) ? 0x000000 : 0xFFFFFF;
     }
 }
 
@@ -85,7 +100,7 @@ static void describe_tracing(const settings *given, dio_shot *shot) {
     if (was_given(given, "focus")) shot->focus = given->focus;
 }
 
-dio_shot shot_from_flags(const settings *given, dio_image_format format) {
+dio_shot shot_from_flags(const settings *given, file_format format) {
     dio_shot shot = dio_shot_defaults();
     describe_picture(given, format, &shot);
     describe_camera(given, &shot);
@@ -94,7 +109,5 @@ dio_shot shot_from_flags(const settings *given, dio_image_format format) {
     shot.time = given->time;
     shot.turntable = given->turntable;
     shot.frame_count = given->views ? 0 : sequence_length(given);
-    shot.views = given->listed_views;
-    shot.view_count = given->listed_view_count;
     return shot;
 }

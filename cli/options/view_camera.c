@@ -2,33 +2,12 @@
 #include "options/views.h"
 
 #include "failure.h"
+#include "options/values.h"
+#include "options/view_names.h"
+#include "paths.h"
 
-// ---- Values ----
-
-static bool read_numbers(const json_t *list, size_t count, double *out) {
-    for (size_t i = 0; i < count; i++) {
-        out[i] = json_number_value(json_array_get(list, i));
-        if (!json_is_number(json_array_get(list, i)) || fabs(out[i]) > 1e30) return false;
-    }
-    return json_array_size(list) == count;
-}
-
-// These two leave *out alone if the key is absent.
-static bool read_point(const json_t *keys, const char *key, dio_dvec3 *out) {
-    double xyz[3];
-    if (!json_object_get(keys, key)) return true;
-    if (!read_numbers(json_object_get(keys, key), 3, xyz)) return fail("\"%s\" must be [x, y, z]", key);
-    *out = (dio_dvec3){xyz[0], xyz[1], xyz[2]};
-    return true;
-}
-
-static bool read_number(const json_t *keys, const char *key, double min, double max, double *out) {
-    const json_t *value = json_object_get(keys, key);
-    if (!value) return true;
-    *out = json_number_value(value);
-    return (json_is_number(value) && *out >= min && *out <= max) ||
-           fail("\"%s\" must be a number from %g to %g", key, min, max);
-}
+#include <stdlib.h>
+#include <string.h>
 
 // ---- The pose ----
 
@@ -39,7 +18,7 @@ static bool is_zero(dio_dvec3 v) {
 static bool read_look_at(const settings *given, const json_t *keys, dio_shot_view *view) {
     dio_dvec3 target = given->target;
     if (!json_object_get(keys, "eye") || !(json_object_get(keys, "target") || was_given(given, "target"))) {
-        return fail("a view needs \"eye\" and \"target\", or \"camera_to_world\"");
+        return fail("a view needs \"eye\" and \"target\", or \"camera_to_world\", or \"azimuth\" and \"elevation\"");
     }
     if (!read_point(keys, "eye", &view->eye) || !read_point(keys, "target", &target) ||
         !read_point(keys, "up", &view->up)) {
@@ -50,24 +29,9 @@ static bool read_look_at(const settings *given, const json_t *keys, dio_shot_vie
     return !is_zero(view->up) || fail("\"up\" must not be zero");
 }
 
-// The volume that the first three columns span once each has unit length: 1 for a turn, with or without a scale.
-static double normalized_determinant(double m[4][4]) {
-    double determinant = 0, lengths = 1;
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3, k = (i + 2) % 3;
-        determinant += m[0][i] * (m[1][j] * m[2][k] - m[1][k] * m[2][j]);
-        lengths *= sqrt(m[0][i] * m[0][i] + m[1][i] * m[1][i] + m[2][i] * m[2][i]);
-    }
-    return determinant / lengths;
-}
-
-// Only rows are taken, since a flat list does not say whether it goes by rows or by columns.
 static bool read_matrix(const json_t *keys, const json_t *rows, dio_shot_view *view) {
-    double m[4][4] = {[3][3] = 1};
-    bool shaped = json_array_size(rows) == 3 || json_array_size(rows) == 4;
-    for (size_t i = 0; shaped && i < json_array_size(rows); i++)
-        shaped = read_numbers(json_array_get(rows, i), 4, m[i]);
-    if (!shaped || fabs(m[3][0]) + fabs(m[3][1]) + fabs(m[3][2]) + fabs(m[3][3] - 1) > 1e-6) {
+    double m[4][4];
+    if (!read_rows(rows, m)) {
         return fail("the matrix must be rows of four numbers, each ending in a coordinate of the eye");
     }
     const json_t *named = json_object_get(keys, "convention");
@@ -84,11 +48,28 @@ static bool read_matrix(const json_t *keys, const json_t *rows, dio_shot_view *v
     return true;
 }
 
-static bool read_pose(const settings *given, const json_t *keys, dio_shot_view *view) {
-    const json_t *matrix = json_object_get(keys, "camera_to_world");
-    if (!matrix) return read_look_at(given, keys, view);
-    return (!json_object_get(keys, "eye") || fail("\"eye\" and a matrix contradict")) &&
-           read_matrix(keys, matrix, view);
+static bool read_orbit(const settings *given, const json_t *keys, listed_view *out) {
+    double azimuth = given->azimuth, elevation = given->elevation;
+    out->is_on_orbit = true;
+    out->orbit.distance = was_given(given, "distance") ? given->distance : NAN;
+    out->orbit.target = was_given(given, "target") ? given->target : (dio_dvec3){NAN, 0, 0};
+    if (json_object_get(keys, "eye")) return fail("\"eye\" contradicts \"azimuth\", \"elevation\" and \"distance\"");
+    bool read = read_number(keys, "azimuth", -1e6, 1e6, &azimuth) &&
+                read_number(keys, "elevation", -90, 90, &elevation) &&
+                read_number(keys, "distance", 1e-30, 1e30, &out->orbit.distance) &&
+                read_point(keys, "target", &out->orbit.target) && read_point(keys, "up", &out->view.up);
+    out->orbit.azimuth = azimuth * RADIANS_A_DEGREE;
+    out->orbit.elevation = elevation * RADIANS_A_DEGREE;
+    return read && (!is_zero(out->view.up) || fail("\"up\" must not be zero"));
+}
+
+// Datasets often note the angles beside a matrix, which is then the one that counts.
+static bool read_pose(const settings *given, const json_t *keys, listed_view *out) {
+    const json_t *matrix = json_object_get(keys, "camera_to_world"), *eye = json_object_get(keys, "eye");
+    if (matrix) return (!eye || fail("\"eye\" and a matrix contradict")) && read_matrix(keys, matrix, &out->view);
+    bool has_angles = json_object_get(keys, "azimuth") || json_object_get(keys, "elevation");
+    if (has_angles || (!eye && json_object_get(keys, "distance"))) return read_orbit(given, keys, out);
+    return read_look_at(given, keys, &out->view);
 }
 
 // ---- The lens ----
@@ -153,11 +134,28 @@ static bool read_animation(const json_t *keys, dio_shot_view *view) {
     return view->animation == animation || fail("\"animation\" must be a whole number");
 }
 
+static bool read_environment(const settings *given, const json_t *keys, listed_view *out) {
+    const char *name = NULL;
+    if (!read_string(keys, "env", &name)) return false;
+    if (!name) return true;
+    if (!names_a_file(name)) {
+        out->environment = lower_case(name);
+        return true;
+    }
+    const bool is_piped = file_info(given->views).kind != DIO_FILE_REGULAR || strncmp(given->views, "/dev/", 5) == 0;
+    char *folder = folder_of(is_piped ? "" : given->views);
+    bool found = find_confined(folder, given->root, name, &out->environment);
+    free(folder);
+    return found;
+}
+
 // Every sidecar has an exposure, so the flag comes first: old cameras can then be drawn brighter or darker.
-static bool read_light(const settings *given, const json_t *keys, dio_shot_view *view) {
+static bool read_light(const settings *given, const json_t *keys, listed_view *out) {
+    dio_shot_view *view = &out->view;
     double rotation = given->environment_rotation;
     bool read = read_number(keys, "env_rotation", -1e9, 1e9, &rotation) &&
-                read_number(keys, "exposure", 0, 1e30, &view->exposure);
+                read_number(keys, "env_intensity", 0, 1e30, &view->environment_intensity) &&
+                read_number(keys, "exposure", 0, 1e30, &view->exposure) && read_environment(given, keys, out);
     view->environment_rotation = rotation * RADIANS_A_DEGREE;
     if (was_given(given, "exposure")) view->exposure = given->exposure;
     return read;
@@ -175,18 +173,19 @@ static bool read_ground(const json_t *keys, dio_shot_view *view) {
     return true;
 }
 
-bool read_view(const settings *given, const json_t *keys, dio_shot_view *out) {
+bool read_view(const settings *given, const json_t *keys, listed_view *out) {
     extent size = given->size;
-    *out = dio_shot_view_defaults();
-    out->up = given->up;
-    out->fov = given->fov;
-    out->ortho_height = given->ortho;
-    out->time = given->time;
-    if (was_given(given, "near")) out->near_plane = given->near;
-    if (was_given(given, "far")) out->far_plane = given->far;
-    bool read = read_pose(given, keys, out) && read_size(keys, &size) && read_lens(keys, size, out) &&
-                read_animation(keys, out) && read_light(given, keys, out) && read_ground(keys, out);
-    out->width = size.width;
-    out->height = size.height;
+    *out = (listed_view){.view = dio_shot_view_defaults(), .name = name_for_file(json_object_get(keys, "name"))};
+    dio_shot_view *view = &out->view;
+    view->up = given->up;
+    view->fov = given->fov;
+    view->ortho_height = given->ortho;
+    view->time = given->time;
+    if (was_given(given, "near")) view->near_plane = given->near;
+    if (was_given(given, "far")) view->far_plane = given->far;
+    bool read = read_pose(given, keys, out) && read_size(keys, &size) && read_lens(keys, size, view) &&
+                read_animation(keys, view) && read_light(given, keys, out) && read_ground(keys, view);
+    view->width = size.width;
+    view->height = size.height;
     return read;
 }

@@ -8,14 +8,15 @@
 // In these lists, every word has a space on each side.
 static const char read_keys[] =
     " eye target up camera_to_world convention fx fy cx cy camera_angle_x camera_angle_y fov "
-    "ortho near far width height time animation env_rotation exposure ground ground_fades projection ";
+    "ortho near far width height time animation env_rotation exposure ground ground_fades projection "
+    "azimuth elevation distance name env env_intensity ";
 // They follow from the other keys, or serve training and not the camera. In the original NeRF's files, "rotation" is a
 // number: the step between frames.
 static const char skipped_keys[] =
     " world_to_camera ids software frames file_path mask_path depth_path depth_file_path "
     "ply_file_path colmap_im_id sharpness aabb aabb_scale scale offset applied_transform "
     "applied_scale orientation_override train_filenames val_filenames test_filenames "
-    "integer_depth_scale n_extra_learnable_dims ";
+    "depth_scale normalized objects integer_depth_scale n_extra_learnable_dims ";
 // Harmless while they are 0 or false.
 static const char distortion_keys[] = " k1 k2 k3 k4 k5 k6 p1 p2 s1 s2 s3 s4 sx1 sy1 skew distortion distortion_params "
                                       "distortion_coefficients dist dist_coeffs is_fisheye fisheye latlong "
@@ -25,7 +26,7 @@ static const char other_camera_keys[] =
     "extrinsic_matrix focal focal_length fl fovx fovy fov_x fov_y x_fov y_fov xfov "
     "yfov hfov vfov principal_point shift_x shift_y zoom aspect orthographic position "
     "location translation rotation quaternion orientation look_at lookat roll "
-    "azimuth elevation znear zfar transform_matrix_start transform_matrix_end ";
+    "znear zfar transform_matrix_start transform_matrix_end ";
 // Without distortion, each of these is a pinhole camera.
 static const char pinhole_models[] = " pinhole simple_pinhole perspective opencv full_opencv radial simple_radial ";
 static const char lens_keys[] = " fx fy camera_angle_x camera_angle_y fov ortho ";

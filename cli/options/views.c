@@ -3,23 +3,25 @@
 #include "options/views.h"
 #include "failure.h"
 #include "options/view_keys.h"
+#include "options/view_names.h"
+#include "options/view_patterns.h"
 #include "paths.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_VIEWS = 1000000, LARGEST_FILE = 1 << 30 };
+enum { LARGEST_FILE = 1 << 30 };
 
 typedef struct views_reader {
     settings *given;
     json_t *unknown_keys;
 } views_reader;
 
-static dio_shot_view *new_view(settings *given) {
+static listed_view *new_view(settings *given) {
     uint32_t count = given->listed_view_count++;
     if ((count & (count - 1)) == 0) {
-        given->listed_views = must(realloc(given->listed_views, (2 * (size_t)count + 1) * sizeof(dio_shot_view)));
+        given->listed_views = must(realloc(given->listed_views, (2 * (size_t)count + 1) * sizeof(listed_view)));
     }
     return &given->listed_views[count];
 }
@@ -89,6 +91,7 @@ static bool add_values(views_reader *reader, const char *text) {
 }
 
 static bool read_text(settings *given) {
+    if (names_a_pattern(given->views)) return (given->views_text = write_pattern(given)) != NULL;
     FILE *file = fopen(given->views, "rb");
     if (!file) return fail("%s: cannot open the file: %s", given->views, strerror(errno));
     size_t size = 0;
@@ -97,7 +100,7 @@ static bool read_text(settings *given) {
     return read && (strlen(given->views_text) == size || fail("%s: the file must be JSON in UTF-8", given->views));
 }
 
-bool read_views(settings *given) {
+bool read_views(settings *given, json_t *warnings) {
     if (!given->views) return true;
     if (!given->views_text && !read_text(given)) return false;
     views_reader reader = {given, must(json_object())};
@@ -105,9 +108,17 @@ bool read_views(settings *given) {
     const char *key;
     json_t *value;
     json_object_foreach(reader.unknown_keys, key, value) {
-        if (read && !given->quiet)
-            print_line(stderr, "diorama: warning: %s: the key \"%s\" is ignored", given->views, key);
+        json_array_append_new(warnings, json_sprintf("the key \"%s\" is ignored", key));
     }
     json_decref(reader.unknown_keys);
+    if (read) settle_view_names(given, warnings);
     return read;
+}
+
+int read_views_aloud(settings *given) {
+    json_t *warnings = must(json_array());
+    bool read = read_views(given, warnings);
+    if (read && !given->quiet) print_warnings(given->views, warnings);
+    json_decref(warnings);
+    return read ? EXIT_SUCCESS : report_failure(names_a_pattern(given->views) ? EXIT_USAGE : EXIT_FAILURE);
 }

@@ -16,7 +16,7 @@ static char *identity_of(const char *path) {
     dio_file_info file = file_info(path);
     const char *name = file.kind == DIO_FILE_NONE ? file_name_of(path) : "";
     if (file.kind == DIO_FILE_NONE) {
-        char *folder = text_printf("%.*s.", (int)(name - path), path);
+        char *folder = folder_of(path);
         file = file_info(folder);
         free(folder);
     }
@@ -34,11 +34,13 @@ void input_set_add(input_set *inputs, const char *path) {
 void input_set_add_flags(input_set *inputs, const settings *given) {
     if (names_a_file(given->environment)) input_set_add(inputs, given->environment);
     input_set_add(inputs, given->views);
+    for (uint32_t i = 0; i < given->listed_view_count; i++) input_set_add(inputs, given->listed_views[i].environment);
 }
 
 void input_set_add_model(input_set *inputs, const model_file *model) {
-    for (uint32_t i = 0; i < dio_model_count(model->model, DIO_MODEL_FILES); i++) {
-        input_set_add(inputs, dio_model_name(model->model, DIO_MODEL_FILES, i));
+    if (names_a_stream(model->path)) input_set_add(inputs, "/dev/stdin"); // which the shell may have led to a file
+    for (size_t i = 0; i < json_array_size(model->files); i++) {
+        input_set_add(inputs, json_string_value(json_array_get(model->files, i)));
     }
 }
 
@@ -63,7 +65,10 @@ typedef struct overwrite_check {
 } overwrite_check;
 
 static bool is_damaged(const output_file *file) {
-    if (file->is_sidecar) return sidecar_origin_of(file->path) == SIDECAR_NOT_JSON;
+    if (file->format == FORMAT_SIDECAR || file->format == FORMAT_JSON) {
+        return sidecar_origin_of(file->path) == SIDECAR_NOT_JSON;
+    }
+    if (!image_format_of(file->format) && file->format != FORMAT_PNG16) return false; // nothing here can tell
     dio_image image = {0};
     dio_status status = dio_image_load(file->path, NULL, &image);
     dio_image_destroy(image);
@@ -79,11 +84,11 @@ static bool has_unsigned_sidecar(const output *files, uint32_t frame) {
 }
 
 static bool is_ours(const overwrite_check *check, const output_file *file) {
-    if (file->is_sidecar) {
+    if (file->format == FORMAT_SIDECAR) {
         sidecar_origin origin = sidecar_origin_of(file->path);
         if (origin == SIDECAR_SIGNED || origin == SIDECAR_UNSIGNED) return true;
-    } else if (check->known == PROVENANCE_UNSIGNED || is_signed(file->path) ||
-               has_unsigned_sidecar(check->files, file->frame)) {
+    } else if (is_signed(file->path) || (file->may_be_unsigned && (check->known == PROVENANCE_UNSIGNED ||
+                                                                   has_unsigned_sidecar(check->files, file->frame)))) {
         return true;
     }
     return check->known != PROVENANCE_UNKNOWN && is_damaged(file);

@@ -1,9 +1,8 @@
 #include "commands.h"
-#include "options/shot.h"
 #include "options/views.h"
 #include "progress.h"
+#include "render/checks.h"
 #include "render/frames.h"
-#include "render/overwrite.h"
 #include "task.h"
 
 #include <stdlib.h>
@@ -23,29 +22,13 @@ static void count_picture(render_event event, void *bar) {
 }
 
 static bool check_usage(const settings *given, output *files) {
-    if (!check_camera_flags(given) || !output_plan(given, given->out, files)) return false;
-    if (given->shard.count == 1) return true;
-    if (given->real_time) return fail("--shard cannot split --realtime, whose frames build on one another");
-    if (!files->frame_count) return fail("--shard splits a sequence: add --frames, --turntable or --views");
-    return !files->is_movie ||
-           fail("--shard cannot split one animated file: write numbered ones, such as out-####.png");
-}
-
-// Tries the folder first, so that no time is spent on a picture that cannot be kept.
-static bool check_first_file(const output *files) {
-    char *path = output_path_of(files, files->given->shard.index);
-    bool writable = ok(dio_check_writable(path));
-    free(path);
-    return writable;
-}
-
-static bool check_nothing_is_lost(const settings *given, const model_file *model, const output *files) {
-    input_set inputs = {0};
-    input_set_add_flags(&inputs, given);
-    input_set_add_model(&inputs, model);
-    bool safe = check_overwrites(files, given->shard, &inputs, PROVENANCE_UNKNOWN);
-    input_set_free(&inputs);
-    return safe;
+    if (!check_render_usage(given, files)) return false;
+    if (names_a_stream(given->inputs[0]) && dio_stream_is_terminal(DIO_STREAM_INPUT)) {
+        return fail("- reads a model from standard input, which is a terminal");
+    }
+    if (files->is_piped && given->stats) return fail("-o - and --stats contradict: both need standard output");
+    return !files->is_piped || !dio_stream_is_terminal(DIO_STREAM_OUTPUT) ||
+           fail("-o - writes a file to standard output, which is a terminal");
 }
 
 static void print_stats(const settings *given, const device *gpu, const picture_stats *stats, double started) {
@@ -62,27 +45,29 @@ static void print_stats(const settings *given, const device *gpu, const picture_
 
 static bool render(const settings *given, device *gpu, const model_file *model, output *files, double started) {
     size_t own_frames = ((size_t)files->frame_count + given->shard.count - 1 - given->shard.index) / given->shard.count;
-    json_t *warnings = model_names(model, DIO_MODEL_WARNINGS);
-    if (!given->quiet) print_warnings(model, warnings);
-    json_array_clear(warnings);
+    json_t *warnings = must(json_array());
+    if (!given->quiet) print_warnings(model->path, model->warnings);
     if (given->stats) start_timing_passes(gpu);
 
     progress bar = progress_begin("frames", own_frames, given->quiet);
     bool shows_samples = !given->quiet && own_frames < 2;
     const render_request request = {given, gpu, model, files, given->shard, shows_samples, count_picture, &bar};
-    picture_stats stats;
-    bool rendered = render_frames(&request, &stats, warnings);
+    render_result result;
+    bool rendered = render_frames(&request, &result, warnings);
     progress_erase(&bar);
-    if (!given->quiet) print_warnings(model, warnings);
+    if (!given->quiet) print_warnings(model->path, warnings);
     json_decref(warnings);
-    if (rendered && given->stats) print_stats(given, gpu, &stats, started);
+    if (rendered && given->stats) print_stats(given, gpu, &result.stats, started);
+    if (rendered && files->is_piped) fwrite(result.piped.bytes, 1, result.piped.size, stdout); // main checks for errors
+    free(result.piped.bytes);
     return rendered;
 }
 
 int run_render(settings *given) {
     double started = seconds_now();
     output files;
-    if (!read_views(given)) return report_failure(EXIT_FAILURE);
+    const int views_status = read_views_aloud(given);
+    if (views_status) return views_status;
     if (!check_usage(given, &files)) return report_failure(EXIT_USAGE);
     if (!check_first_file(&files)) return report_failure(EXIT_FAILURE);
 
@@ -91,7 +76,7 @@ int run_render(settings *given) {
     device gpu;
     task_start(&loader, load_model, &job);
     bool has_device = device_open(given, &gpu);
-    bool rendered = task_finish(&loader) && has_device && check_nothing_is_lost(given, &job.model, &files) &&
+    bool rendered = task_finish(&loader) && has_device && check_nothing_is_lost(&job.model, &files) &&
                     render(given, &gpu, &job.model, &files, started);
     device_close(&gpu);
     model_file_close(&job.model);

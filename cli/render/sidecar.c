@@ -1,5 +1,6 @@
 #include "render/sidecar.h"
 
+#include "dataset/pinhole.h"
 #include "failure.h"
 
 #include <diorama/platform.h>
@@ -15,26 +16,8 @@ static json_t *json_row(dio_dvec3 xyz, double w) {
     return json_pack("[ffff]", xyz.x, xyz.y, xyz.z, w);
 }
 
-static json_t *json_inverse_row(dio_dvec3 axis, dio_dvec3 eye) {
-    return json_row(axis, -(axis.x * eye.x + axis.y * eye.y + axis.z * eye.z));
-}
-
-static void describe_pose(const dio_shot_view *view, json_t *out) {
-    const dio_dvec3 y = view->up, z = {-view->forward.x, -view->forward.y, -view->forward.z};
-    const dio_dvec3 x = {y.y * z.z - y.z * z.y, y.z * z.x - y.x * z.z, y.x * z.y - y.y * z.x};
-    const dio_dvec3 eye = view->eye, none = {0};
-    json_object_set_new(out, "camera_to_world",
-                        json_pack("[oooo]", json_row((dio_dvec3){x.x, y.x, z.x}, eye.x),
-                                  json_row((dio_dvec3){x.y, y.y, z.y}, eye.y),
-                                  json_row((dio_dvec3){x.z, y.z, z.z}, eye.z), json_row(none, 1)));
-    json_object_set_new(out, "world_to_camera",
-                        json_pack("[oooo]", json_inverse_row(x, eye), json_inverse_row(y, eye),
-                                  json_inverse_row(z, eye), json_row(none, 1)));
-}
-
 // With OpenGL's depth, from -1 to 1.
-static json_t *describe_projection(const dio_camera *camera) {
-    dio_mat4 p = camera->projection;
+static json_t *describe_projection(dio_mat4 p) {
     json_t *rows = must(json_array());
     for (int column = 0; column < 4; column++) p.m[4 * column + 2] = p.m[4 * column + 3] - 2 * p.m[4 * column + 2];
     for (int row = 0; row < 4; row++) {
@@ -44,12 +27,10 @@ static json_t *describe_projection(const dio_camera *camera) {
 }
 
 static void describe_lens(const dio_shot_view *view, json_t *out) {
-    double half_width = view->width / 2.0, half_height = view->height / 2.0;
-    double fy = half_height / tan(view->fov * RADIANS_A_DEGREE / 2);
+    const intrinsics k = intrinsics_of(view);
     json_object_update_new(out, view->ortho_height > 0 ? json_pack("{sf}", "ortho", view->ortho_height)
-                                                       : json_pack("{sf sf}", "fx", fy * view->pixel_aspect, "fy", fy));
-    json_object_update_new(out, json_pack("{sf sf ss}", "cx", half_width * (1 + view->shift_x), "cy",
-                                          half_height * (1 - view->shift_y), "convention", "opengl"));
+                                                       : json_pack("{sf sf}", "fx", k.fx, "fy", k.fy));
+    json_object_update_new(out, json_pack("{sf sf ss}", "cx", k.cx, "cy", k.cy, "convention", "opengl"));
     if (!isnan(view->near_plane)) json_object_set_new(out, "near", json_real(view->near_plane));
     if (!isnan(view->far_plane)) json_object_set_new(out, "far", json_real(view->far_plane));
 }
@@ -59,18 +40,22 @@ static void describe_scene(const dio_shot_view *view, json_t *out) {
     if (view->environment_rotation != 0) {
         json_object_set_new(out, "env_rotation", json_real(view->environment_rotation / RADIANS_A_DEGREE));
     }
+    if (!isnan(view->environment_intensity)) {
+        json_object_set_new(out, "env_intensity", json_real(view->environment_intensity));
+    }
     json_object_set_new(out, "exposure", json_real(view->exposure));
     if (isnan(view->ground_center.x) || isnan(view->ground_radius)) return;
     json_object_set_new(out, "ground", json_row(view->ground_center, view->ground_radius));
     json_object_set_new(out, "ground_fades", json_boolean(view->fades_ground));
 }
 
-json_t *describe_view(const dio_shot_view *view, const dio_camera *camera) {
+json_t *describe_view(const dio_shot_view *view, dio_mat4 projection) {
     json_t *out =
         must(json_pack("{si si sf}", "width", (int)view->width, "height", (int)view->height, "time", view->time));
     describe_lens(view, out);
-    describe_pose(view, out);
-    json_object_set_new(out, "projection", describe_projection(camera));
+    json_object_set_new(out, "camera_to_world", json_rows(camera_to_world(view)));
+    json_object_set_new(out, "world_to_camera", json_rows(world_to_camera(view)));
+    json_object_set_new(out, "projection", describe_projection(projection));
     describe_scene(view, out);
     json_object_set_new(out, "software", json_string(software));
     return out;

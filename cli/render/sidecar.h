@@ -3,8 +3,8 @@
 
 #include "options/views.h"
 
-// Both are as dio_capture_get_view gives them. The caller releases the result.
-json_t *describe_view(const dio_shot_view *view, const dio_camera *camera);
+// The view is as it was drawn, and the projection has the renderer's reversed depth. The caller releases the result.
+json_t *describe_view(const dio_shot_view *view, dio_mat4 projection);
 
 // Adds "ids": the node, its name and its instance for each id in the float image.
 bool describe_ids(dio_model model, dio_image ids, json_t *sidecar);

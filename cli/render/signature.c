@@ -1,8 +1,7 @@
 #include "render/signature.h"
 
-#include "failure.h"
-
-#include <diorama/platform.h>
+#include "render/npy.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,17 +17,20 @@ static const char exr_attribute[] = "software\0string\0\x07\0\0\0Diorama";
 static const char webp_chunk[] = "ISFT\x08\0\0\0Diorama\0";
 // PFM has no room for a name, so its scale is written with a telling number of zeros.
 static const char pfm_zeros[] = "00000000";
+// A box of free space, at the end of the file.
+static const char mp4_box[] = "\0\0\0\x0F"
+                              "freeDiorama";
+// BOP's JSON has no room for a name, so a dataset's ends with telling white space. A program that changes the file
+// drops that, which makes the file its own.
+static const char json_space[] = "\n\t \t\n";
+// The last line of a text file of COLMAP's, which is a comment.
+static const char text_comment[] = "# Written by Diorama\n";
 
 #define LITERAL(array) (array), sizeof(array) - 1
-enum { PNG_AT = 33, JPEG_AT = 20, EXR_AT = 8, HEAD_SIZE = 64 };
+enum { PNG_AT = 33, JPEG_AT = 20, EXR_AT = 8, HEAD_SIZE = NPY_HEADER_SIZE, PFM_HEAD_SIZE = 32, TAIL_SIZE = 32 };
 
-typedef struct buffer {
-    uint8_t *bytes;
-    size_t size;
-} buffer;
-
-// The buffer has room for it.
-static void insert(buffer *file, size_t at, const void *bytes, size_t size) {
+// The file has room for it.
+static void insert(encoded_file *file, size_t at, const void *bytes, size_t size) {
     memmove(file->bytes + at + size, file->bytes + at, file->size - at);
     memcpy(file->bytes + at, bytes, size);
     file->size += size;
@@ -45,7 +47,7 @@ static void put_little_endian(uint8_t *bytes, size_t size, uint64_t value) {
 }
 
 // The header's attributes are followed by a table of offsets into the file, which all move.
-static void sign_exr(buffer *file) {
+static void sign_exr(encoded_file *file) {
     size_t at = EXR_AT;
     while (file->bytes[at]) {
         at += strlen((const char *)file->bytes + at) + 1; // the name
@@ -59,7 +61,7 @@ static void sign_exr(buffer *file) {
     insert(file, EXR_AT, LITERAL(exr_attribute));
 }
 
-static void sign_webp(buffer *file) {
+static void sign_webp(encoded_file *file) {
     insert(file, file->size, LITERAL(webp_chunk));
     put_little_endian(file->bytes + 4, 4, file->size - 8);
 }
@@ -69,39 +71,49 @@ static const uint8_t *find_pfm_point(const uint8_t *bytes, size_t size) {
     return size > 3 && memcmp(bytes, "PF\n", 3) == 0 ? memchr(bytes, '.', size) : NULL;
 }
 
-static void sign(buffer *file, dio_image_format format) {
-    switch (format) {
-    case DIO_IMAGE_FORMAT_PNG: insert(file, PNG_AT, LITERAL(png_text)); break;
-    case DIO_IMAGE_FORMAT_JPEG: insert(file, JPEG_AT, LITERAL(jpeg_comment)); break;
-    case DIO_IMAGE_FORMAT_EXR: sign_exr(file); break;
-    case DIO_IMAGE_FORMAT_WEBP: sign_webp(file); break;
-    default: insert(file, (size_t)(find_pfm_point(file->bytes, file->size) + 1 - file->bytes), LITERAL(pfm_zeros));
-    }
+static void sign_pfm(encoded_file *file) {
+    insert(file, (size_t)(find_pfm_point(file->bytes, file->size) + 1 - file->bytes), LITERAL(pfm_zeros));
 }
 
-bool write_signed(const char *path, dio_image_format format, const void *bytes, size_t size) {
-    buffer file = {must(malloc(size + HEAD_SIZE)), size};
+encoded_file signed_copy(file_format format, const void *bytes, size_t size) {
+    encoded_file file = {must(malloc(size + HEAD_SIZE)), size};
     memcpy(file.bytes, bytes, size);
-    sign(&file, format);
-    bool written = ok(dio_write_file(path, file.bytes, file.size));
-    free(file.bytes);
-    return written;
+    switch (format) {
+    case FORMAT_PNG:
+    case FORMAT_PNG16: insert(&file, PNG_AT, LITERAL(png_text)); break;
+    case FORMAT_JPEG: insert(&file, JPEG_AT, LITERAL(jpeg_comment)); break;
+    case FORMAT_EXR: sign_exr(&file); break;
+    case FORMAT_WEBP: sign_webp(&file); break;
+    case FORMAT_PFM: sign_pfm(&file); break;
+    case FORMAT_MP4: insert(&file, size, LITERAL(mp4_box)); break;
+    case FORMAT_JSON: insert(&file, size, LITERAL(json_space)); break;
+    case FORMAT_TEXT: insert(&file, size, LITERAL(text_comment)); break;
+    case FORMAT_NPY:
+    case FORMAT_SIDECAR: break;
+    }
+    return file;
 }
 
 static bool head_is_signed(const uint8_t head[HEAD_SIZE]) {
-    const uint8_t *point = find_pfm_point(head, HEAD_SIZE / 2);
+    const uint8_t *point = find_pfm_point(head, PFM_HEAD_SIZE);
     return memcmp(head + PNG_AT, LITERAL(png_text)) == 0 || memcmp(head + JPEG_AT, LITERAL(jpeg_comment)) == 0 ||
            memcmp(head + EXR_AT, LITERAL(exr_attribute)) == 0 ||
            (point && memcmp(point + 1, LITERAL(pfm_zeros)) == 0 && memcmp(point + sizeof pfm_zeros, "0\n", 2) == 0);
 }
 
+static bool ends_with(FILE *file, const char *signature, size_t size) {
+    char tail[TAIL_SIZE];
+    return fseek(file, -(long)size, SEEK_END) == 0 && fread(tail, size, 1, file) == 1 &&
+           memcmp(tail, signature, size) == 0;
+}
+
 bool is_signed(const char *path) {
-    uint8_t head[HEAD_SIZE] = {0}, tail[sizeof webp_chunk - 1];
+    uint8_t head[HEAD_SIZE] = {0};
     FILE *file = fopen(path, "rb");
     if (!file) return false;
-    bool found = fread(head, 1, sizeof head, file) > 0 && head_is_signed(head);
-    found = found || (fseek(file, -(long)sizeof tail, SEEK_END) == 0 && fread(tail, sizeof tail, 1, file) == 1 &&
-                      memcmp(tail, LITERAL(webp_chunk)) == 0);
+    bool found = (fread(head, 1, sizeof head, file) > 0 && (head_is_signed(head) || is_own_npy_header(head))) ||
+                 ends_with(file, LITERAL(webp_chunk)) || ends_with(file, LITERAL(mp4_box)) ||
+                 ends_with(file, LITERAL(json_space)) || ends_with(file, LITERAL(text_comment));
     fclose(file);
     return found;
 }

@@ -128,7 +128,7 @@ static layer_kind shown_layer(const viewer *v) {
 }
 
 static bool next_debug_view(viewer *v, int step) {
-    v->shot.outputs = 1u << step_round((int)shown_layer(v), step, 0, LAYER_COUNT - 1);
+    v->shot.outputs = 1u << step_round((int)shown_layer(v), step, 0, LAYER_ID);
     return true;
 }
 
@@ -203,7 +203,10 @@ static bool capture_view(viewer *v, dio_image *out) {
                     ok(dio_capture_wait(capture)) &&
                     ok(dio_capture_take_image(capture, (dio_shot_output)v->shot.outputs, out));
     dio_capture_destroy(capture);
-    return captured && convert_to_bytes(shown_layer(v), out);
+    dio_image taken = *out;
+    captured = captured && convert_to_bytes(shown_layer(v), taken, out);
+    if (out->id != taken.id) dio_image_destroy(taken);
+    return captured;
 }
 
 static bool save_screenshot(viewer *v, int step) {

@@ -143,7 +143,7 @@ static void print_stats(const session *s) {
 static bool run_window(session *s) {
     viewer *v = &s->v;
     const settings *given = v->given;
-    v->shot = shot_from_flags(given, DIO_IMAGE_FORMAT_PNG);
+    v->shot = shot_from_flags(given, FORMAT_PNG);
     v->shot.panorama = v->device.panorama;
     if (given->stats) start_timing_passes(&v->device);
     bool ran = ok(dio_viewer_create(v->device.studio, NULL, &v->handle)) &&

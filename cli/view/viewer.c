@@ -46,7 +46,7 @@ static uint64_t stamp_files(const model_file *file) {
 static void report_warnings(viewer *v) {
     json_t *warnings = model_names(&v->file, DIO_MODEL_WARNINGS);
     add_subject_warnings(&v->subject, warnings);
-    if (!v->given->quiet) print_warnings(&v->file, warnings);
+    if (!v->given->quiet) print_warnings(v->file.path, warnings);
     *v->notice = '\0';
     if (json_array_size(warnings)) viewer_notify(v, "Warning: %s", json_string_value(json_array_get(warnings, 0)));
     json_decref(warnings);

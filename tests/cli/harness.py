@@ -1,5 +1,6 @@
 """Runs the command as its users do, in an empty folder."""
 
+import json
 import os
 import shlex
 import shutil
@@ -47,9 +48,11 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, f"diorama {line}\n{result.stderr}")
         return result
 
-    def start_diorama(self, line, env=None):
+    def start_diorama(self, line, env=None, **streams):
         command = [DIORAMA, *shlex.split(line)]
-        process = subprocess.Popen(command, cwd=self.folder, env=os.environ | (env or {}), stderr=subprocess.PIPE)
+        process = subprocess.Popen(
+            command, cwd=self.folder, env=os.environ | (env or {}), stderr=subprocess.PIPE, **streams
+        )
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
@@ -62,6 +65,21 @@ class CommandTest(unittest.TestCase):
         for cause in causes:
             self.assertIn(cause, result.stderr)
         self.assertEqual(sorted(self.folder.rglob("*")), before)
+
+    def read_json(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def write_json(self, name, value):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(json.dumps(value))
+
+    def files_in(self, name):
+        folder = self.folder / name
+        return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+    def assert_near(self, found, expected, tolerance=1e-4):
+        for one, other in zip(found, expected, strict=True):
+            self.assertAlmostEqual(one, other, delta=tolerance, msg=f"{found} is not {expected}")
 
     def wait_until(self, condition, what):
         deadline = time.monotonic() + 60

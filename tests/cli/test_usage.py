@@ -27,7 +27,7 @@ class Usage(CommandTest):
             "render -o a.png": "needs a model",
             "render a.glb": "needs -o FILE",
             "render a.glb b.glb -o a.png": "b.glb",
-            "render a.glb -o a.gif": ".png, .jpg, .webp, .exr or .pfm",
+            "render a.glb -o a.gif": ".png, .jpg, .webp, .exr, .pfm, .npy or .mp4",
             "render a.glb -o": "-o needs a value",
             "render a.glb -o a.webp --turntable --shard 0/2": "numbered",
             "batch a.glb": "needs --out-dir",
