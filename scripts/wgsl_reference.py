@@ -12,6 +12,8 @@ PUBLIC = [
     "std/noise/perlin.wgsl",
     "std/noise/simplex.wgsl",
     "render/hook.wgsl",
+    "render/behind.wgsl",
+    "render/particle.wgsl",
     "render/pass.wgsl",
     "pbr/*.wgsl",
 ]

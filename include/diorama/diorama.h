@@ -23,6 +23,7 @@
 #include <diorama/model.h>
 #include <diorama/model_builder.h>
 #include <diorama/outputs.h>
+#include <diorama/particles.h>
 #include <diorama/pbr_model.h>
 #include <diorama/placement.h>
 #include <diorama/quality.h>

@@ -29,7 +29,10 @@ typedef enum dio_map_slot {
     DIO_MAP_DIFFUSE_TRANSMISSION_COLOR, // RGB, sRGB
     DIO_MAP_BUMP,                       // height in R
     DIO_MAP_GLOSSINESS,                 // A multiplies 1 - roughness; sRGB, so it can share SPECULAR_COLOR's image
-    DIO_MAP_SLOTS = 32,                 // the length of dio_material.maps; the rest are reserved
+    // RGB, sRGB. Baked light, in the unit of an ambient light. It takes the place of the diffuse light from ambient
+    // lights, the environment and other surfaces; lamps and reflections are added. The path tracer ignores it.
+    DIO_MAP_LIGHT,
+    DIO_MAP_SLOTS = 32, // the length of dio_material.maps; the rest are reserved
 } dio_map_slot;
 
 typedef enum dio_mip_filter {
@@ -123,6 +126,9 @@ typedef struct dio_material {
 
     float diffuse_transmission;         // 0
     dio_rgb diffuse_transmission_color; // white
+
+    float light_map_strength; // 1; it multiplies DIO_MAP_LIGHT
+    uint32_t reserved_too;
 } dio_material;
 DIO_DEFAULTS(dio_material, dio_material);
 

@@ -19,9 +19,9 @@ DIO_API dio_status dio_raycaster_create(dio_raycaster *out);
 DIO_API void dio_raycaster_destroy(dio_raycaster raycaster);
 
 // Replaces what rays can hit with the triangles of these surfaces, as they are placed and posed now. Hidden surfaces,
-// lines and points are left out; materials and hooks are ignored. Nothing is borrowed. A mesh's tree is built once, and
-// kept for as long as each update names the mesh. A matrix or a pose that is not finite is DIO_SCENE_VALUE. After a
-// failure the raycaster is empty.
+// lines, points, particles and decals are left out; materials and hooks are ignored. Nothing is borrowed. A mesh's tree
+// is built once, and kept for as long as each update names the mesh. A matrix or a pose that is not finite is
+// DIO_SCENE_VALUE. After a failure the raycaster is empty.
 DIO_API dio_status dio_raycaster_update(dio_raycaster raycaster, const dio_surface *surfaces, size_t count,
                                         size_t stride);
 

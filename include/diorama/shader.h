@@ -22,7 +22,10 @@ typedef struct dio_shader_options {
     size_t module_count;
     bool imported_bindings; // lets imported modules declare bindings
     bool no_files;          // refuses to import files
-    bool reserved[6];
+    // A bit for each @group whose names are kept apart from the rest, for WGSL of another author's. They are set with
+    // the group's number in front, as in "3:tint", and their uniforms are zero until then.
+    uint8_t scoped_groups;
+    bool reserved[5];
 } dio_shader_options;
 DIO_DEFAULTS(dio_shader_options, dio_shader);
 
@@ -40,6 +43,12 @@ DIO_API dio_status dio_shader_reload(dio_shader shader, bool *out_changed);
 
 // The same with a new source from memory, and the options that the shader was created with.
 DIO_API dio_status dio_shader_replace(dio_shader shader, const char *source);
+
+// Reads a shader's file and those that it imports, with no device. Each becomes a module named by its path, the
+// shader's own first, so that they can be compiled later as they are now. Release *out_modules with dio_free. Fails
+// with DIO_IO, DIO_WGSL_SYNTAX or DIO_WGSL_IMPORT.
+DIO_API dio_status dio_shader_read_files(const char *path, const dio_shader_options *options,
+                                         dio_shader_module **out_modules, size_t *out_count);
 
 // Draws and computes that were made from it keep working.
 DIO_API void dio_shader_destroy(dio_shader shader);

@@ -63,10 +63,18 @@ typedef struct dio_surface {
     // which pays for many that are spread out. The picture is the same. It has no effect under a hook that moves
     // vertices, or where blended instances are sorted one by one.
     bool cull_instances;
-    bool reserved[5];
+    // false. True: no camera sees it, but it still casts shadows, passes on light and shows in reflections.
+    bool unseen;
+    // false. True: `mesh` is not read. Each matrix places a cube from -0.5 to 0.5, and the material is projected along
+    // its -Z onto the opaque surfaces inside it, blended by its alpha. The maps' top is towards +Y. Later decals cover
+    // earlier ones. The path tracer leaves them out, with a warning.
+    bool is_decal;
+    bool no_decals; // false. True: decals do not show on it, as a character that walks over one needs.
+    bool reserved[2];
 
     // NULL. The name of a float32x4 attribute of the collection, which multiplies the base colour as a vertex's does.
     const char *color_attribute;
+    const struct dio_particles *particles; // NULL. See particles.h.
 } dio_surface;
 DIO_DEFAULTS(dio_surface, dio_surface);
 

@@ -8,7 +8,7 @@ import { cosineDirection } from "diorama/trace/bsdf";
 import { rayThrough } from "diorama/trace/camera";
 import { LightSample } from "diorama/trace/lights";
 import { randomPair, Sequence } from "diorama/trace/random";
-import { IS_SOLID, NO_INSTANCE, readInstance, SHAPES_INDIRECT_LIGHT, trace } from "diorama/trace/scene";
+import { IS_SEEN, IS_SOLID, NO_INSTANCE, readInstance, SHAPES_INDIRECT_LIGHT, trace } from "diorama/trace/scene";
 import { isGlass } from "diorama/trace/cover";
 import { castRay } from "diorama/trace/see_through";
 import { FAR, Query, Ray } from "diorama/trace/traverse";
@@ -105,7 +105,7 @@ fn teachCells(count: u32, beyond: vec3f, seed: u32) {
         let dimension = 1u + 4u * turn;
         let isFromCamera = count == 0u;
         // The camera's ray stops at all glass and blended surfaces, and at those that cast no shadow: they are lit too.
-        let needs = select(SHAPES_INDIRECT_LIGHT, IS_SOLID, isFromCamera);
+        let needs = select(SHAPES_INDIRECT_LIGHT, IS_SOLID | IS_SEEN, isFromCamera);
         let chances = Sequence(hash(sequence.seed + turn), sequence.index);
         let hit = castRay(ray, Query(false, !isFromCamera, turn == 0u, false, needs, chances)).hit;
         let isOpen = hit.instance == NO_INSTANCE;

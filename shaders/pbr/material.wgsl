@@ -36,6 +36,9 @@ export struct Material {
 
     diffuseTransmission: f32,
     diffuseTransmissionColor: vec3f,
+
+    // For the renderer: the light map's light, and in w how much of the surroundings' diffuse light it replaces.
+    bakedLight: vec4f,
 }
 
 // The optional layers. Shading functions take a constant set of these, so the compiler drops the code of the others.

@@ -2,13 +2,13 @@
 import { Material } from "diorama/pbr/material";
 import { batch } from "./batch";
 import { SurfacePoint } from "./hook";
-import { applyMaps } from "./maps";
 import { readFactors } from "./material_row";
-import { directionToEye, unitOr, view } from "./view";
+import { directionToEye, toScreen, unitOr, view } from "./view";
 import { MapSite } from "map_source";
+import { mappedMaterial, projectDecal, softFade } from "surface_steps";
 import {
-    carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_ADDED, IS_BLENDED, IS_MASKED, IS_PREMULTIPLIED, IS_TRIANGLES,
-    Varyings,
+    carriedFrame, carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_ADDED, IS_BLENDED, IS_DECAL, IS_MASKED,
+    IS_PREMULTIPLIED, IS_TRIANGLES, Varyings,
 } from "variant";
 
 export struct Fragment {
@@ -24,16 +24,17 @@ export struct Fragment {
 // A surface that adds light keeps this much alpha, so that it has a place in the order of each pixel.
 const LEAST_ALPHA = 1e-4;
 
-export fn readFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
+export fn readFragment(interpolated: Varyings, isFrontFacing: bool) -> Fragment {
+    let in = projectDecal(interpolated);
     let position = in.positionAndScale.xyz;
     let toEye = directionToEye(position);
     let stepX = dpdx(position);
     let stepY = dpdy(position);
     let lengths = abs(stepX) + abs(stepY);
     let scale = 1.0 / max(max(lengths.x, lengths.y), max(lengths.z, 1e-35));
-    let face = unitOr(cross(stepX * scale, stepY * scale), toEye);
+    let face = unitOr(select(cross(stepX * scale, stepY * scale), in.normal, IS_DECAL), toEye);
     let faceNormal = select(toEye, faceForward(face, -toEye, face), IS_TRIANGLES);
-    let side = select(-1.0, 1.0, isFrontFacing || !IS_TRIANGLES);
+    let side = select(-1.0, 1.0, isFrontFacing || !IS_TRIANGLES || IS_DECAL);
     // Where nothing else reads the position, it then need not be interpolated.
     let frontNormal = unitOr(in.normal, select(faceNormal, -view.forward, HAS_SOUND_NORMALS) * side);
 
@@ -41,15 +42,17 @@ export fn readFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
     factors.material.baseColor *= max(in.color, vec4f(0.0));
     factors.material.thickness *= in.positionAndScale.w;
     let site = MapSite(in.identity.x, in.uvs, frontNormal, in.tangent, side, stepX * scale, stepY * scale);
-    let point = SurfacePoint(
-        position - batch.offset, toEye, in.uvs.xy, in.uvs.zw, side > 0.0, in.identity.z, view.time, batch.hookValues);
-    var material = hookMaterial(applyMaps(factors, site, frontNormal * side), point, carriedInstance(in));
+    let point = SurfacePoint(position - batch.offset, toEye, in.uvs.xy, in.uvs.zw, side > 0.0, in.identity.z, view.time,
+        batch.hookValues, toScreen(position), dot(position, view.forward));
+    let mapped = mappedMaterial(factors, site, frontNormal * side, carriedFrame(in));
+    var material = hookMaterial(mapped, point, carriedInstance(in));
 
-    let isCutOut = IS_MASKED && material.baseColor.a < factors.alphaCutoff;
-    material.baseColor.a = select(1.0, saturate(material.baseColor.a), IS_BLENDED);
+    let fade = select(softFade(position), in.previousPosition.x, IS_DECAL);
+    let isCutOut = (IS_MASKED && material.baseColor.a < factors.alphaCutoff) || (IS_DECAL && fade == 0.0);
+    material.baseColor.a = select(1.0, saturate(material.baseColor.a) * fade, IS_BLENDED);
     var blendScales = vec2f(1.0);
     if IS_ADDED || IS_PREMULTIPLIED {
-        let shares = select(vec2f(1.0, material.baseColor.a), vec2f(material.baseColor.a, 0.0), IS_ADDED);
+        let shares = select(vec2f(fade, material.baseColor.a), vec2f(material.baseColor.a, 0.0), IS_ADDED);
         material.baseColor.a = max(shares.y, LEAST_ALPHA);
         blendScales = shares / material.baseColor.a;
     }

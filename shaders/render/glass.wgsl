@@ -4,7 +4,7 @@ import { Behind, sampleBehind } from "diorama/pbr/transmission";
 import { linearSampler, view } from "./view";
 
 // A copy of the image so far, with mips.
-@group(0) @binding(8) var behindGlass: texture_2d<f32>;
+export @group(0) @binding(8) var behindGlass: texture_2d<f32>;
 
 export fn lookThrough(shading: Shading, position: vec3f) -> Behind {
     var behind = sampleBehind(shading, position, view.viewProjection, behindGlass, view.captureLevels, linearSampler);

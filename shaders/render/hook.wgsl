@@ -26,4 +26,6 @@ export struct SurfacePoint {
     instanceIndex: u32, // these three are as in Vertex
     time: f32,
     values: vec4f,
+    screen: vec2f, // in the picture, from (0, 0) at the top left to (1, 1)
+    depth: f32, // along the view axis, in world units
 }

@@ -92,17 +92,23 @@ fn withGatheredLight(open: Reflection, albedo: Reflection, shading: Shading, at:
 
 fn surroundingLight(shading: Shading, at: LitPoint) -> vec3f {
     var unbaked = shading;
-    if HAS_OCCLUSION || GATHERS_LIGHT {
+    let isFound = HAS_OCCLUSION || GATHERS_LIGHT;
+    if isFound {
         unbaked.material.occlusion = 1.0;
     }
-    let open = openSurroundings(unbaked);
+    var open = openSurroundings(unbaked);
+    var albedo = reflectAmbient(unbaked);
+    let lightMap = shading.material.bakedLight;
+    let baked = albedo.diffuse * lightMap.rgb * lightMap.w * select(1.0, shading.material.occlusion, isFound);
+    open.diffuse *= 1.0 - lightMap.w;
+    albedo.diffuse *= 1.0 - lightMap.w;
     if GATHERS_LIGHT {
-        return withGatheredLight(open, reflectAmbient(unbaked), shading, at);
+        return baked + withGatheredLight(open, albedo, shading, at);
     }
     if HAS_OCCLUSION {
-        return withEstimatedBounce(open, reflectAmbient(unbaked), shading, at);
+        return baked + withEstimatedBounce(open, albedo, shading, at);
     }
-    return open.diffuse + open.specular;
+    return baked + open.diffuse + open.specular;
 }
 
 // The fraction of its light that a matte ground loses to shadows.

@@ -76,6 +76,9 @@ export fn applyMaps(factors: row.Factors, site: MapSite, normal: vec3f) -> Mater
     m.iridescenceThickness = mix(factors.leastIridescenceThickness, m.iridescenceThickness, filmShare);
     m.diffuseTransmission *= mapOrWhite(site, row.MAP_DIFFUSE_TRANSMISSION).a;
     m.diffuseTransmissionColor *= mapOrWhite(site, row.MAP_DIFFUSE_TRANSMISSION_COLOR).rgb;
+    if hasMap(site, row.MAP_LIGHT) {
+        m.bakedLight = vec4f(readMap(site, row.MAP_LIGHT, vec2f(0.0)).rgb * factors.lightMapStrength, 1.0);
+    }
 
     m.geometricNormal = normal;
     m.normal = bumpedNormal(site, factors.bump, mappedNormal(site, row.MAP_NORMAL, factors.normalScale, normal));

@@ -24,6 +24,7 @@ export const MAP_DIFFUSE_TRANSMISSION = 17u;
 export const MAP_DIFFUSE_TRANSMISSION_COLOR = 18u;
 export const MAP_BUMP = 19u;
 export const MAP_GLOSSINESS = 20u;
+export const MAP_LIGHT = 21u;
 
 const FACTOR_TEXELS = 11u;
 
@@ -37,6 +38,7 @@ export struct Factors {
     bump: f32,
     leastIridescenceThickness: f32,
     anisotropyRotation: vec2f, // cosine and sine
+    lightMapStrength: f32,
 }
 
 // A shader pays only for the texels whose values it uses.
@@ -79,6 +81,7 @@ export fn readFactors(texel: u32) -> Factors {
     let grain = storeFloats(texel + 9u);
     f.material.anisotropy = grain.x;
     f.anisotropyRotation = grain.yz;
+    f.lightMapStrength = grain.w;
     let translucency = storeFloats(texel + 10u);
     f.material.diffuseTransmissionColor = translucency.rgb;
     f.material.diffuseTransmission = translucency.w;
@@ -95,6 +98,7 @@ export struct MapPoint {
     isPremultiplied: bool,
     hasMips: bool,
     isNearest: bool, // when it is magnified
+    transform: mat2x2f, // the linear part of what was done to the coordinates
 }
 
 export fn locateMap(texel: u32, slot: u32, uvs: vec4f) -> MapPoint {
@@ -112,6 +116,7 @@ export fn locateMap(texel: u32, slot: u32, uvs: vec4f) -> MapPoint {
         (rest.z & 0x400000u) != 0u,
         (rest.z & 0x800000u) == 0u,
         (rest.z & 0x1000000u) != 0u,
+        mat2x2f(linear.xy, linear.zw),
     );
 }
 

@@ -5,7 +5,8 @@ import { locateMap, MAP_BASE_COLOR, MapPoint, unpremultiplied, wrapped } from "d
 import { tangentFrame, tangentFromSteps } from "diorama/render/tangents";
 import { view } from "diorama/render/view";
 import {
-    HAS_TANGENTS, IS_BLENDED, IS_MASKED, IS_PREMULTIPLIED, MAPS, PADDED_MAPS, sampleMap, sampleMapGrad, WRAPPING_MAPS,
+    HAS_TANGENTS, IS_BLENDED, IS_DECAL, IS_MASKED, IS_PREMULTIPLIED, MAPS, PADDED_MAPS, sampleMap, sampleMapGrad,
+    WRAPPING_MAPS,
 } from "variant";
 
 export struct MapSite {
@@ -18,19 +19,26 @@ export struct MapSite {
     stepY: vec3f,
 }
 
+// How a decal's coordinates change from one pixel to the next (decal.wgsl).
+export var<private> decalSteps: mat2x2f;
+
 export fn hasMap(site: MapSite, slot: u32) -> bool {
     return ((MAPS >> slot) & 1u) != 0u;
 }
 
 fn filteredSample(slot: u32, at: MapPoint) -> vec4f {
     let uv = select(at.uv, wrapped(at), ((WRAPPING_MAPS >> slot) & 1u) != 0u);
-    if ((PADDED_MAPS >> slot) & 1u) == 0u {
+    let isPadded = ((PADDED_MAPS >> slot) & 1u) != 0u;
+    if !isPadded && !IS_DECAL {
         return sampleMap(slot, uv, at.layer, view.lodBias);
     }
     // The coordinates jump where the map repeats, so the mip is chosen from those before wrapping.
     let unwrapped = at.uv * at.extent;
-    let steps = mat2x2f(dpdx(unwrapped), dpdy(unwrapped)) * exp2(view.lodBias);
-    return sampleMapGrad(slot, fract(uv) * at.extent, at.layer, steps);
+    var steps = mat2x2f(dpdx(unwrapped), dpdy(unwrapped));
+    if IS_DECAL {
+        steps = mat2x2f(at.extent.x, 0.0, 0.0, at.extent.y) * at.transform * decalSteps;
+    }
+    return sampleMapGrad(slot, select(uv, fract(uv) * at.extent, isPadded), at.layer, steps * exp2(view.lodBias));
 }
 
 // `offset` is in texels.

@@ -4,9 +4,10 @@ import { Vertex } from "./hook";
 import { blendJoints, MATRIX_TEXELS, morph, readRows } from "./pose";
 import { RECORD_TEXELS, renderWords } from "./tables";
 import { unitOr, view } from "./view";
+import { carryDecal, turnBillboard } from "surface_steps";
 import {
     carryInstance, HAS_EIGHT_JOINTS, HAS_VELOCITY, hookVertex, IS_MORPHED, IS_SKINNED, readIdentity, readInfluences,
-    readInstance, readVertex, readVertexIndex, Varyings, VertexInput,
+    readInstance, readVelocity, readVertex, readVertexIndex, Varyings, VertexInput,
 } from "variant";
 
 fn largestOf(linear: mat3x3f) -> f32 {
@@ -62,6 +63,7 @@ fn place(input: VertexInput, identity: Identity, moment: Moment) -> Placed {
     vertex.time = moment.time;
     vertex.values = batch.hookValues;
     vertex = hookVertex(vertex, readInstance(input));
+    vertex.world = turnBillboard(vertex.world, moment.offset);
 
     let linear = mat3x3f(vertex.world[0].xyz, vertex.world[1].xyz, vertex.world[2].xyz);
     let handedness = turnDirections(&vertex, linear);
@@ -106,8 +108,9 @@ export fn placeVertex(input: VertexInput) -> Varyings {
     out.color = vertex.color;
     out.identity = vec4u(identity.materialTexel, identity.surface, identity.instance, identity.pickId);
     if HAS_VELOCITY {
-        out.previousPosition = place(input, identity, previousMoment(identity, now)).vertex.position;
+        let travel = readVelocity(input) * (view.time - view.previousTime);
+        out.previousPosition = place(input, identity, previousMoment(identity, now)).vertex.position - travel;
     }
     carryInstance(readInstance(input), &out);
-    return out;
+    return carryDecal(out, vertex.world);
 }

@@ -99,6 +99,12 @@ export fn pixelSizeAt(position: vec3f) -> f32 {
     return view.pixelSize * select(abs(dot(position, view.forward)), 1.0, view.isOrthographic != 0u);
 }
 
+// From (0, 0) at the top left to (1, 1).
+export fn toScreen(position: vec3f) -> vec2f {
+    let clip = view.viewProjection * vec4f(position, 1.0);
+    return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
+}
+
 // The point at a depth buffer's value, for a position in pixels from the top left.
 export fn unproject(pixel: vec2f, size: vec2u, depth: f32) -> vec3f {
     let point = view.inverseViewProjection * vec4f((pixel / vec2f(size) - 0.5) * vec2f(2.0, -2.0), depth, 1.0);

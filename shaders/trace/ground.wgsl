@@ -8,7 +8,7 @@ import { cosineDirection } from "./bsdf";
 import { CAMERA_DIMENSIONS, cameraRay } from "./camera";
 import { LightSample, samplePunctual, sampleSky, skyAlong, skyDensity } from "./lights";
 import { firstSequence, randomPair, Sequence } from "./random";
-import { IS_SOLID, isSet, NO_INSTANCE, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
+import { IS_SEEN, IS_SOLID, isSet, NO_INSTANCE, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
 import { castRay } from "./see_through";
 import { paintAt, placeOf } from "./shapes";
 import { SKY_NONE } from "./sky";
@@ -41,7 +41,7 @@ fn chooseLight(way: u32, position: vec3f, normal: vec3f, u: vec2f) -> LightSampl
 
 fn sampleGround(place: vec2u, sequence: Sequence) -> vec3f {
     let ray = cameraRay(place, sequence);
-    let hit = traverse(ray, Query(false, false, true, false, 0u, sequence)).hit;
+    let hit = traverse(ray, Query(false, false, true, false, IS_SEEN, sequence)).hit;
     if hit.instance == NO_INSTANCE || isSet(readInstance(hit.instance).flags, IS_SOLID) {
         return vec3f(0.0);
     }

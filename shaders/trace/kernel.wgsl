@@ -4,7 +4,7 @@ import { hash } from "diorama/render/hash";
 import { addLight, clearPixel } from "./film";
 import { escape, interact, Path, Shadow, startPath } from "./path";
 import { firstSequence, Sequence } from "./random";
-import { IS_SOLID, NO_INSTANCE, trace } from "./scene";
+import { IS_SEEN, IS_SOLID, NO_INSTANCE, trace } from "./scene";
 import { castRay } from "./see_through";
 import { Query, shadowQuery } from "./traverse";
 
@@ -22,7 +22,9 @@ fn arriving(shadow: Shadow) -> vec3f {
 
 fn advance(path: ptr<function, Path>, pixel: u32) {
     let chances = Sequence(hash((*path).sequence.seed + (*path).bounces), (*path).sequence.index);
-    let hit = castRay((*path).ray, Query(false, false, (*path).bounces == 0u, false, IS_SOLID, chances)).hit;
+    let isFromCamera = (*path).bounces == 0u;
+    let needs = IS_SOLID | select(0u, IS_SEEN, isFromCamera);
+    let hit = castRay((*path).ray, Query(false, false, isFromCamera, false, needs, chances)).hit;
     var shadow: Shadow;
     if hit.instance == NO_INSTANCE {
         escape(path);

@@ -1,6 +1,6 @@
 // The tracer's "map_source". One loop reads all of a point's maps beforehand, so that the code which picks an array is
 // in the kernel once and not once for each slot.
-import { locateMap, MAP_BUMP, MAP_OCCLUSION, MAP_THICKNESS } from "diorama/render/material_row";
+import { locateMap, MAP_BUMP, MAP_LIGHT, MAP_OCCLUSION, MAP_THICKNESS } from "diorama/render/material_row";
 import { tangentFrame, tangentFromSteps } from "diorama/render/tangents";
 import { Instance, isSet } from "diorama/trace/scene";
 import { mapsOf, sampleMap } from "diorama/trace/textures";
@@ -15,13 +15,13 @@ export struct MapSite {
     uvEdges: mat2x4f,
 }
 
-// The bump map's four taps follow the slots.
+// The bump map's four taps follow the slots that are read.
 const FIRST_TAP = 21u;
 var<private> fetched: array<vec4f, 25>;
 
-// Returns the slots that were read. Paths find occlusion and thickness for themselves.
+// Returns the slots that were read. Paths find occlusion, thickness and light for themselves.
 export fn fetchMaps(instance: Instance, uvs: vec4f) -> u32 {
-    let maps = mapsOf(instance) & ~((1u << MAP_OCCLUSION) | (1u << MAP_THICKNESS));
+    let maps = mapsOf(instance) & ~((1u << MAP_OCCLUSION) | (1u << MAP_THICKNESS) | (1u << MAP_LIGHT));
     var left = select(maps, (maps ^ (1u << MAP_BUMP)) | (15u << FIRST_TAP), isSet(maps, 1u << MAP_BUMP));
     for (; left != 0u; left &= left - 1u) {
         let i = firstTrailingBit(left);

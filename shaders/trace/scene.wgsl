@@ -55,6 +55,7 @@ export const IS_SOLID = 0x20000u; // not a ground that shows only shadows
 export const IS_TINTED = 0x40000u; // the texel before its maps' record has a colour of its own
 export const MAY_BE_SEEN_THROUGH = 0x80000u; // it has one side, and is not a closed solid
 export const SHAPES_INDIRECT_LIGHT = 0x100000u; // it casts shadows or emits, and is drawn where rays find it
+export const IS_SEEN = 0x200000u; // by cameras
 
 const INSTANCE_TEXELS = 8u;
 

@@ -36,6 +36,7 @@ static dio_status change_program(gpu_shader *shader, const dio_wgsl_linked *link
     dio_status status = build_program(shader->child.device, linked, program);
     dio_program_release(status ? program : shader->program);
     if (status) return status;
+    program->reflection.scoped_groups = shader->scoped_groups;
     if (shader->program) shader->child.device->epoch++;
     shader->program = program;
     return DIO_OK;
@@ -120,7 +121,7 @@ static dio_status check_length(const char *source, const char *name) {
     return dio_fail(DIO_LIMIT, name, "the source passes %d MiB", DIO_WGSL_MAX_BYTES >> 20);
 }
 
-static dio_status keep_input(gpu_shader *shader, const char *path, const dio_shader_options *options) {
+dio_status dio_keep_shader_input(gpu_shader *shader, const char *path, const dio_shader_options *options) {
     if (options->module_count) DIO_REQUIRE(options->modules);
     if (options->module_count > DIO_WGSL_MAX_MODULES) {
         return dio_fail(DIO_LIMIT, "options.module_count", "%zu is over %d", options->module_count,
@@ -141,6 +142,7 @@ static dio_status keep_input(gpu_shader *shader, const char *path, const dio_sha
                                      .module_count = options->module_count,
                                      .imported_bindings = options->imported_bindings,
                                      .no_files = options->no_files};
+    shader->scoped_groups = options->scoped_groups;
     return dio_keep_string(&shader->arena, path, &shader->input.path);
 }
 
@@ -163,7 +165,7 @@ static dio_status create(dio_gpu gpu, const char *path, const char *source, cons
     DIO_TRY(dio_read_options(&options, given, "options"));
     gpu_shader *shader = dio_child_create(device, &dio_shader_child, sizeof *shader);
     if (!shader) return dio_last_status();
-    dio_status status = keep_input(shader, path ? path : options.name, &options);
+    dio_status status = dio_keep_shader_input(shader, path ? path : options.name, &options);
     if (!status) status = replace_text(shader, source);
     return dio_child_finish(&shader->child, status, &out->id);
 }

@@ -18,6 +18,7 @@ typedef struct gpu_shader {
     dio_wgsl_input input; // kept for reloads; its strings are in the arena, but for `text`
     char *text;
     dio_arena arena;
+    uint8_t scoped_groups;
     uint64_t sources_hash; // of what was last read, whether or not it compiled
 } gpu_shader;
 
@@ -31,6 +32,9 @@ dio_status dio_find_entry(const gpu_program *program, dio_wgsl_stage stage, cons
 
 // The module with the vertex stage of effects, and a fragment stage that does nothing. The device keeps it.
 dio_status dio_fullscreen_module(gpu_device *device, gpu_object **out);
+
+// Fills the shader's `input` with copies in its arena.
+dio_status dio_keep_shader_input(gpu_shader *shader, const char *path, const dio_shader_options *options);
 
 // Copies a string into the arena. NULL stays NULL.
 dio_status dio_keep_string(dio_arena *arena, const char *text, const char **out);

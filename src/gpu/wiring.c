@@ -189,8 +189,9 @@ void dio_wiring_inherit(gpu_wiring *wiring, const gpu_wiring *old) {
 
 // ---- Before a draw ----
 
-static dio_status check_is_set(const gpu_binding *binding) {
+static dio_status check_is_set(const gpu_program *program, const gpu_binding *binding) {
     const dio_wgsl_binding *declared = binding->declared;
+    if (binding->bytes && dio_wgsl_is_scoped(&program->reflection, declared)) return DIO_OK; // it starts as zero
     if (!binding->members_set) {
         return dio_fail(DIO_R1_BINDING_NEVER_SET, declared->name, "'%s' at @group(%u) @binding(%u) was never set",
                         declared->name, declared->group, declared->binding);
@@ -212,7 +213,7 @@ static dio_status find_resources(gpu_wiring *wiring, bool must_be_set) {
     for (uint32_t i = 0; i < wiring->used_count; i++) {
         gpu_binding *binding = wiring->used[i];
         if (!binding->resource) {
-            if (must_be_set) DIO_TRY(check_is_set(binding));
+            if (must_be_set) DIO_TRY(check_is_set(wiring->program, binding));
         } else if (!binding->found.object) {
             gpu_found found = {0};
             DIO_TRY(dio_find_resource(wiring->device, binding, binding->resource, &found));

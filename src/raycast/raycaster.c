@@ -152,6 +152,7 @@ static dio_status add_surface(raycaster_state *self, const void *given, size_t i
         (surface.morph_weight_count && !surface.morph_weights)) {
         return dio_fail(DIO_ARGUMENT, "", "has an array that is NULL, but whose count is not 0");
     }
+    if (surface.is_decal || surface.particles) return DIO_OK;
     const ray_shape *shape = NULL;
     places at;
     DIO_TRY(read_places(&surface, &at));

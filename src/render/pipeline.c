@@ -61,7 +61,7 @@ static dio_status draw_surfaces(const dio_pass_context *context, const dio_pass_
         DIO_TRY(dio_trace_pass(context, view, trace_stats, out));
         return dio_user_passes(context, view, DIO_PASS_AFTER_OPAQUE, &shared->prepass, out);
     }
-    bool goes_on = dio_has_queues(view, DIO_QUEUE_GROUND, DIO_QUEUE_BLENDED) || shared->lines.encode ||
+    bool goes_on = dio_has_queues(view, DIO_QUEUE_DECAL, DIO_QUEUE_BLENDED) || shared->lines.encode ||
                    view->given->scene.pass_count;
     DIO_TRY(draw_opaque(context, view, shared, out));
     DIO_TRY(dio_resolve_edges_pass(context, view, goes_on ? DIO_RESOLVE_AND_GO_ON : DIO_RESOLVE_PICTURE, out));

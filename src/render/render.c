@@ -131,9 +131,9 @@ static void count_surfaces(const dio_surface_list *surfaces, dio_render_stats *s
         if (!dio_surface_is_drawn(surface)) continue;
         stats->surface_count++;
         stats->deferred_surface_count += stats->method == DIO_METHOD_DEFERRED && surface->queue == DIO_QUEUE_GBUFFER;
-        stats->instance_count += surface->count;
+        stats->instance_count += dio_drawn_count(surface);
         if (!dio_is_triangles(surface)) continue;
-        stats->triangle_count += (uint64_t)surface->count * (surface->mesh->levels[0].indices.count / 3);
+        stats->triangle_count += (uint64_t)dio_drawn_count(surface) * (surface->mesh->levels[0].indices.count / 3);
     }
     stats->draw_count = stats->surface_count;
 }

@@ -120,6 +120,8 @@ static void release_renderer(void *object) {
     dio_texels_free(&store->table);
     dio_states_free(&renderer->states);
     dio_programs_free(&renderer->programs);
+    dio_mesh_destroy(renderer->store.decal_cube);
+    dio_mesh_destroy(renderer->store.particle_square);
     dio_pool_free(&renderer->pool);
     dio_fallbacks_destroy(&renderer->fallbacks);
     dio_free(renderer->scenes.slots);

@@ -21,6 +21,20 @@ static step step_at(const char *text) {
     return (step){text, (int)DIO_MIN(length, INT32_MAX)};
 }
 
+// A name in a scoped group starts with the group's number and a colon.
+static bool has_scope(const dio_wgsl_reflection *reflection, const char *name) {
+    return reflection->scoped_groups && name[0] && name[1] == ':';
+}
+
+static step first_step(const dio_wgsl_reflection *reflection, const char *name) {
+    return step_at(has_scope(reflection, name) ? name + 2 : name);
+}
+
+static bool can_reach(const dio_wgsl_reflection *reflection, const char *name, const dio_wgsl_binding *binding) {
+    if (!dio_wgsl_is_scoped(reflection, binding)) return !has_scope(reflection, name);
+    return has_scope(reflection, name) && name[0] == (char)('0' + binding->group);
+}
+
 static bool step_is(step word, const char *name) {
     return !strncmp(name, word.text, (size_t)word.length) && !name[word.length];
 }
@@ -83,9 +97,11 @@ static dio_status enter_index(const char *name, const char **rest, dio_wgsl_slot
 
 static dio_status refuse_name(const dio_wgsl_reflection *reflection, const char *name, step word) {
     name_list bindings = {0};
-    for (uint32_t i = 0; i < reflection->binding_count; i++) add_to_list(&bindings, reflection->bindings[i].name);
+    for (uint32_t i = 0; i < reflection->binding_count; i++) {
+        if (can_reach(reflection, name, &reflection->bindings[i])) add_to_list(&bindings, reflection->bindings[i].name);
+    }
     return dio_fail(DIO_RING1_UNSUPPORTED, name, "binding '%.*s' does not exist; the shader has %s", word.length,
-                    word.text, reflection->binding_count ? bindings.text : "none");
+                    word.text, *bindings.text ? bindings.text : "none");
 }
 
 // Looks for a binding of that name, or with `is_bare` for one that has such a member. Leaves `out` alone if none does.
@@ -93,6 +109,7 @@ static dio_status find_start(const dio_wgsl_reflection *reflection, const char *
                              dio_wgsl_slot *out) {
     for (uint32_t i = 0; i < reflection->binding_count; i++) {
         const dio_wgsl_binding *binding = &reflection->bindings[i];
+        if (!can_reach(reflection, name, binding)) continue;
         bool has_members = is_bare && binding->type && binding->type->members;
         uint32_t member = has_members ? find_member(binding->type, word) : DIO_WGSL_WHOLE;
         if (is_bare ? member == DIO_WGSL_WHOLE : !step_is(word, binding->name)) continue;
@@ -109,7 +126,7 @@ static dio_status find_start(const dio_wgsl_reflection *reflection, const char *
 }
 
 bool dio_wgsl_may_have_slot(const dio_wgsl_reflection *reflection, const char *name) {
-    step word = step_at(name);
+    step word = first_step(reflection, name);
     for (uint32_t i = 0; i < reflection->binding_count; i++) {
         const dio_wgsl_binding *binding = &reflection->bindings[i];
         if (step_is(word, binding->name)) return true;
@@ -120,12 +137,12 @@ bool dio_wgsl_may_have_slot(const dio_wgsl_reflection *reflection, const char *n
 
 dio_status dio_wgsl_find_slot(const dio_wgsl_reflection *reflection, const char *name, dio_wgsl_slot *out) {
     DIO_REQUIRE(name);
-    step word = step_at(name);
+    step word = first_step(reflection, name);
     dio_wgsl_slot slot = {.binding = DIO_WGSL_WHOLE};
     DIO_TRY(find_start(reflection, name, word, false, &slot));
     if (slot.binding == DIO_WGSL_WHOLE) DIO_TRY(find_start(reflection, name, word, true, &slot));
     if (slot.binding == DIO_WGSL_WHOLE) return refuse_name(reflection, name, word);
-    for (const char *rest = name + word.length; *rest;) {
+    for (const char *rest = word.text + word.length; *rest;) {
         if (!slot.type) return dio_fail(DIO_SET_VALUE_INVALID, name, "a texture or sampler has no parts");
         if (*rest != '.') {
             DIO_TRY(enter_index(name, &rest, &slot));

@@ -115,8 +115,13 @@ typedef struct dio_wgsl_reflection {
     const dio_wgsl_entry *entries;    // as declared
     const dio_wgsl_override *overrides;
     uint32_t binding_count, entry_count, override_count;
+    uint32_t scoped_groups; // 0 unless its owner sets it, as in dio_shader_options
     dio_arena arena;
 } dio_wgsl_reflection;
+
+static inline bool dio_wgsl_is_scoped(const dio_wgsl_reflection *reflection, const dio_wgsl_binding *binding) {
+    return binding->group < 8 && reflection->scoped_groups >> binding->group & 1;
+}
 
 // Safe on any text, but checks only what it reads: the GPU's compiler words a wrong shader's error better, so ask it
 // first. A failure leaves nothing to free.

@@ -14,6 +14,8 @@ int main(int argc, char **argv) {
     bool any_failed = false;
     dio_shader_options options = dio_shader_defaults();
     options.imported_bindings = true;
+    options.modules = &(dio_shader_module){"instance", "export struct Instance { values: vec4f }"}; // for hooks
+    options.module_count = 1;
     for (int i = 1; i < argc; i++) any_failed |= failed(dio_shader_load(gpu, argv[i], &options, &(dio_shader){0}));
     dio_gpu_destroy(gpu);
     return any_failed;

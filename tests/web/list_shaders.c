@@ -7,6 +7,7 @@
 #include "wgsl/reflect.h"
 
 #include <diorama/hook.h>
+#include <diorama/particles.h>
 #include <diorama/renderer.h>
 
 #include <stdio.h>
@@ -90,6 +91,7 @@ static dio_material random_material(dio_image picture) {
         if (one_in(rarity)) material.maps[slot].image = picture;
         material.maps[slot].uv_set = pick(2);
     }
+    if (seed / 64 % 8 == 0) material.maps[DIO_MAP_LIGHT].image = picture;
     return material;
 }
 
@@ -209,6 +211,23 @@ static size_t add_parts(dio_surface *surfaces) {
     return PARTS;
 }
 
+// It draws no random number of its own, so the rest of the series stays as it is.
+static void choose_particles_or_decal(dio_surface *surface) {
+    static dio_particles particles;
+    static uint32_t turn;
+    particles = dio_particles_defaults();
+    particles.billboard = (dio_facing)(++turn % 3);
+    particles.soft_distance = 1;
+    particles.columns = 1 + turn / 8 % 2;
+    surface->is_decal = turn % 8 == 7;
+    if (turn % 8 != 3) return;
+    surface->particles = &particles;
+    if (!has_compute || surface->instances.id || turn % 16 == 3) return;
+    must(dio_buffer_create(gpu, DIO_BUFFER_STORAGE, NULL, sizeof(dio_particle), &particles.buffer));
+    particles.count = 1;
+    surface->transform_count = 0;
+}
+
 static void render_random_scene(dio_renderer renderer, dio_image picture, const dio_environment *environment,
                                 dio_hook hook) {
     static const dio_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
@@ -224,6 +243,7 @@ static void render_random_scene(dio_renderer renderer, dio_image picture, const 
     surface.is_sphere = one_in(4);
     if (one_in(6)) surface.hook = hook;
     if (one_in(5)) place_by_collection(&surface);
+    choose_particles_or_decal(&surface);
     dio_surface surfaces[PARTS] = {surface};
     dio_light light = dio_light_defaults();
     light.type = (dio_light_type)pick(4);
@@ -251,13 +271,18 @@ static void render_random_scenes(int count) {
     must(dio_environment_generator_create(gpu, &generator));
     must(dio_environment_from_texture(generator, make_texture(DIO_FORMAT_RGBA16_FLOAT), NULL, &environment));
     dio_hook hook = {0};
-    must(dio_hook_create(
-        "import { Vertex, SurfacePoint } from \"diorama/render/hook\";\n"
-        "import { Material } from \"diorama/pbr/material\";\n"
-        "import { Instance } from \"instance\";\n"
-        "export fn stay(vertex: Vertex, instance: Instance) -> Vertex { return vertex; }\n"
-        "export fn keep(m: Material, point: SurfacePoint, instance: Instance) -> Material { return m; }\n",
-        "stay", "keep", &hook));
+    must(dio_hook_create("import { Vertex, SurfacePoint } from \"diorama/render/hook\";\n"
+                         "import { Material } from \"diorama/pbr/material\";\n"
+                         "import { Instance } from \"instance\";\n"
+                         "import * as behind from \"diorama/render/behind\";\n"
+                         "import { spriteAt, streakAt } from \"diorama/render/particle\";\n"
+                         "export fn stay(vertex: Vertex, instance: Instance) -> Vertex { return vertex; }\n"
+                         "export fn keep(m: Material, point: SurfacePoint, instance: Instance) -> Material {\n"
+                         "    _ = behind.colorBehind(behind.screenOf(behind.positionBehind(point.screen)));\n"
+                         "    _ = spriteAt(point.position, behind.depthBehind(point.screen), 0.0);\n"
+                         "    _ = streakAt(point.position, point.toEye, 1.0);\n"
+                         "    return m;\n}\n",
+                         "stay", "keep", &hook));
     user_effect = make_user_effect();
     dio_renderer renderer = {0};
     must(dio_renderer_create(gpu, NULL, &renderer));

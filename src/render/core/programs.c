@@ -25,12 +25,13 @@ static dio_status postpone(dio_programs *programs, const char *path) {
 }
 
 dio_status dio_compile_shader(dio_programs *programs, dio_gpu gpu, const char *path, const dio_shader_module *modules,
-                              size_t module_count, dio_shader *out) {
+                              size_t module_count, uint8_t scoped_groups, dio_shader *out) {
     if (!dio_frame_allows_slow_step(programs->frame)) return postpone(programs, path);
     dio_shader_options options = dio_shader_defaults();
     options.modules = modules;
     options.module_count = module_count;
     options.imported_bindings = true;
+    options.scoped_groups = scoped_groups;
     return dio_shader_load(gpu, path, &options, out);
 }
 
@@ -44,7 +45,8 @@ static dio_status find_shader(dio_programs *programs, dio_gpu gpu, const char *p
                               size_t module_count, dio_shader *out) {
     dio_program *program = dio_find_program(programs, shader_key(path, modules, module_count));
     if (!program) return DIO_OUT_OF_MEMORY;
-    if (!program->shader.id) DIO_TRY(dio_compile_shader(programs, gpu, path, modules, module_count, &program->shader));
+    if (!program->shader.id)
+        DIO_TRY(dio_compile_shader(programs, gpu, path, modules, module_count, 0, &program->shader));
     *out = program->shader;
     return DIO_OK;
 }
@@ -133,8 +135,10 @@ static bool free_program(void *value, void *context) {
 }
 
 static bool free_if_hook_is_gone(void *value, void *context) {
-    dio_hook hook = ((const dio_program *)value)->hook;
-    return hook.id && !dio_hook_source_of(hook) && free_program(value, context);
+    const dio_program *program = value;
+    if (!program->hook.id) return false;
+    const dio_hook_source *hook = dio_hook_source_of(program->hook);
+    return (!hook || hook->code.version != program->hook_version) && free_program(value, context);
 }
 
 void dio_programs_collect(dio_programs *programs) {

@@ -11,7 +11,8 @@ typedef struct dio_program {
     dio_shader shader;
     dio_draw draw;
     dio_compute compute;
-    dio_hook hook; // if it was compiled with one, the entry goes when the hook does
+    dio_hook hook; // if it was compiled with one, the entry goes when that version of it does
+    uint32_t hook_version;
 
     // For a surface's draw: what has been set on it, so that a run of draws sets only what differs.
     dio_slot batch;
@@ -32,7 +33,7 @@ dio_program *dio_find_program(dio_programs *programs, uint64_t key);
 // Compiles a built-in module, such as "diorama/render/bloom", or a file. It is not cached. If a rehearsal has no time
 // for it, this fails quietly and sets `is_postponed`.
 dio_status dio_compile_shader(dio_programs *programs, dio_gpu gpu, const char *path, const dio_shader_module *modules,
-                              size_t module_count, dio_shader *out);
+                              size_t module_count, uint8_t scoped_groups, dio_shader *out);
 
 // A built-in module that imports no generated one.
 dio_status dio_builtin_shader(dio_programs *programs, dio_gpu gpu, const char *path, dio_shader *out);
@@ -67,6 +68,6 @@ dio_status dio_run_kernel(dio_programs *programs, dio_frame frame, const dio_ker
 dio_status dio_draw_set_used(dio_draw draw, const dio_value *values, size_t value_count);
 dio_status dio_compute_set_used(dio_compute compute, const dio_value *values, size_t value_count);
 
-// Frees the programs of hooks that have been destroyed.
+// Frees the programs of hooks that have been destroyed or edited.
 void dio_programs_collect(dio_programs *programs);
 void dio_programs_free(dio_programs *programs);

@@ -24,12 +24,23 @@ static dio_status set_pass_values(dio_program *program, const dio_surface_pass *
     return DIO_OK;
 }
 
+// As Look in shaders/render/billboard.wgsl.
+static dio_status set_particle_values(dio_draw draw, const dio_particles *particles) {
+    return dio_draw_set_used(draw,
+                             DIO_VALUES(DIO_FLOATS("particleLook", (float)particles->columns, (float)particles->rows,
+                                                   particles->frames_per_second, particles->soft_distance)));
+}
+
 // Sets only what the variant's draw does not have from an earlier batch of this run.
 static dio_status set_values(dio_program *program, const dio_surface_pass *pass, const dio_draw_batch *batch,
                              uint64_t run_serial, uint64_t bindings_hash) {
     const dio_retained_surface *surface = batch->surface;
     bool is_first_use = program->run_serial != run_serial;
     if (is_first_use) DIO_TRY(set_pass_values(program, pass, bindings_hash));
+    if (is_first_use && surface->key.hook.id) {
+        DIO_TRY(dio_set_hook_values(dio_hook_source_of(surface->key.hook), program->draw));
+    }
+    if (surface->given.particles) DIO_TRY(set_particle_values(program->draw, &surface->particles));
     if (is_first_use || program->maps_hash != surface->sort_key.maps_hash) {
         DIO_TRY(dio_set_map_bindings(program->draw, surface->material));
     }

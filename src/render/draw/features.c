@@ -24,6 +24,15 @@ static void write_function(dio_text *out, const feature *f) {
     if (!f->function) dio_text_print(out, "%s; }\n", f->absent);
 }
 
+static dio_status write_module(dio_text *out, const char *imports, const feature *features, size_t count) {
+    dio_text_print(out, "%s", imports);
+    for (const feature *f = features; f < features + count; f++) {
+        if (f->function) dio_text_print(out, "import * as %sModule from \"diorama/%s\";\n", f->name, f->module);
+    }
+    for (size_t i = 0; i < count; i++) write_function(out, &features[i]);
+    return out->status;
+}
+
 static feature gathered_light(const dio_pass_key *pass) {
     feature f = {"gatheredAt",      "at: LitPoint, normal: vec3f, roughness: f32", "Gathered",         "at, normal",
                  "indirect/lookup", only_if(pass->has_rays, "gatheredAt"),         "nothingGathered()"};
@@ -42,7 +51,7 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
     // A peeled surface that reads probes has no binding left for the sheen cube, and does with the diffuse one.
     bool reads_sheen = material->layers & DIO_LAYER_SHEEN && !(pass->is_peeled && pass->probes);
     const char *reflect = reads_sheen ? "reflectSkyWithSheen" : "reflectSky";
-    bool is_sliced = pass->is_peeled && !(material->layers & DIO_LAYER_TRANSMISSION);
+    bool is_sliced = pass->is_peeled && !dio_draws_as_glass(&key->surface);
     const feature features[] = {
         {"shadingOf", "material: Material, layers: u32, toEye: vec3f", "Shading", "material, layers, toEye",
          "render/brdf", only_if(is_lit, "shadingOf"), "Shading()"},
@@ -64,10 +73,28 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
         {"layerWeights", "clip: vec4f, alpha: f32", "vec2f", "clip, alpha", "render/layers",
          only_if(pass->is_peeled, is_sliced ? "slicedWeights" : "peeledWeights"), "vec2f(alpha)"},
     };
-    dio_text_append(out, types, sizeof types - 1);
-    for (const feature *f = features; f < features + DIO_COUNT_OF(features); f++) {
-        if (f->function) dio_text_print(out, "import * as %sModule from \"diorama/%s\";\n", f->name, f->module);
-    }
-    for (size_t i = 0; i < DIO_COUNT_OF(features); i++) write_function(out, &features[i]);
-    return out->status;
+    return write_module(out, types, features, DIO_COUNT_OF(features));
+}
+
+dio_status dio_write_surface_steps(const dio_surface_key *surface, dio_text *out) {
+    static const char imports[] = "import { Material } from \"diorama/pbr/material\";\n"
+                                  "import { applyMaps } from \"diorama/render/maps\";\n"
+                                  "import { Factors } from \"diorama/render/material_row\";\n"
+                                  "import { MapSite } from \"map_source\";\n"
+                                  "import { Varyings } from \"variant\";\n";
+    const char *turn = surface->billboard == DIO_FACING_ABOUT_AXIS ? "turnAboutAxis" : "faceCamera";
+    const feature steps[] = {
+        {"turnBillboard", "world: mat4x4f, offset: vec3f", "mat4x4f", "world, offset", "render/billboard",
+         only_if(surface->billboard, turn), "world"},
+        {"softFade", "position: vec3f", "f32", "position", "render/billboard", only_if(surface->is_soft, "softFade"),
+         "1.0"},
+        {"mappedMaterial", "factors: Factors, site: MapSite, normal: vec3f, frame: f32", "Material",
+         "factors, site, normal, frame", "render/billboard", only_if(surface->has_flipbook, "readFlipbook"),
+         "applyMaps(factors, site, normal)"},
+        {"carryDecal", "out: Varyings, world: mat4x4f", "Varyings", "out, world", "render/decal",
+         only_if(surface->is_decal, "carryDecal"), "out"},
+        {"projectDecal", "in: Varyings", "Varyings", "in", "render/decal", only_if(surface->is_decal, "projectDecal"),
+         "in"},
+    };
+    return write_module(out, imports, steps, DIO_COUNT_OF(steps));
 }

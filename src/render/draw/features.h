@@ -9,3 +9,6 @@
 #include "render/draw/variant_key.h"
 
 dio_status dio_write_features(const dio_variant_key *key, dio_text *out);
+
+// The module "surface_steps", made in the same way: what only particles and decals do to a vertex or a fragment.
+dio_status dio_write_surface_steps(const dio_surface_key *surface, dio_text *out);

@@ -93,6 +93,11 @@ static dio_status draw_merged(dio_batch_call *job) {
     return draw_ranges(job, (dio_range){0, 1});
 }
 
+static dio_status draw_from_buffer(dio_batch_call *job) {
+    DIO_TRY(dio_draw_set(job->draw, DIO_VALUES(DIO_RESOURCE("particleBuffer", job->batch->surface->particles.buffer))));
+    return draw_instances(job);
+}
+
 const dio_fetch_method dio_fetch_methods[DIO_FETCHES] = {
     [DIO_FETCH_STREAMS] = {NULL, false, true, with_instances, NULL, draw_instances},
     [DIO_FETCH_VISIBLE_INSTANCES] = {"visible_instances", false, false, mesh_alone, describe_records,
@@ -101,6 +106,7 @@ const dio_fetch_method dio_fetch_methods[DIO_FETCHES] = {
     [DIO_FETCH_VISIBLE_TRIANGLES] = {"visible_triangles", true, true, visible_indices, describe_triangles,
                                      draw_visible_triangles},
     [DIO_FETCH_MERGED] = {"merged", true, true, merged_indices, NULL, draw_merged},
+    [DIO_FETCH_BUFFER] = {"buffer", false, false, mesh_alone, NULL, draw_from_buffer},
 };
 
 static void describe_pose(const dio_retained_surface *surface, dio_batch_uniform *uniform) {

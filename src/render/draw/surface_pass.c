@@ -21,8 +21,10 @@ dio_surface_pass dio_unlit_pass(const dio_pass_context *context, const dio_pass_
         .is_mirrored = view->viewpoint.is_mirrored,
         .bindings = {DIO_RESOURCE("storeTable", view->store->table.texture),
                      dio_resource("renderTable", is_buffer ? table->buffer.id : table->texture.id),
-                     DIO_RESOURCE("linearSampler", context->fallbacks->linear)},
-        .binding_count = 3,
+                     DIO_RESOURCE("linearSampler", context->fallbacks->linear),
+                     DIO_RESOURCE("behindGlass", context->fallbacks->texture),
+                     DIO_RESOURCE("opaqueDepth", context->fallbacks->texture)},
+        .binding_count = 5,
     };
 }
 
@@ -60,7 +62,6 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
         DIO_RESOURCE("cache", lighting->rays.cache),
         DIO_RESOURCE("probeLight", lighting->probe_light),
         DIO_RESOURCE("probePictures", lighting->probe_pictures),
-        DIO_RESOURCE("behindGlass", fallbacks->texture),
     };
     for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) pass.bindings[pass.binding_count++] = textures[i];
     return pass;

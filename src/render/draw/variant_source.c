@@ -16,20 +16,48 @@ static bool names_member(const char *source, const char *name) {
     return false;
 }
 
+static bool hook_names(const dio_hook_source *hook, const dio_instance_field *field) {
+    for (size_t i = 0; hook && i < hook->code.module_count; i++) {
+        if (names_member(hook->code.modules[i].source, field->name)) return true;
+    }
+    return false;
+}
+
+// A flip-book's frame reaches the fragment stage as one more of the hook's attributes.
+static dio_status choose_carried(dio_vertex_source *s, const dio_hook_source *hook, const dio_instance_field *fields,
+                                 size_t field_count) {
+    for (size_t i = 0; i < field_count; i++) {
+        if (&fields[i] == s->frame || !hook_names(hook, &fields[i])) continue;
+        if (s->of_hook_count == DIO_MAX_HOOK_ATTRIBUTES) {
+            return dio_fail(DIO_LIMIT, "hook", "names more than %d instance attributes", DIO_MAX_HOOK_ATTRIBUTES);
+        }
+        s->of_hook[s->of_hook_count++] = &fields[i];
+    }
+    if (s->frame) s->of_hook[s->of_hook_count++] = s->frame;
+    return DIO_OK;
+}
+
+static dio_status find_particle_attributes(dio_vertex_source *s, const dio_hook_source *hook) {
+    static const dio_instance_field fields[] = {
+        {"color", DIO_INSTANCE_FLOAT32X4, DIO_VALUE_FLOAT, 4, offsetof(dio_particle, color)},
+        {"velocity", DIO_INSTANCE_FLOAT32X3, DIO_VALUE_FLOAT, 3, offsetof(dio_particle, velocity)},
+        {"frame", DIO_INSTANCE_FLOAT32, DIO_VALUE_FLOAT, 1, offsetof(dio_particle, frame)},
+    };
+    s->color = &fields[0];
+    s->velocity = &fields[1];
+    s->frame = &fields[2];
+    return choose_carried(s, hook, fields, DIO_COUNT_OF(fields));
+}
+
 static dio_status find_attributes(dio_vertex_source *s, const dio_hook_source *hook, dio_instances collection) {
+    if (s->fetch == &dio_fetch_methods[DIO_FETCH_BUFFER]) return find_particle_attributes(s, hook);
     if (!collection.id) return DIO_OK;
     dio_instances_view view = dio_instances_view_defaults();
     DIO_TRY(dio_instances_get_view(collection, &view));
     if (s->surface->id_field) s->id = &view.fields[s->surface->id_field - 1];
     if (s->surface->color_field) s->color = &view.fields[s->surface->color_field - 1];
-    for (size_t i = 0; hook && i < view.field_count; i++) {
-        if (!names_member(hook->source, view.fields[i].name)) continue;
-        if (s->of_hook_count == DIO_MAX_HOOK_ATTRIBUTES) {
-            return dio_fail(DIO_LIMIT, "hook", "names more than %d instance attributes", DIO_MAX_HOOK_ATTRIBUTES);
-        }
-        s->of_hook[s->of_hook_count++] = &view.fields[i];
-    }
-    return DIO_OK;
+    if (s->surface->frame_field) s->frame = &view.fields[s->surface->frame_field - 1];
+    return choose_carried(s, hook, view.fields, view.field_count);
 }
 
 static void write_imports(const dio_vertex_source *s, const dio_hook_source *hook) {
@@ -37,7 +65,7 @@ static void write_imports(const dio_vertex_source *s, const dio_hook_source *hoo
                            "import { batch, Identity, Influences } from \"diorama/render/batch\";\n"
                            "import { SurfacePoint, Vertex } from \"diorama/render/hook\";\n"
                            "import { Instance } from \"instance\";\n");
-    if (hook) dio_text_print(s->out, "import * as hook from \"hook\";\n");
+    if (hook) dio_text_print(s->out, "import * as hook from \"%s\";\n", hook->code.modules[0].name);
     if (s->fetch->module) {
         dio_text_print(s->out, "import * as fetch from \"diorama/render/fetch/%s\";\n", s->fetch->module);
     }
@@ -61,11 +89,13 @@ static void write_surface_constants(dio_text *out, const dio_surface_key *surfac
     write_flag(out, "IS_TRIANGLES", is_triangles);
     write_flag(out, "IS_BARE", !is_triangles && !has_normals);
     write_flag(out, "HAS_SOUND_NORMALS", surface->has_sound_normals && !(hook && hook->vertex_function));
-    write_flag(out, "HAS_TANGENTS", has_normals && dio_layout_has(layout, DIO_ATTRIBUTE_TANGENT));
+    write_flag(out, "HAS_TANGENTS",
+               surface->is_decal || (has_normals && dio_layout_has(layout, DIO_ATTRIBUTE_TANGENT)));
     write_flag(out, "HAS_EIGHT_JOINTS", dio_layout_has(layout, DIO_ATTRIBUTE_JOINTS1));
     write_flag(out, "IS_SKINNED", surface->is_skinned);
     write_flag(out, "IS_MORPHED", surface->is_morphed);
     write_flag(out, "IS_GROUND", surface->is_ground);
+    write_flag(out, "IS_DECAL", surface->is_decal);
     write_flag(out, "FACES_INWARDS", surface->faces_inwards);
     write_flag(out, "IS_UNLIT", material->unlit);
     write_flag(out, "IS_MASKED", material->alpha_mode == DIO_ALPHA_MASK);
@@ -119,7 +149,8 @@ static void write_instance_carriers(const dio_vertex_source *s) {
     write_copies(s, "(*out).dio_", "instance.");
     dio_text_print(s->out, "}\nexport fn carriedInstance(in: Varyings) -> Instance {\n    var instance: Instance;\n");
     write_copies(s, "instance.", "in.dio_");
-    dio_text_print(s->out, "    return instance;\n}\n");
+    dio_text_print(s->out, "    return instance;\n}\nexport fn carriedFrame(in: Varyings) -> f32 { return %s%s; }\n",
+                   s->frame ? "in.dio_" : "0.0", s->frame ? s->frame->name : "");
 }
 
 static void write_hook_call(dio_text *out, const char *signature, const char *function, const char *arguments) {
@@ -171,7 +202,7 @@ dio_status dio_write_variant(const dio_variant_key *key, dio_instances collectio
     write_hook_call(variant, "hookMaterial(value: Material, point: SurfacePoint, instance: Instance) -> Material",
                     hook ? hook->material_function : NULL, "value, point, instance");
     write_outputs(variant, key->pass.outputs);
-    dio_write_map_bindings(variant, &key->surface.material);
+    dio_write_map_bindings(variant, &key->surface.material, key->surface.is_decal);
     write_instance_module(&source, instance);
     return variant->status ? variant->status : instance->status;
 }

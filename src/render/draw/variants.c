@@ -59,6 +59,7 @@ static void simplify(dio_variant_key *key, dio_queue queue) {
     if (!needs_material(key)) {
         *material = (dio_material_key){.alpha_mode = DIO_ALPHA_OPAQUE, .double_sided = material->double_sided};
         key->surface.color_field = 0;
+        key->surface.has_flipbook = false;
     }
     if (is_shadow) material->double_sided = true;
     if (is_shadow && !key->surface.faces_inwards) key->is_clockwise = false; // both sides cast alike
@@ -84,11 +85,26 @@ static dio_variant_key shader_key_of(dio_variant_key key) {
 
 // ---- Building ----
 
+static dio_status compile_with_hook(const dio_pass_context *context, const char *root,
+                                    const dio_shader_module *generated, size_t count, const dio_hook_source *hook,
+                                    dio_shader *out) {
+    size_t hook_count = hook ? hook->code.module_count : 0;
+    dio_shader_module *modules = dio_allocate(count + hook_count, sizeof *modules);
+    if (!modules) return DIO_OUT_OF_MEMORY;
+    memcpy(modules, generated, count * sizeof *modules);
+    if (hook) memcpy(modules + count, hook->code.modules, hook_count * sizeof *modules);
+    dio_status status = dio_compile_shader(context->programs, context->call.gpu, root, modules, count + hook_count,
+                                           hook ? 1 << DIO_HOOK_GROUP : 0, out);
+    dio_free(modules);
+    return status;
+}
+
 static dio_status compile(const dio_pass_context *context, const char *root, const dio_variant_key *key,
                           dio_instances collection, dio_shader *out) {
-    dio_text variant = {0}, instance = {0}, features = {0};
+    dio_text variant = {0}, instance = {0}, features = {0}, steps = {0};
     dio_status status = dio_write_variant(key, collection, &variant, &instance);
     if (!status) status = dio_write_features(key, &features);
+    if (!status) status = dio_write_surface_steps(&key->surface, &steps);
     const dio_hook_source *hook = dio_hook_source_of(key->surface.hook);
     dio_shader_module modules[] = {
         {"variant", variant.chars},
@@ -96,14 +112,27 @@ static dio_status compile(const dio_pass_context *context, const char *root, con
         {"features", features.chars},
         {"map_source", raster_map_source},
         {"render_table", dio_render_table_module(key->pass.has_table_buffer)},
-        {"hook", hook ? hook->source : ""},
+        {"surface_steps", steps.chars},
     };
-    if (!status)
-        status = dio_compile_shader(context->programs, context->call.gpu, root, modules, DIO_COUNT_OF(modules), out);
+    if (!status) status = compile_with_hook(context, root, modules, DIO_COUNT_OF(modules), hook, out);
     dio_free(variant.chars);
     dio_free(instance.chars);
     dio_free(features.chars);
+    dio_free(steps.chars);
     return status;
+}
+
+static dio_instances collection_of(const dio_retained_surface *surface) {
+    return surface->collection ? surface->given.instances : (dio_instances){0};
+}
+
+dio_status dio_check_variant(const dio_pass_context *context, const dio_retained_surface *surface) {
+    dio_variant_key key = {.surface = surface->key,
+                           .fetch = dio_is_in_buffer(surface) ? DIO_FETCH_BUFFER : DIO_FETCH_STREAMS};
+    dio_shader shader;
+    DIO_TRY(compile(context, "diorama/render/forward", &key, collection_of(surface), &shader));
+    dio_shader_destroy(shader);
+    return DIO_OK;
 }
 
 static dio_status find_shader(const dio_pass_context *context, const char *root, dio_variant_key key,
@@ -112,6 +141,7 @@ static dio_status find_shader(const dio_pass_context *context, const char *root,
     *out = dio_find_program(context->programs, dio_hash(dio_hash(SHADER_SEED, root, strlen(root)), &key, sizeof key));
     if (!*out) return DIO_OUT_OF_MEMORY;
     (*out)->hook = key.surface.hook;
+    (*out)->hook_version = key.surface.hook_version;
     return (*out)->shader.id ? DIO_OK : compile(context, root, &key, collection, &(*out)->shader);
 }
 
@@ -129,6 +159,8 @@ static dio_draw_options state_of(const dio_variant_key *key) {
     options.depth_write = !(is_blended && (is_lit || writes == DIO_WRITE_VELOCITY || writes == DIO_WRITE_ABSORBANCE));
     if (is_blended && is_lit) options.blend = DIO_BLEND_PREMULTIPLIED;
     if (writes == DIO_WRITE_ABSORBANCE) options.blend = DIO_BLEND_ADDITIVE;
+    // The back faces of a decal's cube cover its pixels once, also when the eye is inside it.
+    if (key->surface.is_decal) options.cull = DIO_CULL_FRONT, options.depth_compare = DIO_COMPARE_ALWAYS;
     options.no_fragment = !needs_fragment_stage(key);
     options.fragment_entry = options.no_fragment ? NULL : outputs[writes].entry;
     return options;
@@ -141,8 +173,8 @@ static dio_status build_draw(const dio_pass_context *context, const dio_variant_
     dio_draw_options options = state_of(key);
     dio_draw draw;
     program->hook = key->surface.hook;
-    DIO_TRY(
-        find_shader(context, root, *key, surface->collection ? surface->given.instances : (dio_instances){0}, &shared));
+    program->hook_version = key->surface.hook_version;
+    DIO_TRY(find_shader(context, root, *key, collection_of(surface), &shared));
     DIO_TRY(dio_draw_create(shared->shader, geometry, &options, &draw));
     dio_status status = dio_draw_find(draw, "batch", &program->batch);
     if (status) dio_draw_destroy(draw);

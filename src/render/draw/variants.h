@@ -7,6 +7,9 @@
 dio_status dio_find_variant(const dio_pass_context *context, const dio_surface_pass *pass, const dio_draw_batch *batch,
                             dio_geometry geometry, dio_program **out);
 
+// Compiles one shader for the surface, to learn whether its hook is sound, and keeps nothing.
+dio_status dio_check_variant(const dio_pass_context *context, const dio_retained_surface *surface);
+
 // A compute shader that lights plain materials, such as those of a G-buffer.
 dio_status dio_find_lighting_kernel(const dio_pass_context *context, const char *shader, dio_pass_key pass,
                                     dio_compute *out);

@@ -107,6 +107,12 @@ static void write_instance_reader(const dio_vertex_source *s) {
     dio_text_print(s->out, "    return instance;\n}\n");
 }
 
+static void write_velocity_reader(const dio_vertex_source *s) {
+    dio_text_print(s->out, "export fn readVelocity(input: VertexInput) -> vec3f {\n    return vec3f(");
+    if (s->velocity) write_field(s, s->velocity);
+    dio_text_print(s->out, ");\n}\n");
+}
+
 // ---- The vertex ----
 
 static void write_mesh_value(const dio_vertex_source *s, dio_mesh_attribute attribute) {
@@ -160,4 +166,5 @@ void dio_write_vertex_source(const dio_vertex_source *source) {
     write_vertex_readers(source);
     write_identity_reader(source);
     write_instance_reader(source);
+    write_velocity_reader(source);
 }

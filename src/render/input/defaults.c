@@ -10,15 +10,14 @@
 #define NO_MAPS_8 NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP, NO_MAP
 // clang-format on
 
-DIO_DEFINE_DEFAULTS(dio_material, dio_material, diffuse_transmission_color,
-                    .maps = {NO_MAPS_8, NO_MAPS_8, NO_MAPS_8, NO_MAPS_8}, .alpha_cutoff = 0.5F,
-                    .base_color = {1, 1, 1, 1}, .metallic = 1, .roughness = 1, .normal_scale = 1,
+DIO_DEFINE_DEFAULTS(dio_material, dio_material, reserved_too, .maps = {NO_MAPS_8, NO_MAPS_8, NO_MAPS_8, NO_MAPS_8},
+                    .alpha_cutoff = 0.5F, .base_color = {1, 1, 1, 1}, .metallic = 1, .roughness = 1, .normal_scale = 1,
                     .occlusion_strength = 1, .bump = 1, .emissive_strength = 1, .ior = 1.5F, .specular = 1,
                     .specular_color = WHITE, .attenuation_color = WHITE, .attenuation_distance = 1e9F,
                     .clearcoat_normal_scale = 1, .iridescence_ior = 1.3F, .iridescence_thickness_min = 100,
-                    .iridescence_thickness_max = 400, .diffuse_transmission_color = WHITE);
+                    .iridescence_thickness_max = 400, .diffuse_transmission_color = WHITE, .light_map_strength = 1);
 
-DIO_DEFINE_DEFAULTS(dio_surface, dio_surface, color_attribute, .visible = true, .cast_shadows = true,
+DIO_DEFINE_DEFAULTS(dio_surface, dio_surface, particles, .visible = true, .cast_shadows = true,
                     .receive_shadows = true);
 
 DIO_DEFINE_DEFAULTS(dio_light, dio_light, reserved, .color = WHITE, .intensity = 1, .direction = {0, 0, -1},

@@ -36,11 +36,13 @@ static dio_status take_layer(const dio_pass_context *context, const dio_pass_vie
     return dio_pool_attach_one(context->pool, *out, chooser, out_target);
 }
 
-dio_status dio_peel_layers(const dio_pass_context *context, const dio_pass_view *view, dio_peeled_layers *out) {
+dio_status dio_peel_layers(const dio_pass_context *context, const dio_pass_view *view, dio_texture opaque_depth,
+                           dio_peeled_layers *out) {
     uint64_t most = most_layers(&view->workspace->list);
     out->count = (uint32_t)DIO_MIN(view->given->scene.transparency_layers, most);
     out->may_have_more = most > out->count;
     dio_surface_pass pass = dio_unlit_pass(context, view, DIO_WRITE_NEXT_LAYER);
+    dio_bind(&pass, DIO_RESOURCE("opaqueDepth", opaque_depth));
     for (uint32_t i = 0; i < out->count; i++) {
         dio_target target;
         DIO_TRY(take_layer(context, view, &out->layers[i], &target));
@@ -79,11 +81,12 @@ static dio_status sum_absorbances(const dio_pass_context *context, const dio_pas
     return draw_transparent(context, view, pass, dio_is_not_glass);
 }
 
-dio_status dio_slice_deep_layers(const dio_pass_context *context, const dio_pass_view *view, dio_texture last_layer,
-                                 const dio_hdr_image *image, dio_depth_slices *out) {
+dio_status dio_slice_deep_layers(const dio_pass_context *context, const dio_pass_view *view, dio_texture opaque_depth,
+                                 dio_texture last_layer, const dio_hdr_image *image, dio_depth_slices *out) {
     static const dio_effect_desc dim = {"diorama/render/layers", "dimBehindSlices", DIO_BLEND_PREMULTIPLIED,
                                         DIO_COMPARE_NONE};
     dio_surface_pass pass = dio_unlit_pass(context, view, DIO_WRITE_DEEPEST_LAYER);
+    dio_bind(&pass, DIO_RESOURCE("opaqueDepth", opaque_depth));
     dio_bind(&pass, DIO_RESOURCE("peeledLayer", last_layer));
     DIO_TRY(find_deepest(context, view, &pass, &out->deepest));
     pass.key.writes = DIO_WRITE_ABSORBANCE;

@@ -21,7 +21,8 @@ typedef struct dio_peeled_layers {
 } dio_peeled_layers;
 
 // The depths of the nearest layers of glass and blended surfaces.
-dio_status dio_peel_layers(const dio_pass_context *context, const dio_pass_view *view, dio_peeled_layers *out);
+dio_status dio_peel_layers(const dio_pass_context *context, const dio_pass_view *view, dio_texture opaque_depth,
+                           dio_peeled_layers *out);
 
 typedef struct dio_depth_slices {
     dio_texture deepest, absorbances;
@@ -29,11 +30,11 @@ typedef struct dio_depth_slices {
 
 // Measures the blended surfaces beyond `last_layer`, and dims the image by all that they hide. It leaves a pass open on
 // the image, for them to add their own light.
-dio_status dio_slice_deep_layers(const dio_pass_context *context, const dio_pass_view *view, dio_texture last_layer,
-                                 const dio_hdr_image *image, dio_depth_slices *out);
+dio_status dio_slice_deep_layers(const dio_pass_context *context, const dio_pass_view *view, dio_texture opaque_depth,
+                                 dio_texture last_layer, const dio_hdr_image *image, dio_depth_slices *out);
 
 static inline bool dio_is_glass(const dio_draw_batch *batch) {
-    return batch->surface->key.material.layers & DIO_LAYER_TRANSMISSION;
+    return dio_draws_as_glass(&batch->surface->key);
 }
 
 static inline bool dio_is_not_glass(const dio_draw_batch *batch) {

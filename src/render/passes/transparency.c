@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "render/draw/batches.h"
 #include "render/draw/targets.h"
+#include "render/passes/decals.h"
 #include "render/passes/layers.h"
+#include "render/passes/opaque_depth.h"
 
 typedef struct compositor {
     const dio_pass_context *context;
@@ -12,6 +14,7 @@ typedef struct compositor {
     dio_surface_pass pass;
     dio_range batches;       // of glass and blended surfaces
     uint32_t capture_levels; // 0 if no glass looks at what is behind it
+    dio_texture opaque_depth;
 } compositor;
 
 // How many mips of the capture the roughest glass reads, as in shaders/pbr/transmission.wgsl.
@@ -20,7 +23,8 @@ static uint32_t count_capture_levels(const dio_pass_view *view, dio_range batche
     for (size_t i = 0; view->plan->transmission && i < batches.count; i++) {
         const dio_draw_batch *batch = &view->workspace->list.batches.items[batches.first + i];
         const dio_retained_surface *surface = batch->surface;
-        if (!dio_is_glass(batch)) continue;
+        if (surface->key.reads & DIO_READS_COLOR) roughness = fmaxf(roughness, 0);
+        if (!(surface->key.material.layers & DIO_LAYER_TRANSMISSION)) continue;
         bool may_grow = surface->key.hook.id || surface->key.material.maps & 1U << DIO_MAP_GLOSSINESS;
         roughness = fmaxf(roughness, may_grow ? 1 : fminf(fabsf(surface->material->source.roughness), 1));
     }
@@ -57,7 +61,7 @@ static dio_status draw_deep_layers(compositor *c, dio_texture last_layer) {
     if (!dio_has_batch(list, c->batches, dio_is_not_glass)) return DIO_OK;
 
     dio_depth_slices slices;
-    DIO_TRY(dio_slice_deep_layers(c->context, c->view, last_layer, c->image, &slices));
+    DIO_TRY(dio_slice_deep_layers(c->context, c->view, c->opaque_depth, last_layer, c->image, &slices));
     dio_bind(&c->pass, DIO_RESOURCE("deepestLayer", slices.deepest));
     dio_bind(&c->pass, DIO_RESOURCE("absorbances", slices.absorbances));
     c->pass.uniform.layer_test = DIO_LAYER_TEST_SLICED;
@@ -67,7 +71,7 @@ static dio_status draw_deep_layers(compositor *c, dio_texture last_layer) {
 // From the back: all that lies beyond the peeled layers, and then each of those.
 static dio_status draw_in_pixel_order(compositor *c) {
     dio_peeled_layers peeled;
-    DIO_TRY(dio_peel_layers(c->context, c->view, &peeled));
+    DIO_TRY(dio_peel_layers(c->context, c->view, c->opaque_depth, &peeled));
     c->pass.key.is_peeled = true;
     dio_bind(&c->pass, DIO_RESOURCE("deepestLayer", c->context->fallbacks->texture));
     dio_bind(&c->pass, DIO_RESOURCE("absorbances", c->context->fallbacks->array));
@@ -82,11 +86,15 @@ static dio_status draw_in_pixel_order(compositor *c) {
 
 dio_status dio_transparency_pass(const dio_pass_context *context, const dio_pass_view *view,
                                  const dio_lighting *lighting, const dio_hdr_image *image) {
-    if (!dio_has_queues(view, DIO_QUEUE_GROUND, DIO_QUEUE_BLENDED)) return DIO_OK;
+    dio_range all = dio_queue_range(&view->workspace->list, DIO_QUEUE_DECAL, DIO_QUEUE_BLENDED);
+    if (!all.count) return DIO_OK;
     dio_range batches = dio_queue_range(&view->workspace->list, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED);
     compositor c = {
-        context, view, image, dio_lit_pass(context, view, lighting), batches, count_capture_levels(view, batches)};
+        context, view, image, dio_lit_pass(context, view, lighting), batches, count_capture_levels(view, batches), {0}};
     DIO_TRY(dio_frame_label(context->call.frame, "transparency"));
+    DIO_TRY(dio_find_opaque_depth(context, view, image, all, &c.opaque_depth));
+    dio_bind(&c.pass, DIO_RESOURCE("opaqueDepth", c.opaque_depth));
+    DIO_TRY(dio_decal_pass(context, view, &c.pass, image));
     if (dio_has_queues(view, DIO_QUEUE_GROUND, DIO_QUEUE_GROUND)) {
         DIO_TRY(dio_resume_pass(context, image->target));
         DIO_TRY(dio_draw_queues(context, view, &c.pass, DIO_QUEUE_GROUND, DIO_QUEUE_GROUND));

@@ -1,4 +1,4 @@
-// What lets the picture behind it show: the ground, glass and blended surfaces.
+// What lets the picture behind it show: decals, the ground, glass and blended surfaces.
 #pragma once
 
 #include "render/draw/image.h"

@@ -55,12 +55,21 @@ static dio_status no_such_attribute(uint32_t surface, const char *field, const c
                     "\"%s\" must be a WGSL name, and that of a %s attribute of the collection", name, format);
 }
 
+static const char *frame_attribute_of(const dio_retained_surface *surface) {
+    return surface->given.particles ? surface->particles.frame_attribute : NULL;
+}
+
 static dio_status find_attributes(dio_retained_surface *surface, const dio_instances_view *view, dio_surface_key *key) {
     const char *id = surface->given.id_attribute, *color = surface->given.color_attribute;
     key->id_field = find_field(view, id, DIO_INSTANCE_UINT32);
     key->color_field = find_field(view, color, DIO_INSTANCE_FLOAT32X4);
     if (id && !key->id_field) return no_such_attribute(surface->index, "id_attribute", id, "uint32");
     if (color && !key->color_field) return no_such_attribute(surface->index, "color_attribute", color, "float32x4");
+    const char *frame = frame_attribute_of(surface);
+    key->frame_field = (uint16_t)find_field(view, frame, DIO_INSTANCE_FLOAT32);
+    if (frame && !key->frame_field) {
+        return no_such_attribute(surface->index, "particles.frame_attribute", frame, "float32");
+    }
     if (id) surface->id_offset = view->fields[key->id_field - 1].offset;
     if (color) surface->color_offset = view->fields[key->color_field - 1].offset;
     return DIO_OK;
@@ -72,7 +81,7 @@ static dio_status find_attributes(dio_retained_surface *surface, const dio_insta
 // while, since the change builds a pipeline, and one that has a buffer keeps it.
 static bool is_better_as_rows(const dio_retained_surface *surface, const dio_instances_view *view, bool is_known) {
     const dio_surface *given = &surface->given;
-    if (given->hook.id || given->color_attribute || given->cull_instances) return false;
+    if (given->hook.id || given->color_attribute || given->cull_instances || frame_attribute_of(surface)) return false;
     if (!is_known) return view->capacity <= SMALL_CAPACITY;
     return !surface->collection && view->count <= MOST_GROWN_ROWS;
 }

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "render/scene/rows.h"
 
-// A hook may move vertices anywhere, and instances that are sorted one by one are drawn one by one.
+// Instances that are sorted one by one are drawn one by one.
 bool dio_can_cull_instances(const dio_retained_surface *surface, const dio_scene *scene) {
-    if (!surface->given.cull_instances || dio_hook_moves_vertices(surface)) return false;
+    if (!surface->given.cull_instances || !dio_follows_its_matrices(surface)) return false;
     return surface->queue != DIO_QUEUE_BLENDED || scene->transparency == DIO_TRANSPARENCY_SURFACE;
 }
 

@@ -141,7 +141,7 @@ static dio_status track(dio_retained_scene *scene, const dio_render_call *call, 
     DIO_TRY(track_pose(scene, call, surface, of_pose == surface ? surface->pose_texels : 0));
     motion->previous_pose = of_pose->motion->previous_pose;
     surface->has_moved = motion->previous_worlds.count || motion->previous_pose ||
-                         dio_length3(motion->origin_shift) > 0 || dio_hook_moves_vertices(surface);
+                         dio_length3(motion->origin_shift) > 0 || dio_moves_on_gpu(surface);
     return DIO_OK;
 }
 

@@ -40,7 +40,7 @@ static size_t rank_one_mesh(dio_retained_surface *const *first, size_t most, boo
     uint64_t rows = 0;
     for (; count < most && first[count]->mesh == first[0]->mesh; count++) rows += first[count]->sort_key.row_count;
     for (size_t i = 0; i < count; i++) {
-        first[i]->group_rank = first[0]->index;
+        first[i]->group_rank = first[first[i]->key.is_decal ? i : 0]->index; // a later decal covers an earlier one
         first[i]->is_merged = may_merge && first[i]->queue <= DIO_QUEUE_OPAQUE && dio_can_share_a_draw(first[i]) &&
                               dio_is_worth_merging(first[i], rows);
     }

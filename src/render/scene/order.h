@@ -10,7 +10,7 @@ static inline bool dio_looks_alike(const dio_retained_surface *a, const dio_reta
 
 // Whether a draw of it needs nothing but its rows.
 static inline bool dio_can_share_a_draw(const dio_retained_surface *surface) {
-    return !surface->collection && !dio_is_posed(surface) && !surface->key.hook.id;
+    return !surface->collection && !dio_is_posed(surface) && !surface->key.hook.id && !surface->given.particles;
 }
 
 // With `may_merge` it also marks the surfaces whose meshes are worth merging (scene/merged.h).

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/tasks.h"
+#include "render/scene/particles.h"
 #include "render/scene/poses.h"
 #include "render/scene/summary.h"
 
@@ -37,6 +38,7 @@ static dio_status write_rows(dio_instance_rows *rows, dio_retained_surface *surf
 static dio_status finish_placing(dio_retained_surface *surface) {
     surface->boxes.is_measured = false;
     DIO_TRY(dio_summarise_placements(surface));
+    if (surface->given.particles) dio_bound_particles(surface);
     surface->placed_version = surface->worlds_version;
     return DIO_OK;
 }

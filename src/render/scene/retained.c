@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/options.h"
 #include "render/input/descriptors.h"
+#include "render/scene/decals.h"
 #include "render/scene/motion.h"
 #include "render/scene/order.h"
+#include "render/scene/particles.h"
 #include "render/scene/placements.h"
 #include "render/scene/poses.h"
 
@@ -38,9 +40,16 @@ static dio_status retain_mesh(retention *r, dio_retained_surface *surface) {
 static dio_status retain_material(retention *r, dio_retained_surface *surface) {
     const dio_material *given = surface->given.material;
     uint64_t name = given ? name_of(DIO_HAS_FIELD(given, id) ? given->id : 0, surface->name) : 0;
+    dio_material of_decal;
+    if (surface->given.is_decal) {
+        DIO_TRY(dio_material_of_decal(surface, &of_decal));
+        given = &of_decal;
+        name = ~name; // other surfaces may have the same material as it was given
+    }
     surface->material = dio_table_get_or_add(&r->scene->materials, name, sizeof *surface->material);
     if (!surface->material) return DIO_OUT_OF_MEMORY;
     r->materials_seen += surface->material->seen != r->call->serial;
+    if (surface->given.is_decal) surface->material->seen_at = NULL; // every decal's copy has the same address
     return dio_material_retain(surface->material, r->store, r->call, given, surface->index);
 }
 
@@ -51,29 +60,37 @@ static bool fits_gbuffer(const dio_retained_surface *surface) {
     if (key->hook.id && dio_hook_source_of(key->hook)->material_function) return false;
     if (material->unlit) return true;
     dio_rgb tint = material->specular_color;
-    uint32_t specular_maps = 1U << DIO_MAP_SPECULAR | 1U << DIO_MAP_SPECULAR_COLOR;
-    return !key->material.layers && !(key->material.maps & specular_maps) && material->ior == 1.5F &&
+    uint32_t other_maps = 1U << DIO_MAP_SPECULAR | 1U << DIO_MAP_SPECULAR_COLOR | 1U << DIO_MAP_LIGHT;
+    return !key->material.layers && !(key->material.maps & other_maps) && material->ior == 1.5F &&
            material->specular == 1 && tint.r == 1 && tint.g == 1 && tint.b == 1;
 }
 
 static dio_queue queue_of(const dio_retained_surface *surface) {
     const dio_material_key *material = &surface->key.material;
+    if (surface->key.is_decal) return DIO_QUEUE_DECAL;
     if (surface->key.is_ground) return DIO_QUEUE_GROUND;
     if (material->alpha_mode == DIO_ALPHA_BLEND) return DIO_QUEUE_BLENDED;
-    if (material->layers & DIO_LAYER_TRANSMISSION) return DIO_QUEUE_GLASS;
+    if (dio_draws_as_glass(&surface->key)) return DIO_QUEUE_GLASS;
     return fits_gbuffer(surface) ? DIO_QUEUE_GBUFFER : DIO_QUEUE_OPAQUE;
 }
 
-// A hook that moves vertices may also give them coordinates.
+// A hook that moves vertices may also give them coordinates, and a decal makes its own.
 static void warn_of_missing_coordinates(const dio_retained_surface *surface) {
-    uint32_t maps = surface->mesh->pool && !dio_hook_moves_vertices(surface) ? surface->key.material.maps : 0;
-    for (; maps; maps &= maps - 1) {
+    if (!surface->mesh->pool || dio_hook_moves_vertices(surface) || surface->key.is_decal) return;
+    for (uint32_t maps = surface->key.material.maps; maps; maps &= maps - 1) {
         uint32_t slot = dio_lowest_bit(maps), set = surface->material->source.maps[slot].uv_set;
         if (dio_layout_has(surface->key.layout, DIO_ATTRIBUTE_UV0 + set)) continue;
         dio_warn(DIO_RENDER_VALUE, DIO_PATH("surfaces[%u].mesh", surface->index),
                  "has no uv%u, so its material's maps[%u] is read at (0, 0) everywhere", set, slot);
         return;
     }
+}
+
+static void key_hook(dio_hook hook, dio_surface_key *key) {
+    const dio_hook_code *code = &dio_hook_source_of(hook)->code;
+    key->hook = hook;
+    key->hook_version = code->version;
+    key->reads |= code->reads;
 }
 
 // `key` has the fields that depend on a collection.
@@ -84,9 +101,13 @@ static void update_keys(retention *r, dio_retained_surface *surface, dio_surface
     key.is_skinned = surface->joint_count > 0;
     key.is_morphed = surface->morph_count > 0;
     key.has_sound_normals = mesh->has_sound_normals;
+    key.material.double_sided |= surface->given.unseen; // no camera looks through it, so it lets no light through
     key.faces_inwards = mesh->faces_inwards && !key.material.double_sided;
     key.is_ground = surface->given.shadows_only;
-    key.hook = surface->given.hook;
+    key.is_decal = surface->given.is_decal;
+    if (key.is_decal) key.reads = DIO_READS_DEPTH;
+    if (surface->given.hook.id) key_hook(surface->given.hook, &key);
+    if (surface->given.particles) dio_key_particles(&surface->particles, &key);
     if (key.is_ground) key.material.alpha_mode = DIO_ALPHA_BLEND, key.material.blending = DIO_BLENDING_OVER;
     bool has_same_key = surface->sort_key.mesh && memcmp(&key, &surface->key, sizeof key) == 0;
     dio_sort_key sort_key;
@@ -97,6 +118,7 @@ static void update_keys(retention *r, dio_retained_surface *surface, dio_surface
     sort_key.row_count = key.schema || !mesh->pool ? 0 : surface->count;
     sort_key.material_texel = surface->material->row.first;
     sort_key.culls_instances = surface->given.cull_instances;
+    if (key.billboard != surface->key.billboard) surface->placed_version = 0; // its bounds differ
     surface->key = key;
     if (!has_same_key) warn_of_missing_coordinates(surface);
     dio_queue queue = queue_of(surface);
@@ -137,6 +159,8 @@ static dio_status retain_surface(retention *r, const dio_scene *scene, uint32_t 
     surface->given = given;
     surface->index = index;
     surface->seen = r->call->serial;
+    if (given.particles) DIO_TRY(dio_read_particles(surface, r->store, r->call->device));
+    if (given.is_decal) DIO_TRY(dio_shape_decal(surface, r->store));
     DIO_TRY(retain_mesh(r, surface));
     DIO_TRY(retain_material(r, surface));
     dio_surface_key key = {0};

@@ -19,6 +19,7 @@ typedef struct search {
 // A hook may have been destroyed, and a collection with its own buffer costs far more than reading its surface.
 static bool is_as_before(const dio_retained_surface *surface, const dio_surface *given) {
     if (!surface->material_built || given->struct_size != sizeof *given) return false;
+    if (given->particles || given->is_decal) return false;
     if (surface->collection || given->hook.id || !(given->transforms || given->instances.id)) return false;
     dio_surface before = surface->given;
     before.transforms = given->transforms;

@@ -5,14 +5,17 @@
 #include "render/core/hook.h"
 #include "render/store/materials.h"
 
+#include <diorama/bounds.h>
+#include <diorama/particles.h>
 #include <diorama/renderer.h>
 
 // Surfaces are drawn queue by queue, in this order.
 typedef enum dio_queue {
     DIO_QUEUE_GBUFFER, // opaque, and all of its material fits in a G-buffer
     DIO_QUEUE_OPAQUE,
+    DIO_QUEUE_DECAL,
     DIO_QUEUE_GROUND, // it shows only shadows
-    DIO_QUEUE_GLASS,
+    DIO_QUEUE_GLASS,  // and all else that is not blended, but reads what is behind it
     DIO_QUEUE_BLENDED,
     DIO_QUEUES,
 } dio_queue;
@@ -24,10 +27,14 @@ typedef struct dio_surface_key {
     dio_material_key material;
     dio_vertex_layout layout;
     uint32_t id_field, color_field; // one more than the positions of those attributes in the schema; 0 for none
+    uint32_t hook_version;
+    uint16_t frame_field; // as `id_field`
+    uint8_t billboard;    // a dio_facing
+    uint8_t reads;        // dio_reads flags
+    bool is_soft, has_flipbook, is_decal;
     bool is_skinned, is_morphed, is_ground;
     bool has_sound_normals;
     bool faces_inwards; // and is single-sided, so that a camera outside it sees through its near side
-    bool reserved[3];
 } dio_surface_key;
 
 // What decides a surface's place in the scene's order. When it changes, the scene is sorted again.
@@ -96,6 +103,7 @@ typedef struct dio_retained_surface {
     struct dio_retained_surface *pose_owner; // itself, or the surface that uploaded the same pose in this render
     uint64_t geometry_hash;                  // of what an owned geometry was made from
     struct dio_surface_motion *motion;       // NULL until a render wants velocity
+    dio_particles particles;                 // a checked copy, if it has `given.particles`
 } dio_retained_surface;
 
 static inline bool dio_surface_is_drawn(const dio_retained_surface *surface) {
@@ -110,9 +118,44 @@ static inline bool dio_is_posed(const dio_retained_surface *surface) {
     return surface->joint_count || surface->morph_count;
 }
 
-// Then its bounds say nothing of where it is drawn.
 static inline bool dio_hook_moves_vertices(const dio_retained_surface *surface) {
     return surface->given.hook.id && dio_hook_source_of(surface->given.hook)->vertex_function;
+}
+
+// Its instances are in the application's buffer. The CPU takes it for one instance at the origin (scene/particles.h).
+static inline bool dio_is_in_buffer(const dio_retained_surface *surface) {
+    return surface->given.particles && surface->particles.buffer.id;
+}
+
+static inline uint32_t dio_drawn_count(const dio_retained_surface *surface) {
+    return dio_is_in_buffer(surface) ? surface->particles.count : surface->count;
+}
+
+// Its vertices may differ at every render, with no sign of that on the CPU.
+static inline bool dio_moves_on_gpu(const dio_retained_surface *surface) {
+    return dio_hook_moves_vertices(surface) || dio_is_in_buffer(surface);
+}
+
+// Its bounds say nothing of where it is drawn.
+static inline bool dio_is_unbounded(const dio_retained_surface *surface) {
+    return dio_hook_moves_vertices(surface) ||
+           (dio_is_in_buffer(surface) && dio_bounds_is_empty(surface->particles.bounds));
+}
+
+// Each triangle is just where the mesh, its pose and its instance's matrix put it.
+static inline bool dio_follows_its_matrices(const dio_retained_surface *surface) {
+    return !dio_moves_on_gpu(surface) && !surface->key.billboard;
+}
+
+static inline bool dio_casts_shadows(const dio_retained_surface *surface) {
+    return dio_surface_is_drawn(surface) && surface->given.cast_shadows && surface->queue != DIO_QUEUE_GROUND &&
+           surface->queue != DIO_QUEUE_DECAL && surface->key.material.blending != DIO_BLENDING_ADD;
+}
+
+// It shows the picture behind it, or hides all of that. Either way it cannot be blended in any order but the right one.
+static inline bool dio_draws_as_glass(const dio_surface_key *key) {
+    return key->material.layers & DIO_LAYER_TRANSMISSION || key->reads & DIO_READS_COLOR ||
+           (key->reads && key->material.alpha_mode != DIO_ALPHA_BLEND);
 }
 
 static inline const dio_mat4 *dio_world_of(const dio_retained_surface *surface, size_t instance) {

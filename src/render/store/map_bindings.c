@@ -36,7 +36,8 @@ static void write_base_color_readers(dio_text *out, const dio_material_key *key)
                    has_map ? "textureLoad(maps0, vec2i(texel), layer, 0)" : "vec4f(1.0)");
 }
 
-void dio_write_map_bindings(dio_text *out, const dio_material_key *key) {
+void dio_write_map_bindings(dio_text *out, const dio_material_key *key, bool has_own_gradients) {
+    uint32_t graded = has_own_gradients ? key->maps : key->padded_maps;
     uint32_t slots_of[DIO_MAX_MAP_BINDINGS] = {0};
     for (size_t slot = 0; slot < DIO_USED_MAP_SLOTS; slot++) slots_of[key->binding_of[slot]] |= key->maps & 1U << slot;
     for (int i = 0; i < DIO_MAX_MAP_BINDINGS && slots_of[i]; i++) {
@@ -44,8 +45,8 @@ void dio_write_map_bindings(dio_text *out, const dio_material_key *key) {
         dio_text_print(out, "@group(2) @binding(%d) var mapSampler%d: sampler;\n", 2 * i + 1, i);
     }
     dio_text_print(out, "export const PADDED_MAPS = %uu;\n", key->padded_maps);
-    write_sampling_function(out, &biased, slots_of, ~key->padded_maps);
-    write_sampling_function(out, &by_gradients, slots_of, key->padded_maps);
+    write_sampling_function(out, &biased, slots_of, ~graded);
+    write_sampling_function(out, &by_gradients, slots_of, graded);
     write_base_color_readers(out, key);
 }
 
@@ -56,9 +57,10 @@ dio_status dio_set_map_bindings(dio_draw draw, const dio_retained_material *mate
     }
     static const struct {
         const char *array, *sampler;
-    } names[DIO_MAX_MAP_BINDINGS] = {NAMES(0),  NAMES(1),  NAMES(2),  NAMES(3),  NAMES(4),  NAMES(5),  NAMES(6),
-                                     NAMES(7),  NAMES(8),  NAMES(9),  NAMES(10), NAMES(11), NAMES(12), NAMES(13),
-                                     NAMES(14), NAMES(15), NAMES(16), NAMES(17), NAMES(18), NAMES(19), NAMES(20)};
+    } names[DIO_MAX_MAP_BINDINGS] = {NAMES(0),  NAMES(1),  NAMES(2),  NAMES(3),  NAMES(4),  NAMES(5),
+                                     NAMES(6),  NAMES(7),  NAMES(8),  NAMES(9),  NAMES(10), NAMES(11),
+                                     NAMES(12), NAMES(13), NAMES(14), NAMES(15), NAMES(16), NAMES(17),
+                                     NAMES(18), NAMES(19), NAMES(20), NAMES(21)};
     for (size_t i = 0; i < DIO_MAX_MAP_BINDINGS && material->bindings[i].array; i++) {
         if (!dio_draw_uses(draw, names[i].array)) continue;
         const dio_map_binding *binding = &material->bindings[i];

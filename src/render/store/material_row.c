@@ -39,6 +39,7 @@ static const struct {
     FIELD(anisotropy_rotation),
     FIELD(diffuse_transmission),
     FIELD(diffuse_transmission_color),
+    FIELD(light_map_strength),
     // NOLINTEND(bugprone-sizeof-expression)
 };
 
@@ -126,7 +127,8 @@ dio_material_key dio_material_key_of(const dio_material *material) {
 
 bool dio_slot_is_srgb(dio_map_slot slot) {
     return slot == DIO_MAP_BASE_COLOR || slot == DIO_MAP_EMISSIVE || slot == DIO_MAP_SPECULAR_COLOR ||
-           slot == DIO_MAP_SHEEN_COLOR || slot == DIO_MAP_DIFFUSE_TRANSMISSION_COLOR || slot == DIO_MAP_GLOSSINESS;
+           slot == DIO_MAP_SHEEN_COLOR || slot == DIO_MAP_DIFFUSE_TRANSMISSION_COLOR || slot == DIO_MAP_GLOSSINESS ||
+           slot == DIO_MAP_LIGHT;
 }
 
 // Where alpha is coverage, a clear texel must lend no colour to its neighbours or to the mips, and filtering
@@ -176,7 +178,8 @@ void dio_pack_factors(const dio_material *m, dio_texel row[DIO_MATERIAL_TEXELS])
     row[7] = color_texel(m->sheen_color, 1, saturate(m->sheen_roughness));
     row[8] = texel(saturate(m->iridescence), clamp(m->iridescence_ior, 1, 1e3F),
                    clamp(m->iridescence_thickness_min, 0, 1e6F), clamp(m->iridescence_thickness_max, 0, 1e6F));
-    row[9] = texel(saturate(m->anisotropy), cosf(m->anisotropy_rotation), sinf(m->anisotropy_rotation), 0);
+    row[9] = texel(saturate(m->anisotropy), cosf(m->anisotropy_rotation), sinf(m->anisotropy_rotation),
+                   clamp(m->light_map_strength, 0, huge));
     row[10] = color_texel(m->diffuse_transmission_color, 1, saturate(m->diffuse_transmission));
 }
 

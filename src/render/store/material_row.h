@@ -6,7 +6,7 @@
 
 #include <diorama/material.h>
 
-#define DIO_USED_MAP_SLOTS (DIO_MAP_GLOSSINESS + 1U)
+#define DIO_USED_MAP_SLOTS (DIO_MAP_LIGHT + 1U)
 
 // `slots` has a bit for each slot.
 #define DIO_FOR_EACH_SLOT(slot, slots)                                                                      \

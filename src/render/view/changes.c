@@ -17,16 +17,16 @@ typedef struct look {
 static uint64_t hash_shape(const look *l, const dio_retained_surface *surface) {
     uint64_t hash =
         HASH_WORDS(0, surface->name, surface->mesh->source.id, surface->mesh->version, surface->count,
-                   surface->moved_at, surface->sort_key.variant_hash, dio_hook_moves_vertices(surface) ? l->serial : 0);
+                   surface->moved_at, surface->sort_key.variant_hash, dio_moves_on_gpu(surface) ? l->serial : 0);
     hash = dio_hash(hash, &surface->given.origin, sizeof surface->given.origin);
     if (!surface->pose_texels) return hash;
     return dio_hash(hash, &l->scene->table.texels.items[surface->pose_texel], surface->pose_texels * sizeof(dio_texel));
 }
 
-// Nothing says when a hook's results change, or when the caller has drawn into a texture.
+// Nothing says when a hook's results or a flip-book's frames change, or when the caller has drawn into a texture.
 static uint64_t material_version(const look *l, const dio_retained_surface *surface) {
     const dio_retained_material *material = surface->material;
-    bool is_live = surface->given.hook.id != 0;
+    bool is_live = surface->given.hook.id || surface->key.has_flipbook;
     DIO_FOR_EACH_SLOT(slot, material->key.maps) is_live |= !material->layers[slot]->source.image.id;
     return is_live ? l->serial : HASH_WORDS(0, material->built, material->row.first);
 }
@@ -49,13 +49,14 @@ static uint64_t hash_camera(const look *l, const dio_retained_surface *surface, 
 }
 
 static dio_surface_note note_of(const look *l, const dio_retained_surface *surface) {
-    if (!dio_surface_is_drawn(surface) || surface->queue == DIO_QUEUE_GROUND) return (dio_surface_note){0};
+    bool is_in_probes = dio_surface_is_drawn(surface) && surface->queue <= DIO_QUEUE_OPAQUE;
+    if (!is_in_probes && !dio_casts_shadows(surface)) return (dio_surface_note){0};
     uint64_t shape = hash_shape(l, surface);
     dio_surface_note note = {0, HASH_WORDS(shape, material_version(l, surface), surface->given.cast_shadows),
                              surface->given.origin, surface->summary.bounds};
     bool is_solid = surface->key.material.alpha_mode == DIO_ALPHA_OPAQUE && surface->queue != DIO_QUEUE_GLASS;
     if (surface->given.cast_shadows) note.shadow = hash_camera(l, surface, is_solid ? shape : note.look);
-    if (dio_hook_moves_vertices(surface)) note.bounds = dio_bounds_empty();
+    if (dio_is_unbounded(surface)) note.bounds = dio_bounds_empty();
     return note;
 }
 

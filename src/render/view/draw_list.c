@@ -20,11 +20,6 @@ typedef struct builder {
     uint32_t run_end; // in the merged indices: all from that run's start up to here can be drawn with it
 } builder;
 
-static bool casts_shadows(const dio_retained_surface *surface) {
-    return dio_surface_is_drawn(surface) && surface->given.cast_shadows && surface->queue != DIO_QUEUE_GROUND &&
-           surface->key.material.blending != DIO_BLENDING_ADD;
-}
-
 static dio_bounds bounds_of(const dio_retained_surface *surface, const dio_viewpoint *view) {
     return dio_bounds_from_eye(view, surface->given.origin, surface->summary.bounds);
 }
@@ -33,7 +28,7 @@ dio_bounds dio_bounds_of_casters(const dio_retained_scene *scene, const dio_view
     dio_bounds bounds = dio_bounds_empty();
     for (size_t i = 0; i < scene->listed.count; i++) {
         const dio_retained_surface *surface = scene->listed.items[i];
-        if (casts_shadows(surface)) bounds = dio_bounds_union(bounds, bounds_of(surface, view));
+        if (dio_casts_shadows(surface)) bounds = dio_bounds_union(bounds, bounds_of(surface, view));
     }
     return bounds;
 }
@@ -46,7 +41,7 @@ static float depth_of(const dio_retained_surface *surface, const dio_viewpoint *
 // Whether everything that the two do not keep in their rows is the same, but for the mesh.
 static bool have_same_values(const dio_retained_surface *a, const dio_retained_surface *b) {
     return dio_looks_alike(a, b) && a->mesh->pool == b->mesh->pool &&
-           a->given.receive_shadows == b->given.receive_shadows &&
+           a->given.receive_shadows == b->given.receive_shadows && a->given.no_decals == b->given.no_decals &&
            memcmp(&a->given.origin, &b->given.origin, sizeof a->given.origin) == 0;
 }
 
@@ -141,10 +136,12 @@ static bool is_seen_through(const dio_list_request *request, const dio_retained_
 
 static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *surface, uint32_t level) {
     uint32_t mirrored = surface->summary.mirrored_count;
+    bool is_in_buffer = dio_is_in_buffer(surface);
+    dio_fetch fetch = surface->boxes.is_listed ? DIO_FETCH_VISIBLE_INSTANCES : DIO_FETCH_STREAMS;
     return (dio_draw_batch){
         .surface = surface,
-        .fetch = surface->boxes.is_listed ? DIO_FETCH_VISIBLE_INSTANCES : DIO_FETCH_STREAMS,
-        .instances = {surface->first_row, surface->count},
+        .fetch = is_in_buffer ? DIO_FETCH_BUFFER : fetch,
+        .instances = {is_in_buffer ? 0 : surface->first_row, dio_drawn_count(surface)},
         .indices = surface->mesh->levels[level].indices,
         .group = surface->boxes.group,
         .depth = depth_of(surface, b->request->viewpoint, surface->summary.mean_position),
@@ -179,16 +176,22 @@ static dio_status add_visible(builder *b, const dio_retained_surface *surface, d
     dio_draw_batch batch = whole_batch(b, surface, level);
     if (surface->merged_indices.count && b->list->merged->is_usable && level == 0) return add_merged(b, batch);
     DIO_TRY(end_run(b));
+    if (dio_is_in_buffer(surface)) return add_batch(b, batch);
     if (surface->queue == DIO_QUEUE_BLENDED && request->sorting) return add_each_instance(b, batch);
     bool culls_on_cpu = request->cpu_culling && dio_can_cull_instances(surface, request->cpu_culling->scene);
     return culls_on_cpu ? add_culled_on_cpu(b, batch, &rule) : add_batch(b, batch);
 }
 
+static bool is_wanted(const dio_list_request *request, const dio_retained_surface *surface) {
+    if (request->casters_only) return dio_casts_shadows(surface);
+    return dio_surface_is_drawn(surface) && (!surface->given.unseen || request->has_unseen);
+}
+
 static dio_status add_surface(builder *b, const dio_retained_surface *surface) {
     const dio_viewpoint *view = b->request->viewpoint;
-    if (!(b->request->casters_only ? casts_shadows(surface) : dio_surface_is_drawn(surface))) return DIO_OK;
+    if (!is_wanted(b->request, surface)) return DIO_OK;
     dio_bounds bounds = bounds_of(surface, view);
-    if (!dio_hook_moves_vertices(surface) && !dio_frustum_intersects(&view->frustum, bounds)) {
+    if (!dio_is_unbounded(surface) && !dio_frustum_intersects(&view->frustum, bounds)) {
         if (can_extend_run(b, surface)) b->run_end += surface->merged_indices.count;
         b->list->culled_surfaces++;
         return DIO_OK;

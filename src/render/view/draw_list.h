@@ -11,6 +11,7 @@ typedef enum dio_fetch {
     DIO_FETCH_TABLE_INSTANCES,   // the CPU copies the instances in view, or sorted ones, to the render's table
     DIO_FETCH_VISIBLE_TRIANGLES, // compute lists the triangles of all instances
     DIO_FETCH_MERGED,            // a run of small meshes, through the scene's merged indices
+    DIO_FETCH_BUFFER,            // the application's buffer of dio_particle
     DIO_FETCHES,
 } dio_fetch;
 
@@ -63,6 +64,7 @@ typedef struct dio_draw_list {
 typedef struct dio_list_request {
     const dio_viewpoint *viewpoint;
     bool casters_only;      // which needs a `camera`
+    bool has_unseen;        // also the surfaces that no camera sees
     bool camera_is_outside; // all of the casters (view/see_through.h)
     bool is_rehearsal;      // each surface is listed in every way that a later render might draw it
     // NULL, unless blended instances are sorted one by one. Those of a large surface are then copied to this table.

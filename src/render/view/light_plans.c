@@ -4,9 +4,9 @@
 #include "render/view/see_through.h"
 
 // Then the list's bounds do not say where the surfaces are.
-static bool has_vertex_hooks(const dio_draw_list *list) {
+static bool has_unbounded(const dio_draw_list *list) {
     for (size_t i = 0; i < list->batches.count; i++) {
-        if (dio_hook_moves_vertices(list->batches.items[i].surface)) return true;
+        if (dio_is_unbounded(list->batches.items[i].surface)) return true;
     }
     return false;
 }
@@ -36,7 +36,7 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
                               .changes = keeps_maps ? &work->changes : NULL,
                               .is_one_of_many_frames = plan->temporal_antialiasing,
                               .lights_all_round =
-                                  has_probes || context->call.is_rehearsal || has_vertex_hooks(&work->list)};
+                                  has_probes || context->call.is_rehearsal || has_unbounded(&work->list)};
     return dio_plan_shadows(&work->shadows, &scene, &work->lights, &view->scene->table, &context->call);
 }
 

@@ -22,7 +22,8 @@ static dio_vec3 normal_in_world(const dio_mat4 *world, dio_vec3 normal) {
 static bool is_wall(const dio_retained_surface *surface) {
     const dio_material_key *material = &surface->key.material;
     return surface->mesh->is_flat && !material->double_sided && surface->count <= MOST_WALLS &&
-           !dio_is_posed(surface) && !(material->layers & DIO_LAYER_TRANSMISSION) && dio_emission_of(surface) == 0;
+           !dio_is_posed(surface) && !surface->given.particles && !(material->layers & DIO_LAYER_TRANSMISSION) &&
+           dio_emission_of(surface) == 0;
 }
 
 bool dio_may_open(const dio_retained_surface *surface) {

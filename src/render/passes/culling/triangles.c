@@ -47,7 +47,7 @@ static bool fits_storage(const dio_gpu_info *device, const dio_retained_surface 
 static bool can_take(const triangle_job *job, const dio_draw_batch *batch) {
     const dio_retained_surface *surface = batch->surface;
     const dio_gpu_info *device = job->context->call.device;
-    if (batch->fetch != DIO_FETCH_STREAMS || !dio_is_triangles(surface) || dio_hook_moves_vertices(surface))
+    if (batch->fetch != DIO_FETCH_STREAMS || !dio_is_triangles(surface) || !dio_follows_its_matrices(surface))
         return false;
     uint64_t most_blocks = DIO_MIN(dio_largest_storage(device) / CORNER_BYTES_PER_BLOCK, MOST_BLOCKS);
     uint64_t room = (most_blocks - job->culling->block_count) * DIO_CULL_BLOCK_SIZE;

@@ -58,7 +58,8 @@ static dio_status draw_face(const capture *c, dio_target gbuffer, uint32_t face)
     dio_draw_list *list = &view->workspace->casters;
     dio_viewpoint viewpoint;
     DIO_TRY(aim_face(c, face, &viewpoint));
-    dio_list_request request = {.viewpoint = &viewpoint, .camera = &view->centred, .height = view->height};
+    dio_list_request request = {
+        .viewpoint = &viewpoint, .has_unseen = true, .camera = &view->centred, .height = view->height};
     DIO_TRY(dio_draw_list_build(list, view->scene, &request));
     if (view->scene->culled.groups.count) {
         DIO_TRY(dio_cull_casters(c->context, view, &viewpoint, &list->visible_instances));

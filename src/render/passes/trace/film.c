@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/draw/batches.h"
 #include "render/draw/targets.h"
+#include "render/passes/opaque_depth.h"
 
 enum { BLUR_PASSES = 5 };
 
@@ -67,7 +68,7 @@ static dio_status resolve(const dio_tracing *tracing, const dio_film *film, dio_
 }
 
 static bool is_not_traced(const dio_draw_batch *batch) {
-    return !dio_is_traced(batch->surface);
+    return !dio_is_traced(batch->surface) && !batch->surface->key.is_decal;
 }
 
 // Full floats cannot always be blended or filtered, so they are used only where nothing will try.
@@ -90,6 +91,11 @@ dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, di
     DIO_TRY(resolve(tracing, film, sums, out->format));
     tracing->stats->trace.node_count += 2; // this draw, and the tone map's
     dio_surface_pass pass = dio_lit_pass(context, view, &(dio_lighting){0});
+    dio_texture depth;
+    DIO_TRY(
+        dio_find_opaque_depth(context, view, out, dio_queue_range(list, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED), &depth));
+    dio_bind(&pass, DIO_RESOURCE("opaqueDepth", depth));
+    if (depth.id != context->fallbacks->texture.id) DIO_TRY(dio_resume_pass(context, out->target));
     return dio_draw_batches(context, &pass, list, all, is_not_traced);
 }
 

@@ -14,12 +14,17 @@ static void release_ray_scene(void *state) {
 
 const dio_state_kind dio_ray_scene_kind = {sizeof(dio_ray_scene), release_ray_scene, false};
 
-void dio_warn_of_hooks(dio_ray_scene *rays) {
-    for (size_t i = 0; i < rays->world.surfaces.count && !rays->has_warned_of_hooks; i++) {
-        const dio_retained_surface *surface = rays->world.surfaces.items[i];
-        if (!surface->given.hook.id) continue;
-        dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%u].hook", surface->index), "does not run in the path tracer");
-        rays->has_warned_of_hooks = true;
+void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces) {
+    for (size_t i = 0; i < surfaces->count; i++) {
+        const dio_retained_surface *surface = surfaces->items[i];
+        if (surface->given.hook.id && dio_is_traced(surface) && !rays->has_warned_of_hooks) {
+            dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%zu].hook", i), "does not run in the path tracer");
+            rays->has_warned_of_hooks = true;
+        }
+        if (surface->key.is_decal && dio_surface_is_drawn(surface) && !rays->has_warned_of_decals) {
+            dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%zu].is_decal", i), "the path tracer leaves out decals");
+            rays->has_warned_of_decals = true;
+        }
     }
 }
 

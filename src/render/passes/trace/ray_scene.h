@@ -9,7 +9,7 @@ typedef struct dio_ray_scene {
     dio_sky sky;           // the path tracer's
     dio_buffer no_records; // bound in place of each buffer of an empty scene
     uint64_t updated;      // the serial of the last render that brought it up to date
-    bool has_warned_of_hooks;
+    bool has_warned_of_hooks, has_warned_of_decals;
 } dio_ray_scene;
 
 // It lies in the scene's states.
@@ -22,5 +22,5 @@ dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out)
 dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky *sky,
                               dio_compute kernel);
 
-// Says once that the path tracer runs no hooks, if the scene has any.
-void dio_warn_of_hooks(dio_ray_scene *rays);
+// Says once that the path tracer runs no hooks and draws no decals, if the scene has any.
+void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces);

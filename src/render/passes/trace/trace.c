@@ -109,7 +109,7 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     traced->pace.is_timing = false;
     DIO_TRY(dio_frame_label(context->call.frame, "trace"));
     DIO_TRY(dio_update_ray_scene(&tracing, &rays));
-    dio_warn_of_hooks(rays);
+    dio_warn_of_untraced(rays, &view->scene->listed);
     const dio_environment *environment = &view->given->environment;
     DIO_TRY(dio_sky_update(&tracing, environment->background, environment->specular, &rays->sky));
 

@@ -45,8 +45,8 @@ typedef struct dio_world {
 } dio_world;
 
 static inline bool dio_is_traced(const dio_retained_surface *surface) {
-    return dio_surface_is_drawn(surface) && dio_is_triangles(surface) &&
-           surface->key.material.blending == DIO_BLENDING_OVER;
+    return dio_surface_is_drawn(surface) && dio_is_triangles(surface) && !surface->given.particles &&
+           !surface->key.is_decal && surface->key.material.blending == DIO_BLENDING_OVER;
 }
 
 // Once for each render. Floats are most precise near `eye`, which is the first view's. Posed instances that are further
