@@ -26,6 +26,16 @@ fn sunlitShading(shading: Shading) -> Shading {
     return lit;
 }
 
+// Light from behind meets the back of a thin wall. But a face that is turned away, and is shaded as if it were not, is
+// at the edge of a solid's own shadow, and its back is inside that solid.
+fn litSide(at: LitPoint, shadingNormal: vec3f, toLight: vec3f) -> LitPoint {
+    var side = at;
+    if dot(at.faceNormal, toLight) < 0.0 && dot(shadingNormal, toLight) < 0.0 {
+        side.faceNormal = -at.faceNormal;
+    }
+    return side;
+}
+
 fn punctualLight(shading: Shading, at: LitPoint) -> vec3f {
     var sum = vec3f(0.0);
     let list = lightsNear(at.pixel, at.position);
@@ -41,7 +51,7 @@ fn punctualLight(shading: Shading, at: LitPoint) -> vec3f {
         }
         var light = incidence.illuminance * reflectLight(lit, incidence.toLight);
         if HAS_SHADOWS && at.receivesShadows && any(light > vec3f(0.0)) {
-            light *= shadowAt(texel, at, incidence.toLight);
+            light *= shadowAt(texel, litSide(at, shading.material.normal, incidence.toLight), incidence.toLight);
         }
         sum += light;
     }

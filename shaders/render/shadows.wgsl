@@ -29,7 +29,7 @@ fn cubeFace(direction: vec3f) -> u32 {
 }
 
 // The fraction that arrives, of the light at that texel of the render's table. Of cascades, the finest that covers the
-// point is used.
+// point is used. The face normal is that of the side which the light meets.
 export fn shadowAt(light: u32, at: LitPoint, toLight: vec3f) -> f32 {
     let words = renderWords(light + 3u); // whether it is directional, the first texel of its maps, and their count
     let isCube = words.z == CUBE_FACES;
@@ -41,7 +41,7 @@ export fn shadowAt(light: u32, at: LitPoint, toLight: vec3f) -> f32 {
         return 1.0;
     }
     let map = readShadowMap(words.y + index * SHADOW_TEXELS);
-    let normal = faceForward(at.faceNormal, -toLight, at.faceNormal);
+    let normal = at.faceNormal;
     var arriving = NO_PENUMBRA;
     if HAS_SUN && isSun(light) && view.shadowSoftness > 0.0 {
         arriving = filterSunShadow(map, at.position, normal, view.shadowSoftness, view.sunRadius);
