@@ -3,7 +3,10 @@
 ENV := $(CURDIR)/.deps/env
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE := "$(ENV)/bin/cmake"
-CTEST := "$(ENV)/bin/ctest" --output-on-failure --parallel $(JOBS)
+# Most of a short test's time is lavapipe compiling shaders, which takes a third less without LLVM's optimiser.
+QUICK_SHADERS := $(if $(DIORAMA_TEST_FULL),,GALLIVM_PERF=nopt)
+FULL_CTEST := "$(ENV)/bin/ctest" --output-on-failure --parallel $(JOBS)
+CTEST := $(QUICK_SHADERS) $(FULL_CTEST)
 CONFIGURE := $(CMAKE) -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(ENV)" \
 	-DCMAKE_MAKE_PROGRAM="$(ENV)/bin/ninja" -DDIORAMA_WERROR=$(if $(CI),ON,OFF) -DDIORAMA_BUNDLE_FROM="$(ENV)"
 # Where the configuration found the public test data. The shell reads it, once `configure` has run.
@@ -41,7 +44,7 @@ test: all
 	$(CTEST) --test-dir build --label-exclude long
 
 test-full: all
-	DIORAMA_TEST_FULL=1 $(CTEST) --test-dir build
+	DIORAMA_TEST_FULL=1 $(FULL_CTEST) --test-dir build
 
 # Fetches the public files that the full tests and the benchmarks read, or copies them with FROM=FOLDER.
 .PHONY: test-data fidelity
@@ -231,7 +234,7 @@ package: installable
 
 # Needs gcc, clang, git, groff, zsh and fish.
 test-package: installable
-	JOBS=$(JOBS) python3 -B -m unittest discover --start-directory tests/package
+	$(QUICK_SHADERS) JOBS=$(JOBS) python3 -B -m unittest discover --start-directory tests/package
 
 # Lists what has changed for the worse, and then records today's interface. Needs clang.
 baseline: installable

@@ -136,10 +136,13 @@ class PkgConfig(ConsumerTest):
             run(compiler, *flags, "-std=c++17", "-xc++", *sources)
 
 
+long = unittest.skipUnless(os.environ.get("DIORAMA_TEST_FULL"), "it is long: set DIORAMA_TEST_FULL=1")
+
+
 class FromSource(ConsumerTest):
     """With no build type there is no optimisation, which keeps these short."""
 
-    @unittest.skipUnless(os.environ.get("DIORAMA_TEST_FULL"), "it is long: set DIORAMA_TEST_FULL=1")
+    @long
     def test_fetch_content(self):
         for compiler in COMPILERS:
             with self.subTest(compiler):
@@ -149,6 +152,7 @@ class FromSource(ConsumerTest):
                 run(CMAKE, "--install", folder, "--prefix", self.folder / "theirs")
                 self.assertFalse((self.folder / "theirs").exists(), "a subproject installs nothing")
 
+    @long
     def test_plain_cmake_installs_against_the_dependencies_where_they_are(self):
         options = {"DIORAMA_BUILD_TESTS": "OFF", "DIORAMA_BUILD_PROGRAMS": "OFF", "CMAKE_BUILD_TYPE": "None"}
         options["DIORAMA_FORMATS"] = "ply"  # which also shows that the others can be left out
@@ -169,6 +173,7 @@ class FromSource(ConsumerTest):
         **{f"CMAKE_FIND_ROOT_PATH_MODE_{kind}": "ONLY" for kind in ("LIBRARY", "INCLUDE", "PACKAGE")},
     }
 
+    @long
     def test_fetch_content_of_the_scene_alone(self):
         for compiler in COMPILERS:
             with self.subTest(compiler):
