@@ -34,6 +34,7 @@
 #include <diorama/scene.h>
 #include <diorama/shader.h>
 #include <diorama/simplify.h>
+#include <diorama/sky.h>
 #include <diorama/studio.h>
 #include <diorama/surface.h>
 #include <diorama/target.h>

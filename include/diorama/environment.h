@@ -34,7 +34,10 @@ typedef struct dio_environment {
     dio_vec3 sun_direction;  // towards it, before `rotation` and `up` are applied
     dio_rgb sun_illuminance; // in lux, on a surface that faces it. `intensity` multiplies it; `texture_scale` does not.
     float sun_radius;        // 0, no sun; otherwise half of its width in radians, up to 1
-    uint32_t reserved;
+    // false. True: no texture holds the sun, and the three cubes above are not read. It is then a directional light for
+    // every method, with or without shadows, and a backdrop shows it as a disc.
+    bool textures_lack_sun;
+    bool reserved[3];
 } dio_environment;
 DIO_DEFAULTS(dio_environment, dio_environment);
 
@@ -77,8 +80,8 @@ DIO_API void dio_environment_generator_destroy(dio_environment_generator generat
 // These fill *out, which starts from dio_environment_defaults(), with new textures for dio_environment_destroy. Neither
 // waits for the GPU. Negative values and NaN count as black.
 
-// Filters the first mip of a 2D texture on the GPU, in a frame of its own that it submits. Leaves the optional
-// `background` and `preview` null, and looks for no sun.
+// Filters the first mip of a 2D panorama or of a cube on the GPU, in a frame of its own that it submits. Leaves the
+// optional `background` and `preview` null, and looks for no sun.
 DIO_API dio_status dio_environment_from_texture(dio_environment_generator generator, dio_texture panorama,
                                                 const dio_environment_options *options, dio_environment *out);
 

@@ -1,12 +1,12 @@
-// The environment generator's three steps, each of which draws one face of one mip: `project` turns the panorama into
-// a cube, `reduce` makes that cube's mips, and `gather` convolves it with a lobe.
+// The environment generator's steps, each of which draws one face of one mip: `project` turns a panorama into a cube, or
+// `resample` the caller's cube into one of the right size; `reduce` makes its mips; `gather` convolves it with a lobe.
 import { equirectangularUv } from "../pbr/environment.wgsl";
 import { decode } from "../pbr/output.wgsl";
 
 struct Step {
     face: u32,
     size: f32,  // of the mip being drawn
-    count: u32, // project: taps along each side of a texel. gather: taps
+    count: u32, // project and resample: taps along each side of a texel. gather: taps
     gain: f32,
     encoding: u32, // of the panorama
 }
@@ -21,6 +21,8 @@ struct Kernel {
 @group(0) @binding(2) var linear: sampler;
 @group(0) @binding(3) var cube: texture_cube<f32>;
 @group(0) @binding(4) var panorama: texture_2d<f32>;
+@group(0) @binding(5) var givenCube: texture_cube<f32>;
+@group(0) @binding(6) var nearest: sampler;
 
 const LARGEST_HALF = 65504.0;
 
@@ -73,6 +75,25 @@ fn project(@location(0) uv: vec2f) -> @location(0) vec4f {
             let point = pointOnFace(uv + offset / job.size);
             sum += vec4f(panoramaAt(point), 1.0) * solidAngleAt(point);
         }
+    }
+    return stored(sum);
+}
+
+// Each of the caller's texels counts by how much of it lies under this one, so a small light keeps its strength
+// whatever the two sizes are.
+@fragment
+fn resample(@location(0) uv: vec2f) -> @location(0) vec4f {
+    let size = f32(textureDimensions(givenCube).x);
+    let low = (uv - 0.5 / job.size) * size;
+    let high = (uv + 0.5 / job.size) * size;
+    let side = job.count + 1u;
+    var sum = vec4f(0.0);
+    for (var tap = 0u; tap < side * side; tap++) {
+        let corner = floor(low) + vec2f(vec2u(tap % side, tap / side));
+        let overlap = max(min(corner + 1.0, high) - max(corner, low), vec2f(0.0));
+        let point = pointOnFace((clamp(corner, vec2f(0.0), vec2f(size - 1.0)) + 0.5) / size);
+        let light = decode(validLight(textureSampleLevel(givenCube, nearest, point, 0.0).rgb), job.encoding);
+        sum += vec4f(light, 1.0) * overlap.x * overlap.y * solidAngleAt(point);
     }
     return stored(sum);
 }

@@ -1,5 +1,6 @@
 // Puts the sky, or a flat colour, behind the image (src/render/passes/backdrop.h).
 import { environmentRadiance, equirectangularRadiance } from "diorama/pbr/environment";
+import { PI } from "diorama/pbr/microfacet";
 import { applyFog } from "diorama/pbr/output";
 import { fromPerceptual, toPerceptual } from "./perceptual";
 import { environmentOf, upright } from "./sky";
@@ -11,7 +12,9 @@ const BACKDROP_PANORAMA = 1u;
 struct Backdrop {
     rays: mat3x4f, // times (x, y, 1) in clip space, a direction
     color: vec4f, // if it is flat
+    toSun: vec3f,
     kind: u32,
+    sunlight: vec3f, // in lux, if the textures lack the sun
     brightest: f32, // that the image holds
 }
 
@@ -29,6 +32,14 @@ fn skyAlong(direction: vec3f) -> vec3f {
     return environmentRadiance(environment, upright(view.sky, direction), 0.0, specularCube, panoramaSampler);
 }
 
+// A disc that is smaller than a pixel is widened and dimmed, so that it keeps its light and does not flicker.
+fn sunAlong(direction: vec3f) -> vec3f {
+    let pixel = select(view.pixelSize, 1e-6, view.isOrthographic != 0u);
+    let radius = max(view.sunRadius, pixel);
+    let coverage = saturate((radius - distance(direction, backdrop.toSun)) / pixel + 0.5);
+    return backdrop.sunlight * (coverage / (PI * (radius * radius + pixel * pixel / 12.0)));
+}
+
 // The sky is fogged as a surface on the far plane would be, so the two meet without a seam.
 fn backdropAt(uv: vec2f) -> vec4f {
     if backdrop.kind == BACKDROP_FLAT {
@@ -36,7 +47,7 @@ fn backdropAt(uv: vec2f) -> vec4f {
     }
     let direction = normalize((backdrop.rays * vec3f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 1.0)).xyz);
     let distance = view.farDistance / max(dot(direction, view.forward), 1e-3);
-    let sky = applyFog(skyAlong(direction), view.fogColor, view.fogDensity, distance);
+    let sky = applyFog(skyAlong(direction) + sunAlong(direction), view.fogColor, view.fogDensity, distance);
     return vec4f(min(sky * view.lightScale, vec3f(backdrop.brightest)), 1.0);
 }
 

@@ -22,7 +22,7 @@ fn sunlitShading(shading: Shading) -> Shading {
     let coat = shading.material.clearcoatRoughness * shading.material.clearcoatRoughness;
     lit.alpha = sqrt(shading.alpha * shading.alpha + spread);
     lit.material.clearcoatRoughness = sqrt(sqrt(coat * coat + spread));
-    lit.albedos.transmission = vec3f(0.0); // glass shows the sun as part of the sky
+    lit.albedos.transmission *= f32(view.glassShowsSun == 0u);
     return lit;
 }
 

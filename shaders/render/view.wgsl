@@ -51,6 +51,7 @@ export struct View {
     shadowSoftness: f32,
     shadowDistance: f32,
     sunRadius: f32, // in radians. Above 0, the first light is the environment's sun, and the cubes lack it.
+    glassShowsSun: u32, // as part of the sky; otherwise as it does any other light
 
     // The picture.
     exposure: f32,

@@ -2,7 +2,7 @@
 import { Environment } from "diorama/pbr/environment";
 import { lightAt } from "diorama/pbr/lights";
 import { largest, PI, schlickWeight } from "diorama/pbr/microfacet";
-import { CLEARCOAT_F0 } from "diorama/pbr/shading";
+import { basisAbout, CLEARCOAT_F0 } from "diorama/pbr/shading";
 import { readLight } from "diorama/render/clusters";
 import { MAP_EMISSIVE, readFactors } from "diorama/render/material_row";
 import { environmentOf, tilted, upright } from "diorama/render/sky";
@@ -79,6 +79,7 @@ export fn samplePunctual(position: vec3f, u: vec2f) -> LightSample {
     let fromEye = position - trace.eye;
     var chosen: LightSample;
     var chosenWeight = 1.0;
+    var isSun = false;
     var total = 0.0;
     var pick = u.x;
     for (var i = u32(u.y * f32(stride)); i < trace.lightCount; i += stride) {
@@ -93,8 +94,14 @@ export fn samplePunctual(position: vec3f, u: vec2f) -> LightSample {
             let castsShadows = renderWords(texel + 3u).w != 0u;
             chosen = LightSample(incidence.toLight, select(0.0, reach, castsShadows), incidence.illuminance, 0.0);
             chosenWeight = weight;
+            isSun = i == 0u && trace.sunRadius > 0.0;
         }
         pick = select(reuse(pick, chance, 1.0), reuse(pick, 0.0, chance), pick < chance);
+    }
+    if isSun {
+        let turn = 2.0 * PI * fract(u.y * f32(stride));
+        let offset = vec2f(cos(turn), sin(turn)) * sqrt(pick) * trace.sunRadius;
+        chosen.direction = normalize(basisAbout(chosen.direction) * vec3f(offset, 1.0));
     }
     chosen.light *= total / chosenWeight * f32(stride);
     return chosen;

@@ -34,6 +34,7 @@ export struct Trace {
     endSample: u32,
     unlitScale: f32, // from an unlit surface's colour to its light
     skyClarity: f32, // the share of the sky that the fog lets through to the camera
+    sunRadius: f32, // in radians. Above 0, the first light is a disc that wide.
 }
 
 export @group(0) @binding(12) var<uniform> trace: Trace;

@@ -106,6 +106,46 @@ static void the_panorama_is_oriented_and_rotated(void **state) {
     for (route way = 0; way < ROUTES; way++) check_orientation(way);
 }
 
+// Faces are laid out as in WebGPU's specification, "Cube Texture Coordinates".
+static dio_environment from_cube(radiance_fn radiance, uint32_t size) {
+    static dio_rgba texels[6 * 100 * 100];
+    for (uint32_t i = 0; i < 6 * size * size; i++) {
+        uint32_t row = i / size % size;
+        float s = 2 * ((float)(i % size) + 0.5f) / (float)size - 1, t = 2 * ((float)row + 0.5f) / (float)size - 1;
+        const dio_vec3 faces[] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}};
+        float light = radiance(dio_normalize3(faces[i / (size * size)]));
+        texels[i] = (dio_rgba){light, light, light, 1};
+    }
+    dio_texture_options options = dio_texture_defaults();
+    options.format = DIO_FORMAT_RGBA32_FLOAT;
+    options.kind = DIO_TEXTURE_CUBE;
+    dio_texture cube = {0};
+    assert_ok(dio_texture_create(test_gpu(), size, size, &options, &cube));
+    assert_ok(dio_texture_write(cube, NULL, texels, sizeof *texels * 6 * size * size, 0));
+    dio_environment environment = dio_environment_defaults();
+    assert_ok(dio_environment_from_texture(generator(), cube, NULL, &environment));
+    dio_texture_destroy(cube);
+    return environment;
+}
+
+// In a cube of 99 texels this is the middle one of +Y, whose solid angle is (2 / 99)^2.
+static float one_texel(dio_vec3 d) {
+    return d.y > 0.99999f ? 99 * 99 / 4.0f : 0;
+}
+
+static void a_cube_map_of_any_size_is_filtered(void **state) {
+    dio_environment environment = from_cube(gradient, 48);
+    for (int i = 0; i < 24; i++) {
+        dio_vec3 d = spiral(i, 24);
+        assert_near(look(&environment, d, 0), gradient(d), 0.015);
+        assert_near(look(&environment, d, IRRADIANCE), 2 + (gradient(d) - 2) * 2 / 3, 0.015);
+    }
+    dio_environment_destroy(&environment);
+    environment = from_cube(one_texel, 99);
+    assert_near(look(&environment, (dio_vec3){0.6f, 0.8f, 0}, IRRADIANCE), 0.8 / DIO_PI, 0.015);
+    dio_environment_destroy(&environment);
+}
+
 // The weight of light at this cosine from the axis of a GGX lobe seen head on; not normalised.
 static double lobe_weight(double cosine, double roughness) {
     double half_cosine_squared = (1 + cosine) / 2;
@@ -355,6 +395,7 @@ static void environments_outlive_their_generator(void **state) {
 GPU_TEST_MAIN(GENERATOR_TEST(the_panorama_is_oriented_and_rotated), GENERATOR_TEST(filtering_matches_brute_force),
               GENERATOR_TEST(a_tiny_sun_keeps_its_energy_and_leaves_no_speckles),
               GENERATOR_TEST(image_based_light_is_near_the_true_integral), GENERATOR_TEST(sources_of_every_kind),
+              GENERATOR_TEST(a_cube_map_of_any_size_is_filtered),
               GENERATOR_TEST(a_second_environment_builds_no_pipeline), GENERATOR_TEST(bad_arguments_are_named),
               GENERATOR_TEST(running_out_of_memory_leaves_nothing_behind),
               GENERATOR_TEST(the_studio_shows_white_as_white), GENERATOR_TEST(environments_outlive_their_generator))

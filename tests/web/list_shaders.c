@@ -270,6 +270,8 @@ static void render_random_scenes(int count) {
     dio_environment environment = dio_environment_defaults();
     must(dio_environment_generator_create(gpu, &generator));
     must(dio_environment_from_texture(generator, make_texture(DIO_FORMAT_RGBA16_FLOAT), NULL, &environment));
+    dio_environment of_cube = dio_environment_defaults();
+    must(dio_environment_from_texture(generator, environment.diffuse, NULL, &of_cube));
     dio_hook hook = {0};
     must(dio_hook_create("import { Vertex, SurfacePoint } from \"diorama/render/hook\";\n"
                          "import { Material } from \"diorama/pbr/material\";\n"

@@ -124,7 +124,36 @@ static dio_status fill_mip(const dio_cube_mip *mip, void *context) {
     return status;
 }
 
+dio_status dio_pyramid_of_panorama(const dio_pixels *panorama, uint32_t cube_size, dio_pyramid *pyramid) {
+    dio_pyramid_free(pyramid);
+    job j = {.pyramid.finest = level_for(cube_size)};
+    dio_status status = build_pyramid(&j, panorama, 1, false);
+    *pyramid = j.pyramid;
+    return status;
+}
+
+void dio_pyramid_free(dio_pyramid *pyramid) {
+    for (size_t i = 0; i < DIO_PYRAMID_LEVELS; i++) dio_free(pyramid->levels[i].texels);
+    *pyramid = (dio_pyramid){0};
+}
+
+dio_status dio_fill_cube_mip(const dio_pyramid *pyramid, const dio_cube_mip *mip) {
+    return fill_mip(mip, &(job){.pyramid = *pyramid, .format = DIO_FORMAT_RGBA16_FLOAT});
+}
+
 // ---- The background ----
+
+dio_status dio_write_halves(dio_texture texture, const dio_pixels *pixels, float gain) {
+    size_t count = (size_t)pixels->width * pixels->height * 4;
+    uint16_t *halves = dio_allocate_raw(count, sizeof *halves);
+    if (!halves) return DIO_OUT_OF_MEMORY;
+    const float *values = pixels->data;
+    dio_radiance gains = {gain, gain, gain, 1};
+    for (size_t i = 0; i < count; i += 4) dio_store_halves(dio_load_radiance(values + i) * gains, halves + i);
+    dio_status status = dio_texture_write(texture, NULL, halves, count * sizeof *halves, 0);
+    dio_free(halves);
+    return status;
+}
 
 static dio_status upload_background(dio_gpu gpu, dio_image image, float gain, dio_texture *out) {
     dio_pixels pixels;
@@ -135,15 +164,7 @@ static dio_status upload_background(dio_gpu gpu, dio_image image, float gain, di
     options.format = pixels.type == DIO_PIXEL_FLOAT32 ? DIO_FORMAT_RGBA16_FLOAT : DIO_FORMAT_RGBA8_SRGB;
     DIO_TRY(dio_texture_create(gpu, pixels.width, pixels.height, &options, out));
     if (pixels.type != DIO_PIXEL_FLOAT32) return dio_texture_write(*out, NULL, pixels.data, count, 0);
-
-    uint16_t *halves = dio_allocate_raw(count, sizeof *halves);
-    if (!halves) return DIO_OUT_OF_MEMORY;
-    const float *values = pixels.data;
-    dio_radiance gains = {gain, gain, gain, 1};
-    for (size_t i = 0; i < count; i += 4) dio_store_halves(dio_load_radiance(values + i) * gains, halves + i);
-    dio_status status = dio_texture_write(*out, NULL, halves, count * sizeof *halves, 0);
-    dio_free(halves);
-    return status;
+    return dio_write_halves(*out, &pixels, gain);
 }
 
 static dio_status make_background(dio_gpu gpu, dio_image image, const dio_pixels *pixels, float gain,
@@ -177,8 +198,8 @@ dio_status dio_filter_image(dio_gpu gpu, dio_image panorama, const dio_environme
     // Cubes of 8 bits clip a sun, so a light in its place would not match them.
     dio_status status = build_pyramid(&j, &pixels, gain, finds_sun && j.format != DIO_FORMAT_RGBA8_UNORM);
     describe_sun(&j.sun, out);
-    if (!status) status = dio_make_cubes(gpu, options, fill_mip, &j, out);
-    for (size_t i = 0; i < DIO_PYRAMID_LEVELS; i++) dio_free(j.pyramid.levels[i].texels);
+    if (!status) status = dio_make_cubes(gpu, options, j.format, fill_mip, &j, out);
+    dio_pyramid_free(&j.pyramid);
     dio_free(j.whole.texels);
     return status;
 }

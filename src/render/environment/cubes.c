@@ -29,8 +29,8 @@ static uint32_t mip_count(uint32_t size) {
     return mips;
 }
 
-dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, dio_fill_mip_fn fill, void *context,
-                          dio_environment *out) {
+dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, dio_format format, dio_fill_mip_fn fill,
+                          void *context, dio_environment *out) {
     const struct {
         const char *label;
         dio_texture *cube, *cube_without_sun;
@@ -52,7 +52,7 @@ dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, d
          {0, true}},
     };
     dio_texture_options texture = dio_texture_defaults();
-    texture.format = dio_cube_format(gpu, options);
+    texture.format = format;
     texture.kind = DIO_TEXTURE_CUBE;
     for (size_t i = 0; i < DIO_COUNT_OF(cubes) && cubes[i].size; i++) {
         texture.label = cubes[i].label;

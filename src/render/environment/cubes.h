@@ -25,5 +25,5 @@ dio_format dio_cube_format(dio_gpu gpu, const dio_environment_options *options);
 
 // Creates out's cubes, twice if it has a sun, and has `fill` fill each mip. The options are valid. What was made is in
 // *out even on failure.
-dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, dio_fill_mip_fn fill, void *context,
-                          dio_environment *out);
+dio_status dio_make_cubes(dio_gpu gpu, const dio_environment_options *options, dio_format format, dio_fill_mip_fn fill,
+                          void *context, dio_environment *out);

@@ -36,6 +36,7 @@ static dio_status create_steps(dio_gpu_filter *filter) {
     dio_shader shader = {0};
     DIO_TRY(dio_shader_load(filter->gpu, "diorama/environment/generate", NULL, &shader));
     dio_status status = create_step(shader, "project", &filter->project);
+    if (!status) status = create_step(shader, "resample", &filter->resample);
     if (!status) status = create_step(shader, "reduce", &filter->reduce);
     if (!status) status = create_step(shader, "gather", &filter->gather);
     dio_shader_destroy(shader);
@@ -44,6 +45,7 @@ static dio_status create_steps(dio_gpu_filter *filter) {
 
 void dio_gpu_filter_release(dio_gpu_filter *filter) {
     dio_draw_destroy(filter->project);
+    dio_draw_destroy(filter->resample);
     dio_draw_destroy(filter->reduce);
     dio_draw_destroy(filter->gather);
 }
@@ -64,6 +66,7 @@ static dio_status draw_faces(const job *j, dio_draw step, dio_texture cube, uint
 
 // Enough taps that they lie closer together than the panorama's pixels, so that none of those is missed.
 static uint32_t projection_taps(const dio_texture_info *panorama, uint32_t cube_size) {
+    if (panorama->kind == DIO_TEXTURE_CUBE) return (panorama->width + cube_size - 1) / cube_size;
     double pixels_per_radian = DIO_MAX(panorama->width / 2.0, panorama->height) / DIO_PI;
     return (uint32_t)ceil(2 * pixels_per_radian * 2 / cube_size);
 }
@@ -85,17 +88,29 @@ static dio_status create_source(job *j, const dio_texture_info *panorama) {
     return dio_texture_create(j->filter->gpu, size, size, &options, &j->source);
 }
 
+// With no filter, which 32-bit floats may lack.
+static dio_status read_texels_of(const job *j, dio_draw step, dio_texture cube) {
+    dio_sampler_options options = dio_sampler_defaults();
+    options.mag_filter = options.min_filter = options.mip_filter = DIO_FILTER_NEAREST;
+    dio_sampler nearest = {0};
+    DIO_TRY(dio_sampler_get(j->filter->gpu, &options, &nearest));
+    return dio_draw_set(step, DIO_VALUES(DIO_RESOURCE("givenCube", cube), DIO_RESOURCE("nearest", nearest)));
+}
+
 static dio_status project(job *j, dio_texture panorama) {
     dio_texture_info info = dio_texture_info_defaults();
     DIO_TRY(dio_texture_get_info(panorama, &info));
-    if (info.kind != DIO_TEXTURE_2D) return dio_fail(DIO_ARGUMENT, "panorama", "is not a 2D texture");
+    bool is_cube = info.kind == DIO_TEXTURE_CUBE;
+    if (info.kind != DIO_TEXTURE_2D && !is_cube) return dio_fail(DIO_ARGUMENT, "panorama", "is neither 2D nor a cube");
+    dio_draw step = is_cube ? j->filter->resample : j->filter->project;
+    DIO_TRY(is_cube ? read_texels_of(j, step, panorama)
+                    : dio_draw_set(step, DIO_VALUES(DIO_RESOURCE("panorama", panorama))));
     DIO_TRY(create_source(j, &info));
     bool decodes_itself = info.format == DIO_FORMAT_RGBA8_SRGB || info.format == DIO_FORMAT_BGRA8_SRGB;
-    DIO_TRY(dio_draw_set(j->filter->project, DIO_VALUES(DIO_RESOURCE("panorama", panorama),
-                                                        DIO_UINTS("job.count", projection_taps(&info, j->source_size)),
-                                                        DIO_UINTS("job.encoding", j->options->srgb && !decodes_itself),
-                                                        DIO_FLOATS("job.gain", 1 / j->gain))));
-    return draw_faces(j, j->filter->project, j->source, 0, j->source_size);
+    DIO_TRY(dio_draw_set(step, DIO_VALUES(DIO_UINTS("job.count", projection_taps(&info, j->source_size)),
+                                          DIO_UINTS("job.encoding", j->options->srgb && !decodes_itself),
+                                          DIO_FLOATS("job.gain", 1 / j->gain))));
+    return draw_faces(j, step, j->source, 0, j->source_size);
 }
 
 static dio_status read_from(const job *j, dio_draw step, dio_texture cube, float gain) {
@@ -140,7 +155,7 @@ static dio_status encode(job *j, dio_texture panorama, dio_environment *out) {
     DIO_TRY(project(j, panorama));
     for (uint32_t mip = 1; j->source_size >> mip; mip++) DIO_TRY(reduce(j, mip));
     DIO_TRY(read_from(j, j->filter->gather, j->source, j->gain));
-    return dio_make_cubes(j->filter->gpu, j->options, fill_mip, j, out);
+    return dio_make_cubes(j->filter->gpu, j->options, dio_cube_format(j->filter->gpu, j->options), fill_mip, j, out);
 }
 
 dio_status dio_filter_texture(dio_gpu_filter *filter, dio_texture panorama, const dio_environment_options *options,

@@ -8,7 +8,7 @@
 // Starts zeroed but for `gpu`.
 typedef struct dio_gpu_filter {
     dio_gpu gpu;
-    dio_draw project, reduce, gather; // of shaders/environment/generate.wgsl; made when first needed
+    dio_draw project, resample, reduce, gather; // of shaders/environment/generate.wgsl; made when first needed
     dio_tap taps[DIO_MAX_TAPS];
 } dio_gpu_filter;
 

@@ -107,6 +107,7 @@ static fault fault_in_environment(const dio_environment *environment) {
     EXPECT(point_is_finite(environment->sun_direction), "sun_direction", not_finite);
     EXPECT(dio_length3(environment->sun_direction) > 0, "sun_direction", "has no length");
     EXPECT(are_nonnegative(&environment->sun_illuminance.r, 3), "sun_illuminance", not_nonnegative);
+    if (environment->textures_lack_sun) return (fault){0};
     EXPECT(environment->diffuse_without_sun.id && environment->specular_without_sun.id, "sun_radius",
            "is above 0, which needs diffuse_without_sun and specular_without_sun");
     return (fault){0};

@@ -44,6 +44,13 @@ static dio_quat tilt_of(dio_vec3 up) {
     return length < 1e-3F ? (dio_quat){1, 0, 0, 0} : (dio_quat){axis.x / length, 0, axis.z / length, w / length};
 }
 
+static dio_sun sun_of(const dio_environment *environment, const dio_sky_uniform *sky) {
+    dio_rgb lux = environment->sun_illuminance;
+    return (dio_sun){dio_sky_to_world(sky, dio_normalize3(environment->sun_direction)),
+                     dio_scale3((dio_vec3){lux.r, lux.g, lux.b}, environment->intensity), environment->sun_radius,
+                     environment->textures_lack_sun};
+}
+
 dio_status dio_bind_environment(const dio_pass_context *context, const dio_environment *environment,
                                 dio_bound_environment *out) {
     dio_texture blank = context->fallbacks->cube;
@@ -66,13 +73,14 @@ dio_status dio_bind_environment(const dio_pass_context *context, const dio_envir
     out->specular = out->whole_specular = environment->specular;
     out->sheen = environment->sheen.id ? environment->sheen : environment->specular;
     out->panorama = environment->background;
+    if (environment->textures_lack_sun && environment->sun_radius > 0) out->sun = sun_of(environment, &out->sky);
     return DIO_OK;
 }
 
 dio_status dio_bind_without_sun(const dio_pass_context *context, const dio_environment *environment,
                                 const dio_bound_environment *whole, dio_bound_environment *out) {
     *out = *whole;
-    if (environment->sun_radius == 0) return DIO_OK;
+    if (environment->sun_radius == 0 || environment->textures_lack_sun) return DIO_OK;
     dio_gpu gpu = context->call.gpu;
     float levels = 0;
     dio_texture sheen = environment->sheen.id ? environment->sheen_without_sun : (dio_texture){0};
@@ -82,9 +90,7 @@ dio_status dio_bind_without_sun(const dio_pass_context *context, const dio_envir
     DIO_TRY(count_levels(out->diffuse, DIO_TEXTURE_CUBE, gpu, "diffuse_without_sun", &levels));
     DIO_TRY(count_levels(out->specular, DIO_TEXTURE_CUBE, gpu, "specular_without_sun", &out->sky.specular_levels));
     DIO_TRY(count_levels(sheen, DIO_TEXTURE_CUBE, gpu, "sheen_without_sun", &out->sheen_levels));
-    dio_rgb lux = environment->sun_illuminance;
-    out->sun = (dio_sun){dio_sky_to_world(&out->sky, dio_normalize3(environment->sun_direction)),
-                         dio_scale3((dio_vec3){lux.r, lux.g, lux.b}, environment->intensity), environment->sun_radius};
+    out->sun = sun_of(environment, &out->sky);
     return DIO_OK;
 }
 

@@ -14,15 +14,16 @@ typedef struct dio_sky_uniform {
 
 // A sun that the cubes lack, in the world's axes.
 typedef struct dio_sun {
-    dio_vec3 direction;   // towards it
-    dio_vec3 illuminance; // with the environment's intensity
-    float radius;         // in radians; 0 if the cubes lack nothing
+    dio_vec3 direction;    // towards it
+    dio_vec3 illuminance;  // with the environment's intensity
+    float radius;          // in radians; 0 if the cubes lack nothing
+    bool is_in_no_texture; // so the backdrop and glass must show it themselves
 } dio_sun;
 
 typedef struct dio_bound_environment {
     bool is_present;
     dio_texture brdf, diffuse, specular, sheen; // never null
-    dio_texture whole_specular;                 // with the sun in any case, as `panorama` is
+    dio_texture whole_specular;                 // with the sun if any texture has it, as `panorama` is
     dio_texture panorama;                       // may be null
     dio_sky_uniform sky;
     float sheen_levels;

@@ -33,6 +33,7 @@ static dio_status draw(const dio_pass_context *context, const dio_pass_view *vie
     const dio_fallbacks *fallbacks = context->fallbacks;
     backdrop_kind kind = has_backdrop ? kind_of(view) : BACKDROP_FLAT;
     dio_rgba color = has_backdrop ? dio_flat_backdrop(view) : (dio_rgba){0};
+    dio_sun sun = view->environment->sun.is_in_no_texture ? view->environment->sun : (dio_sun){0};
     dio_vec4 rays[3];
     dio_view_rays(&view->viewpoint, rays);
     dio_effect_desc effect = {"diorama/render/backdrop", entry, DIO_BLEND_NONE, DIO_COMPARE_NONE};
@@ -40,6 +41,7 @@ static dio_status draw(const dio_pass_context *context, const dio_pass_view *vie
         context, view, &effect,
         DIO_VALUES(
             dio_bytes("backdrop.rays", rays, sizeof rays), dio_floats("backdrop.color", &color.r, 4),
+            dio_floats("backdrop.toSun", &sun.direction.x, 3), dio_floats("backdrop.sunlight", &sun.illuminance.x, 3),
             DIO_UINTS("backdrop.kind", kind), DIO_FLOATS("backdrop.brightest", dio_brightest_in(picture->format)),
             DIO_RESOURCE("picture", picture->color), DIO_RESOURCE("specularCube", view->environment->whole_specular),
             DIO_RESOURCE("panorama", kind == BACKDROP_PANORAMA ? view->environment->panorama : fallbacks->texture),

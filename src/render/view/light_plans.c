@@ -57,7 +57,8 @@ static dio_status plan_probes(const dio_pass_context *context, dio_pass_view *vi
     if (view->plan->indirect != DIO_INDIRECT_PROBES) return DIO_OK;
     dio_bounds bounds = dio_bounds_union(work->caster_bounds, work->list.bounds);
     if (dio_bounds_is_empty(bounds)) return DIO_OK;
-    const uint64_t settings[] = {view->environment->specular.id, view->plan->shadows};
+    const uint64_t settings[] = {view->environment->specular.id, dio_texture_version(view->environment->specular),
+                                 view->plan->shadows};
     uint64_t sky = dio_hash(0, &view->environment->sky, sizeof view->environment->sky);
     dio_probe_scene scene = {.camera = &view->centred,
                              .bounds = bounds,

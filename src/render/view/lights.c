@@ -47,7 +47,7 @@ static dio_placed_light place_sun(const dio_sun *sun) {
     return (dio_placed_light){.type = DIO_LIGHT_DIRECTIONAL,
                               .direction = dio_scale3(sun->direction, -1),
                               .intensity = dio_min3(sun->illuminance, (dio_vec3){1e20F, 1e20F, 1e20F}),
-                              .casts_shadows = true};
+                              .casts_shadows = dio_length3(sun->illuminance) > 0};
 }
 
 dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view,

@@ -34,6 +34,7 @@ typedef struct dio_view_uniform {
     uint32_t light_texel, global_lights, probe_texel;
     float shadow_softness, shadow_distance;
     float sun_radius;
+    uint32_t glass_shows_sun;
 
     float exposure, light_scale;
     uint32_t tone_map, encoding;
@@ -41,7 +42,7 @@ typedef struct dio_view_uniform {
 
     // Only the pass that needs one of these sets it.
     uint32_t layer_test;
-    float capture_levels, padding;
+    float capture_levels;
     dio_vec4 light_place, camera_place;
     dio_indirect_grid indirect;
 } dio_view_uniform;

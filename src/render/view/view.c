@@ -108,6 +108,7 @@ static void describe_light(const dio_pass_view *view, dio_view_uniform *out) {
     out->sky = view->environment->sky;
     out->sheen_levels = view->environment->sheen_levels;
     out->sun_radius = view->environment->sun.radius;
+    out->glass_shows_sun = !view->environment->sun.is_in_no_texture;
     out->ambient = work->lights.ambient;
     out->fog_color = scene->fog_color;
     out->fog_density = scene->fog_density;

@@ -7,8 +7,9 @@
 
 // Starts zeroed.
 typedef struct dio_light_changes {
-    uint64_t hash, pose_hash;
-    uint32_t steady_frames; // since anything but a character changed
+    uint64_t hash, slow_hash;
+    dio_vec3 sun_direction;
+    uint32_t steady_frames; // since anything changed but a character, or a sky whose sun moves slowly
     uint32_t history;
 } dio_light_changes;
 

@@ -13,7 +13,7 @@ enum { OPEN_SHARE = 8, FEWEST_SAMPLES = 4, SAMPLES_PER_ROUND = 2, FEWEST_ROUNDS 
 
 // What the views of a renderer use in turn.
 typedef struct workspace {
-    dio_sky sky;
+    dio_sky_table sky;
     dio_buffer samples, denoised[2];
     dio_lit_points still;
     dio_light_cache still_cache;
@@ -76,8 +76,9 @@ static dio_status begin_job(dio_indirect_job *job, workspace *work) {
     dio_tracing tracing = {job->context, view, &unreported};
     dio_ray_scene *rays = NULL;
     DIO_TRY(dio_update_ray_scene(&tracing, &rays));
-    DIO_TRY(dio_sky_update(&tracing, (dio_texture){0},
-                           view->environment->is_present ? view->environment->specular : (dio_texture){0}, &work->sky));
+    DIO_TRY(dio_update_sky_table(&tracing, (dio_texture){0},
+                                 view->environment->is_present ? view->environment->specular : (dio_texture){0},
+                                 &work->sky));
     job->rays = rays;
     job->sky = &work->sky;
     // A sky whose sun has been taken out is smooth, and a frame needs that ray for the sun.

@@ -20,7 +20,7 @@ typedef struct dio_indirect_job {
     const dio_pass_view *view;
     const dio_prepass *prepass;
     const dio_ray_scene *rays;
-    const dio_sky *sky;
+    const dio_sky_table *sky;
     bool samples_sky;
     dio_view_uniform uniform; // with `indirect` filled in
 } dio_indirect_job;

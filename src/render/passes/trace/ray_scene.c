@@ -61,7 +61,7 @@ static dio_status bind_maps(const dio_pass_context *context, const dio_trace_map
     return dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("mapSampler", repeating)));
 }
 
-dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky *sky,
+dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky_table *sky,
                               dio_compute kernel) {
     const dio_world *world = &rays->world;
     const dio_value values[] = {

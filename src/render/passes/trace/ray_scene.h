@@ -6,7 +6,7 @@
 
 typedef struct dio_ray_scene {
     dio_world world;
-    dio_sky sky;           // the path tracer's
+    dio_sky_table sky;     // the path tracer's
     dio_buffer no_records; // bound in place of each buffer of an empty scene
     uint64_t updated;      // the serial of the last render that brought it up to date
     bool has_warned_of_hooks, has_warned_of_decals;
@@ -19,7 +19,7 @@ extern const dio_state_kind dio_ray_scene_kind;
 dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out);
 
 // Sets those of its buffers, maps and samplers that the kernel uses.
-dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky *sky,
+dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky_table *sky,
                               dio_compute kernel);
 
 // Says once that the path tracer runs no hooks and draws no decals, if the scene has any.

@@ -4,7 +4,7 @@
 
 enum { COLUMNS = 512, ROWS = 256, TABLE_FLOATS = COLUMNS * ROWS + ROWS + 1, MOST_TAPS = 16 };
 
-static dio_status fill_table(const dio_tracing *tracing, const dio_sky *sky, uint32_t texels_around) {
+static dio_status fill_table(const dio_tracing *tracing, const dio_sky_table *sky, uint32_t texels_around) {
     static const struct {
         const char *entry;
         uint32_t groups_x, groups_y;
@@ -25,7 +25,8 @@ static dio_status fill_table(const dio_tracing *tracing, const dio_sky *sky, uin
     return DIO_OK;
 }
 
-dio_status dio_sky_update(const dio_tracing *tracing, dio_texture panorama, dio_texture cube, dio_sky *sky) {
+dio_status dio_update_sky_table(const dio_tracing *tracing, dio_texture panorama, dio_texture cube,
+                                dio_sky_table *sky) {
     const dio_pass_context *context = tracing->context;
     dio_texture source = panorama.id ? panorama : cube;
     sky->kind = panorama.id ? DIO_SKY_PANORAMA : cube.id ? DIO_SKY_CUBE : DIO_SKY_NONE;

@@ -6,14 +6,14 @@
 typedef enum dio_sky_kind { DIO_SKY_NONE, DIO_SKY_PANORAMA, DIO_SKY_CUBE } dio_sky_kind;
 
 // Starts zeroed.
-typedef struct dio_sky {
+typedef struct dio_sky_table {
     dio_sky_kind kind;
     dio_texture panorama, cube; // blanks where it has none
     uint64_t source[2];         // a texture and its version
     dio_buffer table;
     dio_frame_work filling;
     uint64_t filled; // the serial of the last render that did
-} dio_sky;
+} dio_sky_table;
 
 // From the panorama if there is one, or else from the cube. Both may be null.
-dio_status dio_sky_update(const dio_tracing *tracing, dio_texture panorama, dio_texture cube, dio_sky *sky);
+dio_status dio_update_sky_table(const dio_tracing *tracing, dio_texture panorama, dio_texture cube, dio_sky_table *sky);

@@ -111,7 +111,7 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     DIO_TRY(dio_update_ray_scene(&tracing, &rays));
     dio_warn_of_untraced(rays, &view->scene->listed);
     const dio_environment *environment = &view->given->environment;
-    DIO_TRY(dio_sky_update(&tracing, environment->background, environment->specular, &rays->sky));
+    DIO_TRY(dio_update_sky_table(&tracing, environment->background, environment->specular, &rays->sky));
 
     double started = dio_now();
     dio_trace_uniform uniform = dio_trace_uniform_of(view, &rays->world, rays->sky.kind);

@@ -60,6 +60,7 @@ dio_trace_uniform dio_trace_uniform_of(const dio_pass_view *view, const dio_worl
         .keeps_guides = options->denoise,
         .indirect_limit = options->indirect_limit,
         .unlit_scale = shows_unlit_as_typed ? 1 / fmaxf(shared->exposure, 1e-20F) : 1,
+        .sun_radius = view->environment->sun.is_in_no_texture ? view->environment->sun.radius : 0,
         .sky_clarity = expf(-shared->fog_density * shared->far_distance),
     };
     describe_camera(&view->centred, world->anchor, &uniform);

@@ -23,7 +23,7 @@ typedef struct dio_trace_uniform {
     uint32_t emitter_count, sky, glass_shows_sky, keeps_guides;
     float indirect_limit;
     uint32_t first_row, first_sample, end_sample;
-    float unlit_scale, sky_clarity, padding[2];
+    float unlit_scale, sky_clarity, sun_radius, padding;
 } dio_trace_uniform;
 
 // For the view's whole size, and no samples.
