@@ -168,6 +168,21 @@ typedef struct dio_scene {
     float lens_radius;
     float focus_distance;    // 1, along the view axis
     dio_texture color_table; // null. It grades the picture after the tone map; color_table.h has its layout.
+
+    // 0, the fog is the same everywhere. Above 0, it thins by a factor of e over this height, and has `fog_density` at
+    // a height of `fog_base`. Up is the environment's `up`, or +Y.
+    float fog_height;
+    float fog_base; // 0
+    // Black: the fog has only `fog_color`. Otherwise it also scatters this share, up to 1, of the light of the sun, the
+    // sky and lamps. Shadows then cut shafts in it.
+    dio_rgb fog_albedo;
+    float fog_anisotropy; // 0.5, from -0.95 to 0.95. Above 0, lit fog is brighter towards a light.
+    float fog_distance;   // 64: the distance from the eye within which rasterisers draw shafts in detail
+
+    // 1; down to 0.25. Below 1, surfaces are drawn at this share of the width and height, and temporal anti-aliasing,
+    // which it turns on, builds the full picture from several renders. It is ignored where that gives way, and with a
+    // `gbuffer` or DIO_BACKDROP_TARGET. Outputs keep their full size.
+    float resolution_scale;
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 

@@ -1,10 +1,11 @@
 // Puts the sky, or a flat colour, behind the image (src/render/passes/backdrop.h).
 import { environmentRadiance, equirectangularRadiance } from "diorama/pbr/environment";
 import { PI } from "diorama/pbr/microfacet";
-import { applyFog } from "diorama/pbr/output";
+import { fogDepth } from "./fog";
+import { fogLightAlong } from "./fog_volume";
 import { fromPerceptual, toPerceptual } from "./perceptual";
 import { environmentOf, upright } from "./sky";
-import { view } from "./view";
+import { sightlineThrough, view } from "./view";
 
 const BACKDROP_FLAT = 0u;
 const BACKDROP_PANORAMA = 1u;
@@ -16,6 +17,7 @@ struct Backdrop {
     kind: u32,
     sunlight: vec3f, // in lux, if the textures lack the sun
     brightest: f32, // that the image holds
+    isFogged: u32,
 }
 
 @group(1) @binding(0) var<uniform> backdrop: Backdrop;
@@ -42,13 +44,18 @@ fn sunAlong(direction: vec3f) -> vec3f {
 
 // The sky is fogged as a surface on the far plane would be, so the two meet without a seam.
 fn backdropAt(uv: vec2f) -> vec4f {
-    if backdrop.kind == BACKDROP_FLAT {
+    if backdrop.isFogged == 0u {
         return backdrop.color;
     }
     let direction = normalize((backdrop.rays * vec3f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 1.0)).xyz);
     let distance = view.farDistance / max(dot(direction, view.forward), 1e-3);
-    let sky = applyFog(skyAlong(direction) + sunAlong(direction), view.fogColor, view.fogDensity, distance);
-    return vec4f(min(sky * view.lightScale, vec3f(backdrop.brightest)), 1.0);
+    var color = backdrop.color;
+    if backdrop.kind != BACKDROP_FLAT {
+        color = vec4f((skyAlong(direction) + sunAlong(direction)) * view.lightScale, 1.0);
+    }
+    let clarity = exp(-fogDepth(view.fog, sightlineThrough(uv).start, direction, distance));
+    let fog = (view.fog.color + fogLightAlong(uv, distance)) * view.lightScale * color.a;
+    return vec4f(min(mix(fog, color.rgb, clarity), vec3f(backdrop.brightest)), color.a);
 }
 
 @fragment fn behind(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {

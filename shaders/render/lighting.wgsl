@@ -2,15 +2,15 @@
 // textures only through "features", so a variant binds no more than it uses.
 import { lightAt } from "diorama/pbr/lights";
 import { defaultMaterial, LAYER_ANISOTROPY, LAYER_CLEARCOAT, LAYER_TRANSMISSION, Material } from "diorama/pbr/material";
-import { applyFog } from "diorama/pbr/output";
 import {
     emittedLight, reflectAmbient, reflectLight, Reflection, Shading, specularOcclusion, transmittedFraction,
 } from "diorama/pbr/shading";
 import { isInRange, lightsNear, lightTexel, readLight } from "./clusters";
+import { fogDepth } from "./fog";
 import { LitPoint } from "./lit_point";
-import { distanceToEye, isSun, luminance, view } from "./view";
+import { clarityAt, distanceToEye, isSun, luminance, view } from "./view";
 import {
-    gatheredAt, lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyThroughGlass,
+    fogLightAt, gatheredAt, lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyThroughGlass,
 } from "features";
 import { GATHERS_LIGHT, HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_SHADOWS, HAS_SUN, LAYERS } from "variant";
 
@@ -135,16 +135,27 @@ export fn groundDarkness(normal: vec3f, at: LitPoint) -> f32 {
     return select(0.0, saturate(1.0 - luminance(lit) / open), open > 0.0);
 }
 
+// Of the fog between the eye and that point.
+fn fogColorAt(position: vec3f) -> vec3f {
+    return view.fog.color + fogLightAt(position);
+}
+
 // Adds what shows through glass. One alpha cannot tint a transparent backdrop, so the colour is made exact over white:
 // alpha lets through what all three channels do, and the rest of each is added as light.
 fn addTransmission(reflected: vec3f, shading: Shading, at: LitPoint) -> vec4f {
     let through = transmittedFraction(shading);
     let behind = lookThrough(shading, at.position);
-    let color = reflected + through * behind.color;
+    // The picture behind has the fog in front of the glass already, and the glass is about to get it too.
+    let inFront = clarityAt(at.position);
+    let fog = fogColorAt(at.position);
+    let unfogged = max(behind.color - fog * (1.0 - inFront) * (1.0 - behind.uncovered), vec3f(0.0)) / max(inFront, 1e-3);
+    let color = reflected + through * unfogged;
     let open = through * behind.uncovered;
     if HAS_ENVIRONMENT && view.glassShowsEnvironment != 0u {
         let beyond = max(view.farDistance - distanceToEye(at.position), 0.0);
-        let sky = applyFog(skyThroughGlass(behind.direction, behind.roughness), view.fogColor, view.fogDensity, beyond);
+        let clarity = exp(-fogDepth(view.fog, at.position, behind.direction, beyond));
+        let sky = mix(fogColorAt(at.position - at.toEye * min(beyond, 1e9)),
+            skyThroughGlass(behind.direction, behind.roughness), clarity);
         return vec4f(color + open * sky, 1.0);
     }
     let page = open * (1.0 - view.background.a);
@@ -167,6 +178,6 @@ export fn lightPoint(material: Material, at: LitPoint) -> vec4f {
 
 // From the light that leaves a point to what the image holds of it: through the fog, scaled, and within half floats.
 export fn imageLight(color: vec4f, position: vec3f) -> vec4f {
-    let fogged = applyFog(color.rgb, view.fogColor * color.a, view.fogDensity, distanceToEye(position));
+    let fogged = mix(fogColorAt(position) * color.a, color.rgb, clarityAt(position));
     return vec4f(clamp(select(color.rgb, fogged, HAS_FOG) * view.lightScale, vec3f(0.0), vec3f(65000.0)), color.a);
 }

@@ -1,7 +1,7 @@
 // The shadows of directional, point and spot lights (src/render/view/shadow_plan.h).
 import { LitPoint } from "./lit_point";
 import { filterSunShadow, NO_PENUMBRA } from "./penumbra";
-import { covers, filterShadow, ShadowMap } from "./shadow_filter";
+import { covers, filterShadow, project, shadowAtlas, ShadowMap, shadowSampler } from "./shadow_filter";
 import { renderFloats, renderWords } from "./tables";
 import { isSun, view } from "./view";
 import { HAS_SUN } from "variant";
@@ -28,15 +28,34 @@ fn cubeFace(direction: vec3f) -> u32 {
     return 2u * axis + u32(direction[axis] < 0.0);
 }
 
-// The fraction that arrives, of the light at that texel of the render's table. Of cascades, the finest that covers the
-// point is used. The face normal is that of the side which the light meets.
-export fn shadowAt(light: u32, at: LitPoint, toLight: vec3f) -> f32 {
-    let words = renderWords(light + 3u); // whether it is directional, the first texel of its maps, and their count
+// Which of a light's maps to read, or their count if none. Of cascades it is the finest that covers the point. The words
+// say whether the light is directional, the first texel of its maps, and their count.
+fn mapFor(words: vec4u, position: vec3f, toLight: vec3f) -> u32 {
     let isCube = words.z == CUBE_FACES;
     var index = select(0u, cubeFace(-toLight), isCube);
-    while index < words.z && !isCube && !covers(readShadowMap(words.y + index * SHADOW_TEXELS), at.position) {
+    while index < words.z && !isCube && !covers(readShadowMap(words.y + index * SHADOW_TEXELS), position) {
         index++;
     }
+    return index;
+}
+
+// As shadowAt, for a point on no surface, in one tap.
+export fn shadowInAir(light: u32, position: vec3f, toLight: vec3f) -> f32 {
+    let words = renderWords(light + 3u);
+    let index = mapFor(words, position, toLight);
+    if index == words.z {
+        return 1.0;
+    }
+    let place = project(readShadowMap(words.y + index * SHADOW_TEXELS), position);
+    let arriving = textureSampleCompareLevel(shadowAtlas, shadowSampler, place.xy, clamp(place.z, 1e-6, 1.0));
+    return mix(1.0, arriving, select(1.0, strengthAt(position), words.x != 0u));
+}
+
+// The fraction that arrives, of the light at that texel of the render's table. The face normal is that of the side which
+// the light meets.
+export fn shadowAt(light: u32, at: LitPoint, toLight: vec3f) -> f32 {
+    let words = renderWords(light + 3u);
+    let index = mapFor(words, at.position, toLight);
     if index == words.z {
         return 1.0;
     }

@@ -30,12 +30,12 @@ struct Temporal {
     hasHistory: u32,
 }
 
-@group(1) @binding(0) var<uniform> temporal: Temporal;
-@group(1) @binding(1) var picture: texture_2d<f32>;
-@group(1) @binding(2) var unlitShares: texture_2d<f32>;
+export @group(1) @binding(0) var<uniform> temporal: Temporal;
+export @group(1) @binding(1) var picture: texture_2d<f32>;
+export @group(1) @binding(2) var unlitShares: texture_2d<f32>;
 @group(1) @binding(3) var velocities: texture_2d<f32>;
-@group(1) @binding(4) var history: texture_2d<f32>; // perceptual
-@group(1) @binding(5) var historyNotes: texture_2d<f32>; // the unlit share, the remoteness, and the number of frames
+export @group(1) @binding(4) var history: texture_2d<f32>; // perceptual
+export @group(1) @binding(5) var historyNotes: texture_2d<f32>; // the unlit share, the remoteness, and the number of frames
 
 // What the 3 x 3 pixels round one have in this frame.
 struct Neighbourhood {
@@ -44,15 +44,17 @@ struct Neighbourhood {
     mean: vec4f, // weighted by nearness to the pixel's centre
     deviation: vec4f,
     unlitRange: vec2f,
+    meanUnlit: f32,
     velocity: vec4f, // of the nearest surface, so that an edge moves with what is in front
 }
 
-fn loadInside(source: texture_2d<f32>, pixel: vec2i) -> vec4f {
+export fn loadInside(source: texture_2d<f32>, pixel: vec2i) -> vec4f {
     return textureLoad(source, clamp(pixel, vec2i(0), vec2i(textureDimensions(source)) - 1), 0);
 }
 
-fn neighbourhoodOf(pixel: vec2i, here: vec4f, unlitHere: f32, gain: f32) -> Neighbourhood {
-    var found = Neighbourhood(here, here, vec4f(0.0), vec4f(0.0), vec2f(unlitHere), loadInside(velocities, pixel));
+// `sampleOffset` is from the point that the mean is wanted for, to that pixel's sample.
+export fn neighbourhoodOf(pixel: vec2i, sampleOffset: vec2f, here: vec4f, unlitHere: f32, gain: f32) -> Neighbourhood {
+    var found = Neighbourhood(here, here, vec4f(0.0), vec4f(0.0), vec2f(unlitHere), 0.0, loadInside(velocities, pixel));
     var sum = vec4f(0.0); // these two are of differences from `here`, which keeps the variance precise
     var squares = vec4f(0.0);
     var weights = 0.0;
@@ -61,16 +63,18 @@ fn neighbourhoodOf(pixel: vec2i, here: vec4f, unlitHere: f32, gain: f32) -> Neig
         let unlit = loadInside(unlitShares, pixel + step).r;
         let color = toPerceptual(withGain(loadInside(picture, pixel + step), unlit, gain), unlit);
         let velocity = loadInside(velocities, pixel + step);
-        let offset = vec2f(step) + temporal.sampleOffset;
+        let offset = vec2f(step) + sampleOffset;
         let weight = exp(-NEIGHBOUR_FALLOFF * dot(offset, offset));
         sum += (color - here) * weight;
         squares += (color - here) * (color - here) * weight;
         weights += weight;
+        found.meanUnlit += unlit * weight;
         found.least = min(found.least, color);
         found.most = max(found.most, color);
         found.unlitRange = vec2f(min(found.unlitRange.x, unlit), max(found.unlitRange.y, unlit));
         found.velocity = select(found.velocity, velocity, velocity.a < found.velocity.a);
     }
+    found.meanUnlit /= weights;
     found.mean = here + sum / weights;
     found.deviation = sqrt(max(squares / weights - sum * sum / (weights * weights), vec4f(0.0)));
     return found;
@@ -85,7 +89,7 @@ fn clampHistory(color: vec4f, near: Neighbourhood, moving: f32) -> vec4f {
 
 // The cubic of Keys, "Cubic Convolution Interpolation for Digital Image Processing", 1981, in five bilinear taps:
 // Jimenez, "Filmic SMAA", SIGGRAPH 2016.
-fn sampleHistory(place: vec2f, size: vec2f) -> vec4f {
+export fn sampleHistory(place: vec2f, size: vec2f) -> vec4f {
     let centre = floor(place - 0.5) + 0.5;
     let t = place - centre;
     let before = SHARPNESS * t * (1.0 - t) * (1.0 - t);
@@ -103,13 +107,19 @@ fn sampleHistory(place: vec2f, size: vec2f) -> vec4f {
     return sum / (middle.x * middle.y + dot(weights, vec4f(1.0)));
 }
 
-// Whether something nearer covered that place. Jitter moves an edge by up to a pixel, so all round it must agree.
-fn wasCovered(place: vec2f, remotenessThen: f32) -> bool {
+// Whether something nearer covered that place. Jitter moves an edge by up to `reach` pixels, so all round it must agree.
+export fn wasCovered(place: vec2f, remotenessThen: f32, reach: i32) -> bool {
     var farthest = -NOTHING;
     for (var i = 0; i < 4; i++) {
-        farthest = max(farthest, loadInside(historyNotes, vec2i(floor(place)) + vec2i(i % 2, i / 2) * 2 - 1).g);
+        farthest = max(farthest, loadInside(historyNotes, vec2i(floor(place)) + (vec2i(i % 2, i / 2) * 2 - 1) * reach).g);
     }
     return farthest < remotenessThen - CLEAR_GAP;
+}
+
+// From 0 to 1: how much the history is blurred by being read at that place.
+export fn motionAt(place: vec2f) -> f32 {
+    let offCentre = abs(place - floor(place) - 0.5);
+    return saturate(max(offCentre.x, offCentre.y) / LEAST_MOTION);
 }
 
 export struct Resolved {
@@ -125,16 +135,15 @@ export fn resolve(at: vec2f) -> Resolved {
     let gain = exp2(gainInStops());
     let light = withGain(textureLoad(picture, pixel, 0), unlitHere, gain);
     let here = toPerceptual(light, unlitHere);
-    let near = neighbourhoodOf(pixel, here, unlitHere, gain);
+    let near = neighbourhoodOf(pixel, temporal.sampleOffset, here, unlitHere, gain);
     let velocity = select(near.velocity.xy, backdropVelocity(at / size), near.velocity.a == NOTHING);
     let place = at - velocity * size;
     let isInside = all(place >= vec2f(0.0)) && all(place <= size);
-    if temporal.hasHistory == 0u || !isInside || wasCovered(place, near.velocity.b) {
+    if temporal.hasHistory == 0u || !isInside || wasCovered(place, near.velocity.b, 1) {
         return Resolved(here, vec4f(unlitHere, near.velocity.a, 1.0, 0.0), light);
     }
     let notes = textureSampleLevel(historyNotes, linearSampler, place / size, 0.0);
-    let offCentre = abs(place - floor(place) - 0.5);
-    let moving = saturate(max(offCentre.x, offCentre.y) / LEAST_MOTION);
+    let moving = motionAt(place);
     // The squared offset is a sixth on average, so weights are about 1.
     let weight = mix(1.0, exp(SAMPLE_FALLOFF * (1.0 / 6.0 - dot(temporal.sampleOffset, temporal.sampleOffset))), moving);
     let frames = min(notes.b, mix(MOST_FRAMES, MOST_FRAMES_MOVING, moving) - 1.0) + weight;

@@ -103,5 +103,7 @@ struct ColorAndDepth {
 }
 
 @fragment fn finishWithDepth(@builtin(position) at: vec4f) -> ColorAndDepth {
-    return ColorAndDepth(finished(pixelOf(at)), textureLoad(depth, pixelOf(at), 0).r);
+    // The depth of an upscaled picture is smaller than its colour.
+    let place = (vec2f(pixelOf(at)) + 0.5) * vec2f(textureDimensions(depth)) / vec2f(textureDimensions(picture));
+    return ColorAndDepth(finished(pixelOf(at)), textureLoad(depth, vec2i(place), 0).r);
 }

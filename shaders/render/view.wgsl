@@ -1,4 +1,5 @@
 // What is the same for a whole pass (src/render/view/uniform.h). Positions are relative to the eye.
+import { Fog, fogDepth } from "./fog";
 import { Sky } from "./sky";
 
 export struct ClusterGrid {
@@ -41,8 +42,7 @@ export struct View {
     sky: Sky,
     ambient: vec3f,
     sheenLevels: f32,
-    fogColor: vec3f,
-    fogDensity: f32,
+    fog: Fog,
     background: vec4f, // as glass shows it, premultiplied
     clusters: ClusterGrid,
     lightTexel: u32, // where the lights start in the render's table
@@ -52,6 +52,7 @@ export struct View {
     shadowDistance: f32,
     sunRadius: f32, // in radians. Above 0, the first light is the environment's sun, and the cubes lack it.
     glassShowsSun: u32, // as part of the sky; otherwise as it does any other light
+    fogDistance: f32,
 
     // The picture.
     exposure: f32,
@@ -88,7 +89,25 @@ export fn distanceToEye(position: vec3f) -> f32 {
 
 // The share of a point's light that the fog lets through.
 export fn clarityAt(position: vec3f) -> f32 {
-    return exp(-view.fogDensity * distanceToEye(position));
+    let distance = distanceToEye(position);
+    if all(view.fog.slope == vec3f(0.0)) {
+        return exp(-view.fog.density * distance);
+    }
+    let direction = -directionToEye(position);
+    let start = select(vec3f(0.0), position - direction * distance, view.isOrthographic != 0u);
+    return exp(-fogDepth(view.fog, start, direction, distance));
+}
+
+export struct Sightline {
+    start: vec3f, // the eye, or for an orthographic camera a point level with it
+    direction: vec3f,
+}
+
+// For a place in the picture, from 0 to 1 and from its top left.
+export fn sightlineThrough(uv: vec2f) -> Sightline {
+    let point = unproject(uv, vec2u(1u), 0.5);
+    let start = select(vec3f(0.0), point - view.forward * dot(point, view.forward), view.isOrthographic != 0u);
+    return Sightline(start, -directionToEye(point));
 }
 
 // The light of an unlit surface of that colour.

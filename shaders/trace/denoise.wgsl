@@ -50,14 +50,17 @@ fn neighbour(place: vec2i, i: i32, width: i32, spacing: i32) -> vec2i {
     }
     var moments = vec3f(0.0);
     var ownVariances = 0.0;
+    let isEmpty = covers[indexOf(vec2i(thread.xy))].x == 0.0; // then its light is that of fog
     for (var i = 0; i < 9; i++) {
         let other = indexOf(neighbour(vec2i(thread.xy), i, 3, 1));
         let hits = covers[other].x;
         let albedo = albedoSum(other);
         let grey = greyOf(lightSums[other].rgb / albedo);
         let sum = greyOf(lightSums[other].rgb);
-        moments += vec3f(1.0, grey, grey * grey) * f32(hits > 0.0);
-        ownVariances += max(colorSums[other].w - sum * sum / max(hits, 1.0), 0.0) / pow(greyOf(albedo), 2.0);
+        let isAlike = f32((hits == 0.0) == isEmpty);
+        let count = select(hits, denoise.samples, hits == 0.0);
+        moments += vec3f(1.0, grey, grey * grey) * isAlike;
+        ownVariances += isAlike * max(colorSums[other].w - sum * sum / count, 0.0) / pow(greyOf(albedo), 2.0);
     }
     let means = vec3f(ownVariances, moments.yz) / max(moments.x, 1.0);
     let between = max(means.z - means.y * means.y, 0.0);
@@ -91,7 +94,7 @@ fn distanceSlope(place: vec2i, distance: f32) -> vec2f {
         let otherShape = shapeAt(indexOf(at));
         let depthGap = abs(otherShape.w - shape.w) / (2.0 * dot(slope, abs(vec2f(at - place))) + 2e-3 * shape.w + 1e-20);
         let lightGap = greyOf(abs(other.rgb - own.rgb)) / (DEVIATIONS * sqrt(0.5 * (own.w + other.w)) + 1e-10);
-        let turn = 64.0 * (1.0 - dot(otherShape.xyz, shape.xyz));
+        let turn = 32.0 * dot(otherShape.xyz - shape.xyz, otherShape.xyz - shape.xyz);
         let weight = select(0.25, 0.5, i % 2 == 1) * f32(i != 4) * exp(-depthGap - lightGap * lightGap - turn);
         sum += other * vec4f(vec3f(weight), weight * weight);
         total += weight;

@@ -70,8 +70,8 @@ export fn sampleSky(u: vec2f) -> LightSample {
 
 // ---- Punctual lights ----
 
-const LIGHT_TEXELS = 4u;
-const MOST_CANDIDATES = 32u;
+export const LIGHT_TEXELS = 4u;
+export const MOST_CANDIDATES = 32u;
 
 // One light, in proportion to what it would give if nothing were in the way. Of many, only every nth is weighed.
 export fn samplePunctual(position: vec3f, u: vec2f) -> LightSample {

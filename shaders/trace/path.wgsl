@@ -3,6 +3,7 @@ import { LAYER_DISPERSION, LAYER_TRANSMISSION, Material } from "diorama/pbr/mate
 import { largest } from "diorama/pbr/microfacet";
 import { emittedLight, hasLayer } from "diorama/pbr/shading";
 import { dispersedIor } from "diorama/pbr/transmission";
+import { fogDepth } from "diorama/render/fog";
 import { applyMaps } from "diorama/render/maps";
 import { readFactors } from "diorama/render/material_row";
 import { Bsdf, evaluateBsdf, prepareBsdf, sampleBsdf, Scattering, Wall } from "./bsdf";
@@ -81,6 +82,11 @@ fn showBackdrop(path: ptr<function, Path>) {
     (*path).light += vec4f(through * trace.background.rgb + (page - clear) * trace.white, -clear);
 }
 
+// The share of the sky that the fog lets through to the camera.
+fn skyClarity(direction: vec3f) -> f32 {
+    return exp(-fogDepth(trace.fog, vec3f(0.0), direction, trace.farDistance));
+}
+
 export fn escape(path: ptr<function, Path>) {
     let direction = (*path).ray.direction;
     if (*path).bounces == 0u {
@@ -92,7 +98,7 @@ export fn escape(path: ptr<function, Path>) {
     } else {
         // Through glass the camera sees the backdrop: the sky behind its fog, with no ambient light.
         let sky = skyAlong(direction) * misWeight((*path).density, skyDensity(direction));
-        gather(path, select(trace.ambient + sky, mix(trace.fogColor, sky, trace.skyClarity), (*path).isThroughGlass));
+        gather(path, select(trace.ambient + sky, mix(trace.fog.color, sky, skyClarity(direction)), (*path).isThroughGlass));
     }
     (*path).throughput = vec3f(0.0);
 }
@@ -127,8 +133,9 @@ fn vertexAt(hit: Hit, direction: vec3f, isFirst: bool) -> Vertex {
 fn arriveFromCamera(path: ptr<function, Path>, vertex: Vertex, pixel: u32) {
     let position = vertex.place.position;
     let reach = distanceFromEye(position);
-    let clear = exp(-trace.fogDensity * reach);
-    (*path).light = vec4f(trace.fogColor * (1.0 - clear), 1.0);
+    let direction = (*path).ray.direction;
+    let clear = exp(-fogDepth(trace.fog, position - trace.eye - direction * reach, direction, reach));
+    (*path).light = vec4f(trace.fog.color * (1.0 - clear), 1.0);
     (*path).throughput = vec3f(clear);
     let unlitShare = select(0.0, clear, isSet(vertex.instance.flags, IS_UNLIT));
     addFirstHit(pixel, (*path).sequence.index == 0u, depthOf(position), unlitShare,
@@ -200,7 +207,7 @@ fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, 
         reach *= f32(isSet(vertex.instance.flags, RECEIVES_SHADOWS));
     } else {
         let isBackdrop = way == SKY && isThroughGlass && path.isThroughGlass;
-        let clarity = select(1.0, trace.skyClarity * f32(trace.glassShowsSky), isBackdrop);
+        let clarity = select(1.0, skyClarity(chosen.direction) * f32(trace.glassShowsSky), isBackdrop);
         light *= misWeight(chosen.density, scattering.density) * clarity;
     }
     if way != SKY && chosen.distance < FAR {
@@ -270,6 +277,10 @@ export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
     let flags = vertex.instance.flags;
     if isFirst {
         arriveFromCamera(path, vertex, pixel);
+    } else if (*path).isThroughGlass && trace.fog.density > 0.0 {
+        let clear = exp(-fogDepth(trace.fog, (*path).ray.origin - trace.eye, direction, hit.distance));
+        gather(path, trace.fog.color * (1.0 - clear));
+        (*path).throughput *= clear;
     }
     (*path).throughput *= exp(-(*path).absorption * hit.distance);
     let bsdf = prepareBsdf(vertex.material, flags & LAYERS, -direction, wallAt(vertex, *path), isFirst, brdfTable,

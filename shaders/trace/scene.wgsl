@@ -1,4 +1,5 @@
 // What the kernel is given. Positions are relative to the scene's anchor, unless they say otherwise.
+import { Fog } from "diorama/render/fog";
 import { Sky } from "diorama/render/sky";
 
 // As dio_trace_uniform.
@@ -12,8 +13,7 @@ export struct Trace {
     forward: vec3f,
     focusDistance: f32,
     background: vec4f, // as glass shows it, premultiplied
-    fogColor: vec3f,
-    fogDensity: f32,
+    fog: Fog,
     ambient: vec3f,
     white: f32, // the radiance that the exposure makes 1
     environment: Sky,
@@ -33,8 +33,9 @@ export struct Trace {
     firstSample: u32,
     endSample: u32,
     unlitScale: f32, // from an unlit surface's colour to its light
-    skyClarity: f32, // the share of the sky that the fog lets through to the camera
+    farDistance: f32,
     sunRadius: f32, // in radians. Above 0, the first light is a disc that wide.
+    foggedBackdrop: f32, // how much of the fog's light shows where a ray meets nothing
 }
 
 export @group(0) @binding(12) var<uniform> trace: Trace;

@@ -11,7 +11,9 @@
 #include "render/passes/camera_blur.h"
 #include "render/passes/culling/culling.h"
 #include "render/passes/deferred.h"
+#include "render/passes/enlarge.h"
 #include "render/passes/exposure.h"
+#include "render/passes/fog_light.h"
 #include "render/passes/forward.h"
 #include "render/passes/indirect/indirect.h"
 #include "render/passes/lines.h"
@@ -50,6 +52,7 @@ static dio_status find_shared_results(const dio_pass_context *context, const dio
     DIO_TRY(dio_ambient_occlusion_pass(context, view, &out->prepass, &out->lighting));
     DIO_TRY(dio_indirect_light_pass(context, view, &out->prepass, &out->lighting));
     DIO_TRY(dio_probes_pass(context, view, &out->prepass, &out->lighting));
+    DIO_TRY(dio_fog_light_pass(context, view, &out->lighting));
     DIO_TRY(dio_transparent_prepass(context, view, &out->prepass));
     return dio_take_sample_sums(context, view, &out->sums);
 }
@@ -64,9 +67,25 @@ static dio_status draw_surfaces(const dio_pass_context *context, const dio_pass_
     bool goes_on = dio_has_queues(view, DIO_QUEUE_DECAL, DIO_QUEUE_BLENDED) || shared->lines.encode ||
                    view->given->scene.pass_count;
     DIO_TRY(draw_opaque(context, view, shared, out));
+    out->fog = shared->lighting.fog;
     DIO_TRY(dio_resolve_edges_pass(context, view, goes_on ? DIO_RESOLVE_AND_GO_ON : DIO_RESOLVE_PICTURE, out));
     DIO_TRY(dio_user_passes(context, view, DIO_PASS_AFTER_OPAQUE, &shared->prepass, out));
     return dio_transparency_pass(context, view, &shared->lighting, out);
+}
+
+// The lens and the film, at the viewport's size.
+static dio_status apply_camera(const dio_pass_context *context, const dio_pass_view *view, const shared_results *shared,
+                               dio_hdr_image *image) {
+    dio_prepass surfaces = shared->prepass;
+    if (!(view->plan->prepass & DIO_NEEDS_DEPTH)) surfaces.depth = image->depth;
+    DIO_TRY(dio_enlarge_pass(context, view, &surfaces));
+    if (view->plan->upscales) image->depth = surfaces.depth;
+    DIO_TRY(dio_depth_of_field_pass(context, view, surfaces.depth, image));
+    DIO_TRY(dio_motion_blur_pass(context, view, surfaces.velocity, image));
+    DIO_TRY(dio_bloom_pass(context, view, image));
+    DIO_TRY(dio_vignette_pass(context, view, image));
+    DIO_TRY(dio_user_passes(context, view, DIO_PASS_BEFORE_TONE_MAP, &surfaces, image));
+    return dio_tone_map_pass(context, view, image, surfaces.depth, &shared->sums);
 }
 
 // All that follows the surfaces is the same for every method.
@@ -80,14 +99,9 @@ static dio_status finish_picture(const dio_pass_context *context, const dio_pass
     DIO_TRY(dio_backdrop_pass(context, view, image));
     dio_texture gain;
     DIO_TRY(dio_exposure_pass(context, view, image, &gain));
-    DIO_TRY(dio_temporal_antialiasing_pass(context, view, prepass->velocity, gain, image));
-    dio_texture depth = view->plan->prepass & DIO_NEEDS_DEPTH ? prepass->depth : image->depth;
-    DIO_TRY(dio_depth_of_field_pass(context, view, depth, image));
-    DIO_TRY(dio_motion_blur_pass(context, view, prepass->velocity, image));
-    DIO_TRY(dio_bloom_pass(context, view, image));
-    DIO_TRY(dio_vignette_pass(context, view, image));
-    DIO_TRY(dio_user_passes(context, view, DIO_PASS_BEFORE_TONE_MAP, prepass, image));
-    return dio_tone_map_pass(context, view, image, depth, &shared->sums);
+    dio_pass_view full = dio_full_size_view(view);
+    DIO_TRY(dio_temporal_antialiasing_pass(context, &full, prepass->velocity, gain, image));
+    return apply_camera(context, &full, shared, image);
 }
 
 static dio_status draw_picture(const dio_pass_context *context, const dio_pass_view *view, dio_render_stats *stats) {
@@ -108,7 +122,8 @@ dio_status dio_draw_view(const dio_pass_context *context, const dio_pass_view *v
                          dio_render_stats *stats) {
     DIO_TRY(dio_culling_pass(context, view, counts_culled ? stats : NULL));
     if (view->destination->view.target.id) DIO_TRY(draw_picture(context, view, stats));
-    DIO_TRY(dio_outputs_pass(context, view));
+    dio_pass_view full = dio_full_size_view(view);
+    DIO_TRY(dio_outputs_pass(context, &full));
     stats->exposure = view->uniform.exposure;
     stats->shadow_map_count += (uint32_t)view->workspace->shadows.maps.count;
     stats->drawn_shadow_map_count += view->workspace->shadows.maps_to_draw;

@@ -28,7 +28,7 @@ static void look_along(dio_vec3 direction, double fov) {
 
 // ---- An independent model: photons of one colour, in kilometres from the Earth's centre ----
 
-static const double earth = 6360, rayleigh[] = {5.802e-3, 13.558e-3, 33.1e-3}, ozone[] = {0.65e-3, 1.881e-3, 0.085e-3};
+static const double earth = 6360, rayleigh[] = {8.67e-3, 13.56e-3, 26.5e-3}, ozone[] = {2.31e-3, 1.88e-3, 0.2e-3};
 typedef struct medium {
     double air, haze, extinction;
 } medium;

@@ -29,6 +29,7 @@ static void take_all(void) {
     dio_scene scene = stage.scene;
     stage.scene.id = 1;
     stage.scene.temporal_antialiasing = false;
+    stage.scene.resolution_scale = 1;
     take(&single);
     stage.scene.samples = 64;
     take(&still);
@@ -171,6 +172,88 @@ static void a_skinned_surface_converges_and_leaves_no_trail(void **state) {
     assert_near(trail(), 0, 0);
 }
 
+// The still at half the size and enlarged again, which is the best that a bilinear filter could be given.
+static void enlarge_half_of_the_still(picture *out) {
+    dio_image_resize_options options = dio_image_resize_defaults();
+    dio_image half, whole;
+    dio_pixels pixels;
+    options.filter = DIO_IMAGE_FILTER_BOX;
+    assert_ok(dio_pixels_resize(&(dio_pixels){SIDE, SIDE, DIO_PIXEL_FLOAT32, still.pixels}, SIDE / 2, SIDE / 2,
+                                &options, &half));
+    options.filter = DIO_IMAGE_FILTER_TENT;
+    assert_ok(dio_image_resize(half, SIDE, SIDE, &options, &whole));
+    assert_ok(dio_image_get_pixels(whole, &pixels));
+    memcpy(out->pixels, pixels.data, sizeof out->pixels);
+    dio_image_destroy(half);
+    dio_image_destroy(whole);
+}
+
+static void upscaling_finds_detail_that_enlarging_cannot(void **state) {
+    use_large_target();
+    add_tiles(DIO_ALPHA_MASK);
+    stage.scene.resolution_scale = 0.5F;
+    for (int frame = 0; frame < 2 * FRAMES; frame++) assert_ok(try_render());
+    take_all();
+    enlarge_half_of_the_still(&single);
+    assert_true(gain("at rest") >= 5);
+    stage.scene.method = DIO_METHOD_DEFERRED;
+    fly_camera();
+    enlarge_half_of_the_still(&single);
+    assert_true(gain("moving") >= 2);
+}
+
+static void an_upscaled_surface_leaves_no_trail(void **state) {
+    dio_mat4 joint = DIO_MAT4_IDENTITY;
+    use_large_target();
+    stage.scene.resolution_scale = 0.7F;
+    add_skinned_quad(&joint, RED);
+    add_speckled_wall();
+    move_joint(&joint);
+    assert_near(trail(), 0, 0.02);
+}
+
+static dio_status check_sizes(const dio_pass_input *input, void *user) {
+    const dio_texture textures[] = {input->color, input->depth, input->normals, input->velocity};
+    for (size_t i = 0; i < 4; i++) {
+        dio_texture_info info = dio_texture_info_defaults();
+        assert_ok(dio_texture_get_info(textures[i], &info));
+        assert_true(info.width == input->width && info.height == input->height);
+    }
+    *(uint32_t *)user = input->width;
+    return DIO_OK;
+}
+
+static void outputs_depth_and_late_passes_have_the_full_size(void **state) {
+    static dio_rgba exact[STAGE_SIZE * STAGE_SIZE];
+    add_unlit(turned(0.3F, 0.3F, 0, 0.4F, 0.3F), RED);
+    stage.target = stage_target(DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_DEPTH32_FLOAT, 1);
+    dio_target output = stage_target(DIO_FORMAT_RGBA32_FLOAT, DIO_FORMAT_NONE, 1);
+    stage.scene.outputs[DIO_OUTPUT_DEPTH] = dio_target_color(output, 0);
+    render();
+    memcpy(exact, read_pixels(output), sizeof exact);
+
+    uint32_t widths[2] = {0};
+    dio_user_pass passes[2] = {dio_user_pass_defaults(), dio_user_pass_defaults()};
+    for (size_t i = 0; i < 2; i++) {
+        passes[i].encode = check_sizes, passes[i].user = &widths[i];
+        passes[i].needs = DIO_NEEDS_COLOR | DIO_NEEDS_DEPTH | DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY;
+    }
+    passes[1].point = DIO_PASS_BEFORE_TONE_MAP;
+    stage.scene.passes = passes;
+    stage.scene.resolution_scale = 0.4F;
+    for (stage.scene.pass_count = 0; stage.scene.pass_count <= 2; stage.scene.pass_count += 2) {
+        render();
+        render();
+        assert_red(at(0.3F, 0.3F));
+        assert_memory_equal(read_pixels(output), exact, sizeof exact);
+        assert_ok(
+            dio_texture_read_colors(dio_target_depth(stage.target), NULL, stage.pixels, sizeof exact / sizeof *exact));
+        assert_near(at(0.3F, 0.3F).r, 0.5, 1e-6);
+        assert_near(at(-0.5F, -0.5F).r, 1, 0);
+    }
+    assert_true(widths[0] == 13 && widths[1] == STAGE_SIZE);
+}
+
 // With no history, the picture is one sample of flat colours, and so has no mixed pixel.
 static size_t mixed_pixels(void) {
     render();
@@ -235,6 +318,7 @@ static void cancelled_frames_might_never_have_been(void **state) {
 }
 
 STAGE_MAIN(STAGE_TEST(cancelled_frames_might_never_have_been), STAGE_TEST(opaque_edges_converge_under_a_moving_camera),
-           STAGE_TEST(blended_edges_converge), STAGE_TEST(cut_out_edges_converge),
-           STAGE_TEST(a_skinned_surface_converges_and_leaves_no_trail),
+           STAGE_TEST(upscaling_finds_detail_that_enlarging_cannot), STAGE_TEST(an_upscaled_surface_leaves_no_trail),
+           STAGE_TEST(outputs_depth_and_late_passes_have_the_full_size), STAGE_TEST(blended_edges_converge),
+           STAGE_TEST(cut_out_edges_converge), STAGE_TEST(a_skinned_surface_converges_and_leaves_no_trail),
            STAGE_TEST(a_cut_a_resize_or_a_pause_leaves_no_history))

@@ -138,6 +138,8 @@ static void choose_effects(dio_scene *scene) {
     scene->msaa = one_in(4);
     scene->temporal_antialiasing = one_in(3);
     scene->fog_density = one_in(4) ? 0.1F : 0;
+    scene->fog_albedo.r = scene->fog_density * 5;
+    scene->resolution_scale = scene->temporal_antialiasing && scene->shadows ? 0.5F : 1;
     scene->transparency_layers = 1 + pick(2);
     scene->samples = 1 + pick(2);
     for (uint32_t kind = 0; kind <= DIO_OUTPUT_VELOCITY; kind++) {

@@ -44,9 +44,9 @@ static void the_view(void **state) {
     ASSERT_LAYOUT("diorama/render/view", "view", F(view_projection), F(inverse_view_projection), F(forward),
                   F(is_orthographic), F(is_reversed), F(pixel_size), F(depth_span), F(far_distance), F(lod_bias),
                   F(time), F(record_texel), F(previous_view_projection), F(eye_shift), F(previous_time), F(sky),
-                  F(ambient), F(sheen_levels), F(fog_color), F(fog_density), F(background), F(clusters), F(light_texel),
-                  F(global_lights), F(probe_texel), F(shadow_softness), F(shadow_distance), F(sun_radius),
-                  F(glass_shows_sun), F(exposure), F(light_scale), F(tone_map), F(encoding), F(keeps_unlit),
+                  F(ambient), F(sheen_levels), F(fog), F(background), F(clusters), F(light_texel), F(global_lights),
+                  F(probe_texel), F(shadow_softness), F(shadow_distance), F(sun_radius), F(glass_shows_sun),
+                  F(fog_distance), F(exposure), F(light_scale), F(tone_map), F(encoding), F(keeps_unlit),
                   F(glass_shows_environment), F(has_surface_motion), F(layer_test), F(capture_levels), F(light_place),
                   F(camera_place), F(indirect));
 }
@@ -68,11 +68,11 @@ static void the_tone_map(void **state) {
 static void the_tracer(void **state) {
     typedef dio_trace_uniform in_c;
     ASSERT_LAYOUT("diorama/trace/scene", "trace", F(origins), F(directions), F(clip_z), F(clip_w), F(eye),
-                  F(lens_radius), F(forward), F(focus_distance), F(background), F(fog_color), F(fog_density),
-                  F(ambient), F(white), F(environment), {"size", offsetof(in_c, width)}, F(seed), F(max_bounces),
-                  F(root), F(light_texel), F(light_count), F(emitter_texel), F(emitter_count), F(sky),
-                  F(glass_shows_sky), F(keeps_guides), F(indirect_limit), F(first_row), F(first_sample), F(end_sample),
-                  F(unlit_scale), F(sky_clarity), F(sun_radius));
+                  F(lens_radius), F(forward), F(focus_distance), F(background), F(fog), F(ambient), F(white),
+                  F(environment), {"size", offsetof(in_c, width)}, F(seed), F(max_bounces), F(root), F(light_texel),
+                  F(light_count), F(emitter_texel), F(emitter_count), F(sky), F(glass_shows_sky), F(keeps_guides),
+                  F(indirect_limit), F(first_row), F(first_sample), F(end_sample), F(unlit_scale), F(far_distance),
+                  F(sun_radius), F(fogged_backdrop));
 }
 
 static void a_step_of_indirect_light(void **state) {

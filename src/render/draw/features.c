@@ -48,8 +48,9 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
     const dio_material_key *material = &key->surface.material;
     bool is_lit = !material->unlit || key->surface.is_ground, has_sky = pass->has_environment;
     bool is_glass = is_lit && material->layers & DIO_LAYER_TRANSMISSION;
-    // A peeled surface that reads probes has no binding left for the sheen cube, and does with the diffuse one.
-    bool reads_sheen = material->layers & DIO_LAYER_SHEEN && !(pass->is_peeled && pass->probes);
+    // Some variants have no binding left for the sheen cube, and do with the diffuse one.
+    bool is_full = pass->is_peeled ? pass->probes || pass->has_lit_fog : is_glass && pass->probes && pass->has_lit_fog;
+    bool reads_sheen = material->layers & DIO_LAYER_SHEEN && !is_full;
     const char *reflect = reads_sheen ? "reflectSkyWithSheen" : "reflectSky";
     bool is_sliced = pass->is_peeled && !dio_draws_as_glass(&key->surface);
     const feature features[] = {
@@ -68,6 +69,8 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
         {"occlusionAt", "at: LitPoint, normal: vec3f", "vec2f", "at, normal", "render/occlusion",
          only_if(pass->has_occlusion, "occlusionAt"), "vec2f(1.0)"},
         gathered_light(pass),
+        {"fogLightAt", "position: vec3f", "vec3f", "position", "render/fog_volume",
+         only_if(pass->has_lit_fog, "fogLightAt"), "vec3f()"},
         {"lookThrough", "shading: Shading, position: vec3f", "Behind", "shading, position", "render/glass",
          only_if(is_glass, "lookThrough"), "Behind()"},
         {"layerWeights", "clip: vec4f, alpha: f32", "vec2f", "clip, alpha", "render/layers",

@@ -12,6 +12,7 @@ typedef struct dio_hdr_image {
     // For drawing more surfaces: the colour, the unlit share and the depth. A pass that replaces `color` nulls it.
     dio_target target;
     bool has_backdrop;
+    dio_texture fog; // the volume of light that its surfaces were drawn with, for the backdrop; may be null
 } dio_hdr_image;
 
 // What light is clamped to in an image of that format.
@@ -32,7 +33,7 @@ static inline dio_status dio_pool_image(const dio_pass_context *context, const d
     if (view->plan->msaa) desc.samples = 4;
     dio_target target = {0};
     dio_status status = dio_pool_target(context->pool, &desc, &target);
-    *out = (dio_hdr_image){dio_target_color(target, 0), format, dio_target_color(target, 1),
-                           dio_target_depth(target),    target, false};
+    *out = (dio_hdr_image){
+        dio_target_color(target, 0), format, dio_target_color(target, 1), dio_target_depth(target), target, false, {0}};
     return status;
 }

@@ -45,6 +45,7 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
     pass.key.has_sun = view->environment->sun.radius > 0;
     pass.key.has_occlusion = lighting->occlusion.id != 0;
     pass.key.has_fog = view->given->scene.fog_density > 0;
+    pass.key.has_lit_fog = lighting->fog.id != 0;
     pass.key.has_rays = lighting->rays.light.id != 0;
     pass.key.probes = lighting->probe_light.id ? DIO_PROBES_BY_PIXEL : DIO_PROBES_NONE;
     pass.uniform.indirect = lighting->rays.grid;
@@ -62,6 +63,7 @@ dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_vi
         DIO_RESOURCE("cache", lighting->rays.cache),
         DIO_RESOURCE("probeLight", lighting->probe_light),
         DIO_RESOURCE("probePictures", lighting->probe_pictures),
+        DIO_RESOURCE("fogVolume", lighting->fog),
     };
     for (size_t i = 0; i < DIO_COUNT_OF(textures); i++) pass.bindings[pass.binding_count++] = textures[i];
     return pass;

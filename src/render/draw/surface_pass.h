@@ -30,7 +30,7 @@ typedef struct dio_pass_key {
     uint8_t outputs;    // for DIO_WRITE_OUTPUTS: a bit for each dio_output_kind
     bool is_reversed, has_table_buffer, has_velocity;
     bool has_environment, has_sun, has_shadows, has_occlusion, has_fog, is_peeled;
-    bool has_rays;
+    bool has_rays, has_lit_fog;
     uint8_t probes; // a dio_probe_lookup
 } dio_pass_key;
 
@@ -64,6 +64,7 @@ typedef struct dio_lighting {
     dio_texture occlusion;
     dio_gathered_light rays;
     dio_texture probe_light, probe_pictures;
+    dio_texture fog; // the volume of its light
 } dio_lighting;
 
 dio_surface_pass dio_lit_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting);

@@ -55,8 +55,6 @@ static fault fault_in_settings(const dio_scene *s) {
     EXPECT((unsigned)s->backdrop <= DIO_BACKDROP_TARGET, "backdrop", not_enumerator);
     EXPECT(color_is_valid((dio_rgb){back.r, back.g, back.b}), "background", not_nonnegative);
     EXPECT(back.a >= 0 && back.a <= 1, "background.a", "must be from 0 to 1");
-    EXPECT(color_is_valid(s->fog_color), "fog_color", not_nonnegative);
-    EXPECT(are_nonnegative(&s->fog_density, 1), "fog_density", not_nonnegative);
     EXPECT(are_nonnegative(&s->exposure, 1), "exposure", not_nonnegative);
     EXPECT(are_nonnegative(&s->exposure_adaptation, 1), "exposure_adaptation", not_nonnegative);
     EXPECT(s->tone_map >= DIO_TONE_MAP_AUTO && s->tone_map <= DIO_TONE_MAP_AGX, "tone_map", not_enumerator);
@@ -65,6 +63,19 @@ static fault fault_in_settings(const dio_scene *s) {
     EXPECT(isfinite(s->time), "time", not_finite);
     EXPECT((unsigned)s->transparency <= DIO_TRANSPARENCY_PIXEL, "transparency", not_enumerator);
     EXPECT(s->samples >= 1 && s->samples <= MAX_SAMPLES, "samples", "must be from 1 to 4096");
+    return (fault){0};
+}
+
+static fault fault_in_fog(const dio_scene *s) {
+    dio_rgb albedo = s->fog_albedo;
+    EXPECT(color_is_valid(s->fog_color), "fog_color", not_nonnegative);
+    EXPECT(are_nonnegative(&s->fog_density, 1), "fog_density", not_nonnegative);
+    EXPECT(are_nonnegative(&s->fog_height, 1), "fog_height", not_nonnegative);
+    EXPECT(isfinite(s->fog_base), "fog_base", not_finite);
+    EXPECT(color_is_valid(albedo) && albedo.r <= 1 && albedo.g <= 1 && albedo.b <= 1, "fog_albedo",
+           "must be from 0 to 1");
+    EXPECT(fabsf(s->fog_anisotropy) <= 0.95F, "fog_anisotropy", "must be from -0.95 to 0.95");
+    EXPECT(s->fog_distance >= 1e-9F && s->fog_distance <= 1e12F, "fog_distance", "must be from 1e-9 to 1e12");
     return (fault){0};
 }
 
@@ -81,6 +92,7 @@ static fault fault_in_effects(const dio_scene *s) {
     EXPECT(s->bloom >= 0 && s->bloom <= 1, "bloom", "must be from 0 to 1");
     EXPECT(s->vignette >= 0 && s->vignette <= 1, "vignette", "must be from 0 to 1");
     EXPECT(s->motion_blur >= 0 && s->motion_blur <= 1, "motion_blur", "must be from 0 to 1");
+    EXPECT(s->resolution_scale >= 0.25F && s->resolution_scale <= 1, "resolution_scale", "must be from 0.25 to 1");
     EXPECT(are_nonnegative(&s->lens_radius, 1), "lens_radius", not_nonnegative);
     EXPECT(s->focus_distance > 0 && isfinite(s->focus_distance), "focus_distance", "must be finite and above 0");
     EXPECT(s->transparency_layers >= 1 && s->transparency_layers <= 8, "transparency_layers", "must be from 1 to 8");
@@ -242,6 +254,7 @@ dio_status dio_read_scene(const dio_scene *given, dio_checked_scene *out) {
     *scene = dio_scene_defaults();
     DIO_TRY(dio_read_options(scene, given, "scene"));
     DIO_TRY(report(fault_in_settings(scene), "scene"));
+    DIO_TRY(report(fault_in_fog(scene), "scene"));
     DIO_TRY(report(fault_in_effects(scene), "scene"));
     DIO_TRY(check_arrays(scene));
     for (size_t i = 0; i < scene->pass_count; i++) DIO_TRY(read_pass(scene, i, &out->passes[i]));

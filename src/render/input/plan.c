@@ -3,12 +3,14 @@
 #include "base/error.h"
 #include "render/core/storage.h"
 
+#include <math.h>
+
 static bool has_half_floats(dio_gpu gpu) {
     return dio_format_can(gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_RENDER | DIO_CAN_FILTER | DIO_CAN_BLEND);
 }
 
 static bool wants_temporal_antialiasing(const dio_scene *scene, dio_gpu gpu) {
-    return scene->temporal_antialiasing && scene->samples == 1 && has_half_floats(gpu);
+    return (scene->temporal_antialiasing || scene->resolution_scale < 1) && scene->samples == 1 && has_half_floats(gpu);
 }
 
 static const char *reason_to_draw_forward(const dio_scene *scene, const dio_render_call *call) {
@@ -64,16 +66,15 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
 
 // A frame gathers light at half of the width and height, and a still at every pixel. A large picture has its points
 // further apart, which bounds both the time and the buffers.
-static uint32_t choose_gather_stride(const dio_checked_view *view, bool is_still, dio_adapter_type adapter) {
-    uint64_t pixels = (uint64_t)view->view.viewport.width * view->view.viewport.height;
+static uint32_t choose_gather_stride(const dio_plan *plan, bool is_still, dio_adapter_type adapter) {
+    uint64_t pixels = (uint64_t)plan->width * plan->height;
     uint64_t most_points = (uint64_t)(adapter == DIO_ADAPTER_DISCRETE ? 1 << 20 : 1 << 18) * (is_still ? 2 : 1);
     uint32_t stride = is_still ? 1 : 2;
     while (pixels > most_points * stride * stride) stride++;
     return stride;
 }
 
-static void plan_indirect_light(const dio_scene *scene, const dio_checked_view *view, const dio_render_call *call,
-                                dio_plan *plan) {
+static void plan_indirect_light(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
     if (!has_half_floats(call->gpu)) return;
     plan->occlusion = scene->ambient_occlusion;
     plan->indirect = scene->indirect_light;
@@ -86,7 +87,15 @@ static void plan_indirect_light(const dio_scene *scene, const dio_checked_view *
     }
     plan->occlusion = false;
     plan->gather_samples = scene->occlusion_directions / 4; // they are for four pixels
-    plan->gather_stride = choose_gather_stride(view, plan->gather_samples > 0, call->device->adapter.type);
+    plan->gather_stride = choose_gather_stride(plan, plan->gather_samples > 0, call->device->adapter.type);
+}
+
+// The caller's G-buffer and depth have the full size.
+static void plan_upscaling(const dio_scene *scene, const dio_checked_view *view, dio_plan *plan) {
+    if (!plan->temporal_antialiasing || view->view.gbuffer.id || scene->backdrop == DIO_BACKDROP_TARGET) return;
+    plan->width = (uint32_t)ceilf((float)plan->width * scene->resolution_scale);
+    plan->height = (uint32_t)ceilf((float)plan->height * scene->resolution_scale);
+    plan->upscales = plan->width < view->view.viewport.width || plan->height < view->view.viewport.height;
 }
 
 static void plan_rasterising(const dio_scene *scene, const dio_checked_view *view, const dio_render_call *call,
@@ -94,6 +103,7 @@ static void plan_rasterising(const dio_scene *scene, const dio_checked_view *vie
     dio_gpu gpu = call->gpu;
     plan->samples = scene->samples;
     plan->temporal_antialiasing = wants_temporal_antialiasing(scene, gpu);
+    plan_upscaling(scene, view, plan);
     plan->msaa =
         scene->msaa && !plan->temporal_antialiasing && dio_format_can(gpu, plan->hdr_format, DIO_CAN_MULTISAMPLE);
     plan->resolves_edges = plan->msaa && plan->is_for_display && has_half_floats(gpu);
@@ -104,7 +114,14 @@ static void plan_rasterising(const dio_scene *scene, const dio_checked_view *vie
     plan->separates_sun = plan->shadows;
     if (has_half_floats(gpu)) plan->adaptation_seconds = scene->exposure_adaptation;
     if (has_half_floats(gpu)) plan->motion_blur = scene->motion_blur, plan->lens_radius = scene->lens_radius;
-    plan_indirect_light(scene, view, call, plan);
+    plan_indirect_light(scene, call, plan);
+}
+
+static void plan_fog(const dio_scene *scene, dio_gpu gpu, dio_plan *plan) {
+    if (scene->fog_density == 0 || scene->view != DIO_VIEW_SHADED) return;
+    dio_rgb albedo = scene->fog_albedo;
+    plan->lights_fog = albedo.r + albedo.g + albedo.b > 0 && has_half_floats(gpu);
+    plan->fogs_flat_backdrop = plan->lights_fog || scene->fog_height > 0;
 }
 
 static bool has_outputs(const dio_render_view *view) {
@@ -125,17 +142,29 @@ static void plan_culling(const dio_scene *scene, const dio_render_view *view, co
 // What the passes after the surfaces need of the HDR image.
 static void plan_finishing(const dio_checked_scene *scene, dio_plan *plan) {
     plan->needs_filtering = scene->scene.line_count || scene->scene.pass_count || plan->bloom > 0;
-    plan->needs_backdrop = plan->temporal_antialiasing || plan->vignette > 0 || plan->adaptation_seconds > 0;
+    plan->needs_backdrop =
+        plan->fogs_flat_backdrop || plan->temporal_antialiasing || plan->vignette > 0 || plan->adaptation_seconds > 0;
     for (size_t i = 0; i < scene->scene.pass_count; i++) {
         plan->needs_backdrop |= scene->passes[i].point == DIO_PASS_BEFORE_TONE_MAP;
     }
 }
 
+// What the passes after temporal anti-aliasing read.
+static uint32_t needs_of_finishing(const dio_checked_scene *scene, const dio_plan *plan) {
+    uint32_t needs = 0;
+    for (size_t i = 0; i < scene->scene.pass_count; i++) {
+        if (scene->passes[i].point == DIO_PASS_BEFORE_TONE_MAP) needs |= scene->passes[i].needs;
+    }
+    if (plan->lens_radius > 0) needs |= DIO_NEEDS_DEPTH;
+    if (plan->motion_blur > 0) needs |= DIO_NEEDS_VELOCITY;
+    return needs;
+}
+
 static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view *view, dio_plan *plan) {
     uint32_t needs = 0;
     for (size_t i = 0; i < scene->scene.pass_count; i++) needs |= scene->passes[i].needs;
-    if (plan->lens_radius > 0) needs |= DIO_NEEDS_DEPTH;
-    if (plan->motion_blur > 0) needs |= DIO_NEEDS_VELOCITY;
+    needs |= needs_of_finishing(scene, plan);
+    if (plan->upscales) plan->enlarges = needs_of_finishing(scene, plan) & ~(uint32_t)DIO_NEEDS_COLOR;
     // The picture's own depth will do, unless it is multisampled, or the caller's target wants the pixels' centres.
     bool writes_depth = view->target.depth_format != DIO_FORMAT_NONE;
     if ((plan->msaa && needs & DIO_NEEDS_DEPTH) || (writes_depth && (plan->msaa || plan->samples > 1))) {
@@ -152,13 +181,17 @@ static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view 
 dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view *view, const dio_render_call *call,
                          dio_plan *out) {
     const dio_scene *asked = &scene->scene;
-    *out = (dio_plan){.samples = 1, .transmission = asked->transmission && asked->view == DIO_VIEW_SHADED};
+    *out = (dio_plan){.samples = 1,
+                      .width = view->view.viewport.width,
+                      .height = view->view.viewport.height,
+                      .transmission = asked->transmission && asked->view == DIO_VIEW_SHADED};
     plan_method(asked, call, out);
     plan_tone_map(asked, view->target.formats[0], out);
     if (view->view.target.id) {
         if (out->method == DIO_METHOD_TRACE) DIO_TRY(check_tracing(call->device));
         if (out->method != DIO_METHOD_TRACE) plan_rasterising(asked, view, call, out);
         if (out->method == DIO_METHOD_DEFERRED && view->view.gbuffer.id) DIO_TRY(dio_read_gbuffer(view, &out->gbuffer));
+        plan_fog(asked, call->gpu, out);
         plan_finishing(scene, out);
         plan_prepass(scene, view, out);
     }

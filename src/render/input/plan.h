@@ -17,7 +17,10 @@ typedef struct dio_plan {
     // Anti-aliasing: more samples than one may go with MSAA, and temporal anti-aliasing goes with neither.
     uint32_t samples;
     bool msaa, temporal_antialiasing;
-    bool resolves_edges; // MSAA averages opaque surfaces as the tone map will show them
+    uint32_t width, height; // at which surfaces are drawn
+    bool upscales;          // that is less than the viewport's size, which temporal anti-aliasing then gives
+    uint32_t enlarges;      // dio_pass_needs flags: what passes read after it has
+    bool resolves_edges;    // MSAA averages opaque surfaces as the tone map will show them
 
     bool shadows;
     bool separates_sun; // a panorama's sun is a light of its own, and the cubes lack it
@@ -26,6 +29,8 @@ typedef struct dio_plan {
     bool is_still;           // its indirect light is found afresh, and builds on no earlier render
     uint32_t gather_stride;  // for rays: the pixels from one point that gathers light to the next
     uint32_t gather_samples; // at most, at each point of a still; 0 for one, which is added to the view's history
+    bool lights_fog;         // the fog scatters the scene's light
+    bool fogs_flat_backdrop; // as well as an environment
     bool transmission;
     bool peels; // transparent surfaces are ordered at each pixel
     bool culls_occluded, culls_triangles;

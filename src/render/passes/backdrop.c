@@ -42,7 +42,10 @@ static dio_status draw(const dio_pass_context *context, const dio_pass_view *vie
         DIO_VALUES(
             dio_bytes("backdrop.rays", rays, sizeof rays), dio_floats("backdrop.color", &color.r, 4),
             dio_floats("backdrop.toSun", &sun.direction.x, 3), dio_floats("backdrop.sunlight", &sun.illuminance.x, 3),
-            DIO_UINTS("backdrop.kind", kind), DIO_FLOATS("backdrop.brightest", dio_brightest_in(picture->format)),
+            DIO_UINTS("backdrop.kind", kind),
+            DIO_UINTS("backdrop.isFogged", kind != BACKDROP_FLAT || view->plan->fogs_flat_backdrop),
+            DIO_RESOURCE("fogVolume", picture->fog.id ? picture->fog : fallbacks->texture),
+            DIO_FLOATS("backdrop.brightest", dio_brightest_in(picture->format)),
             DIO_RESOURCE("picture", picture->color), DIO_RESOURCE("specularCube", view->environment->whole_specular),
             DIO_RESOURCE("panorama", kind == BACKDROP_PANORAMA ? view->environment->panorama : fallbacks->texture),
             DIO_RESOURCE("panoramaSampler", fallbacks->panorama)));

@@ -5,6 +5,7 @@
 
 static const dio_effect_desc resolve = {"diorama/render/temporal_antialiasing", "fs_main", DIO_BLEND_NONE,
                                         DIO_COMPARE_NONE};
+static const dio_effect_desc upscale = {"diorama/render/upscale", "upscaled", DIO_BLEND_NONE, DIO_COMPARE_NONE};
 
 // The shader writes the next history, its notes, and the same picture as light. Later passes may draw into the last.
 static dio_status draw_resolve(const dio_pass_context *context, const dio_pass_view *view, dio_target history,
@@ -14,12 +15,13 @@ static dio_status draw_resolve(const dio_pass_context *context, const dio_pass_v
     dio_target target;
     DIO_TRY(dio_pool_attach(context->pool, colors, DIO_COUNT_OF(colors), (dio_texture){0}, &target));
     DIO_TRY(dio_begin_covering_pass(context, target));
-    return dio_draw_view_effect(context, view, &resolve, values, value_count);
+    return dio_draw_view_effect(context, view, view->plan->upscales ? &upscale : &resolve, values, value_count);
 }
 
 static dio_status compute_resolve(const dio_pass_context *context, const dio_pass_view *view, dio_target history,
                                   dio_texture light, const dio_value *values, size_t value_count) {
-    static const dio_kernel_desc desc = {"diorama/render/temporal_kernel", "cs_main", NULL, 0};
+    const dio_kernel_desc desc = {"diorama/render/temporal_kernel", view->plan->upscales ? "cs_upscale" : "cs_main",
+                                  NULL, 0};
     dio_compute kernel;
     DIO_TRY(dio_find_kernel(context->programs, context->call.gpu, &desc, &kernel));
     DIO_TRY(dio_compute_set(kernel, values, value_count));

@@ -5,5 +5,6 @@
 #include "render/draw/image.h"
 
 // Replaces the image's colour and its share of unlit surfaces. It applies the `gain` of passes/exposure.h on the way.
+// `view` is of the full size, which the image then has too.
 dio_status dio_temporal_antialiasing_pass(const dio_pass_context *context, const dio_pass_view *view,
                                           dio_texture velocity, dio_texture gain, dio_hdr_image *image);

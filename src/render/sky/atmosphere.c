@@ -9,10 +9,11 @@
 
 #define PI ((float)DIO_PI)
 
-// The air is that of Bruneton, "A Qualitative and Quantitative Evaluation of 8 Clear Sky Models", 2017, at 680, 550
-// and 440 nm. Coefficients are for a kilometre.
+// The air is that of Bruneton, "A Qualitative and Quantitative Evaluation of 8 Clear Sky Models", 2017. Coefficients
+// are for a kilometre, at 615, 550 and 465 nm, near sRGB's primaries. The usual 680 nm lies beyond the light that ozone
+// absorbs, and would make dusk purple where it is blue.
 static const float earth_radius = 6360, air_height = 100;
-static const dio_radiance rayleigh = {5.802e-3F, 13.558e-3F, 33.1e-3F}, ozone = {0.65e-3F, 1.881e-3F, 0.085e-3F};
+static const dio_radiance rayleigh = {8.67e-3F, 13.56e-3F, 26.5e-3F}, ozone = {2.31e-3F, 1.88e-3F, 0.2e-3F};
 static const float rayleigh_height = 8, ozone_altitude = 25, ozone_half_width = 15;
 static const float haze_depth = 0.04F, haze_height = 1.2F, haze_albedo = 0.9F, haze_anisotropy = 0.76F;
 // From this high, the land fades into the haze over a few degrees, and does not end at a hard line.

@@ -11,6 +11,14 @@ static bool has_unbounded(const dio_draw_list *list) {
     return false;
 }
 
+// Lit fog receives shadows too.
+static dio_bounds receivers_of(const dio_pass_view *view) {
+    dio_bounds surfaces = view->workspace->list.bounds;
+    float reach = view->given->scene.fog_distance;
+    dio_bounds air = {{-reach, -reach, -reach}, {reach, reach, reach}};
+    return view->plan->lights_fog ? dio_bounds_union(surfaces, air) : surfaces;
+}
+
 static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_view *view) {
     dio_view_workspace *work = view->workspace;
     const dio_plan *plan = view->plan;
@@ -20,7 +28,7 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
     bool keeps_maps = plan->shadows && plan->samples == 1 && work->lights.placed.count;
     if (plan->shadows || has_probes) work->caster_bounds = dio_bounds_of_casters(view->scene, &view->centred);
     if (keeps_maps || (has_probes && !plan->is_still)) {
-        dio_onlooker onlooker = {&view->centred, view->height, !dio_holds_the_eye(work->caster_bounds)};
+        dio_onlooker onlooker = {&view->centred, dio_shown_height(view), !dio_holds_the_eye(work->caster_bounds)};
         DIO_TRY(dio_find_changes(&work->changes, view->scene, onlooker, &context->call));
     }
     if (!plan->shadows) {
@@ -29,10 +37,10 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
     }
     dio_shadow_scene scene = {.settings = &view->given->scene,
                               .view = &view->centred,
-                              .height = view->height,
+                              .height = dio_shown_height(view),
                               .exposure = view->uniform.exposure,
                               .casters = work->caster_bounds,
-                              .receivers = work->list.bounds,
+                              .receivers = receivers_of(view),
                               .changes = keeps_maps ? &work->changes : NULL,
                               .is_one_of_many_frames = plan->temporal_antialiasing,
                               .lights_all_round =

@@ -54,6 +54,8 @@ dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const d
                              bool bounces) {
     lights->placed.count = lights->global_count = 0;
     lights->ambient = (dio_vec3){0};
+    lights->overhead = (dio_placed_light){0};
+    lights->overhead_texel = 0;
     DIO_TRY(dio_array_reserve(&lights->placed, scene->light_count + 1));
     dio_placed_light *placed = lights->placed.items;
     if (sun->radius > 0) {
@@ -79,6 +81,13 @@ dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const d
     return DIO_OK;
 }
 
+void dio_lights_add_overhead(dio_lights *lights, dio_vec3 up, float radius) {
+    lights->overhead = (dio_placed_light){.type = DIO_LIGHT_DIRECTIONAL,
+                                          .direction = dio_scale3(dio_normalize3(up), -1),
+                                          .casts_shadows = true,
+                                          .radius = radius};
+}
+
 // The cone's scale and offset are those of KHR_lights_punctual.
 static void pack(const dio_placed_light *light, dio_texel out[DIO_LIGHT_TEXELS]) {
     float cone_scale = 0, cone_offset = 1;
@@ -98,5 +107,8 @@ dio_status dio_lights_append(dio_lights *lights, dio_texel_table *table, const d
     for (size_t i = 0; i < lights->placed.count; i++) {
         pack(&lights->placed.items[i], &table->texels.items[lights->first_texel + i * DIO_LIGHT_TEXELS]);
     }
+    if (!lights->overhead.shadow_map_count) return DIO_OK;
+    DIO_TRY(dio_texels_append(table, call, DIO_LIGHT_TEXELS, &lights->overhead_texel));
+    pack(&lights->overhead, &table->texels.items[lights->overhead_texel]);
     return DIO_OK;
 }

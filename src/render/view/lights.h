@@ -16,7 +16,7 @@ typedef struct dio_placed_light {
     dio_dvec3 world_position; // which does not change when the eye moves
     float range, inner_cone, outer_cone;
     bool casts_shadows;
-    dio_vec3 centre; // of a sphere round all that it reaches, if it has a range
+    dio_vec3 centre; // of a sphere round all that it reaches, if it has a range or is overhead
     float radius;
     uint32_t shadow_texel, shadow_map_count;
 } dio_placed_light;
@@ -28,6 +28,9 @@ typedef struct dio_lights {
     uint32_t global_count;
     uint32_t first_texel;
     dio_vec3 ambient;
+    // It lights nothing. Its one shadow map tells the fog where something hides the sky. It is absent unless it casts.
+    dio_placed_light overhead;
+    uint32_t overhead_texel; // 0 if it is absent
 } dio_lights;
 
 bool dio_light_reaches(const dio_placed_light *light, const dio_viewpoint *view);
@@ -35,4 +38,8 @@ bool dio_light_reaches(const dio_placed_light *light, const dio_viewpoint *view)
 // The environment's sun, if it has a radius, is the first light. If light `bounces`, all lights may reach the view.
 dio_status dio_lights_gather(dio_lights *lights, const dio_scene *scene, const dio_sun *sun, const dio_viewpoint *view,
                              bool bounces);
+
+// For the air within `radius` of the eye.
+void dio_lights_add_overhead(dio_lights *lights, dio_vec3 up, float radius);
+
 dio_status dio_lights_append(dio_lights *lights, dio_texel_table *table, const dio_render_call *call);

@@ -86,6 +86,8 @@ static dio_status size_maps(const planner *p, dio_lights *lights, const dio_shad
             DIO_TRY(dio_array_push(&plan->requests, dio_request_shadow(light, budget)));
         }
     }
+    if (lights->overhead.casts_shadows)
+        DIO_TRY(dio_array_push(&plan->requests, dio_request_shadow(&lights->overhead, budget)));
     plan->lights_left_out = (uint32_t)dio_size_shadows(plan->requests.items, plan->requests.count, budget);
     plan->requests.count -= plan->lights_left_out;
     return DIO_OK;
@@ -127,9 +129,11 @@ static dio_status aim(const planner *p, const dio_placed_light *light, uint32_t 
     const dio_shadow_scene *scene = p->scene;
     float margin = dio_filter_margin(scene->settings->shadow_softness);
     if (light->type != DIO_LIGHT_DIRECTIONAL) return aim_lamp(scene, light, index, margin, map);
-    bool follows_camera = index + 1 < p->cascade_count || !p->last_is_whole;
+    bool is_overhead = light->radius > 0;
+    bool follows_camera = is_overhead || index + 1 < p->cascade_count || !p->last_is_whole;
     if (scene->is_one_of_many_frames) map->slack = follows_camera ? 1 / 8.0F : 1 / 32.0F;
-    return dio_aim_parallel_map(map, scene->view->eye, light->direction, p->cascades[index], scene->casters, margin);
+    dio_sphere_bounds area = is_overhead ? (dio_sphere_bounds){.radius = light->radius} : p->cascades[index];
+    return dio_aim_parallel_map(map, scene->view->eye, light->direction, area, scene->casters, margin);
 }
 
 // *out_page_size does not follow the maps' sizes, since changing it costs every map that was kept.

@@ -28,7 +28,10 @@ static float importance_of(const dio_placed_light *light, const dio_shadow_budge
 dio_shadow_request dio_request_shadow(dio_placed_light *light, const dio_shadow_budget *budget) {
     uint32_t size = budget->cascade_size;
     if (light->type == DIO_LIGHT_DIRECTIONAL) {
-        return (dio_shadow_request){light, budget->cascade_count, size, size, directional_importance, size};
+        bool is_overhead = light->radius > 0;
+        if (is_overhead) size /= 2;
+        return (dio_shadow_request){light, is_overhead ? 1 : budget->cascade_count, size, size, directional_importance,
+                                    size};
     }
     bool is_cube = dio_needs_cube(light);
     size = DIO_MAX(size / (is_cube ? 4 : 2), DIO_SMALLEST_MAP);

@@ -10,6 +10,16 @@ typedef struct dio_indirect_grid {
     float cell_size;
 } dio_indirect_grid;
 
+// As Fog in shaders/render/fog.wgsl.
+typedef struct dio_fog_uniform {
+    dio_rgb color;
+    float density;
+    dio_vec3 slope;
+    float level;
+    dio_rgb albedo;
+    float anisotropy;
+} dio_fog_uniform;
+
 typedef struct dio_view_uniform {
     dio_mat4 view_projection, inverse_view_projection;
     dio_vec3 forward;
@@ -27,14 +37,14 @@ typedef struct dio_view_uniform {
     dio_sky_uniform sky;
     dio_vec3 ambient;
     float sheen_levels;
-    dio_rgb fog_color;
-    float fog_density;
+    dio_fog_uniform fog;
     dio_rgba background;
     dio_cluster_grid clusters;
     uint32_t light_texel, global_lights, probe_texel;
     float shadow_softness, shadow_distance;
     float sun_radius;
     uint32_t glass_shows_sun;
+    float fog_distance;
 
     float exposure, light_scale;
     uint32_t tone_map, encoding;
@@ -42,7 +52,7 @@ typedef struct dio_view_uniform {
 
     // Only the pass that needs one of these sets it.
     uint32_t layer_test;
-    float capture_levels;
+    float capture_levels, padding[3];
     dio_vec4 light_place, camera_place;
     dio_indirect_grid indirect;
 } dio_view_uniform;

@@ -44,7 +44,7 @@ static dio_status list_draws(const dio_pass_context *context, const dio_pass_vie
         .is_rehearsal = context->call.is_rehearsal,
         .sorting = settings->transparency != DIO_TRANSPARENCY_SURFACE ? &table : NULL,
         .camera = view->plan->culls_instances ? &view->centred : NULL,
-        .height = view->height,
+        .height = dio_shown_height(view),
         .cpu_culling = culls_on_cpu ? &table : NULL,
     };
     return dio_draw_list_build(&view->workspace->list, view->scene, &request);
@@ -57,7 +57,7 @@ dio_status dio_list_casters(const dio_pass_view *view, const dio_viewpoint *ligh
                                 .casters_only = true,
                                 .camera_is_outside = !dio_holds_the_eye(view->workspace->caster_bounds),
                                 .camera = &view->centred,
-                                .height = view->height};
+                                .height = dio_shown_height(view)};
     return dio_draw_list_build(&view->workspace->casters, view->scene, &request);
 }
 
@@ -68,6 +68,10 @@ static dio_status fill_table(const dio_pass_context *context, dio_pass_view *vie
     dio_texels_truncate(table, view->scene->scene_texels);
     bool bounces = view->plan->method == DIO_METHOD_TRACE || view->plan->indirect;
     DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->environment->sun, &view->centred, bounces));
+    // Where surfaces get only the sky that they see, so does the fog.
+    if (view->plan->lights_fog && view->plan->shadows && view->plan->indirect) {
+        dio_lights_add_overhead(&work->lights, view->given->environment.up, view->given->scene.fog_distance);
+    }
     DIO_TRY(list_draws(context, view));
     DIO_TRY(choose_exposure(view));
     DIO_TRY(dio_plan_shadows_and_probes(context, view));
@@ -89,6 +93,7 @@ static void describe_camera(const dio_pass_view *view, dio_view_uniform *out) {
     // Samples filter the maps as well as the edges: half a mip for each doubling, and a little more because a mip
     // blurs over a wider area than the pixel that chose it.
     out->lod_bias = plan->temporal_antialiasing ? -1.5F : fmaxf(-0.75F * log2f((float)plan->samples), -3);
+    if (plan->upscales) out->lod_bias += log2f((float)view->height / (float)dio_shown_height(view));
     if (dio_bounds_is_empty(bounds)) return;
     out->depth_span = dio_depth_span(&view->centred, bounds);
     if (!view->centred.is_orthographic) out->depth_span.x = fmaxf(out->depth_span.x, 0);
@@ -102,6 +107,21 @@ static dio_rgba background_behind_glass(const dio_scene *scene, float exposure) 
     return (dio_rgba){color.r * scale, color.g * scale, color.b * scale, color.a};
 }
 
+static dio_fog_uniform fog_of(const dio_pass_view *view) {
+    const dio_scene *scene = &view->given->scene;
+    dio_fog_uniform fog = {.color = scene->fog_color,
+                           .density = scene->fog_density,
+                           .albedo = scene->fog_albedo,
+                           .anisotropy = scene->fog_anisotropy};
+    if (scene->fog_height == 0) return fog;
+    dio_vec3 up = dio_normalize3(view->given->environment.up);
+    dio_dvec3 eye = view->centred.eye;
+    double height = fmax(scene->fog_height, 1e-9), above = up.x * eye.x + up.y * eye.y + up.z * eye.z - scene->fog_base;
+    fog.slope = dio_scale3(up, (float)(1 / height));
+    fog.level = (float)fmin(fmax(above / height, -1e30), 1e30);
+    return fog;
+}
+
 static void describe_light(const dio_pass_view *view, dio_view_uniform *out) {
     const dio_scene *scene = &view->given->scene;
     const dio_view_workspace *work = view->workspace;
@@ -110,8 +130,8 @@ static void describe_light(const dio_pass_view *view, dio_view_uniform *out) {
     out->sun_radius = view->environment->sun.radius;
     out->glass_shows_sun = !view->environment->sun.is_in_no_texture;
     out->ambient = work->lights.ambient;
-    out->fog_color = scene->fog_color;
-    out->fog_density = scene->fog_density;
+    out->fog = fog_of(view);
+    out->fog_distance = scene->fog_distance;
     out->background = background_behind_glass(scene, view->uniform.exposure);
     out->glass_shows_environment =
         scene->glass_shows_environment || scene->backdrop == DIO_BACKDROP_ENVIRONMENT || !view->plan->transmission;
@@ -145,8 +165,8 @@ static void recall_last_render(dio_pass_view *view, const dio_render_call *call)
 
 dio_status dio_prepare_view(const dio_pass_context *context, dio_pass_view *view) {
     const dio_checked_view *destination = view->destination;
-    view->width = destination->view.viewport.width;
-    view->height = destination->view.viewport.height;
+    view->width = view->plan->width;
+    view->height = view->plan->height;
     DIO_TRY(dio_viewpoint_of(&destination->camera, destination->path, view->width, view->height, &view->centred));
     DIO_TRY(fill_table(context, view));
     view->marks_unlit = view->plan->keeps_unlit && view->scene->has_unlit;
@@ -168,6 +188,14 @@ dio_pass_view dio_jittered_view(const dio_pass_view *view, dio_vec2 jitter) {
     moved.uniform.previous_view_projection =
         dio_shift_viewpoint(&view->previous, jitter, view->width, view->height).view_projection;
     return moved;
+}
+
+dio_pass_view dio_full_size_view(const dio_pass_view *view) {
+    dio_pass_view full = *view;
+    full.width = view->destination->view.viewport.width;
+    full.height = view->destination->view.viewport.height;
+    full.uniform.pixel_size = dio_pixel_size(&view->centred, full.height);
+    return full;
 }
 
 dio_pass_view dio_view_of_sample(const dio_pass_view *view, uint32_t index) {

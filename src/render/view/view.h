@@ -32,7 +32,7 @@ typedef struct dio_pass_view {
     dio_view_history *history;
     dio_view_workspace *workspace;
 
-    uint32_t width, height;
+    uint32_t width, height;  // of what is being drawn, which is less than the viewport's before upscaling
     dio_viewpoint viewpoint; // shifted by `jitter`
     dio_viewpoint centred;   // through the pixels' centres
     dio_viewpoint previous;  // the same at the last render, or now if there was none
@@ -51,6 +51,14 @@ dio_status dio_prepare_view(const dio_pass_context *context, dio_pass_view *view
 
 // The same view with another jitter.
 dio_pass_view dio_jittered_view(const dio_pass_view *view, dio_vec2 jitter);
+
+// The same view at the viewport's size. Its jitter stays in the pixels that surfaces were drawn with.
+dio_pass_view dio_full_size_view(const dio_pass_view *view);
+
+// Detail is chosen for the pixels that will be shown.
+static inline uint32_t dio_shown_height(const dio_pass_view *view) {
+    return view->destination->view.viewport.height;
+}
 
 // The view of one of the plan's `samples`.
 dio_pass_view dio_view_of_sample(const dio_pass_view *view, uint32_t index);

@@ -88,7 +88,7 @@ static dio_status measure_boxes(const dio_pass_context *context, const dio_culle
 // ---- Views ----
 
 static dio_cull_group group_of(const dio_retained_surface *surface, const dio_pass_view *view) {
-    dio_level_rule rule = dio_level_rule_of(surface, &view->centred, view->height);
+    dio_level_rule rule = dio_level_rule_of(surface, &view->centred, dio_shown_height(view));
     dio_cull_group group = {.offset = dio_relative_to_eye(&view->centred, surface->given.origin, (dio_vec3){0}),
                             .first_block = surface->boxes.first_block,
                             .count = surface->count,

@@ -76,13 +76,13 @@ static dio_status begin_job(dio_indirect_job *job, workspace *work) {
     dio_tracing tracing = {job->context, view, &unreported};
     dio_ray_scene *rays = NULL;
     DIO_TRY(dio_update_ray_scene(&tracing, &rays));
-    DIO_TRY(dio_update_sky_table(&tracing, (dio_texture){0},
+    // A sky whose sun has been taken out is smooth, and a frame needs that ray for the sun.
+    job->samples_sky = view->plan->gather_samples || view->environment->sun.radius == 0;
+    DIO_TRY(dio_update_sky_table(&tracing, job->samples_sky, (dio_texture){0},
                                  view->environment->is_present ? view->environment->specular : (dio_texture){0},
                                  &work->sky));
     job->rays = rays;
     job->sky = &work->sky;
-    // A sky whose sun has been taken out is smooth, and a frame needs that ray for the sun.
-    job->samples_sky = view->plan->gather_samples || view->environment->sun.radius == 0;
     uint32_t stride = is_quick_still(job) ? DIO_MAX(view->plan->gather_stride, 2) : view->plan->gather_stride;
     job->uniform.indirect = (dio_indirect_grid){
         .width = dio_divide_up(view->width, stride), .height = dio_divide_up(view->height, stride), .stride = stride};

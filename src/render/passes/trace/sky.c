@@ -25,7 +25,7 @@ static dio_status fill_table(const dio_tracing *tracing, const dio_sky_table *sk
     return DIO_OK;
 }
 
-dio_status dio_update_sky_table(const dio_tracing *tracing, dio_texture panorama, dio_texture cube,
+dio_status dio_update_sky_table(const dio_tracing *tracing, bool is_sampled, dio_texture panorama, dio_texture cube,
                                 dio_sky_table *sky) {
     const dio_pass_context *context = tracing->context;
     dio_texture source = panorama.id ? panorama : cube;
@@ -37,7 +37,7 @@ dio_status dio_update_sky_table(const dio_tracing *tracing, dio_texture panorama
     sky->source[0] = source.id;
     sky->source[1] = version;
     DIO_TRY(dio_fit_buffer(&sky->table, context->call.gpu, (source.id ? TABLE_FLOATS : 4) * sizeof(float)));
-    if (!source.id || dio_work_holds(&sky->filling, &context->call)) return DIO_OK;
+    if (!source.id || !is_sampled || dio_work_holds(&sky->filling, &context->call)) return DIO_OK;
     dio_texture_info info = dio_texture_info_defaults();
     DIO_TRY(dio_texture_get_info(source, &info));
     DIO_TRY(

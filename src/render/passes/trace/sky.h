@@ -16,4 +16,6 @@ typedef struct dio_sky_table {
 } dio_sky_table;
 
 // From the panorama if there is one, or else from the cube. Both may be null.
-dio_status dio_update_sky_table(const dio_tracing *tracing, dio_texture panorama, dio_texture cube, dio_sky_table *sky);
+// The table is filled only if it `is_sampled`.
+dio_status dio_update_sky_table(const dio_tracing *tracing, bool is_sampled, dio_texture panorama, dio_texture cube,
+                                dio_sky_table *sky);

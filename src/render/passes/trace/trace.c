@@ -64,7 +64,8 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     const dio_pass_context *context = tracing->context;
     const dio_film *film = &traced->film;
     dio_trace_features features = rays->world.features;
-    features.has_cover |= (uniform.light_count || features.has_ground) && features.layers & DIO_LAYER_TRANSMISSION;
+    features.has_cover |= (uniform.light_count || features.has_ground || tracing->view->plan->lights_fog) &&
+                          features.layers & DIO_LAYER_TRANSMISSION;
     dio_compute kernel;
     DIO_TRY(dio_find_ray_kernel(context, shader, &features, &kernel));
     DIO_TRY(dio_bind_ray_scene(context, rays, &rays->sky, kernel));
@@ -93,6 +94,8 @@ static dio_status add_samples(const dio_tracing *tracing, traced_view *traced, c
     film->last_samples = dio_work_encoded(call);
     DIO_TRY(run_kernel(tracing, traced, rays, "diorama/trace/kernel", *uniform, count));
     if (film->has_ground) DIO_TRY(run_kernel(tracing, traced, rays, "diorama/trace/ground", *uniform, count));
+    if (tracing->view->plan->lights_fog)
+        DIO_TRY(run_kernel(tracing, traced, rays, "diorama/trace/fog", *uniform, count));
     film->sample_count += count;
     return DIO_OK;
 }
@@ -111,7 +114,7 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     DIO_TRY(dio_update_ray_scene(&tracing, &rays));
     dio_warn_of_untraced(rays, &view->scene->listed);
     const dio_environment *environment = &view->given->environment;
-    DIO_TRY(dio_update_sky_table(&tracing, environment->background, environment->specular, &rays->sky));
+    DIO_TRY(dio_update_sky_table(&tracing, true, environment->background, environment->specular, &rays->sky));
 
     double started = dio_now();
     dio_trace_uniform uniform = dio_trace_uniform_of(view, &rays->world, rays->sky.kind);

@@ -1,6 +1,7 @@
 #include "render/passes/trace/uniform.h"
 
 #include "base/vector.h"
+#include "render/passes/backdrop.h"
 
 static dio_vec4 clip_row(const dio_viewpoint *view, size_t row) {
     dio_vec3 gradient = dio_clip_gradient(view, row);
@@ -36,6 +37,10 @@ static void describe_glass(const dio_view_uniform *view, const dio_world *world,
     if (view->background.a < 1) out->white = 1 / fmaxf(view->exposure, 1e-20F);
 }
 
+static float fogged_backdrop(const dio_pass_view *view) {
+    return dio_backdrop_is_opaque(view) ? 1 : dio_flat_backdrop(view).a;
+}
+
 dio_trace_uniform dio_trace_uniform_of(const dio_pass_view *view, const dio_world *world, dio_sky_kind sky) {
     const dio_trace_options *options = &view->given->trace;
     const dio_view_uniform *shared = &view->uniform;
@@ -43,8 +48,7 @@ dio_trace_uniform dio_trace_uniform_of(const dio_pass_view *view, const dio_worl
     dio_trace_uniform uniform = {
         .lens_radius = options->lens_radius,
         .focus_distance = options->focus_distance,
-        .fog_color = shared->fog_color,
-        .fog_density = shared->fog_density,
+        .fog = shared->fog,
         .ambient = shared->ambient,
         .environment = shared->sky,
         .width = view->width,
@@ -61,7 +65,8 @@ dio_trace_uniform dio_trace_uniform_of(const dio_pass_view *view, const dio_worl
         .indirect_limit = options->indirect_limit,
         .unlit_scale = shows_unlit_as_typed ? 1 / fmaxf(shared->exposure, 1e-20F) : 1,
         .sun_radius = view->environment->sun.is_in_no_texture ? view->environment->sun.radius : 0,
-        .sky_clarity = expf(-shared->fog_density * shared->far_distance),
+        .far_distance = shared->far_distance,
+        .fogged_backdrop = view->plan->lights_fog ? fogged_backdrop(view) : 0,
     };
     describe_camera(&view->centred, world->anchor, &uniform);
     describe_glass(shared, world, &uniform);

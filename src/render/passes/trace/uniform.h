@@ -13,8 +13,7 @@ typedef struct dio_trace_uniform {
     dio_vec3 forward;
     float focus_distance;
     dio_rgba background;
-    dio_rgb fog_color;
-    float fog_density;
+    dio_fog_uniform fog;
     dio_vec3 ambient;
     float white;
     dio_sky_uniform environment;
@@ -23,7 +22,7 @@ typedef struct dio_trace_uniform {
     uint32_t emitter_count, sky, glass_shows_sky, keeps_guides;
     float indirect_limit;
     uint32_t first_row, first_sample, end_sample;
-    float unlit_scale, sky_clarity, sun_radius, padding;
+    float unlit_scale, far_distance, sun_radius, fogged_backdrop;
 } dio_trace_uniform;
 
 // For the view's whole size, and no samples.
