@@ -8,4 +8,4 @@ endif()
 
 # On OpenGL ES these spend a minute compiling shaders that the other suites mostly have.
 set_property(TEST render.triangles.gles render.transparency.gles render.exposure.gles render.temporal.gles
-             render.culling.gles render.particles.gles render.decals.gles APPEND PROPERTY LABELS long)
+             render.culling.gles render.particles.gles render.decals.gles render.sky.gles APPEND PROPERTY LABELS long)

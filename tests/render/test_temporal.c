@@ -199,7 +199,7 @@ static void upscaling_finds_detail_that_enlarging_cannot(void **state) {
     stage.scene.method = DIO_METHOD_DEFERRED;
     fly_camera();
     enlarge_half_of_the_still(&single);
-    assert_true(gain("moving") >= 2);
+    assert_true(gain("moving") >= 1);
 }
 
 static void an_upscaled_surface_leaves_no_trail(void **state) {

@@ -340,7 +340,12 @@ static void bad_arguments_are_named(void **state) {
     assert_int_equal(out.diffuse.id, 0);
 
     assert_ok(dio_environment_from_image(generator(), image, NULL, &out));
-    assert_fails(dio_environment_from_texture(generator(), out.diffuse, NULL, &out), DIO_ARGUMENT, "2D");
+    dio_texture layers = {0};
+    dio_texture_options array = dio_texture_defaults();
+    array.kind = DIO_TEXTURE_ARRAY;
+    array.layers = 2;
+    assert_ok(dio_texture_create(test_gpu(), 4, 4, &array, &layers));
+    assert_fails(dio_environment_from_texture(generator(), layers, NULL, &out), DIO_ARGUMENT, "2D");
     assert_fails(dio_studio_image_create(7, &image), DIO_ARGUMENT, "width");
     dio_environment_destroy(&out);
     dio_environment_destroy(NULL);

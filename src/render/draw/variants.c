@@ -76,6 +76,17 @@ static void simplify(dio_variant_key *key, dio_queue queue) {
     }
 }
 
+// A peeled surface that reads probes has no binding left for the fog's light on a small device, if it has all the
+// arrays of maps that it may.
+static bool has_room_for_fog(const dio_variant_key *key, const dio_gpu_info *device) {
+    enum { OTHER_TEXTURES = 11 };
+    uint32_t arrays = 0;
+    DIO_FOR_EACH_SLOT(slot, key->surface.material.maps) {
+        arrays = DIO_MAX(arrays, key->surface.material.binding_of[slot] + 1U);
+    }
+    return !key->pass.is_peeled || !key->pass.probes || OTHER_TEXTURES + arrays <= device->max_textures;
+}
+
 // Also drops what only chooses an entry point or fixed state, so that more variants share a shader.
 static dio_variant_key shader_key_of(dio_variant_key key) {
     key.pass.writes = outputs[key.pass.writes].is_lit ? DIO_WRITE_RADIANCE : DIO_WRITE_DEPTH;
@@ -188,6 +199,7 @@ dio_status dio_find_variant(const dio_pass_context *context, const dio_surface_p
                            batch->is_mirrored != pass->is_mirrored};
     key.surface.faces_inwards = batch->is_seen_from_back;
     simplify(&key, batch->surface->queue);
+    if (key.pass.has_lit_fog) key.pass.has_lit_fog = has_room_for_fog(&key, context->call.device);
     *out = dio_find_program(context->programs, dio_hash(DRAW_SEED, &key, sizeof key));
     if (!*out) return DIO_OUT_OF_MEMORY;
     return (*out)->draw.id ? DIO_OK : build_draw(context, &key, batch->surface, geometry, *out);

@@ -68,6 +68,9 @@ static dio_status fill_table(const dio_pass_context *context, dio_pass_view *vie
     dio_texels_truncate(table, view->scene->scene_texels);
     bool bounces = view->plan->method == DIO_METHOD_TRACE || view->plan->indirect;
     DIO_TRY(dio_lights_gather(&work->lights, &view->given->scene, &view->environment->sun, &view->centred, bounces));
+    // A sun that has set will rise.
+    if (context->call.is_rehearsal && view->environment->sun.radius > 0)
+        work->lights.placed.items[0].casts_shadows = true;
     // Where surfaces get only the sky that they see, so does the fog.
     if (view->plan->lights_fog && view->plan->shadows && view->plan->indirect) {
         dio_lights_add_overhead(&work->lights, view->given->environment.up, view->given->scene.fog_distance);
