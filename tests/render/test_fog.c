@@ -16,7 +16,7 @@ static void render_by(dio_method method) {
 // From the eye at (0, 0, 5), by the midpoint rule.
 static double clarity_to(dio_vec3 point) {
     const dio_scene *s = &stage.scene;
-    double depth = 0, length = sqrt(point.x * point.x + point.y * point.y + (point.z - 5) * (point.z - 5));
+    double depth = 0, length = hypotf(hypotf(point.x, point.y), point.z - 5);
     for (int i = 0; i < 1000; i++)
         depth += s->fog_density * exp(-(point.y * (i + 0.5) / 1000 - s->fog_base) / s->fog_height) * length / 1000;
     return exp(-depth);
@@ -30,7 +30,8 @@ static void fog_thins_with_height_over_surfaces_and_the_backdrop(void **state) {
     stage.scene.fog_density = 0.3F, stage.scene.fog_base = -1.5F, stage.scene.fog_height = 2;
     for (dio_method method = 0; method <= last_method(); method++) {
         render_by(method);
-        for (float y = -0.7F; y < 0.9F; y += 0.35F) {
+        for (int row = -2; row <= 2; row++) {
+            float y = 0.35F * (float)row;
             double wall = clarity_to((dio_vec3){5 * centre_of(-0.5F), 5 * centre_of(y), 0});
             double far = clarity_to((dio_vec3){9 * centre_of(0.5F), 9 * centre_of(y), -4});
             assert_color(at(-0.5F, y), 0.003, (float)wall, 0, (float)(1 - wall), 1);
@@ -91,7 +92,8 @@ static void a_lamp_has_a_halo(void **state) {
     add_light(DIO_LIGHT_POINT, 5)->position = (dio_vec3){-1.2F, 0, 1};
     for (dio_method method = 0; method <= last_method(); method += DIO_METHOD_TRACE) {
         render_by(method);
-        for (float x = -0.7F; x < 0.9F; x += 0.7F) {
+        for (int column = -1; column <= 1; column++) {
+            float x = 0.7F * (float)column;
             double sum = 0, aside = hypot(centre_of(x) + 1.2, centre_of(0));
             for (int i = 0; i < 9000; i++) {
                 double t = (i + 0.5) / 1000, away = hypot(aside, 4 - t);

@@ -106,11 +106,11 @@ static double follow_photon(dio_dvec3 way, dio_dvec3 sun, int channel) {
 }
 
 static double true_radiance(dio_vec3 way, dio_vec3 sun, int channel) {
-    enum { PHOTONS = 12000 };
+    const int photons = 12000;
     double sum = 0;
-    for (int i = 0; i < PHOTONS; i++)
+    for (int i = 0; i < photons; i++)
         sum += follow_photon((dio_dvec3){way.x, way.y, way.z}, (dio_dvec3){sun.x, sun.y, sun.z}, channel);
-    return options.intensity * sum / PHOTONS;
+    return options.intensity * sum / photons;
 }
 
 // ---- Tests ----
@@ -183,10 +183,10 @@ static void its_sun_lights_a_floor_and_casts_a_shadow_by_every_method(void **sta
 
 static void the_disc_gives_the_suns_light_at_any_size(void **state) {
     use_sky(towards(1.5, -70));
-    for (double fov = 1; fov < 20; fov *= 4) {
+    for (int fov = 1; fov < 20; fov *= 4) {
         look_along(options.sun_direction, fov);
         render();
-        double sum = 0, pixel = 2 * tan(fov * PI / 360) / STAGE_SIZE,
+        double sum = 0, pixel = 2 * tan((double)fov * PI / 360) / STAGE_SIZE,
                lux = 4 * stage.scene.environment->sun_illuminance.r;
         for (size_t i = 0; i < STAGE_SIZE * STAGE_SIZE; i++) sum += stage.pixels[i].r > 20 ? stage.pixels[i].r : 0;
         assert_near(sum * pixel * pixel, lux, 0.1 * lux);

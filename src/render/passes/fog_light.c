@@ -39,7 +39,7 @@ static dio_status draw_step(const fog_job *job, const char *entry, dio_texture r
 static dio_texture_desc volume_of(const dio_pass_context *context, const dio_pass_view *view) {
     bool is_still = view->plan->samples > 1 || view->plan->is_still;
     float pixels = (float)view->width * (float)view->height;
-    float side = fmaxf(sqrtf(pixels / (is_still ? CELLS_OF_A_STILL : CELLS_OF_A_FRAME)), 2);
+    float side = fmaxf(sqrtf(pixels / (float)(is_still ? CELLS_OF_A_STILL : CELLS_OF_A_FRAME)), 2);
     uint32_t most = context->call.device->max_texture_size / SLICES_ACROSS;
     return (dio_texture_desc){.width = SLICES_ACROSS * DIO_MIN((uint32_t)ceilf((float)view->width / side), most),
                               .height = SLICES_ACROSS * DIO_MIN((uint32_t)ceilf((float)view->height / side), most),
