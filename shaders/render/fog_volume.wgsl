@@ -1,5 +1,5 @@
 // Reading the volume of light that the fog sends to the eye (src/render/passes/fog_light.h).
-import { distanceToEye, linearSampler, view } from "./view";
+import { distanceToEye, linearSampler, toScreen, view } from "./view";
 
 @group(0) @binding(30) var fogVolume: texture_2d<f32>;
 
@@ -40,6 +40,5 @@ export fn fogLightAlong(uv: vec2f, distance: f32) -> vec3f {
 }
 
 export fn fogLightAt(position: vec3f) -> vec3f {
-    let clip = view.viewProjection * vec4f(position, 1.0);
-    return fogLightAlong(clip.xy / max(clip.w, 1e-20) * vec2f(0.5, -0.5) + 0.5, distanceToEye(position));
+    return fogLightAlong(toScreen(position), distanceToEye(position));
 }
