@@ -40,7 +40,7 @@ CLIENT_LAYERS = {
     "studio": ["base"],
     "window": ["base"],
 }
-RENDER_FOLDERS = ["browser", "core", "environment", "sky", "input", "store", "scene", "view", "draw", "passes"]
+RENDER_FOLDERS = ["browser", "core", "environment", "sky", "input", "store", "scene", "view", "draw", "passes", "cast"]
 PROGRAMS = ["cli", "web", "examples", "bench"]
 # These run wherever the library does, so they reach the system through it.
 PORTABLE_FOLDERS = ("include/", "src/", "cli/", "web/")

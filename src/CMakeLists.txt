@@ -37,6 +37,9 @@ set(shaders ${PROJECT_SOURCE_DIR}/shaders)
 set(for_every_program gpu pbr std)
 file(GLOB for_the_renderer CONFIGURE_DEPENDS RELATIVE ${shaders} ${shaders}/*)
 list(REMOVE_ITEM for_the_renderer ${for_every_program})
+if(EMSCRIPTEN)
+  list(REMOVE_ITEM for_the_renderer cast) # which a browser's download need not carry
+endif()
 dio_embed_shaders(diorama ${shaders} wgsl/embedded.h "dio_embedded_shader dio_embedded_shaders" ${for_every_program})
 dio_embed_shaders(diorama ${shaders} wgsl/embedded.h "dio_embedded_shader dio_renderer_shaders" ${for_the_renderer})
 

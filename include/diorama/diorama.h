@@ -3,10 +3,12 @@
 #define DIORAMA_DIORAMA_H
 
 #include <diorama/animation.h>
+#include <diorama/batch.h>
 #include <diorama/bridge.h>
 #include <diorama/buffer.h>
 #include <diorama/bundle.h>
 #include <diorama/canvas.h>
+#include <diorama/cast.h>
 #include <diorama/color_table.h>
 #include <diorama/compute.h>
 #include <diorama/draw.h>

@@ -1,8 +1,8 @@
 // What a renderer can write beside colour, and picking. Layer: render.
 //
 // Each output is taken at the pixels' centres and never averaged, whatever the method or the anti-aliasing. It is of
-// the nearest surface, where glass counts as opaque and a blended surface as masked at one half, and is zero where
-// there is none. A ground that shows only shadows is left out.
+// the nearest surface, and is zero where there is none. Glass counts as opaque, and a blended surface as masked at one
+// half, unless the scene has `faint_outputs`. A ground that shows only shadows is left out.
 #ifndef DIORAMA_OUTPUTS_H
 #define DIORAMA_OUTPUTS_H
 

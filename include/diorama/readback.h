@@ -23,8 +23,11 @@ DIO_API dio_status dio_readback_poll(dio_readback readback, bool *out_ready);
 // Blocks until it is ready.
 DIO_API dio_status dio_readback_wait(dio_readback readback);
 
-// These three fail with DIO_STATE until it is ready. `size` is exactly the number of bytes that were read.
+// These four fail with DIO_STATE until it is ready. `size` is exactly the number of bytes that were read.
 DIO_API dio_status dio_readback_get_bytes(dio_readback readback, void *out, size_t size);
+
+// Some of the bytes that were read from a buffer.
+DIO_API dio_status dio_readback_get_range(dio_readback readback, size_t offset, void *out, size_t size);
 
 // Exactly `count` texels as they are stored, sRGB ones not decoded: normalised formats from 0 to 1, integers by value.
 // A channel that the format lacks is 0, or 1 for alpha.

@@ -145,7 +145,8 @@ typedef struct dio_scene {
     // and gives way to more `samples` than one and to the path tracer. The target's depth is then a fraction of a pixel
     // off centre.
     bool temporal_antialiasing;
-    bool reserved[2];
+    bool faint_outputs; // false. True: a blended surface is in the outputs wherever it shows at all.
+    bool reserved;
 
     const dio_user_pass *passes; // up to 64 of the application's own: see user_pass.h
     size_t pass_count, pass_stride;

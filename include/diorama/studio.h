@@ -67,6 +67,9 @@ typedef struct dio_shot_view {
     bool reserved[3];
     double environment_intensity; // automatic: the shot's
     dio_image panorama;           // null: the shot's. It must live until the picture is drawn.
+    // 0. OpenCV's k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3 and s4, for a view in perspective. Only a batch (batch.h)
+    // draws them; a capture fails with DIO_UNSUPPORTED.
+    double distortion[12];
 } dio_shot_view;
 DIO_DEFAULTS(dio_shot_view, dio_shot_view);
 

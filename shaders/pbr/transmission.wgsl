@@ -17,7 +17,7 @@ export fn dispersedIor(ior: f32, dispersion: f32) -> vec3f {
 }
 
 // The view's ray inside the volume. A thin wall does not bend it.
-fn refracted(shading: Shading, ior: f32) -> vec3f {
+export fn refracted(shading: Shading, ior: f32) -> vec3f {
     let ratio = select(1.0 / max(ior, 1.0), 0.0, shading.material.ior == 0.0);
     return select(-shading.view, refract(-shading.view, shading.material.normal, ratio), shading.material.thickness > 0.0);
 }

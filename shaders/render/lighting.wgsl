@@ -8,23 +8,12 @@ import {
 import { isInRange, lightsNear, lightTexel, readLight } from "./clusters";
 import { fogDepth } from "./fog";
 import { LitPoint } from "./lit_point";
+import { sunlitShading } from "./sky_shading";
 import { clarityAt, distanceToEye, isSun, luminance, view } from "./view";
 import {
     fogLightAt, gatheredAt, lookThrough, occlusionAt, reflectSky, shadingOf, shadowAt, skyIrradiance, skyThroughGlass,
 } from "features";
 import { GATHERS_LIGHT, HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_SHADOWS, HAS_SUN, LAYERS } from "variant";
-
-// A highlight is as wide as its source. Half of a disc's light makes half vectors within 0.354 times its radius of the
-// centre, and half of GGX lies within alpha. After Karis, "Real Shading in Unreal Engine 4", 2013.
-fn sunlitShading(shading: Shading) -> Shading {
-    var lit = shading;
-    let spread = 0.125 * view.sunRadius * view.sunRadius;
-    let coat = shading.material.clearcoatRoughness * shading.material.clearcoatRoughness;
-    lit.alpha = sqrt(shading.alpha * shading.alpha + spread);
-    lit.material.clearcoatRoughness = sqrt(sqrt(coat * coat + spread));
-    lit.albedos.transmission *= f32(view.glassShowsSun == 0u);
-    return lit;
-}
 
 // Light from behind meets the back of a thin wall. But a face that is turned away, and is shaded as if it were not, is
 // at the edge of a solid's own shadow, and its back is inside that solid.
@@ -47,7 +36,7 @@ fn punctualLight(shading: Shading, at: LitPoint) -> vec3f {
         let incidence = lightAt(readLight(texel), at.position);
         var lit = shading;
         if HAS_SUN && isSun(texel) {
-            lit = sunlitShading(shading);
+            lit = sunlitShading(shading, view.sunRadius, view.glassShowsSun != 0u);
         }
         var light = incidence.illuminance * reflectLight(lit, incidence.toLight);
         if HAS_SHADOWS && at.receivesShadows && any(light > vec3f(0.0)) {

@@ -2,6 +2,7 @@
 import { environmentRadiance, reflectEnvironment, unrotated } from "diorama/pbr/environment";
 import { Reflection, Shading } from "diorama/pbr/shading";
 import { environmentOf, upright } from "./sky";
+import { uprightShading } from "./sky_shading";
 import { linearSampler, view } from "./view";
 
 @group(0) @binding(5) var diffuseCube: texture_cube<f32>;
@@ -9,27 +10,14 @@ import { linearSampler, view } from "./view";
 @group(0) @binding(7) var sheenCube: texture_cube<f32>;
 @group(0) @binding(24) var wholeSpecularCube: texture_cube<f32>; // with the sun, where the others lack it
 
-// Turning the point once costs less than turning every direction that it looks up.
-fn uprightShading(shading: Shading) -> Shading {
-    var turned = shading;
-    if view.sky.tilt.w < 1.0 {
-        let basis = shading.basis;
-        turned.basis = mat3x3f(upright(view.sky, basis[0]), upright(view.sky, basis[1]), upright(view.sky, basis[2]));
-        turned.view = upright(view.sky, shading.view);
-        turned.material.normal = upright(view.sky, shading.material.normal);
-        turned.material.clearcoatNormal = upright(view.sky, shading.material.clearcoatNormal);
-    }
-    return turned;
-}
-
 // A material with no sheen never reads the third cube, so another stands in for it, and saves a binding.
 export fn reflectSky(shading: Shading) -> Reflection {
-    return reflectEnvironment(uprightShading(shading), environmentOf(view.sky, 0.0), diffuseCube, specularCube,
-        specularCube, linearSampler);
+    return reflectEnvironment(uprightShading(shading, view.sky), environmentOf(view.sky, 0.0), diffuseCube,
+        specularCube, specularCube, linearSampler);
 }
 
 export fn reflectSkyWithSheen(shading: Shading) -> Reflection {
-    return reflectEnvironment(uprightShading(shading), environmentOf(view.sky, view.sheenLevels), diffuseCube,
+    return reflectEnvironment(uprightShading(shading, view.sky), environmentOf(view.sky, view.sheenLevels), diffuseCube,
         specularCube, sheenCube, linearSampler);
 }
 

@@ -17,13 +17,17 @@ import { chooseOutputs, FACES_INWARDS, IS_GROUND, IS_UNLIT, LAYERS, Outputs, Var
     return placeVertex(input);
 }
 
-// A blended surface counts where it is at least half opaque.
-fn solidFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
+fn fragmentAbove(leastAlpha: f32, in: Varyings, isFrontFacing: bool) -> Fragment {
     let fragment = readFragment(in, isFrontFacing);
-    if fragment.isCutOut || (!IS_GROUND && fragment.material.baseColor.a < 0.5) {
+    if fragment.isCutOut || (!IS_GROUND && fragment.material.baseColor.a < leastAlpha) {
         discard;
     }
     return fragment;
+}
+
+// A blended surface counts where it is at least half opaque.
+fn solidFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
+    return fragmentAbove(0.5, in, isFrontFacing);
 }
 
 @fragment fn depth(in: Varyings, @builtin(front_facing) isFrontFacing: bool) {
@@ -123,7 +127,7 @@ struct Normals {
 // ---- Outputs and the G-buffer ----
 
 @fragment fn outputs(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Outputs {
-    let fragment = solidFragment(in, isFrontFacing);
+    let fragment = fragmentAbove(view.leastAlpha, in, isFrontFacing);
     let surface = in.identity.y;
     return chooseOutputs(
         vec4f(vec3f(dot(fragment.position, view.forward)), 1.0),

@@ -66,6 +66,7 @@ export struct View {
     // Only the pass that needs one of these sets it.
     layerTest: u32, // see layers.wgsl
     captureLevels: f32, // the mips of what glass shows
+    leastAlpha: f32, // of a blended surface, to be in the outputs
     lightPlace: vec4f, // these two are positions, or with a w of 0 directions, for a shadow map
     cameraPlace: vec4f,
     indirect: IndirectGrid,

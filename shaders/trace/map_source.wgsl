@@ -4,6 +4,7 @@ import { locateMap, MAP_BUMP, MAP_LIGHT, MAP_OCCLUSION, MAP_THICKNESS } from "di
 import { tangentFrame, tangentFromSteps } from "diorama/render/tangents";
 import { Instance, isSet } from "diorama/trace/scene";
 import { mapsOf, sampleMap } from "diorama/trace/textures";
+import { IS_DIRECT } from "variant";
 
 export struct MapSite {
     maps: u32,
@@ -21,7 +22,8 @@ var<private> fetched: array<vec4f, 25>;
 
 // Returns the slots that were read. Paths find occlusion, thickness and light for themselves.
 export fn fetchMaps(instance: Instance, uvs: vec4f) -> u32 {
-    let maps = mapsOf(instance) & ~((1u << MAP_OCCLUSION) | (1u << MAP_THICKNESS) | (1u << MAP_LIGHT));
+    let found = select((1u << MAP_OCCLUSION) | (1u << MAP_THICKNESS), 0u, IS_DIRECT) | (1u << MAP_LIGHT);
+    let maps = mapsOf(instance) & ~found;
     var left = select(maps, (maps ^ (1u << MAP_BUMP)) | (15u << FIRST_TAP), isSet(maps, 1u << MAP_BUMP));
     for (; left != 0u; left &= left - 1u) {
         let i = firstTrailingBit(left);

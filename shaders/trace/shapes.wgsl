@@ -12,7 +12,7 @@ export fn largestOf(v: vec3f) -> f32 {
     return max(max(abs(v.x), abs(v.y)), abs(v.z));
 }
 
-fn cornersOf(triangle: u32) -> vec3u {
+export fn cornersOf(triangle: u32) -> vec3u {
     return vec3u(trees[triangle].w, trees[triangle + 1u].w, trees[triangle + 2u].w);
 }
 
@@ -57,7 +57,7 @@ export struct Place {
     edges: mat2x3f,
 }
 
-fn linearPart(rows: mat3x4f) -> mat3x3f {
+export fn linearPart(rows: mat3x4f) -> mat3x3f {
     return transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
 }
 

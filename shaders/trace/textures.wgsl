@@ -1,8 +1,8 @@
-// Any material's maps, each a rectangle in a layer of one of a few arrays (src/render/scene/rays/maps.c). Only the full-size
-// picture is read, since the samples of a pixel do the filtering.
+// Any material's maps, each a rectangle in a layer of one of a few arrays (src/render/scene/rays/maps.c). A path reads only
+// the full-size picture, since the samples of a pixel do the filtering.
 import { locateMap, unpremultiplied, wrapped } from "diorama/render/material_row";
 import { Instance, isSet, records } from "./scene";
-import { MAP_ARRAYS } from "variant";
+import { IS_DIRECT, MAP_ARRAYS } from "variant";
 
 @group(1) @binding(0) var maps0: texture_2d_array<f32>;
 @group(1) @binding(1) var maps1: texture_2d_array<f32>;
@@ -17,13 +17,24 @@ import { MAP_ARRAYS } from "variant";
 @group(1) @binding(10) var maps10: texture_2d_array<f32>;
 @group(1) @binding(11) var mapSampler: sampler;
 
+// With IS_DIRECT: how far both sets of coordinates move from one pixel to the next, across and down.
+export var<private> uvSteps: mat2x4f;
+var<private> layerSteps: mat2x2f; // the same in the layer that is being read
+
+fn sampleLayer(maps: texture_2d_array<f32>, uv: vec2f, layer: u32) -> vec4f {
+    if IS_DIRECT {
+        return textureSampleGrad(maps, mapSampler, uv, layer, layerSteps[0], layerSteps[1]);
+    }
+    return textureSampleLevel(maps, mapSampler, uv, layer, 0.0);
+}
+
 fn sampleOneOfFour(which: u32, uv: vec2f, layer: u32, a: texture_2d_array<f32>, b: texture_2d_array<f32>,
     c: texture_2d_array<f32>, d: texture_2d_array<f32>) -> vec4f {
     switch which & 3u {
-        case 0u: { return textureSampleLevel(a, mapSampler, uv, layer, 0.0); }
-        case 1u: { return textureSampleLevel(b, mapSampler, uv, layer, 0.0); }
-        case 2u: { return textureSampleLevel(c, mapSampler, uv, layer, 0.0); }
-        default: { return textureSampleLevel(d, mapSampler, uv, layer, 0.0); }
+        case 0u: { return sampleLayer(a, uv, layer); }
+        case 1u: { return sampleLayer(b, uv, layer); }
+        case 2u: { return sampleLayer(c, uv, layer); }
+        default: { return sampleLayer(d, uv, layer); }
     }
 }
 
@@ -64,6 +75,12 @@ export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) ->
     }
     let place = records[instance.mapsRecord + 1u + countOneBits(maps & ((1u << slot) - 1u))];
     var at = locateMap(instance.materialTexel, slot, uvs);
+    if IS_DIRECT {
+        let steps = mat2x2f(locateMap(instance.materialTexel, slot, uvs + uvSteps[0]).uv - at.uv,
+            locateMap(instance.materialTexel, slot, uvs + uvSteps[1]).uv - at.uv);
+        let hasMips = at.hasMips && place.z == place.w; // an atlas has none
+        layerSteps = mat2x2f(steps[0] * at.extent, steps[1] * at.extent) * f32(hasMips);
+    }
     at.uv += offset / at.size;
     let layerSize = halves(place.z) + 1.0;
     let size = layerSize * at.extent;

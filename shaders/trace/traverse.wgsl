@@ -7,7 +7,7 @@ import {
     trace, trees,
 } from "./scene";
 import { isSphere, largestOf } from "./shapes";
-import { HAS_COVER, HAS_SPHERES, STACK_SIZE } from "variant";
+import { HAS_COVER, HAS_SPHERES, IS_DIRECT, STACK_SIZE } from "variant";
 
 // What a child or an entry of the stack may be. Below LEAF it is a node's texel.
 const LEAF = 0x80000000u;
@@ -55,6 +55,10 @@ struct LocalRay {
 // Not in the function, where every ray would pay for clearing it.
 var<private> stack: array<u32, STACK_SIZE>;
 var<private> height: u32;
+
+// With IS_DIRECT no chance is involved: a ray meets every layer that is further than this, however faint. A layer is a
+// blended surface, or glass.
+export var<private> layersBeyond: f32;
 
 fn push(entry: u32) {
     stack[height] = entry;
@@ -160,11 +164,17 @@ fn stops(hit: Hit, name: u32, flags: u32, query: Query, tint: ptr<function, vec3
         return true;
     }
     let instance = readInstance(hit.instance);
+    if IS_DIRECT && !query.isShadow && (isGlass(instance) || isSet(flags, IS_BLENDED)) && hit.distance <= layersBeyond {
+        return false;
+    }
     let asGlass = query.passesGlass && isGlass(instance);
     if !asGlass && !isSet(flags, IS_MASKED | IS_BLENDED) {
         return true;
     }
     let cover = coverAt(hit, instance, asGlass);
+    if IS_DIRECT && !query.isShadow {
+        return cover.a >= 0.5 / 255.0;
+    }
     var passing = mix(vec3f(1.0), cover.rgb, cover.a);
     // A ray along an edge meets both of its triangles.
     if !isSphere(instance) && any(hit.at < vec3f(1e-7)) {
@@ -210,14 +220,14 @@ fn visitLeaf(leaf: u32, ray: LocalRay, near: f32, instance: u32, flags: u32, que
 }
 
 // Aila and Laine's "while-while" loop: "Understanding the Efficiency of Ray Traversal on GPUs", HPG 2009.
-export fn traverse(ray: Ray, query: Query) -> Found {
+export fn traverseFrom(root: u32, ray: Ray, query: Query) -> Found {
     var found = Found(Hit(NO_INSTANCE, 0u, vec3f(0.0), ray.far), vec3f(1.0));
     var local = localRay(ray.origin, ray.direction);
     var instance = 0u;
     var flags = 0u;
     height = 0u;
     push(DONE);
-    var next = trace.root;
+    var next = root;
     while next != DONE {
         while next < LEAF {
             next = visitNode(next, local, ray.near, found.hit.distance);
@@ -241,4 +251,8 @@ export fn traverse(ray: Ray, query: Query) -> Found {
         }
     }
     return found;
+}
+
+export fn traverse(ray: Ray, query: Query) -> Found {
+    return traverseFrom(trace.root, ray, query);
 }

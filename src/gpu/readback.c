@@ -4,6 +4,8 @@
 #include "gpu/buffer.h"
 #include "gpu/frame.h"
 
+#include <string.h>
+
 enum { TEXELS_PER_TASK = 1 << 16 };
 
 // A buffer is read as one row.
@@ -159,6 +161,24 @@ dio_status dio_readback_get_bytes(dio_readback handle, void *out, size_t size) {
     if (size) DIO_REQUIRE(out);
     dio_copy_rows((gpu_row_copy){out, bytes, readback->row_size, readback->row_pitch, readback->row_size},
                   readback->rows);
+    return DIO_OK;
+}
+
+dio_status dio_readback_get_range(dio_readback handle, size_t offset, void *out, size_t size) {
+    enum { PIECE = 1 << 16 }; // copied as rows, so that threads share the work
+    const gpu_readback *readback = NULL;
+    const char *bytes = NULL;
+    DIO_TRY(take(handle, &readback, &bytes));
+    if (readback->format) return dio_fail(DIO_ARGUMENT, "readback", "it is of a texture, not a buffer");
+    if (offset > readback->row_size || size > readback->row_size - offset) {
+        return dio_fail(DIO_ARGUMENT, "size", "%zu bytes from %zu on are past the %zu that were read", size, offset,
+                        readback->row_size);
+    }
+    if (!size) return DIO_OK;
+    DIO_REQUIRE(out);
+    size_t whole = size / PIECE * PIECE;
+    dio_copy_rows((gpu_row_copy){out, bytes + offset, PIECE, PIECE, PIECE}, size / PIECE);
+    memcpy((char *)out + whole, bytes + offset + whole, size - whole);
     return DIO_OK;
 }
 

@@ -37,7 +37,6 @@ typedef struct capture_state {
     uint32_t piece_samples, frames_done;
     double piece_began, timed_paths, timed_seconds;
 
-    bool has_faint_surfaces; // which the colour shows and the other outputs do not
     dio_node_ids ids;
     dio_readback readbacks[DIO_SHOT_OUTPUT_COUNT];
     dio_image images[DIO_SHOT_OUTPUT_COUNT];
@@ -98,7 +97,6 @@ static dio_status draw_and_read(dio_studio_state *studio, dio_subject_state *sub
         DIO_TRY(dio_readback_from_texture(dio_target_color(studio->targets[i], 0), NULL, &self->readbacks[i]));
     }
     if (isnan(self->view.exposure)) self->view.exposure = color.id ? self->stats.exposure : 1; // which may have adapted
-    self->has_faint_surfaces = subject->surfaces.has_transparency;
     self->step = READING;
     return DIO_OK;
 }
@@ -151,8 +149,6 @@ static dio_status make_images(capture_state *self) {
         if (i != COLOR) mask = self->images[i];
     }
     DIO_TRY(dio_measure_coverage(&self->shot, self->images[COLOR], mask, &self->info));
-    bool may_show_more = self->has_faint_surfaces && self->images[COLOR].id && dio_coverage_needs_mask(&self->shot);
-    self->info.is_empty &= !may_show_more;
     self->info.samples_done = self->info.samples;
     return DIO_OK;
 }
@@ -264,6 +260,7 @@ dio_status dio_capture_begin(dio_studio studio, dio_subject subject, const dio_s
     if (!staged) return DIO_HANDLE;
     capture_state start = {studio, subject, staged->last_capture, .piece_samples = 1};
     DIO_TRY(view ? dio_read_shot_view(view, &staged->shot, &start.view) : dio_subject_view(staged, 0, &start.view));
+    if (dio_is_distorted(&start.view)) return dio_fail(DIO_UNSUPPORTED, "view.distortion", "needs a batch to draw it");
     start.stats = dio_render_stats_defaults();
     start.info = dio_capture_info_defaults();
 

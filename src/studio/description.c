@@ -94,17 +94,21 @@ static dio_trace_options describe_tracing(const dio_subject_state *subject, cons
     return options;
 }
 
-static dio_status describe_geometry(dio_subject_state *subject, const dio_shot_view *view, dio_description *out) {
-    const dio_subject_extent *extent = &subject->extent;
-    dio_scene *scene = &out->scene;
-    DIO_TRY(dio_measure_subject(subject));
-    DIO_TRY(dio_subject_pose(subject, (dio_moment){view->animation, view->time}));
+static void describe_content(const dio_subject_state *subject, dio_scene *scene) {
     scene->id = subject->handle.id;
     scene->surfaces = subject->surfaces.list.items;
     scene->surface_count = subject->surfaces.list.count;
     scene->lights = subject->content.lights;
     scene->light_count = subject->shot.lights ? subject->content.light_count : 0;
     scene->light_stride = subject->content.light_stride;
+}
+
+static dio_status describe_geometry(dio_subject_state *subject, const dio_shot_view *view, dio_description *out) {
+    const dio_subject_extent *extent = &subject->extent;
+    dio_scene *scene = &out->scene;
+    DIO_TRY(dio_measure_subject(subject));
+    DIO_TRY(dio_subject_pose(subject, (dio_moment){view->animation, view->time}));
+    describe_content(subject, scene);
     scene->camera = &out->camera;
 
     dio_ball reach = extent->scene;
@@ -124,19 +128,34 @@ static dio_status describe_environment(dio_studio_state *studio, const dio_shot 
     return dio_environment_of_shot(&studio->environments, studio->gpu, &lit, out);
 }
 
+static dio_status begin_description(dio_studio_state *studio, dio_subject_state *subject, const dio_shot_view *view,
+                                    dio_description *out) {
+    out->scene = dio_scene_defaults();
+    out->scene.faint_outputs = true;
+    out->view = *view;
+    DIO_TRY(dio_subject_note_renderer(subject, studio->renderer));
+    DIO_TRY(describe_environment(studio, &subject->shot, view, &out->environment));
+    out->environment.rotation = (float)fmod(view->environment_rotation, 2 * DIO_PI);
+    if (dio_environment_is_complete(&out->environment)) out->scene.environment = &out->environment;
+    return DIO_OK;
+}
+
 dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, const dio_shot_view *view,
                         dio_description *out) {
     dio_scene *scene = &out->scene;
-    *scene = dio_scene_defaults();
-    out->view = *view;
-    DIO_TRY(dio_subject_note_renderer(subject, studio->renderer));
+    DIO_TRY(begin_description(studio, subject, view, out));
     DIO_TRY(describe_geometry(subject, view, out));
-    DIO_TRY(describe_environment(studio, &subject->shot, view, &out->environment));
-    out->environment.rotation = (float)fmod(view->environment_rotation, 2 * DIO_PI);
-    if (dio_environment_is_complete(&out->environment)) scene->environment = &out->environment;
     out->trace = describe_tracing(subject, view);
     scene->trace = &out->trace;
     DIO_TRY(describe_quality(studio, subject, subject->shot.real_time, scene));
     describe_color(&subject->shot, view, scene);
+    return DIO_OK;
+}
+
+dio_status dio_describe_without_camera(dio_studio_state *studio, dio_subject_state *subject, const dio_shot_view *view,
+                                       dio_description *out) {
+    DIO_TRY(begin_description(studio, subject, view, out));
+    describe_content(subject, &out->scene);
+    describe_color(&subject->shot, view, &out->scene);
     return DIO_OK;
 }

@@ -18,6 +18,10 @@ typedef struct dio_description {
 dio_status dio_describe(dio_studio_state *studio, dio_subject_state *subject, const dio_shot_view *view,
                         dio_description *out);
 
+// Only the surfaces and lights as they are posed, the environment and the colour: what rays that are cast need.
+dio_status dio_describe_without_camera(dio_studio_state *studio, dio_subject_state *subject, const dio_shot_view *view,
+                                       dio_description *out);
+
 // Replaces the number of samples of a description's scene, which is a still's, and what goes with it.
 void dio_choose_samples(const dio_subject_state *subject, uint32_t samples, bool may_use_msaa, dio_scene *scene);
 

@@ -9,7 +9,7 @@
 #define HUGE_NUMBER 1e30 // leaves room for arithmetic in float
 enum { MOST_SAMPLES = 4096, MOST_BOUNCES = 256 };
 
-DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, panorama, .environment_intensity = DIO_AUTOMATIC,
+DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, distortion, .environment_intensity = DIO_AUTOMATIC,
                     .forward = {0, 0, -1}, .up = {0, 1, 0}, .fov = 45, .near_plane = DIO_AUTOMATIC,
                     .far_plane = DIO_AUTOMATIC, .pixel_aspect = 1, .exposure = DIO_AUTOMATIC,
                     .environment_rotation = DIO_AUTOMATIC, .ground_center.x = DIO_AUTOMATIC,
@@ -64,6 +64,14 @@ static dio_status check_planes(double near_plane, double far_plane, bool is_orth
 
 // ---- Views ----
 
+static dio_status check_distortion(const dio_shot_view *view) {
+    for (size_t i = 0; i < DIO_COUNT_OF(view->distortion); i++) {
+        if (fabs(view->distortion[i]) <= (view->ortho_height > 0 ? 0 : HUGE_NUMBER)) continue;
+        return dio_fail(DIO_ARGUMENT, "distortion", "must be finite, and 0 in an orthographic view");
+    }
+    return DIO_OK;
+}
+
 dio_status dio_read_shot_view(const dio_shot_view *given, const dio_shot *shot, dio_shot_view *out) {
     dio_shot_view view = dio_shot_view_defaults();
     DIO_TRY(dio_read_options(&view, given, "view"));
@@ -87,6 +95,7 @@ dio_status dio_read_shot_view(const dio_shot_view *given, const dio_shot *shot, 
     DIO_TRY(check_direction("forward", view.forward));
     DIO_TRY(check_direction("up", view.up));
     DIO_TRY(check_planes(view.near_plane, view.far_plane, view.ortho_height > 0));
+    DIO_TRY(check_distortion(&view));
     dio_face(&view, view.forward, view.up);
     if (!view.width) view.width = shot->width;
     if (!view.height) view.height = shot->height;

@@ -28,3 +28,9 @@ static inline dio_shot_output dio_first_output(const dio_shot *shot) {
 static inline double dio_view_aspect(const dio_shot_view *view) {
     return (double)view->width / view->height;
 }
+
+static inline bool dio_is_distorted(const dio_shot_view *view) {
+    bool is_distorted = false;
+    for (size_t i = 0; i < sizeof view->distortion / sizeof(double); i++) is_distorted |= view->distortion[i] != 0;
+    return is_distorted;
+}

@@ -18,6 +18,7 @@ static void release(dio_studio_state *studio) {
     dio_environments_release(&studio->environments);
     for (size_t i = 0; i < DIO_COUNT_OF(studio->targets); i++) dio_target_destroy(studio->targets[i]);
     dio_target_destroy(studio->meter_target);
+    dio_buffer_destroy(studio->cast_pixels);
     dio_free(studio);
 }
 

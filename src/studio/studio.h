@@ -14,6 +14,7 @@ typedef struct dio_studio_state {
     dio_environments environments;
     // Captures share these, since each readback begins as soon as its frame is submitted.
     dio_target targets[DIO_SHOT_OUTPUT_COUNT], meter_target;
+    dio_buffer cast_pixels; // batches share it in the same way
 } dio_studio_state;
 
 // NULL after raising DIO_HANDLE.

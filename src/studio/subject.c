@@ -21,7 +21,7 @@ bool dio_subject_is_live(uint64_t id) {
     return dio_handle_find(&subject_kind, id) != NULL;
 }
 
-static dio_status check_index(dio_model model, dio_model_list list, const char *field, uint32_t index) {
+dio_status dio_check_model_index(dio_model model, dio_model_list list, const char *field, uint32_t index) {
     uint32_t count = dio_model_count(model, list);
     if (index == DIO_NO_INDEX || index < count) return DIO_OK;
     return dio_fail(DIO_ARGUMENT, field, "is %u, and the model has %u, numbered from 0", index, count);
@@ -30,9 +30,10 @@ static dio_status check_index(dio_model model, dio_model_list list, const char *
 // ---- Poses ----
 
 dio_status dio_subject_pose(dio_subject_state *subject, dio_moment moment) {
+    if (!subject->stage.id) return DIO_OK;
     if (moment.animation == DIO_NO_INDEX) moment.time = 0;
     if (moment.animation == subject->posed.animation && moment.time == subject->posed.time) return DIO_OK;
-    DIO_TRY(check_index(subject->model, DIO_MODEL_ANIMATIONS, "animation", moment.animation));
+    DIO_TRY(dio_check_model_index(subject->model, DIO_MODEL_ANIMATIONS, "animation", moment.animation));
     dio_playback playback = dio_playback_defaults();
     playback.animation = moment.animation;
     playback.time = moment.time;
@@ -127,10 +128,10 @@ dio_status dio_subject_set_shot(dio_subject_state *subject, const dio_shot *shot
         dio_model_count(subject->model, DIO_MODEL_ANIMATIONS)) {
         next.animation = 0;
     }
-    DIO_TRY(check_index(subject->model, DIO_MODEL_SCENES, "scene", next.scene));
-    DIO_TRY(check_index(subject->model, DIO_MODEL_VARIANTS, "variant", next.variant));
-    DIO_TRY(check_index(subject->model, DIO_MODEL_ANIMATIONS, "animation", next.animation));
-    DIO_TRY(check_index(subject->model, DIO_MODEL_CAMERAS, "camera", next.camera));
+    DIO_TRY(dio_check_model_index(subject->model, DIO_MODEL_SCENES, "scene", next.scene));
+    DIO_TRY(dio_check_model_index(subject->model, DIO_MODEL_VARIANTS, "variant", next.variant));
+    DIO_TRY(dio_check_model_index(subject->model, DIO_MODEL_ANIMATIONS, "animation", next.animation));
+    DIO_TRY(dio_check_model_index(subject->model, DIO_MODEL_CAMERAS, "camera", next.camera));
     double duration = 0;
     if (next.animation != DIO_NO_INDEX) DIO_TRY(dio_model_get_duration(subject->model, next.animation, &duration));
     if (DIFFERS(&next, last, scene)) DIO_TRY(dio_stage_set_scene(subject->stage, next.scene));
@@ -192,24 +193,29 @@ static void release(dio_subject_state *subject) {
     dio_free(subject);
 }
 
-dio_status dio_subject_stage(dio_model model, const dio_shot *shot, dio_subject_state **out) {
+dio_status dio_subject_create_empty(dio_subject_state **out) {
     dio_subject_state *subject = dio_allocate(1, sizeof *subject);
     if (!subject) return DIO_OUT_OF_MEMORY;
-    subject->model = model;
     subject->shot = dio_shot_defaults();
     subject->content = dio_stage_content_defaults();
     subject->posed.time = subject->metered_exposure = NAN;
+    dio_status status = dio_handle_create(&subject_kind, subject, &subject->handle.id);
+    if (status) release(subject);
+    if (!status) *out = subject;
+    return status;
+}
+
+dio_status dio_subject_stage(dio_model model, const dio_shot *shot, dio_subject_state **out) {
+    dio_subject_state *subject = NULL;
+    DIO_TRY(dio_subject_create_empty(&subject));
+    subject->model = model;
     subject->surfaces.point_width = isnan(shot->point_size) ? 0 : NAN;
     dio_status status = dio_stage_create(model, NULL, &subject->stage);
     if (!status) status = dio_subject_set_shot(subject, shot);
     if (!status) status = dio_subject_pose(subject, dio_subject_moment_of(subject, 0));
-    if (!status) status = dio_handle_create(&subject_kind, subject, &subject->handle.id);
-    if (status) {
-        release(subject);
-        return status;
-    }
-    *out = subject;
-    return DIO_OK;
+    if (status) dio_subject_destroy(subject->handle);
+    if (!status) *out = subject;
+    return status;
 }
 
 static dio_status check_listed_views(dio_model model, const dio_shot *shot) {
@@ -217,7 +223,7 @@ static dio_status check_listed_views(dio_model model, const dio_shot *shot) {
         dio_shot_view view;
         dio_mute_errors();
         dio_status status = dio_read_shot_view(dio_listed_view(shot, i), shot, &view);
-        if (!status) status = check_index(model, DIO_MODEL_ANIMATIONS, "animation", view.animation);
+        if (!status) status = dio_check_model_index(model, DIO_MODEL_ANIMATIONS, "animation", view.animation);
         dio_unmute_errors();
         if (!status) continue;
         const dio_error *error = dio_last_error();

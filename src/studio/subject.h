@@ -48,6 +48,12 @@ typedef struct dio_subject_state {
 dio_subject_state *dio_subject_get(dio_subject subject);
 bool dio_subject_is_live(uint64_t id);
 
+// Fails for an index that is neither DIO_NO_INDEX nor in the model's list.
+dio_status dio_check_model_index(dio_model model, dio_model_list list, const char *field, uint32_t index);
+
+// One with no model and no stage. Its owner fills `content` and `surfaces`, and posing it does nothing.
+dio_status dio_subject_create_empty(dio_subject_state **out);
+
 // Stages the model for a checked shot, and measures nothing.
 dio_status dio_subject_stage(dio_model model, const dio_shot *shot, dio_subject_state **out);
 

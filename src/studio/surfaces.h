@@ -12,6 +12,7 @@
 typedef struct dio_surfaces {
     DIO_ARRAY(dio_surface) list; // with room for one more, which the ground takes
     bool has_transparency;
+    const dio_material *own_material; // NULL, or that of every surface
 
     dio_arena materials; // changed copies, for one pose
     dio_table copies;    // those, by the address of the original

@@ -6,6 +6,7 @@
 #include "support/test.h"
 #include "wgsl/reflect.h"
 
+#include <diorama/cast.h>
 #include <diorama/hook.h>
 #include <diorama/particles.h>
 #include <diorama/renderer.h>
@@ -230,6 +231,20 @@ static void choose_particles_or_decal(dio_surface *surface) {
     surface->transform_count = 0;
 }
 
+// Browsers do not cast views, but their compiler is the strictest. An even number of samples reaches every kernel.
+static void cast_views(dio_renderer renderer, dio_frame frame, dio_scene scene) {
+    dio_cast_options options = dio_cast_defaults();
+    options.views = &(dio_cast_view){.focal = {1, 1}};
+    options.object_ids = &(uint32_t){1};
+    options.view_count = options.width = options.height = options.object_count = 1;
+    options.outputs = 1 << DIO_CAST_COLOR;
+    must(dio_buffer_create(gpu, DIO_BUFFER_STORAGE, NULL, 256, &options.pixels));
+    must(dio_buffer_create(gpu, DIO_BUFFER_STORAGE, NULL, 256, &options.tallies));
+    scene.samples = 2;
+    scene.glass_shows_environment = true;
+    must(dio_renderer_cast_views(renderer, frame, &scene, &options));
+}
+
 static void render_random_scene(dio_renderer renderer, dio_image picture, const dio_environment *environment,
                                 dio_hook hook) {
     static const dio_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
@@ -262,6 +277,8 @@ static void render_random_scene(dio_renderer renderer, dio_image picture, const 
     dio_frame frame = {0};
     must(dio_frame_begin(gpu, &frame));
     must(dio_renderer_render(renderer, frame, random_target(), &scene, NULL));
+    static int casts = 0;
+    if (has_compute && scene.environment && casts++ < 2) cast_views(renderer, frame, scene);
     must(dio_frame_submit(frame));
 }
 

@@ -50,6 +50,7 @@ static dio_status draw_group(const dio_pass_context *context, const dio_pass_vie
     pass.key.outputs = (uint8_t)group->kinds;
     pass.key.has_velocity = group->kinds & 1U << DIO_OUTPUT_VELOCITY;
     pass.uniform.lod_bias = 0;
+    pass.uniform.least_alpha = view->given->scene.faint_outputs ? 0.5F / 255 : 0.5F;
     DIO_TRY(dio_begin_empty_pass(context, view, target));
     DIO_TRY(dio_draw_queues(context, view, &pass, DIO_QUEUE_GBUFFER, DIO_QUEUE_OPAQUE));
     DIO_TRY(dio_draw_queues(context, view, &pass, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED));

@@ -52,7 +52,7 @@ typedef struct dio_view_uniform {
 
     // Only the pass that needs one of these sets it.
     uint32_t layer_test;
-    float capture_levels, padding[3];
+    float capture_levels, least_alpha, padding[2];
     dio_vec4 light_place, camera_place;
     dio_indirect_grid indirect;
 } dio_view_uniform;

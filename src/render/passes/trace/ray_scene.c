@@ -28,19 +28,23 @@ void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces)
     }
 }
 
-dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out) {
-    const dio_render_call *call = &tracing->context->call;
-    const dio_pass_view *view = tracing->view;
-    dio_ray_scene *rays = *out = dio_state_of(&view->scene->states, &dio_ray_scene_kind);
+dio_status dio_update_rays_of(dio_retained_scene *scene, const dio_render_call *call, dio_dvec3 eye, double pose_reach,
+                              dio_trace_stats *stats, dio_ray_scene **out) {
+    dio_ray_scene *rays = *out = dio_state_of(&scene->states, &dio_ray_scene_kind);
     if (!rays) return DIO_OUT_OF_MEMORY;
     if (rays->updated == call->serial) return DIO_OK;
     DIO_TRY(dio_fit_buffer(&rays->no_records, call->gpu, sizeof(dio_texel)));
+    DIO_TRY(dio_world_update(&rays->world, call, &scene->listed, eye, pose_reach, stats));
+    rays->updated = call->serial;
+    return DIO_OK;
+}
+
+dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out) {
+    const dio_pass_view *view = tracing->view;
     const dio_surface_list *surfaces = &view->scene->listed;
     bool is_real_time = view->plan->indirect == DIO_INDIRECT_RAYS && !view->plan->gather_samples;
     double reach = is_real_time ? dio_reach_of_poses(surfaces, view->centred.eye, POSED_TRIANGLES_PER_FRAME) : INFINITY;
-    DIO_TRY(dio_world_update(&rays->world, call, surfaces, view->centred.eye, reach, tracing->stats));
-    rays->updated = call->serial;
-    return DIO_OK;
+    return dio_update_rays_of(view->scene, &tracing->context->call, view->centred.eye, reach, tracing->stats, out);
 }
 
 static dio_buffer or_empty(const dio_ray_scene *rays, const dio_storage *storage) {

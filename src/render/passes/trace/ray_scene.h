@@ -18,6 +18,10 @@ extern const dio_state_kind dio_ray_scene_kind;
 // Builds or refits the trees, unless an earlier view of this render has.
 dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out);
 
+// The same with no view. `eye` and `pose_reach` are as for dio_world_update.
+dio_status dio_update_rays_of(dio_retained_scene *scene, const dio_render_call *call, dio_dvec3 eye, double pose_reach,
+                              dio_trace_stats *stats, dio_ray_scene **out);
+
 // Sets those of its buffers, maps and samplers that the kernel uses.
 dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky_table *sky,
                               dio_compute kernel);

@@ -211,6 +211,8 @@ static uint64_t most_records(const dio_world *world) {
            (count > 1 && count <= DIO_MOST_PARTED_INSTANCES ? DIO_MIN(count * DIO_MOST_PARTS, DIO_PART_BUDGET) : 0);
 }
 
+_Static_assert(DIO_MOST_PARTED_INSTANCES <= UINT8_MAX + 1, "part_owners has a byte for each");
+
 // The first part takes the instance's own record, and each of the others a copy.
 static void write_parts(dio_world *world, size_t instance, const dio_parts *parts) {
     record *records = (record *)world->texels.items;
@@ -218,6 +220,7 @@ static void write_parts(dio_world *world, size_t instance, const dio_parts *part
     for (size_t i = 0; i < 12; i++) matrix.m[i % 4 * 4 + i / 4] = records[instance].to_world[i / 4].f[i % 4];
     for (size_t i = 0; i < parts->count; i++) {
         size_t place = i ? world->boxes.count++ : instance;
+        if (i) world->part_owners[place - world->instance_count] = (uint8_t)instance;
         records[place] = records[instance];
         records[place].root = parts->items[i].root;
         world->boxes.items[place] = padded(dio_bounds_transform(parts->items[i].bounds, &matrix));

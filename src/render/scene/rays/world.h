@@ -12,6 +12,8 @@ typedef struct dio_trace_features {
     bool has_spheres, has_emitters, has_cover, has_ground;
     bool has_tints, has_unlit, has_open_faces;
     bool has_table_buffer; // which is up to the view
+    bool is_direct;        // for shaders/cast/, which filter maps and meet every layer
+    bool reserved;
 } dio_trace_features;
 
 // Each changes with one kind of edit.
@@ -40,6 +42,7 @@ typedef struct dio_world {
     dio_storage records;
     uint32_t emitter_texel, emitter_count;
     bool is_parted[DIO_MOST_PARTED_INSTANCES]; // by instance; see parts.h
+    uint8_t part_owners[DIO_PART_BUDGET];      // the instance of each further part
     DIO_ARRAY(dio_bounds) boxes;               // of the instances, and then of their further parts
     DIO_ARRAY(dio_texel) texels;
 } dio_world;
