@@ -1,12 +1,12 @@
 // Rays against a scene whose objects each view may move. A moved object has a tree of its own, and the ray is taken to
 // where that tree holds it. So a view costs one matrix for each such object, and no tree is built again.
-import { Hit, IS_SOLID, NO_INSTANCE } from "diorama/trace/scene";
+import { Hit, IS_SEEN, IS_SOLID, NO_INSTANCE } from "diorama/trace/scene";
 import { Sequence } from "diorama/trace/random";
 import { Found, Query, Ray, traverseFrom } from "diorama/trace/traverse";
 import { batch, Camera, rootOfMoved, toRest } from "./table";
 
 export fn cameraQuery() -> Query {
-    return Query(false, false, true, false, IS_SOLID, Sequence());
+    return Query(false, false, true, false, IS_SOLID | IS_SEEN, Sequence());
 }
 
 // `moved` is as in Object.

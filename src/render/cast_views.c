@@ -46,7 +46,8 @@ static dio_status check_counts(dio_cast_options *options) {
 static dio_status check_buffers(const dio_cast_options *options) {
     const uint32_t colors = 1U << DIO_CAST_COLOR | 1U << DIO_CAST_FLOAT_COLOR;
     if (options->outputs >> DIO_CAST_OUTPUT_COUNT || (options->outputs & colors) == colors) {
-        return dio_fail(DIO_ARGUMENT, "options.outputs", "must name outputs of dio_cast_output, and one colour at most");
+        return dio_fail(DIO_ARGUMENT, "options.outputs",
+                        "must name outputs of dio_cast_output, and one colour at most");
     }
     uint64_t pixels = (uint64_t)options->width * options->row_count * options->view_count;
     uint64_t room = dio_buffer_size(options->pixels);

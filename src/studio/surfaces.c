@@ -117,7 +117,8 @@ dio_status dio_surfaces_gather(dio_surfaces *self, dio_stage stage, const dio_st
         dio_surface surface = dio_stage_surface_at(content, i);
         bool takes_clay = shot->clay;
         if (self->own_material) surface.material = self->own_material;
-        if (!takes_clay && !self->own_material && dio_has_built_in_light(shot)) DIO_TRY(is_colorless(stage, i, &surface, &takes_clay));
+        if (!takes_clay && !self->own_material && dio_has_built_in_light(shot))
+            DIO_TRY(is_colorless(stage, i, &surface, &takes_clay));
         DIO_TRY(dress(self, shot, takes_clay, &surface));
         self->has_transparency |= dio_material_alpha_mode(surface.material) == DIO_ALPHA_BLEND ||
                                   (surface.material && surface.material->transmission > 0);

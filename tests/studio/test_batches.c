@@ -224,4 +224,7 @@ static void memory_may_run_out(void **state) {
 
 #define BATCH_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
-GPU_TEST_MAIN(BATCH_TEST(objects_are_counted_as_seen_and_as_if_alone), BATCH_TEST(a_view_that_moves_an_object_sees_it_as_if_it_stood_there), BATCH_TEST(flow_follows_an_object_and_the_camera), BATCH_TEST(a_faint_surface_is_in_the_mask), BATCH_TEST(objects_come_and_go), BATCH_TEST(bad_input_is_refused), BATCH_TEST(memory_may_run_out))
+GPU_TEST_MAIN(BATCH_TEST(objects_are_counted_as_seen_and_as_if_alone),
+              BATCH_TEST(a_view_that_moves_an_object_sees_it_as_if_it_stood_there),
+              BATCH_TEST(flow_follows_an_object_and_the_camera), BATCH_TEST(a_faint_surface_is_in_the_mask),
+              BATCH_TEST(objects_come_and_go), BATCH_TEST(bad_input_is_refused), BATCH_TEST(memory_may_run_out))

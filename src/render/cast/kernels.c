@@ -55,7 +55,8 @@ static dio_status find_kernel(const dio_casting *job, const dio_cast_sources *so
 }
 
 // `scale` is how many pictures wide and high the threads are.
-static dio_status dispatch(const dio_casting *job, dio_compute kernel, const dio_cast_uniform *uniform, uint32_t scale) {
+static dio_status dispatch(const dio_casting *job, dio_compute kernel, const dio_cast_uniform *uniform,
+                           uint32_t scale) {
     DIO_TRY(dio_compute_set(kernel, DIO_VALUES(dio_bytes("batch", uniform, sizeof *uniform))));
     return dio_frame_dispatch(job->call->frame, kernel, dio_groups_over(scale * uniform->width),
                               dio_groups_over(scale * uniform->row_count), job->options->view_count);

@@ -21,13 +21,13 @@ typedef struct dio_batch_state {
     dio_shot shot;
     dio_batch_options options; // with its stride filled in
     uint32_t width, height;
-    uint32_t *ids;         // by an object's index
-    uint32_t *places;      // by an object's index: one more than its place among the posed ones, or 0
-    uint32_t *numbers;     // of the posed objects: their indices plus 1
-    double exposure;       // for views that leave it open; NaN if it adapts
-    dio_shot_view ground;  // its two fields for the ground, for the same
+    uint32_t *ids;        // by an object's index
+    uint32_t *places;     // by an object's index: one more than its place among the posed ones, or 0
+    uint32_t *numbers;    // of the posed objects: their indices plus 1
+    double exposure;      // for views that leave it open; NaN if it adapts
+    dio_shot_view ground; // its two fields for the ground, for the same
 
-    uint32_t outputs; // of the cast, as bits
+    uint32_t outputs;   // of the cast, as bits
     bool moves_by_rays; // the kernel moves the posed objects; otherwise they are staged for each view
     size_t next_view;   // to cast
     uint32_t next_row;
@@ -62,7 +62,8 @@ dio_status dio_batch_count_objects(const dio_batch_state *self, const dio_piece_
 
 // ---- flow.c ----
 
-// From a piece's hits to the caller's `parts` and flows. The composition is posed as it was cast, and is left otherwise.
+// From a piece's hits to the caller's `parts` and flows. The composition is posed as it was cast, and is left
+// otherwise.
 dio_status dio_batch_follow_hits(const dio_batch_state *self, const dio_piece_of_batch *piece,
                                  const dio_cast_hit *hits);
 

@@ -83,9 +83,8 @@ dio_status dio_view_get_calibration(const dio_shot_view *given, dio_convention c
     const dio_basis axes = dio_view_axes(&view);
     const double sign = sign_of(convention);
     const dio_axes own = {{axes.right, dio_dscale(axes.up, -sign), dio_dscale(axes.forward, sign)}};
-    dio_calibration result = {sizeof result,       lens.focal.x,          lens.focal.y,
-                              lens.center.x,       lens.center.y,         .width = view.width,
-                              .height = view.height, .convention = convention};
+    dio_calibration result = {sizeof result, lens.focal.x,        lens.focal.y,          lens.center.x,
+                              lens.center.y, .width = view.width, .height = view.height, .convention = convention};
     memcpy(result.camera_to_world, dio_matrix_of_axes(&own, view.eye).m, sizeof result.camera_to_world);
     memcpy(result.distortion, view.distortion, sizeof result.distortion);
     return dio_write_result(out, &result, "out");

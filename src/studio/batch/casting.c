@@ -56,7 +56,8 @@ void dio_batch_plan_casts(dio_batch_state *self) {
 static size_t pixels_in_a_piece(const dio_batch_state *self) {
     const dio_gpu_info *device = &self->studio->info;
     size_t bytes = 0, rays = self->options.fast && self->options.color ? self->shot.samples : 1;
-    for (int i = 0; i < DIO_CAST_SLOTS; i++) bytes += (self->outputs >> i & 1) * dio_cast_pixel_size((dio_cast_output)i);
+    for (int i = 0; i < DIO_CAST_SLOTS; i++)
+        bytes += (self->outputs >> i & 1) * dio_cast_pixel_size((dio_cast_output)i);
     if (has_tallies(self)) rays += SILHOUETTE_RAYS + self->composition->members.count / 4;
     size_t pixels = (device->adapter.type == DIO_ADAPTER_CPU ? CPU_RAYS : GPU_RAYS) / rays;
     return DIO_MIN(DIO_MIN(pixels, GPU_PIXELS), MOST_BYTES / DIO_MAX(bytes, 1));
@@ -124,14 +125,17 @@ static dio_status gather_views(const dio_batch_state *self, const dio_shot_view 
 static void find_moves(const dio_batch_state *self, const dio_piece_of_batch *piece, double *out) {
     const size_t count = self->options.posed_count;
     for (size_t j = 0; j < count; j++) {
-        const dio_dtransform t = dio_transform_of_pose(self->composition->members.items[self->numbers[j] - 1].object.pose);
-        const dio_affine staged = dio_affine_compose((double[]){t.position.x, t.position.y, t.position.z},
-                                                     (double[]){t.quaternion.x, t.quaternion.y, t.quaternion.z, t.quaternion.w},
-                                                     (double[]){t.scale.x, t.scale.y, t.scale.z});
+        const dio_dtransform t =
+            dio_transform_of_pose(self->composition->members.items[self->numbers[j] - 1].object.pose);
+        const dio_affine staged =
+            dio_affine_compose((double[]){t.position.x, t.position.y, t.position.z},
+                               (double[]){t.quaternion.x, t.quaternion.y, t.quaternion.z, t.quaternion.w},
+                               (double[]){t.scale.x, t.scale.y, t.scale.z});
         dio_affine back = dio_affine_identity;
         dio_affine_invert(&staged, &back);
         for (size_t i = 0; i < piece->view_count; i++) {
-            const dio_affine pose = dio_affine_of_pose(self->options.poses + 16 * ((piece->first_view + i) * count + j));
+            const dio_affine pose =
+                dio_affine_of_pose(self->options.poses + 16 * ((piece->first_view + i) * count + j));
             const dio_affine move = dio_affine_multiply(&pose, &back);
             dio_pose_of_affine(&move, out + 16 * (i * count + j));
         }
@@ -156,7 +160,8 @@ static bool ends_its_views(const dio_batch_state *self, const dio_piece_of_batch
 static dio_status submit(dio_batch_state *self, const dio_scene *scene, dio_cast_options *cast,
                          dio_piece_of_batch *piece) {
     dio_studio_state *studio = self->studio;
-    size_t bytes = 0, tallies = (size_t)piece->view_count * cast->object_count * DIO_TALLY_KINDS * sizeof(dio_cast_tally);
+    size_t bytes = 0,
+           tallies = (size_t)piece->view_count * cast->object_count * DIO_TALLY_KINDS * sizeof(dio_cast_tally);
     for (int i = 0; i < DIO_CAST_SLOTS; i++) {
         cast->offsets[i] = piece->offsets[i] = bytes;
         if (self->outputs >> i & 1) bytes += pixels_of(self, piece) * dio_cast_pixel_size((dio_cast_output)i);

@@ -38,7 +38,7 @@ typedef struct dio_composition_state {
 
     dio_subject_state *subject;
     bool has_models_lights;
-    bool needs_joining; // the subject's lists are out of date
+    bool needs_joining;                    // the subject's lists are out of date
     DIO_ARRAY(dio_surface) plain_surfaces; // of the subject's content
     DIO_ARRAY(dio_light) lights;
 

@@ -1,5 +1,6 @@
-// Optical flow, and the ids of parts. A ray says which point of which triangle each pixel shows. The composition is then
-// posed for the other view, and that point is projected there. So flow holds whatever moved it, and for any material.
+// Optical flow, and the ids of parts. A ray says which point of which triangle each pixel shows. The composition is
+// then posed for the other view, and that point is projected there. So flow holds whatever moved it, and for any
+// material.
 #include "base/error.h"
 #include "studio/batch/batch.h"
 #include "studio/batch/lens.h"
@@ -74,7 +75,8 @@ static dio_status locate(const dio_surface *surface, instance *self) {
     dio_instances_view places = dio_instances_view_defaults();
     DIO_TRY(dio_mesh_get_data(surface->mesh, &mesh));
     DIO_TRY(dio_instances_get_view(surface->instances, &places));
-    self->world = dio_affine_of_matrix((const void *)((const char *)places.records + (size_t)self->slot * places.stride));
+    self->world =
+        dio_affine_of_matrix((const void *)((const char *)places.records + (size_t)self->slot * places.stride));
     self->world.c[3][0] += surface->origin.x, self->world.c[3][1] += surface->origin.y;
     self->world.c[3][2] += surface->origin.z;
     self->positions = mesh.positions;

@@ -39,7 +39,7 @@ static dio_status choose_exposure(dio_batch_state *self) {
     const dio_shot *shot = &self->shot;
     self->exposure = shot->real_time && !shot->float_color ? NAN : 1;
     if (!self->options.color || !dio_needs_meter(composition->subject)) return DIO_OK;
-    const uint64_t facts[] = {shot->method, shot->samples == 1,    shot->shadows,    shot->ambient_occlusion,
+    const uint64_t facts[] = {shot->method, shot->samples == 1,     shot->shadows,    shot->ambient_occlusion,
                               shot->lights, (uintptr_t)shot->views, shot->view_count, shot->clay};
     const uint64_t key = dio_hash(dio_hash(0, facts, sizeof facts), &shot->up, sizeof shot->up) | 1;
     if (key != composition->metered_for) {

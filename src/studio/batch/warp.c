@@ -18,16 +18,19 @@ dio_shot_view dio_pinhole_for(const dio_shot_view *view, uint32_t most_side) {
     dio_dvec2 low = {0, 0}, high = {0, 0};
     for (int y = 0; y <= PROBES; y++) {
         for (int x = 0; x <= PROBES; x++) {
-            dio_dvec2 p = dio_unproject_pixel(&lens, (dio_dvec2){1.0 * x * view->width / PROBES, 1.0 * y * view->height / PROBES});
+            dio_dvec2 p = dio_unproject_pixel(
+                &lens, (dio_dvec2){1.0 * x * view->width / PROBES, 1.0 * y * view->height / PROBES});
             low = (dio_dvec2){fmax(fmin(low.x, p.x), -widest_slope), fmax(fmin(low.y, p.y), -widest_slope)};
             high = (dio_dvec2){fmin(fmax(high.x, p.x), widest_slope), fmin(fmax(high.y, p.y), widest_slope)};
         }
     }
     const double room = fmin(most_growth * DIO_MAX(view->width, view->height), most_side - 2 * MARGIN - 1);
     const dio_dvec2 span = {high.x - low.x, high.y - low.y};
-    const dio_dvec2 focal = {fmin(lens.focal.x * fineness, room / span.x), fmin(lens.focal.y * fineness, room / span.y)};
-    dio_set_intrinsics(&pinhole, (uint32_t)ceil(span.x * focal.x) + 2 * MARGIN, (uint32_t)ceil(span.y * focal.y) + 2 * MARGIN,
-                       focal, (dio_dvec2){MARGIN - low.x * focal.x, MARGIN - low.y * focal.y});
+    const dio_dvec2 focal = {fmin(lens.focal.x * fineness, room / span.x),
+                             fmin(lens.focal.y * fineness, room / span.y)};
+    dio_set_intrinsics(&pinhole, (uint32_t)ceil(span.x * focal.x) + 2 * MARGIN,
+                       (uint32_t)ceil(span.y * focal.y) + 2 * MARGIN, focal,
+                       (dio_dvec2){MARGIN - low.x * focal.x, MARGIN - low.y * focal.y});
     memset(pinhole.distortion, 0, sizeof pinhole.distortion);
     return pinhole;
 }
@@ -46,10 +49,13 @@ static double channel_at(const dio_pixels *picture, size_t pixel, size_t channel
 
 // Bilinear, with colours weighted by their alpha. Outside the picture the nearest pixel holds.
 static void sample(const dio_pixels *picture, dio_dvec2 at, double out[4]) {
-    const double x = fmin(fmax(at.x - 0.5, 0), picture->width - 1.001), y = fmin(fmax(at.y - 0.5, 0), picture->height - 1.001);
+    const double x = fmin(fmax(at.x - 0.5, 0), picture->width - 1.001),
+                 y = fmin(fmax(at.y - 0.5, 0), picture->height - 1.001);
     for (size_t corner = 0; corner < 4; corner++) {
-        const size_t column = (size_t)x + corner % 2, row = (size_t)y + corner / 2, pixel = row * picture->width + column;
-        const double weight = (1 - fabs(x - (double)column)) * (1 - fabs(y - (double)row)) * channel_at(picture, pixel, 3);
+        const size_t column = (size_t)x + corner % 2, row = (size_t)y + corner / 2,
+                     pixel = row * picture->width + column;
+        const double weight =
+            (1 - fabs(x - (double)column)) * (1 - fabs(y - (double)row)) * channel_at(picture, pixel, 3);
         for (size_t channel = 0; channel < 3; channel++) out[channel] += weight * channel_at(picture, pixel, channel);
         out[3] += weight;
     }

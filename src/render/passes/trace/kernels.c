@@ -22,7 +22,7 @@ dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shad
              "export const HAS_OPEN_FACES = bool(%d);\nexport const IS_DIRECT = bool(%d);\n",
              features->layers, features->map_arrays, features->stack_size, features->has_spheres,
              features->has_emitters, features->has_cover, features->has_tints, features->has_open_faces,
- features->is_direct);
+             features->is_direct);
     const dio_shader_module modules[] = {{"variant", variant},
                                          {"map_source", map_source},
                                          {"render_table", dio_render_table_module(features->has_table_buffer)}};
