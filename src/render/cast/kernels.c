@@ -22,7 +22,7 @@ static dio_status bind(const dio_casting *job, const dio_cast_sources *sources, 
     const dio_fallbacks *fallbacks = sources->context->fallbacks;
     const dio_bound_environment *environment = sources->environment;
     const dio_cast_options *options = job->options;
-    const dio_sky sky = {.panorama = environment->panorama.id ? environment->panorama : fallbacks->texture,
+    const dio_sky_table sky = {.panorama = environment->panorama.id ? environment->panorama : fallbacks->texture,
                          .cube = environment->specular};
     dio_sampler filtering;
     dio_sampler_options sampler = dio_sampler_defaults();
