@@ -24,7 +24,14 @@ typedef struct dio_trace_options {
     float min_resolution_scale; // 0.25: the least fraction of the width and height that this may choose
     bool denoise;               // false: true shows the history through an edge-aware filter
     bool restart;               // false: true discards the history first
-    bool reserved[6];
+    // false. True: when only the camera has moved, what the last picture showed of each surface is mixed with the new
+    // samples. It has faded by 64 of those. A cut or a restart drops it.
+    bool reproject;
+    bool reserved[5];
+    // 1: a path sends one shadow ray from each surface, to a light of any kind. From 2 to 32, it sends that many more
+    // to punctual lights from the first surface; to each one if there are no more than that. 0 is the same as 32.
+    uint32_t shadow_samples;
+    uint32_t reserved_end;
 } dio_trace_options;
 DIO_DEFAULTS(dio_trace_options, dio_trace);
 
@@ -46,7 +53,10 @@ typedef struct dio_trace_stats {
     uint32_t sample_count;        // in the history, with this render's
     uint32_t width, height;       // at which it was traced
     float resolution_scale;
-    uint64_t reserved[4];
+    float pixel_coverage; // the share of the target's pixels that this render traced; 0 once it has `max_samples`
+    // What this render's paths will take, from the speed of those of a few renders before; 0 until that is known.
+    float gpu_seconds;
+    uint64_t reserved[3];
 } dio_trace_stats;
 
 #endif

@@ -2,7 +2,7 @@
 import { trace } from "./scene";
 
 @group(2) @binding(0) var<storage, read_write> lightSums: array<vec4f>; // premultiplied, over nothing
-@group(2) @binding(1) var<storage, read_write> covers: array<vec4f>;    // the hits, the first sample's depth or -1, unlit hits
+@group(2) @binding(1) var<storage, read_write> covers: array<vec4f>;    // the hits, the first sample's depth or -1, unlit hits, dull hits
 @group(2) @binding(2) var<storage, read_write> colorSums: array<vec4f>; // albedo, and the square of the light
 @group(2) @binding(3) var<storage, read_write> shapeSums: array<vec4f>; // normal and distance
 
@@ -15,9 +15,10 @@ export fn clearPixel(pixel: u32) {
     }
 }
 
-export fn addFirstHit(pixel: u32, isCentre: bool, depth: f32, unlitShare: f32, albedo: vec3f, shape: vec4f) {
+// The shares are how far the surface is unlit, and how far it looks the same from every side.
+export fn addFirstHit(pixel: u32, isCentre: bool, depth: f32, shares: vec2f, albedo: vec3f, shape: vec4f) {
     let cover = covers[pixel];
-    covers[pixel] = vec4f(cover.x + 1.0, select(cover.y, depth, isCentre), cover.z + unlitShare, 0.0);
+    covers[pixel] = vec4f(cover.x + 1.0, select(cover.y, depth, isCentre), cover.zw + shares);
     if trace.keepsGuides != 0u {
         colorSums[pixel] += vec4f(albedo, 0.0);
         shapeSums[pixel] += shape;

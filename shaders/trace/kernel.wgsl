@@ -25,11 +25,16 @@ fn advance(path: ptr<function, Path>, pixel: u32) {
     let isFromCamera = (*path).bounces == 0u;
     let needs = IS_SOLID | select(0u, IS_SEEN, isFromCamera);
     let hit = castRay((*path).ray, Query(false, false, isFromCamera, false, needs, chances)).hit;
+    let earlier = (*path).light;
     var shadow: Shadow;
     if hit.instance == NO_INSTANCE {
         escape(path);
     } else {
         shadow = interact(path, hit, pixel);
+    }
+    if (*path).round > 0u {
+        (*path).light = earlier;
+        (*path).throughput = vec3f(0.0);
     }
     (*path).light += vec4f(arriving(shadow), 0.0);
 }
@@ -45,12 +50,18 @@ fn advance(path: ptr<function, Path>, pixel: u32) {
     }
     var sequence = firstSequence(pixel, trace.seed, trace.firstSample);
     var path: Path;
+    var round = 0u;
     while sequence.index < trace.endSample {
         if hasEnded(path) {
-            path = startPath(place, sequence);
+            let light = select(path.light, vec4f(0.0), round == 0u);
+            path = startPath(place, sequence, round);
+            path.light = light;
         }
         advance(&path, pixel);
         if hasEnded(path) {
+            round = select(round + 1u, 0u, round == trace.shadowRounds);
+        }
+        if hasEnded(path) && round == 0u {
             addLight(pixel, path.light);
             sequence.index++;
         }

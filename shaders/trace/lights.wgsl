@@ -75,14 +75,20 @@ export const MOST_CANDIDATES = 32u;
 
 // One light, in proportion to what it would give if nothing were in the way. Of many, only every nth is weighed.
 export fn samplePunctual(position: vec3f, u: vec2f) -> LightSample {
-    let stride = (trace.lightCount + MOST_CANDIDATES - 1u) / MOST_CANDIDATES;
+    return samplePunctualInRound(position, u, 0u);
+}
+
+// The rounds from 1 on share the lights out between them. Round 0 has them all.
+export fn samplePunctualInRound(position: vec3f, u: vec2f, round: u32) -> LightSample {
+    let rounds = select(trace.shadowRounds, 1u, round == 0u);
+    let stride = (trace.lightCount + MOST_CANDIDATES * rounds - 1u) / (MOST_CANDIDATES * rounds);
     let fromEye = position - trace.eye;
     var chosen: LightSample;
     var chosenWeight = 1.0;
     var isSun = false;
     var total = 0.0;
     var pick = u.x;
-    for (var i = u32(u.y * f32(stride)); i < trace.lightCount; i += stride) {
+    for (var i = u32(u.y * f32(stride)) * rounds + max(round, 1u) - 1u; i < trace.lightCount; i += stride * rounds) {
         let texel = trace.lightTexel + i * LIGHT_TEXELS;
         let light = readLight(texel);
         let incidence = lightAt(light, fromEye);

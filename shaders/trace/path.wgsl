@@ -10,7 +10,7 @@ import { Bsdf, evaluateBsdf, prepareBsdf, sampleBsdf, Scattering, Wall } from ".
 import { CAMERA_DIMENSIONS, cameraRay, depthOf, distanceFromEye } from "./camera";
 import { wallTint } from "./cover";
 import { addFirstHit } from "./film";
-import { emitterDensity, LightSample, sampleEmitter, samplePunctual, sampleSky, skyAlong, skyDensity } from "./lights";
+import { emitterDensity, LightSample, sampleEmitter, samplePunctualInRound, sampleSky, skyAlong, skyDensity } from "./lights";
 import { fetchMaps, MapSite } from "./map_source";
 import { randomPair, reuse, Sequence } from "./random";
 import { Hit, IS_DOUBLE_SIDED, IS_UNLIT, IS_VOLUME, Instance, isSet, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
@@ -35,6 +35,9 @@ export struct Path {
     absorption: vec3f, // of the volume that it is in, for each unit of length
     isThroughGlass: bool, // it has done nothing else since the camera
     isSplit: bool,        // dispersion has left it one channel
+    // With trace.shadowRounds, each path is followed by that many with the same first ray. These bring only the punctual
+    // light of the first surface, which the whole path, whose round is 0, leaves out.
+    round: u32,
 }
 
 // Light that arrives unless something is in the way.
@@ -51,8 +54,8 @@ struct Vertex {
     material: Material,
 }
 
-export fn startPath(pixel: vec2u, sequence: Sequence) -> Path {
-    return Path(cameraRay(pixel, sequence), sequence, vec3f(1.0), vec4f(0.0), 0u, 0.0, vec3f(0.0), true, false);
+export fn startPath(pixel: vec2u, sequence: Sequence, round: u32) -> Path {
+    return Path(cameraRay(pixel, sequence), sequence, vec3f(1.0), vec4f(0.0), 0u, 0.0, vec3f(0.0), true, false, round);
 }
 
 fn dimensionOf(path: Path, which: u32) -> u32 {
@@ -138,8 +141,12 @@ fn arriveFromCamera(path: ptr<function, Path>, vertex: Vertex, pixel: u32) {
     (*path).light = vec4f(trace.fog.color * (1.0 - clear), 1.0);
     (*path).throughput = vec3f(clear);
     let unlitShare = select(0.0, clear, isSet(vertex.instance.flags, IS_UNLIT));
-    addFirstHit(pixel, (*path).sequence.index == 0u, depthOf(position), unlitShare,
-        saturate(vertex.material.baseColor.rgb), vec4f(vertex.material.normal, reach));
+    let material = vertex.material;
+    let shine = max(material.metallic, material.transmission) * (1.0 - smoothstep(0.1, 0.5, material.roughness));
+    if (*path).round == 0u {
+        addFirstHit(pixel, (*path).sequence.index == 0u, depthOf(position), vec2f(unlitShare, saturate(1.0 - shine)),
+            saturate(material.baseColor.rgb), vec4f(material.normal, reach));
+    }
 }
 
 fn disperses(vertex: Vertex) -> bool {
@@ -189,7 +196,7 @@ fn chooseDirection(way: u32, path: Path, vertex: Vertex, bsdf: Bsdf, spare: f32)
         return sampleSky(u);
     }
     if way == PUNCTUAL {
-        return samplePunctual(vertex.place.position, u);
+        return samplePunctualInRound(vertex.place.position, u, path.round);
     }
     if HAS_EMITTERS && way == EMITTER {
         return sampleEmitter(vertex.place.position, vec3f(u, randomPair(path.sequence, dimensionOf(path, 3u)).x));
@@ -247,6 +254,9 @@ fn scatter(path: ptr<function, Path>, vertex: Vertex, bsdf: Bsdf) -> Shadow {
     var scattering: Scattering;
     var ways = MATERIAL | select(0u, SKY, trace.sky != SKY_NONE) | select(0u, PUNCTUAL, trace.lightCount > 0u)
         | select(0u, EMITTER, HAS_EMITTERS && trace.emitterCount > 0u);
+    if trace.shadowRounds > 0u && (*path).bounces == 0u {
+        ways &= select(PUNCTUAL, ~PUNCTUAL, (*path).round == 0u);
+    }
     for (; ways != 0u; ways &= ways - 1u) {
         let way = ways & (0u - ways);
         let chosen = chooseDirection(way, *path, vertex, bsdf, u.x);

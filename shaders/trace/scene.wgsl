@@ -36,6 +36,7 @@ export struct Trace {
     farDistance: f32,
     sunRadius: f32, // in radians. Above 0, the first light is a disc that wide.
     foggedBackdrop: f32, // how much of the fog's light shows where a ray meets nothing
+    shadowRounds: u32, // see Path's `round`
 }
 
 export @group(0) @binding(12) var<uniform> trace: Trace;

@@ -20,6 +20,79 @@ static void render_with_work(uint32_t topology, uint32_t acceleration, uint32_t 
     assert_true(traced->trace.node_count > 0 && traced->trace.encode_seconds > 0);
 }
 
+static void the_statistics_say_what_was_traced_and_how_long_it_takes(void **state) {
+    add_unlit(placed(0, 0, 0, 0.25F), RED);
+    tracing.max_samples = 8;
+    for (int i = 0; i < 8; i++) render();
+    assert_true(traced->pixel_coverage == 1 && traced->gpu_seconds > 0);
+    render();
+    assert_true(traced->pixel_coverage == 0 && traced->gpu_seconds == 0);
+    tracing.frame_seconds = 1e-9F;
+    stage.materials[0].base_color = GREEN;
+    render();
+    assert_near(traced->pixel_coverage, 0.25 * 0.25, 0);
+}
+
+// A wall with a step in it, under two lamps of which a path samples one: red and green, with no blue.
+static void add_noisy_wall(void) {
+    add_matte(placed(0, 0, 0, 3), (dio_rgb){1, 1, 1});
+    add_matte(placed(0, 0, 2, 0.3F), (dio_rgb){0, 0, 0})->emissive.b = 1;
+    last_surface()->cast_shadows = false;
+    add_light(DIO_LIGHT_DIRECTIONAL, PI)->color = (dio_rgb){1, 0, 0};
+    add_light(DIO_LIGHT_DIRECTIONAL, PI)->color = (dio_rgb){0, 1, 0};
+    stage.materials[0].base_color.b = 0;
+    tracing.max_bounces = 1;
+}
+
+// Of red, over the top quarter of the picture, where it should be 1.
+static double noise_on_the_wall(void) {
+    double sum = 0;
+    for (size_t i = 0; i < STAGE_PIXELS / 4; i++) sum += pow(stage.pixels[i].r - 1, 2);
+    return sqrt(sum * 4 / STAGE_PIXELS);
+}
+
+static void more_shadow_samples_reach_every_light(void **state) {
+    add_noisy_wall();
+    trace(1);
+    assert_true(noise_on_the_wall() > 0.8);
+    tracing.shadow_samples = 0;
+    trace(1);
+    assert_near(noise_on_the_wall(), 0, 1e-3);
+    assert_color(at(0.8F, 0.8F), 1e-3, 1, 1, 0, 1);
+    assert_color(at(0, 0), 1e-3, 0, 0, 1, 1);
+    for (int i = 0; i < 3; i++) add_light(DIO_LIGHT_DIRECTIONAL, PI)->color = (dio_rgb){0, 1, 0};
+    tracing.shadow_samples = 2;
+    trace(64);
+    assert_color(mean_near(0.7F, 0.7F, 0.25F), 0.03, 1, 4, 0, 1);
+}
+
+static void walk_aside(int frames) {
+    for (int i = 0; i < frames; i++) {
+        stage.camera.view.m[12] += 0.05F;
+        render();
+    }
+}
+
+static void a_reprojected_history_has_less_noise_and_no_trail(void **state) {
+    add_noisy_wall();
+    use_perspective(30, DIO_DEPTH_ZERO_TO_ONE);
+    tracing.reproject = true;
+    walk_aside(12);
+    assert_true(noise_on_the_wall() < 0.45); // one sample has 1, and the mean of twelve 0.29
+    assert_near(mean_near(0, 0.75F, 0.2F).r, 1, 0.15);
+    assert_near(at(0.1F, 0).b + at(0.2F, 0).b + at(0, 0).b, 0, 0); // the near square was here, and is now at 0.75
+    assert_near(at(0.75F, 0).b, 1, 1e-3);
+
+    stage.camera.is_cut = true;
+    walk_aside(1);
+    assert_true(noise_on_the_wall() > 0.8);
+    stage.camera.is_cut = false;
+    walk_aside(4);
+    stage.lights[0].intensity = 0;
+    walk_aside(1);
+    assert_near(mean_of_all().r, 0, 0);
+}
+
 static void each_change_runs_only_its_own_stage(void **state) {
     add_unlit(placed(0, 0, 0, 0.25F), RED);
     add_ball((dio_vec3){0.5F, 0.5F, 0}, 0.25F, false);
@@ -246,7 +319,10 @@ STAGE_MAIN(TRACE_TEST(each_change_runs_only_its_own_stage),
            TRACE_TEST(statistics_count_dispatches_and_come_before_the_submit),
            TRACE_TEST(the_history_restarts_when_the_light_would_change),
            TRACE_TEST(a_steady_frame_allocates_nothing_and_uploads_no_scene),
-           TRACE_TEST(a_cancelled_frame_adds_nothing), TRACE_TEST(two_renders_before_a_submit_give_two_pictures),
+           TRACE_TEST(the_statistics_say_what_was_traced_and_how_long_it_takes),
+           TRACE_TEST(more_shadow_samples_reach_every_light),
+           TRACE_TEST(a_reprojected_history_has_less_noise_and_no_trail), TRACE_TEST(a_cancelled_frame_adds_nothing),
+           TRACE_TEST(two_renders_before_a_submit_give_two_pictures),
            TRACE_TEST(a_moving_scene_is_traced_smaller_to_hold_the_frame_time),
            TRACE_TEST(dispatches_are_short_until_the_picture_has_been_timed),
            TRACE_TEST(what_has_no_area_is_passed_over), TRACE_TEST(options_out_of_range_are_named),

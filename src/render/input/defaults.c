@@ -34,8 +34,8 @@ DIO_DEFINE_DEFAULTS(dio_render_view, dio_render_view, outputs, .id = 0);
 
 DIO_DEFINE_DEFAULTS(dio_user_pass, dio_user_pass, needs, .name = "user pass");
 
-DIO_DEFINE_DEFAULTS(dio_trace_options, dio_trace, reserved, .max_bounces = 16, .focus_distance = 1,
-                    .min_resolution_scale = 0.25F);
+DIO_DEFINE_DEFAULTS(dio_trace_options, dio_trace, reserved_end, .shadow_samples = 1, .max_bounces = 16,
+                    .focus_distance = 1, .min_resolution_scale = 0.25F);
 
 DIO_DEFINE_DEFAULTS(dio_render_stats, dio_render_stats, indirect_light, .surface_count = 0);
 

@@ -14,6 +14,7 @@ enum {
     MAX_LINES = 1 << 22,
     MAX_POSE_ITEMS = 1 << 16,
     MAX_BOUNCES = 256,
+    MAX_SHADOW_SAMPLES = 32,
     MAX_TRACED_SAMPLES = 1 << 20,
 };
 
@@ -214,6 +215,7 @@ static dio_status read_trace_options(const dio_trace_options *given, dio_trace_o
     } fields[] = {
         {"max_bounces", out->max_bounces, 0, MAX_BOUNCES},
         {"max_samples", out->max_samples, 0, MAX_TRACED_SAMPLES},
+        {"shadow_samples", out->shadow_samples, 0, MAX_SHADOW_SAMPLES},
         {"indirect_limit", out->indirect_limit, 0, huge},
         {"lens_radius", out->lens_radius, 0, huge},
         {"focus_distance", out->focus_distance, 1 / huge, huge},
@@ -226,6 +228,7 @@ static dio_status read_trace_options(const dio_trace_options *given, dio_trace_o
                         fields[i].value, fields[i].least, fields[i].most);
     }
     if (out->max_samples == 0) out->max_samples = MAX_TRACED_SAMPLES;
+    if (out->shadow_samples == 0) out->shadow_samples = MAX_SHADOW_SAMPLES;
     if (out->indirect_limit == 0) out->indirect_limit = huge;
     return DIO_OK;
 }

@@ -35,7 +35,7 @@ dio_status dio_bind_film(const dio_film *film, dio_compute kernel) {
 }
 
 // Each step reads what the one before wrote.
-static dio_status denoise(const dio_tracing *tracing, const dio_film *film, dio_buffer *out) {
+static dio_status denoise(const dio_tracing *tracing, const dio_film *film, dio_buffer sums, dio_buffer *out) {
     DIO_TRY(dio_frame_label(tracing->context->call.frame, "denoise"));
     for (uint32_t step = 0; step <= BLUR_PASSES + 1; step++) {
         denoise_uniform uniform = {film->width, film->height, (float)film->sample_count, (1 << step) / 2};
@@ -43,7 +43,7 @@ static dio_status denoise(const dio_tracing *tracing, const dio_film *film, dio_
         *out = film->filtered[step % 2];
         DIO_TRY(dio_trace_step(
             tracing, "diorama/trace/denoise", entry,
-            DIO_VALUES(dio_bytes("denoise", &uniform, sizeof uniform), DIO_RESOURCE("lightSums", film->light_sums),
+            DIO_VALUES(dio_bytes("denoise", &uniform, sizeof uniform), DIO_RESOURCE("lightSums", sums),
                        DIO_RESOURCE("covers", film->covers), DIO_RESOURCE("colorSums", film->color_sums),
                        DIO_RESOURCE("shapeSums", film->shape_sums),
                        DIO_RESOURCE("source", film->filtered[1 - step % 2]), DIO_RESOURCE("result", *out)),
@@ -79,13 +79,12 @@ static dio_format choose_format(const dio_tracing *tracing, bool rasterises) {
     return is_only_read && has_floats ? DIO_FORMAT_RGBA32_FLOAT : view->plan->hdr_format;
 }
 
-dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, dio_hdr_image *out) {
+dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, dio_buffer sums, dio_hdr_image *out) {
     const dio_pass_context *context = tracing->context;
     const dio_pass_view *view = tracing->view;
     const dio_draw_list *list = &view->workspace->list;
     dio_range all = dio_queue_range(list, DIO_QUEUE_GBUFFER, DIO_QUEUE_BLENDED);
-    dio_buffer sums = film->light_sums;
-    if (view->given->trace.denoise) DIO_TRY(denoise(tracing, film, &sums));
+    if (view->given->trace.denoise) DIO_TRY(denoise(tracing, film, sums, &sums));
     DIO_TRY(dio_pool_image(context, view, choose_format(tracing, dio_has_batch(list, all, is_not_traced)), out));
     DIO_TRY(dio_begin_scene_pass(context, view, out->target, NULL));
     DIO_TRY(resolve(tracing, film, sums, out->format));

@@ -12,7 +12,9 @@ typedef struct dio_film {
     bool has_ground;
     uint32_t width, height; // of the part that is in use
     uint32_t sample_count;
+    uint32_t seed_offset;
     uint64_t subject; // a hash of all that the light depends on
+    uint64_t scene;   // the same without the camera
     dio_frame_work last_samples;
 } dio_film;
 
@@ -22,7 +24,8 @@ dio_status dio_film_fit(dio_film *film, const dio_render_call *call, uint64_t pi
 // Sets those of its buffers that the kernel uses.
 dio_status dio_bind_film(const dio_film *film, dio_compute kernel);
 
-// The mean of the samples at the view's size, with meshes of lines or points rasterised over it.
-dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, dio_hdr_image *out);
+// The mean of the samples at the view's size, with meshes of lines or points rasterised over it. `sums` are
+// the film's `light_sums`, or take their place.
+dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, dio_buffer sums, dio_hdr_image *out);
 
 void dio_film_free(dio_film *film);

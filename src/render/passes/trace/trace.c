@@ -4,27 +4,42 @@
 #include "base/platform/clock.h"
 #include "render/passes/trace/pace.h"
 #include "render/passes/trace/ray_scene.h"
+#include "render/passes/trace/reproject.h"
 #include "render/passes/trace/uniform.h"
+
+#include <string.h>
 
 // What one view keeps.
 typedef struct traced_view {
     dio_film film;
+    dio_past_film past;
     dio_pace pace;
 } traced_view;
 
 static void release_traced_view(void *state) {
     traced_view *traced = state;
     dio_film_free(&traced->film);
+    dio_past_film_free(&traced->past);
     dio_timer_destroy(traced->pace.timer);
 }
 
-// Of all that the light depends on.
-static uint64_t hash_subject(const dio_pass_view *view, const dio_ray_scene *rays, dio_trace_uniform uniform) {
-    const dio_texel *lights = &view->scene->table.texels.items[uniform.light_texel];
+// Of all that the light depends on but the camera, which is the uniform's first part.
+static uint64_t hash_scene(const dio_pass_view *view, const dio_ray_scene *rays, dio_trace_uniform uniform) {
+    memset(&uniform, 0, offsetof(dio_trace_uniform, background));
     uniform.light_texel = 0; // where they lie in the table makes no difference
+    uniform.fog.level = uniform.far_distance = 0;
     uint64_t hash = dio_hash(0, &uniform, sizeof uniform);
+    hash = dio_hash(hash, &view->given->scene.fog_base, sizeof(float));
     hash = dio_hash(hash, &rays->world.hashes, sizeof rays->world.hashes);
     hash = dio_hash(hash, rays->sky.source, sizeof rays->sky.source);
+    return dio_hash_lights(&view->workspace->lights, hash);
+}
+
+// Of all that it depends on. The lights' rows are relative to the eye.
+static uint64_t hash_subject(const dio_pass_view *view, uint64_t scene, dio_trace_uniform uniform) {
+    const dio_texel *lights = &view->scene->table.texels.items[uniform.light_texel];
+    uniform.light_texel = 0;
+    uint64_t hash = dio_hash(scene, &uniform, sizeof uniform);
     if (!uniform.light_count) return hash;
     return dio_hash(hash, lights, (size_t)uniform.light_count * DIO_LIGHT_TEXELS * sizeof(dio_texel));
 }
@@ -36,7 +51,8 @@ static dio_status load_film(const dio_tracing *tracing, traced_view *traced, con
     const dio_render_call *call = &tracing->context->call;
     const dio_trace_options *options = &view->given->trace;
     dio_film *film = &traced->film;
-    uint64_t subject = hash_subject(view, rays, *uniform);
+    film->scene = hash_scene(view, rays, *uniform);
+    uint64_t subject = hash_subject(view, film->scene, *uniform);
     bool has_changed = subject != film->subject;
     float scale = 1;
     DIO_TRY(dio_pace_poll(&traced->pace, call));
@@ -51,6 +67,10 @@ static dio_status load_film(const dio_tracing *tracing, traced_view *traced, con
         film->sample_count = 0;
     }
     film->subject = subject;
+    // New samples must not be those that the last picture had.
+    if (options->reproject && film->sample_count == 0) film->seed_offset = view->history->age;
+    if (!options->reproject && film->seed_offset) film->sample_count = film->seed_offset = 0;
+    uniform->seed += film->seed_offset;
     film->has_ground = rays->world.features.has_ground;
     film->width = tracing->stats->width = uniform->width;
     film->height = tracing->stats->height = uniform->height;
@@ -73,7 +93,8 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
                                                     DIO_RESOURCE("renderTable", tracing->view->scene->table.texture),
                                                     DIO_RESOURCE("brdfTable", tracing->view->environment->brdf))));
-    dio_batch_size batch = dio_pace_batch(&traced->pace, context->call.device, film, count, uniform.max_bounces);
+    dio_batch_size batch = dio_pace_batch(&traced->pace, context->call.device, film, count,
+                                          uniform.max_bounces + 32 * uniform.shadow_rounds);
     uint32_t end = film->sample_count + count;
     for (uniform.first_sample = film->sample_count; uniform.first_sample < end; uniform.first_sample += batch.samples) {
         uniform.end_sample = DIO_MIN(uniform.first_sample + batch.samples, end);
@@ -121,9 +142,16 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     DIO_TRY(load_film(&tracing, traced, rays, &uniform));
     uint32_t room = options->max_samples - DIO_MIN(film->sample_count, options->max_samples);
     uint32_t count = DIO_MIN(view->given->scene.samples, room);
+    bool is_new = film->sample_count == 0;
     if (count) DIO_TRY(add_samples(&tracing, traced, rays, &uniform, count));
     stats->sample_count = film->sample_count;
-    DIO_TRY(dio_film_develop(&tracing, film, out));
+    double pixels = count ? (double)film->width * film->height : 0;
+    stats->pixel_coverage = (float)(pixels / view->width / view->height);
+    stats->gpu_seconds = (float)(pixels * count * traced->pace.seconds_per_path);
+    dio_buffer sums = film->light_sums;
+    if (options->reproject) DIO_TRY(dio_reproject(&tracing, film, is_new, &traced->past, &sums));
+    if (!options->reproject) dio_past_film_free(&traced->past);
+    DIO_TRY(dio_film_develop(&tracing, film, sums, out));
     stats->trace.encode_seconds += dio_now() - started;
     return dio_pace_end(&traced->pace, &context->call);
 }

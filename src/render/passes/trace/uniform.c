@@ -58,6 +58,9 @@ dio_trace_uniform dio_trace_uniform_of(const dio_pass_view *view, const dio_worl
         .root = world->instance_count ? world->tree.first : DIO_BVH_NOTHING,
         .light_texel = view->workspace->lights.first_texel,
         .light_count = (uint32_t)view->workspace->lights.placed.count,
+        .shadow_rounds = options->shadow_samples > 1
+                             ? (uint32_t)DIO_MIN(options->shadow_samples, view->workspace->lights.placed.count)
+                             : 0,
         .emitter_texel = world->emitter_texel,
         .emitter_count = world->emitter_count,
         .sky = sky,
