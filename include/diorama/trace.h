@@ -27,7 +27,10 @@ typedef struct dio_trace_options {
     // false. True: when only the camera has moved, what the last picture showed of each surface is mixed with the new
     // samples. It has faded by 64 of those. A cut or a restart drops it.
     bool reproject;
-    bool reserved[5];
+    // false. True, with `denoise`: the first render that finds `max_samples` in the history waits for the GPU, and
+    // has Open Image Denoise filter it in place of the usual filter, where that library is installed.
+    bool denoise_with_oidn;
+    bool reserved[4];
     // 1: a path sends one shadow ray from each surface, to a light of any kind. From 2 to 32, it sends that many more
     // to punctual lights from the first surface; to each one if there are no more than that. 0 is the same as 32.
     uint32_t shadow_samples;
@@ -56,7 +59,8 @@ typedef struct dio_trace_stats {
     float pixel_coverage; // the share of the target's pixels that this render traced; 0 once it has `max_samples`
     // What this render's paths will take, from the speed of those of a few renders before; 0 until that is known.
     float gpu_seconds;
-    uint64_t reserved[3];
+    bool used_oidn; // the picture is from Open Image Denoise
+    bool reserved[23];
 } dio_trace_stats;
 
 #endif

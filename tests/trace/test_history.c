@@ -4,6 +4,7 @@
 #include "render/passes/trace/pace.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const dio_trace_stats *const traced = &stage.stats.trace;
 
@@ -64,6 +65,47 @@ static void more_shadow_samples_reach_every_light(void **state) {
     tracing.shadow_samples = 2;
     trace(64);
     assert_color(mean_near(0.7F, 0.7F, 0.25F), 0.03, 1, 4, 0, 1);
+}
+
+static void finish_denoised(void) {
+    tracing.denoise = tracing.denoise_with_oidn = true;
+    tracing.max_samples = 2;
+    trace(2);
+    assert_false(traced->used_oidn);
+    tracing.restart = false;
+}
+
+static void without_its_library_the_usual_filter_denoises(void **state) {
+    static dio_rgba filtered[STAGE_PIXELS];
+    char *given = getenv("DIORAMA_OIDN") ? strdup(getenv("DIORAMA_OIDN")) : NULL;
+    add_noisy_wall();
+    finish_denoised();
+    memcpy(filtered, stage.pixels, sizeof filtered);
+    setenv("DIORAMA_OIDN", "/no/such/library.so", 1);
+    assert_fails(try_render(), DIO_UNSUPPORTED, "DIORAMA_OIDN");
+    setenv("DIORAMA_OIDN", "off", 1);
+    render();
+    render();
+    assert_false(traced->used_oidn);
+    assert_memory_equal(stage.pixels, filtered, sizeof filtered);
+    setenv("DIORAMA_OIDN", given ? given : "", 1);
+    free(given);
+}
+
+static void open_image_denoise_filters_a_finished_picture(void **state) {
+    add_noisy_wall();
+    stage.worlds[0] = placed(0, 1, 0, 1.5F);
+    finish_denoised();
+    render();
+    if (!traced->used_oidn) skip();
+    for (int i = 0; i < 2; i++) {
+        assert_true(noise_on_the_wall() < 0.1);
+        assert_empty(at(0, -0.8F));
+        render();
+    }
+    tracing.max_samples = 4;
+    render();
+    assert_false(traced->used_oidn);
 }
 
 static void walk_aside(int frames) {
@@ -321,7 +363,7 @@ STAGE_MAIN(TRACE_TEST(each_change_runs_only_its_own_stage),
            TRACE_TEST(a_steady_frame_allocates_nothing_and_uploads_no_scene),
            TRACE_TEST(the_statistics_say_what_was_traced_and_how_long_it_takes),
            TRACE_TEST(more_shadow_samples_reach_every_light),
-           TRACE_TEST(a_reprojected_history_has_less_noise_and_no_trail), TRACE_TEST(a_cancelled_frame_adds_nothing),
+           TRACE_TEST(a_reprojected_history_has_less_noise_and_no_trail), TRACE_TEST(without_its_library_the_usual_filter_denoises), TRACE_TEST(open_image_denoise_filters_a_finished_picture), TRACE_TEST(a_cancelled_frame_adds_nothing),
            TRACE_TEST(two_renders_before_a_submit_give_two_pictures),
            TRACE_TEST(a_moving_scene_is_traced_smaller_to_hold_the_frame_time),
            TRACE_TEST(dispatches_are_short_until_the_picture_has_been_timed),

@@ -84,7 +84,11 @@ dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, di
     const dio_pass_view *view = tracing->view;
     const dio_draw_list *list = &view->workspace->list;
     dio_range all = dio_queue_range(list, DIO_QUEUE_GBUFFER, DIO_QUEUE_BLENDED);
-    if (view->given->trace.denoise) DIO_TRY(denoise(tracing, film, sums, &sums));
+    if (film->has_oidn_result) {
+        sums = film->filtered[0];
+    } else if (view->given->trace.denoise) {
+        DIO_TRY(denoise(tracing, film, sums, &sums));
+    }
     DIO_TRY(dio_pool_image(context, view, choose_format(tracing, dio_has_batch(list, all, is_not_traced)), out));
     DIO_TRY(dio_begin_scene_pass(context, view, out->target, NULL));
     DIO_TRY(resolve(tracing, film, sums, out->format));

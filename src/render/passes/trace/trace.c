@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/platform/clock.h"
+#include "render/passes/trace/oidn.h"
 #include "render/passes/trace/pace.h"
 #include "render/passes/trace/ray_scene.h"
 #include "render/passes/trace/reproject.h"
@@ -121,6 +122,20 @@ static dio_status add_samples(const dio_tracing *tracing, traced_view *traced, c
     return DIO_OK;
 }
 
+// Only samples that earlier frames have submitted can be read back.
+static dio_status denoise_if_finished(const dio_tracing *tracing, dio_film *film, bool has_new_samples) {
+    const dio_trace_options *options = &tracing->view->given->trace;
+    const dio_render_call *call = &tracing->context->call;
+    if (has_new_samples || !options->denoise || !options->denoise_with_oidn) {
+        film->tried_oidn = film->has_oidn_result = false;
+    } else if (!film->tried_oidn && !call->earlier_is_open && !call->is_rehearsal) {
+        DIO_TRY(dio_denoise_with_oidn(film, &film->has_oidn_result));
+        film->tried_oidn = true;
+    }
+    tracing->stats->used_oidn = film->has_oidn_result;
+    return DIO_OK;
+}
+
 dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *view, dio_trace_stats *stats,
                           dio_hdr_image *out) {
     static const dio_state_kind kind = {sizeof(traced_view), release_traced_view, false};
@@ -148,6 +163,7 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     double pixels = count ? (double)film->width * film->height : 0;
     stats->pixel_coverage = (float)(pixels / view->width / view->height);
     stats->gpu_seconds = (float)(pixels * count * traced->pace.seconds_per_path);
+    DIO_TRY(denoise_if_finished(&tracing, film, count > 0));
     dio_buffer sums = film->light_sums;
     if (options->reproject) DIO_TRY(dio_reproject(&tracing, film, is_new, &traced->past, &sums));
     if (!options->reproject) dio_past_film_free(&traced->past);
