@@ -91,7 +91,7 @@ static dio_status draw_and_read(dio_studio_state *studio, dio_subject_state *sub
     if (outputs & DIO_SHOT_ID) DIO_TRY(dio_node_ids_gather(subject, &self->ids));
     scene->samples -= self->info.samples_done;
     dio_target color = outputs & DIO_SHOT_COLOR ? studio->targets[COLOR] : (dio_target){0};
-    DIO_TRY(dio_studio_submit(studio, color, scene, &self->stats));
+    DIO_TRY(dio_studio_submit_still(studio, color, scene, &self->stats));
     for (int i = 0; i < DIO_SHOT_OUTPUT_COUNT; i++) {
         if (!(outputs >> i & 1)) continue;
         DIO_TRY(dio_readback_from_texture(dio_target_color(studio->targets[i], 0), NULL, &self->readbacks[i]));

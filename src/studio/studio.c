@@ -89,6 +89,23 @@ dio_status dio_studio_submit(const dio_studio_state *studio, dio_target target, 
     return dio_frame_submit(frame);
 }
 
+dio_status dio_studio_submit_still(const dio_studio_state *studio, dio_target target, const dio_scene *scene,
+                                   dio_render_stats *stats) {
+    DIO_TRY(dio_studio_submit(studio, target, scene, stats));
+    if (!target.id || stats->method != DIO_METHOD_TRACE || !scene->trace->denoise) return DIO_OK;
+    dio_trace_options options = *scene->trace;
+    options.restart = false;
+    options.max_samples = stats->trace.sample_count;
+    options.denoise_with_oidn = true;
+    dio_scene finished = *scene;
+    finished.trace = &options;
+    for (size_t i = 0; i < DIO_OUTPUT_SLOTS; i++) finished.outputs[i] = (dio_texture){0};
+    dio_render_stats again = dio_render_stats_defaults();
+    DIO_TRY(dio_studio_submit(studio, target, &finished, &again));
+    stats->trace.used_oidn = again.trace.used_oidn;
+    return DIO_OK;
+}
+
 dio_status dio_begin_fence(dio_target target, dio_readback *out) {
     const dio_region corner = {.width = 1, .height = 1, .layers = 1};
     return dio_readback_from_texture(dio_target_color(target, 0), &corner, out);

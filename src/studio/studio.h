@@ -31,5 +31,9 @@ dio_status dio_studio_fit_target(const dio_studio_state *studio, uint32_t width,
 dio_status dio_studio_submit(const dio_studio_state *studio, dio_target target, const dio_scene *scene,
                              dio_render_stats *out_stats);
 
+// The same for the last samples of a still. If it is traced and denoised, Open Image Denoise then has its turn.
+dio_status dio_studio_submit_still(const dio_studio_state *studio, dio_target target, const dio_scene *scene,
+                                   dio_render_stats *stats);
+
 // A readback that is ready once the GPU has finished all that has been submitted to the target.
 dio_status dio_begin_fence(dio_target target, dio_readback *out);

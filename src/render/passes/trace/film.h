@@ -14,8 +14,8 @@ typedef struct dio_film {
     uint32_t sample_count;
     uint32_t seed_offset;
     bool tried_oidn, has_oidn_result; // for these samples; the result is in filtered[0]
-    uint64_t subject; // a hash of all that the light depends on
-    uint64_t scene;   // the same without the camera
+    uint64_t subject;                 // a hash of all that the light depends on
+    uint64_t scene;                   // the same without the camera
     dio_frame_work last_samples;
 } dio_film;
 

@@ -36,10 +36,10 @@ typedef struct oidn {
     void (*execute_filter)(void *filter);
     void (*release_filter)(void *filter);
 } oidn;
-static const char *const function_names[] = {"oidnNewDevice",      "oidnSetDeviceBool",        "oidnCommitDevice",
-                                             "oidnGetDeviceError", "oidnReleaseDevice",        "oidnNewFilter",
-                                             "oidnSetSharedFilterImage", "oidnSetFilterBool",  "oidnCommitFilter",
-                                             "oidnExecuteFilter",  "oidnReleaseFilter"};
+static const char *const function_names[] = {
+    "oidnNewDevice",     "oidnSetDeviceBool", "oidnCommitDevice",         "oidnGetDeviceError",
+    "oidnReleaseDevice", "oidnNewFilter",     "oidnSetSharedFilterImage", "oidnSetFilterBool",
+    "oidnCommitFilter",  "oidnExecuteFilter", "oidnReleaseFilter"};
 
 static const char variable[] = "DIORAMA_OIDN";
 
