@@ -49,7 +49,7 @@ static void add_noisy_wall(void) {
 static double noise_on_the_wall(void) {
     double sum = 0;
     for (size_t i = 0; i < STAGE_PIXELS / 4; i++) sum += pow(stage.pixels[i].r - 1, 2);
-    return sqrt(sum * 4 / STAGE_PIXELS);
+    return sqrt(sum * 4 / (double)STAGE_PIXELS);
 }
 
 static void more_shadow_samples_reach_every_light(void **state) {
