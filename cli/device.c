@@ -128,6 +128,10 @@ void device_end_capture(device *self, dio_capture *capture) {
     dio_capture_destroy(*capture);
     *capture = (dio_capture){0};
     self->captures--;
+    device_note_pictures(self);
+}
+
+void device_note_pictures(device *self) {
     if (!self->first_shapes) self->first_shapes = count_shapes(self);
 }
 

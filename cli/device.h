@@ -36,6 +36,8 @@ bool device_is_lost(const device *self);
 // The rest are called with the lock held. These two keep count of the captures.
 bool device_begin_capture(device *self, dio_subject subject, const dio_shot_view *view, dio_capture *out);
 void device_end_capture(device *self, dio_capture *capture);
+// Call this after pictures that were drawn otherwise.
+void device_note_pictures(device *self);
 
 // Lavapipe keeps code for each size of texture that it has sampled, and frees it only with the device. So a run whose
 // pictures or maps have ever new sizes must replace its device from time to time, or else its memory has no bound.

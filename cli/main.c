@@ -12,7 +12,7 @@
 
 const command commands[] = {
     {COMMAND_RENDER, "render", "MODEL -o OUT", 1, 1,
-     "Writes a picture of a model, or a sequence of them. The model - is read from standard input.",
+     "Writes a picture of a model or a scene.json, or a sequence of them. - is standard input.",
      "diorama render chair.glb -o chair.png --size 1600x1200 --background '#f4f1ea'", run_render},
     {COMMAND_VIEW, "view", "[MODEL]", 0, 1, "Shows a model in a window.", "diorama view fox.glb --animation Run",
      run_view},

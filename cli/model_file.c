@@ -1,6 +1,8 @@
 #include "model_file.h"
 
+#include "loading.h"
 #include "paths.h"
+#include "scene/scene_file.h"
 #include "task.h"
 
 #include <stdlib.h>
@@ -10,45 +12,50 @@ static bool is_piped(const settings *given, const char *path) {
     return names_a_stream(path) && given->command & (COMMAND_RENDER | COMMAND_INFO);
 }
 
-// It lies in no folder, so it may name other files only with --root.
-static bool load_standard_input(dio_model_options *options, dio_model *out) {
-    char *bytes = NULL;
-    size_t size = 0;
-    options->folder = options->root;
-    bool loaded = read_stream(stdin, "-", (size_t)options->max_file_bytes, &bytes, &size) &&
-                  ok(dio_model_load_memory(bytes, size, options, out));
-    free(bytes);
-    return loaded;
+static bool open_scene(const settings *given, const char *text, size_t size, const char *folder, model_file *out) {
+    if (given->command & (COMMAND_INFO | COMMAND_VIEW)) return fail("only render, batch and serve take a scene");
+    if (!folder) return fail("a scene on standard input needs --root, the folder of its models");
+    out->is_scene = true;
+    return read_scene(given, text, size, folder, &out->scene, out->files, out->warnings);
 }
 
-static bool load(const settings *given, const char *path, dio_model *out) {
-    dio_model_options options = dio_model_defaults();
-    options.root = given->root;
-    options.up = (dio_up_axis)given->model_up;
-    options.max_texture_size = given->max_texture_size;
-    options.decode_images = options.generate_tangents = given->command != COMMAND_INFO;
-    if (given->max_memory) {
-        uint64_t bytes = (uint64_t)given->max_memory << 20;
-        options.max_file_bytes = options.max_decoded_bytes = options.max_image_bytes = bytes;
-        options.max_expansion = bytes; // whoever states a limit needs no second one in proportion to the file
+// It lies in no folder, so it may name other files only with --root.
+static bool open_standard_input(const settings *given, model_file *out) {
+    dio_model_options options = model_options_from_flags(given);
+    char *bytes = NULL;
+    size_t size = 0;
+    options.folder = given->root;
+    bool opened = read_stream(stdin, "-", (size_t)options.max_file_bytes, &bytes, &size);
+    if (opened && bytes[strspn(bytes, "\xEF\xBB\xBF \t\r\n")] == '{' && is_scene_text(bytes)) {
+        opened = open_scene(given, bytes, size, given->root, out);
+    } else {
+        opened = opened && ok(dio_model_load_memory(bytes, size, &options, &out->model));
     }
-    if (is_piped(given, path)) return load_standard_input(&options, out);
-    dio_status status = dio_model_load(path, &options, out);
-    if (ok(status)) return true;
-    if (status == DIO_GLTF_URI && !strstr(failure_text(), "--root")) {
-        return fail("%s (--root DIR widens the folder that a model may read)", failure_text());
-    }
-    return false;
+    free(bytes);
+    return opened;
+}
+
+static bool open_file(const settings *given, const char *path, model_file *out) {
+    const char *ending = strrchr(path, '.');
+    char *text = NULL, *folder = folder_of(path);
+    size_t size = 0;
+    const bool is_scene = ending && same_ignoring_case(ending, ".json") &&
+                          dio_read_file(path, LARGEST_SCENE, &text, &size) == DIO_OK && is_scene_text(text);
+    if (is_scene) json_array_append_new(out->files, json_string_nocheck(path));
+    bool opened =
+        is_scene ? open_scene(given, text, size, folder, out) : load_model(given, path, given->root, &out->model);
+    dio_free(text);
+    free(folder);
+    return opened;
 }
 
 bool model_file_open(const settings *given, const char *path, model_file *out) {
     double started = seconds_now();
-    *out = (model_file){.path = text_printf("%s", path)};
-    bool opened = load(given, path, &out->model);
-    out->files = must(json_array());
-    out->warnings = model_names(out, DIO_MODEL_WARNINGS);
-    for (uint32_t i = 0; i < dio_model_count(out->model, DIO_MODEL_FILES); i++) {
-        json_array_append_new(out->files, json_string_nocheck(dio_model_name(out->model, DIO_MODEL_FILES, i)));
+    *out = (model_file){.path = text_printf("%s", path), .files = must(json_array()), .warnings = must(json_array())};
+    bool opened = is_piped(given, path) ? open_standard_input(given, out) : open_file(given, path, out);
+    if (out->model.id) {
+        note_model(out->model, NULL, out->files, out->warnings);
+        scene_of_model(out->model, path, &out->scene);
     }
     out->load_seconds = seconds_now() - started;
     if (!opened) name_in_failure(path);
@@ -56,7 +63,7 @@ bool model_file_open(const settings *given, const char *path, model_file *out) {
 }
 
 void model_file_close(model_file *file) {
-    dio_model_destroy(file->model);
+    scene_free(&file->scene);
     json_decref(file->files);
     json_decref(file->warnings);
     free(file->path);
@@ -117,8 +124,18 @@ static bool choose(const settings *given, dio_model model, dio_shot *shot) {
            check_listed_animations(given, animations);
 }
 
+static bool check_scene_flags(const settings *given) {
+    static const char *const names[] = {"scene", "variant", "animation", "camera"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (was_given(given, names[i])) return fail("--%s names a part of one model, and this is a scene", names[i]);
+    }
+    return true;
+}
+
 bool choose_from_model(const settings *given, const model_file *file, dio_shot *shot) {
-    if (choose(given, file->model, shot)) return true;
+    if (file->is_scene ? check_scene_flags(given) && check_listed_animations(given, 0)
+                       : choose(given, file->model, shot))
+        return true;
     name_in_failure(file->path);
     return false;
 }

@@ -1,14 +1,17 @@
-// A model, loaded as the flags say. Nothing here touches a device.
+// A model or a scene of models, loaded as the flags say. Nothing here touches a device.
 #pragma once
 
 #include "options/settings.h"
+#include "scene/scene.h"
 #include "text.h"
 
 typedef struct model_file {
     char *path;
-    dio_model model;
-    json_t *files;    // the paths that were read, its own first, as the bytes that they are
-    json_t *warnings; // of loading
+    bool is_scene;
+    dio_model model;      // null for a scene
+    composed_scene scene; // which owns the models. A lone model is its one object.
+    json_t *files;        // the paths that were read, its own first, as the bytes that they are
+    json_t *warnings;     // of loading
     double load_seconds;
 } model_file;
 

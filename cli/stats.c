@@ -11,8 +11,8 @@ json_t *picture_stats_to_json(const settings *given, const device *drawn_on, con
     // A small model in a large picture is not rounded to an empty one.
     double coverage = ceil(stats->coverage_sum / stats->pictures * 1e6) / 1e6;
     // clang-format off
-    return must(json_pack("{ss ss* so ss si si si si sf so* sI sI sI sI sI si s{so so so}}",
-        "renderer", choice_name("renderer", (int)counts->method),
+    json_t *object = must(json_pack("{ss ss* so ss si si si si sf so* sI sI sI sI sI si s{so so so}}",
+        "renderer", given->fast ? "fast" : choice_name("renderer", (int)counts->method),
         "fallback", counts->fallback_reason,
         "adapter", json_text(drawn_on->info.adapter.name),
         "backend", dio_backend_name(drawn_on->info.adapter.backend),
@@ -33,6 +33,9 @@ json_t *picture_stats_to_json(const settings *given, const device *drawn_on, con
             "render_ms", json_milliseconds(stats->render_seconds),
             "write_ms", json_milliseconds(stats->write_seconds)));
     // clang-format on
+    static const char *const counted[] = {"samples", "surfaces", "instances", "draws", "gpu_draws", "triangles"};
+    for (size_t i = 0; stats->lacks_counts && i < COUNT_OF(counted); i++) json_object_del(object, counted[i]);
+    return object;
 }
 
 void start_timing_passes(device *timed) {

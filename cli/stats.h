@@ -6,6 +6,7 @@
 
 typedef struct picture_stats {
     dio_render_stats counts; // of the last picture
+    bool lacks_counts;       // but for the method, since the call for many views tells none
     uint32_t samples, pictures;
     uint32_t empty_pictures, black_pictures;
     double exposure;         // of the last picture

@@ -136,11 +136,16 @@ char *json_line(const json_t *value) {
     return must(json_dumps(value, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)));
 }
 
+char *json_into_line(json_t *value) {
+    char *line = json_line(must(value));
+    json_decref(value);
+    return line;
+}
+
 void print_json(json_t *value) {
-    char *line = json_line(value);
+    char *line = json_into_line(value);
     puts(line);
     free(line);
-    json_decref(value);
 }
 
 uint64_t hash_text(uint64_t hash, const char *text) {

@@ -47,6 +47,8 @@ void print_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 json_t *json_text(const char *text);
 // One line of ASCII without its line feed, which the caller frees.
 char *json_line(const json_t *value);
+// The same, and releases the value.
+char *json_into_line(json_t *value);
 // Prints that on standard output, and releases the value.
 void print_json(json_t *value);
 

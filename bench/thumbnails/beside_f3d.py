@@ -1,4 +1,4 @@
-"""Times `diorama render` and `diorama batch` beside F3D, and how Diorama's time and memory grow with the job.
+"""Times `diorama render`, `batch` and `serve` beside F3D, and how Diorama's time and memory grow with the job.
 
 Runs are interleaved. Except in `first`, each follows one that is not counted, so that both programs have whatever
 caches they and the driver keep on disk. `diorama-flat` leaves out occlusion and shadows, which F3D's pictures lack.
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from statistics import median
 SIDE = 512
 SINGLES = ["BoxTextured/glTF-Binary/BoxTextured.glb", "Suzanne/glTF/Suzanne.gltf", "ToyCar/glTF/ToyCar.gltf"]
 LOOKS = {"diorama": [], "diorama-flat": ["--ao", "off", "--shadows", "off"]}
+WARM_LOOKS = {"serve": {}, "serve-flat": {"ao": "off", "shadows": "off"}}
 LEAST_OVERLAP = 0.7
 
 Row = tuple[str, int, str, float, str]
@@ -50,6 +52,16 @@ def measure(command: Command, cache: Path | None = None) -> Cost:
     if status:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{output}")
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+
+
+def time_request(server: "subprocess.Popen[str]", request: dict[str, str]) -> float:
+    assert server.stdin and server.stdout
+    started = time.perf_counter()
+    print(json.dumps(request), file=server.stdin, flush=True)
+    reply = json.loads(server.stdout.readline())
+    if reply["status"] != "ok":
+        sys.exit(f"{request} failed: {reply['error']}")
+    return time.perf_counter() - started
 
 
 def times(workload: str, count: int, subject: str, costs: Sequence[Cost], combine: Combine = median) -> Iterator[Row]:
@@ -113,9 +125,28 @@ class Bench:
                 yield from times(f"cold-{model.stem}", 1, subject, [costs[subject] for costs in rounds])
         print("F3D drew on", rounds[0]["f3d"].output.splitlines()[-1], file=sys.stderr)
 
-    def check_same_subjects(self) -> None:
+    def warm_thumbnails(self) -> Iterator[Row]:
+        """From writing a request to reading its reply, beside F3D's cold start. The models take turns, so each request
+        loads its model and uploads it. `serve-again` asks once more for the same one, which the server has kept."""
+        models = [self.corpus / name for name in SINGLES]
+        seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
+        command: Command = [self.diorama, "serve", "--size", f"{SIDE}x{SIDE}"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+            for _ in range(1 + self.rounds):
+                for subject, keys in WARM_LOOKS.items():
+                    for model in models:
+                        request = {"model": str(model), "out": str(self.picture(subject, model))} | keys
+                        seconds[model.stem, subject].append(time_request(server, request))
+                        if not keys:
+                            seconds[model.stem, "serve-again"].append(time_request(server, request))
+                for model in models:
+                    seconds[model.stem, "f3d"].append(measure(self.thumbnail("f3d", model)).seconds)
+        for (name, subject), values in sorted(seconds.items()):
+            yield f"warm-{name}", 1, subject, median(values[1:]), "s"
+
+    def check_same_subjects(self, own: str) -> None:
         for model in (self.corpus / name for name in SINGLES):
-            ours, theirs = (silhouette(self.picture(subject, model)) for subject in ("diorama", "f3d"))
+            ours, theirs = (silhouette(self.picture(subject, model)) for subject in (own, "f3d"))
             if len(ours & theirs) <= LEAST_OVERLAP * len(ours | theirs):
                 sys.exit(f"the two pictures of {model.name} have different outlines")
 
@@ -166,6 +197,7 @@ class Bench:
 WORKLOADS = {
     "first": Bench.first_thumbnail,
     "cold": Bench.single_thumbnails,
+    "warm": Bench.warm_thumbnails,
     "batch": Bench.whole_corpus,
     "files": Bench.many_files,
     "nodes": Bench.many_nodes,
@@ -198,8 +230,9 @@ def main() -> None:
                 lines.append(f"{name}\t{count}\t{subject}\t{value:.3f}\t{unit}")
                 print(lines[-1], flush=True)
         # A child's peak memory starts from its parent's, so the check, which loads F3D into this process, comes last.
-        if "cold" in options.only:
-            bench.check_same_subjects()
+        for workload, subject in {"cold": "diorama", "warm": "serve"}.items():
+            if workload in options.only:
+                bench.check_same_subjects(subject)
     options.out.parent.mkdir(parents=True, exist_ok=True)
     options.out.write_text("\n".join(lines) + "\n", encoding="utf-8")
 

@@ -52,6 +52,7 @@ static bool record_outcome(job *item, json_t *outcome, void *context) {
     const char *error = json_string_value(json_object_get(outcome, "error"));
     *(error ? &run->failed : &run->rendered) += 1;
     item->is_written = !error;
+    item->labelled_count = (uint32_t)json_integer_value(json_object_get(outcome, "labelled"));
     print_problems(run, item, error, json_object_get(outcome, "warnings"));
     json_t *record = report_record(item, outcome);
     bool recorded = record_file_append(&run->report, record, false);
@@ -101,12 +102,9 @@ static bool remove_file(const output_file *file, void *context) {
 // Takes back what this run has made under the old names, so that it ends as if the whole list had come at once.
 static void abandon_names(batch *run, const plan *work) {
     for (const job *item = work->jobs; item < work->jobs + work->first_new; item++) {
-        output files;
         if (item->state != JOB_FINISHED || item->known != PROVENANCE_UNKNOWN) continue;
         json_object_set_new(run->abandoned, report_key(item).text, json_null());
-        if (item->is_written && output_plan(run->given, item->output, &files)) {
-            output_visit(&files, (shard){0, 1}, remove_file, run);
-        }
+        if (item->is_written) job_visit_files(run->given, item, remove_file, run);
     }
     run->rendered = run->failed = run->done_before = run->bar.done = run->bar.total = 0;
 }

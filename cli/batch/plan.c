@@ -144,6 +144,14 @@ void plan_free(plan *work) {
     json_decref(work->full_paths);
 }
 
+bool job_visit_files(const settings *given, const job *item, bool (*visit)(const output_file *file, void *context),
+                     void *context) {
+    output files;
+    if (!output_plan(given, item->output, &files)) return false;
+    files.labelled_count = item->labelled_count;
+    return output_visit(&files, (shard){0, 1}, visit, context);
+}
+
 char *job_first_file(const settings *given, const job *item) {
     output files;
     return output_plan(given, item->output, &files) ? output_path_of(&files, 0) : text_printf("%s", item->output);

@@ -18,10 +18,11 @@ typedef struct job {
     const char *name; // the end of `full_path` that --out-dir mirrors
     char *output;     // as -o would name it
     job_state state;
-    uint64_t fingerprint; // of the flags, and of the model's path, size and date before it is loaded
-    provenance known;     // of the files under its names
-    bool is_written;      // by this run
-    char *rival;          // another model that has those names, or NULL
+    uint64_t fingerprint;    // of the flags, and of the model's path, size and date before it is loaded
+    provenance known;        // of the files under its names
+    uint32_t labelled_count; // as `output` has it, once the job has been rendered
+    bool is_written;         // by this run
+    char *rival;             // another model that has those names, or NULL
 } job;
 
 typedef struct plan {
@@ -50,6 +51,10 @@ bool plan_outgrew_its_base(const plan *work);
 
 // Gives the new jobs their names, or all jobs if the plan outgrew its base. They are then all new.
 bool plan_name_outputs(const settings *given, plan *work);
+
+// Calls `visit` for every file that the job has written, as output_visit does.
+bool job_visit_files(const settings *given, const job *item, bool (*visit)(const output_file *file, void *context),
+                     void *context);
 
 // The first file that the job writes. The caller frees it.
 char *job_first_file(const settings *given, const job *item);

@@ -73,10 +73,9 @@ static bool render_model(job_run *run, const job *item, const model_file *model,
     device *shared = &run->renderer->device;
     output files;
     render_result result;
-    if (!output_plan(given, item->output, &files) || !create_folders_above(item->output) ||
-        !check_nothing_is_lost(given, item, model, &files)) {
-        return false;
-    }
+    if (!output_plan(given, item->output, &files)) return false;
+    files.labelled_count = count_labelled(&model->scene);
+    if (!create_folders_above(item->output) || !check_nothing_is_lost(given, item, model, &files)) return false;
     wait_until_open(run);
     const render_request request = {given, shared, model, &files, {0, 1}, false, pass_on_progress, run};
     if (!render_frames(&request, &result, warnings)) {
@@ -86,6 +85,7 @@ static bool render_model(job_run *run, const job *item, const model_file *model,
     char *first_file = output_path_of(&files, 0);
     json_object_set_new(outcome, "output", json_text(first_file));
     json_object_update_new(outcome, picture_stats_to_json(given, shared, &result.stats));
+    if (given->labels) json_object_set_new(outcome, "labelled", json_integer(files.labelled_count));
     json_object_set_new(outcome, "written", json_string(digits_of(result.written_state).text));
     free(first_file);
     return true;

@@ -41,10 +41,8 @@ static bool add_file_state(const output_file *file, void *sum) {
 }
 
 static bool outputs_are_unchanged(const settings *given, const job *item, const char *written) {
-    output files;
     uint64_t sum = 0;
-    return output_plan(given, item->output, &files) && output_visit(&files, (shard){0, 1}, add_file_state, &sum) &&
-           strcmp(digits_of(sum).text, written) == 0;
+    return job_visit_files(given, item, add_file_state, &sum) && strcmp(digits_of(sum).text, written) == 0;
 }
 
 static bool inputs_are_unchanged(const job *item, const json_t *record) {
@@ -61,6 +59,7 @@ static void resume(const settings *given, const json_t *record, job *item) {
     if (json_is_true(json_object_get(record, "unsigned"))) item->known = PROVENANCE_UNSIGNED;
     if (!written) return;
     item->known = PROVENANCE_WRITTEN_BEFORE;
+    item->labelled_count = (uint32_t)json_integer_value(json_object_get(record, "labelled"));
     if (!given->force && inputs_are_unchanged(item, record) && outputs_are_unchanged(given, item, written)) {
         item->state = JOB_DONE_BEFORE;
     }

@@ -81,11 +81,9 @@ static void find_rival(const settings *given, const json_t *record, job *item) {
 void resume_v1(const settings *given, const json_t *record, bool may_skip, job *item) {
     if (!record) return;
     item->known = PROVENANCE_UNSIGNED;
-    output files;
     if (!stamp_matches(given, record, item)) {
         find_rival(given, record, item);
-    } else if (may_skip && !given->force && output_plan(given, item->output, &files) &&
-               output_visit(&files, (shard){0, 1}, is_whole_and_unsigned, NULL)) {
+    } else if (may_skip && !given->force && job_visit_files(given, item, is_whole_and_unsigned, NULL)) {
         item->state = JOB_DONE_BEFORE;
     }
 }

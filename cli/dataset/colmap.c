@@ -32,11 +32,28 @@ static void read_color(const dio_pixels *colors, size_t index, uint8_t out[3]) {
     }
 }
 
-static void add_point(picture_record *record, double x, double y, double depth) {
+// Finds the ray that the lens bends to (*x, *y), at a distance of 1, by the iteration of OpenCV's undistortPoints.
+// False where that does not settle, as at the rim of a strong lens.
+static bool undistort(const double k[8], double *x, double *y) {
+    const double seen_x = *x, seen_y = *y;
+    for (int i = 0; i < 100; i++) {
+        const double u = *x, v = *y, r2 = u * u + v * v;
+        const double shrink = (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7]))) / (1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4])));
+        *x = (seen_x - 2 * k[2] * u * v - k[3] * (r2 + 2 * u * u)) * shrink;
+        *y = (seen_y - k[2] * (r2 + 2 * v * v) - 2 * k[3] * u * v) * shrink;
+        if (fabs(*x - u) + fabs(*y - v) < 1e-10) return true;
+    }
+    return false;
+}
+
+static bool add_point(picture_record *record, double x, double y, double depth) {
     const intrinsics k = intrinsics_of(&record->view);
     const affine pose = camera_to_world(&record->view);
-    const dio_dvec3 in_camera = {(x - k.cx) / k.fx * depth, (k.cy - y) / k.fy * depth, -depth};
+    double right = (x - k.cx) / k.fx, down = (y - k.cy) / k.fy;
+    if (!undistort(record->view.distortion, &right, &down)) return false;
+    const dio_dvec3 in_camera = {right * depth, -down * depth, -depth};
     record->points[record->point_count++] = (seen_point){x, y, transform_point(&pose, in_camera), {0}};
+    return true;
 }
 
 bool sample_points(dio_image depth, dio_image color, uint32_t picture_count, picture_record *record) {
@@ -49,8 +66,7 @@ bool sample_points(dio_image depth, dio_image color, uint32_t picture_count, pic
     for (size_t y = step / 2; y < depths.height; y += step) {
         for (size_t x = step / 2; x < depths.width; x += step) {
             const dio_rgba value = ((const dio_rgba *)depths.data)[y * depths.width + x];
-            if (value.a == 0) continue;
-            add_point(record, (double)x + 0.5, (double)y + 0.5, value.r);
+            if (value.a == 0 || !add_point(record, (double)x + 0.5, (double)y + 0.5, value.r)) continue;
             read_color(&colors, y * depths.width + x, record->points[record->point_count - 1].color);
         }
     }
@@ -76,7 +92,15 @@ char *write_colmap_points(const dataset *all) {
 // All of a camera's line but its id. COLMAP counts pixels as `intrinsics` does. The caller frees it.
 static char *describe_camera(const dio_shot_view *view) {
     const intrinsics k = intrinsics_of(view);
-    return text_printf("PINHOLE %u %u %.15g %.15g %.15g %.15g", view->width, view->height, k.fx, k.fy, k.cx, k.cy);
+    const size_t needed = count_distortion(view), count = needed > 4 ? 8 : needed ? 4 : 0;
+    text_buffer line = {0};
+    text_append(&line, "%s %u %u %.15g %.15g %.15g %.15g",
+                count == 8 ? "FULL_OPENCV"
+                : count    ? "OPENCV"
+                           : "PINHOLE",
+                view->width, view->height, k.fx, k.fy, k.cx, k.cy);
+    for (size_t i = 0; i < count; i++) text_append(&line, " %.15g", view->distortion[i]);
+    return line.chars;
 }
 
 // *current is the camera of the image before, or NULL. Makes it this view's, and returns whether that is another.

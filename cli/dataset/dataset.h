@@ -2,7 +2,9 @@
 #pragma once
 
 #include "options/settings.h"
-#include "text.h"
+#include "scene/scene.h"
+
+#include <diorama/batch.h>
 
 // A point of the model that a picture shows.
 typedef struct seen_point {
@@ -17,11 +19,15 @@ typedef struct picture_record {
     dio_shot_view view;      // as it was drawn
     seen_point *points;      // for COLMAP
     size_t point_count;
+    dio_object_truth *objects; // with --labels: one for each of the scene's, with OpenGL's axes
+    json_t *masks;             // for COCO: each one's, encoded
 } picture_record;
 
 typedef struct dataset {
     picture_record *pictures;
     uint32_t count;
+    const composed_scene *scene;
+    double depth_scale; // what a 16-bit PNG stores for a depth of 1
 } dataset;
 
 typedef struct dataset_file {
@@ -34,7 +40,8 @@ typedef struct dataset_file {
 // Ends with a NULL name.
 extern const dataset_file dataset_files[];
 
-// Refuses views that the chosen formats cannot describe.
+// These refuse a view that the chosen formats cannot describe: this one, or any of --views.
+bool check_dataset_view(const settings *given, const dio_shot_view *view);
 bool check_dataset_views(const settings *given);
 
 void dataset_free(dataset *all);

@@ -1,3 +1,5 @@
+#include "dataset/bop.h"
+#include "dataset/coco.h"
 #include "dataset/colmap.h"
 #include "dataset/nerf.h"
 
@@ -6,5 +8,9 @@ const dataset_file dataset_files[] = {
     {"sparse/0/cameras.txt", DATASET_COLMAP, FORMAT_TEXT, write_colmap_cameras},
     {"sparse/0/images.txt", DATASET_COLMAP, FORMAT_TEXT, write_colmap_images},
     {"sparse/0/points3D.txt", DATASET_COLMAP, FORMAT_TEXT, write_colmap_points},
+    {"annotations.json", DATASET_COCO, FORMAT_JSON, write_coco_annotations},
+    {"scene_camera.json", DATASET_BOP, FORMAT_JSON, write_bop_cameras},
+    {"scene_gt.json", DATASET_BOP, FORMAT_JSON, write_bop_poses},
+    {"scene_gt_info.json", DATASET_BOP, FORMAT_JSON, write_bop_visibility},
     {0},
 };

@@ -4,8 +4,12 @@
 
 static json_t *describe_lens(const dio_shot_view *view) {
     const intrinsics k = intrinsics_of(view);
-    return must(json_pack("{sf sf sf sf sf si si}", "camera_angle_x", 2 * atan(view->width / 2.0 / k.fx), "fl_x", k.fx,
-                          "fl_y", k.fy, "cx", k.cx, "cy", k.cy, "w", (int)view->width, "h", (int)view->height));
+    json_t *lens =
+        must(json_pack("{sf sf sf sf sf si si}", "camera_angle_x", 2 * atan(view->width / 2.0 / k.fx), "fl_x", k.fx,
+                       "fl_y", k.fy, "cx", k.cx, "cy", k.cy, "w", (int)view->width, "h", (int)view->height));
+    static const char *const names[] = {"k1", "k2", "p1", "p2", "k3"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) json_object_set_new(lens, names[i], json_real(view->distortion[i]));
+    return lens;
 }
 
 static bool has_one_lens(const dataset *all, const json_t *first) {
@@ -36,8 +40,6 @@ char *write_nerf_transforms(const dataset *all) {
     for (uint32_t i = 0; i < all->count; i++)
         json_array_append_new(frames, describe_frame(&all->pictures[i], !is_shared));
     json_object_set_new(root, "frames", frames);
-    char *text = json_line(root);
     json_decref(lens);
-    json_decref(root);
-    return text;
+    return json_into_line(root);
 }

@@ -43,12 +43,23 @@ dio_dvec3 transform_point(const affine *matrix, dio_dvec3 point) {
     return (dio_dvec3){apply_row(matrix->m[0], point), apply_row(matrix->m[1], point), apply_row(matrix->m[2], point)};
 }
 
+affine affine_of_columns(const double columns[16]) {
+    affine matrix;
+    for (int i = 0; i < 12; i++) matrix.m[i / 4][i % 4] = columns[4 * (i % 4) + i / 4];
+    return matrix;
+}
+
 json_t *json_rows(affine matrix) {
-    static const double last[4] = {0, 0, 0, 1};
-    json_t *rows = must(json_array());
-    for (int i = 0; i < 4; i++) {
-        const double *row = i < 3 ? matrix.m[i] : last;
-        json_array_append_new(rows, json_pack("[ffff]", row[0], row[1], row[2], row[3]));
-    }
-    return rows;
+    return must(json_pack("[ooo[ffff]]", json_numbers(matrix.m[0], 4), json_numbers(matrix.m[1], 4),
+                          json_numbers(matrix.m[2], 4), 0.0, 0.0, 0.0, 1.0));
+}
+
+json_t *json_numbers(const double *numbers, size_t count) {
+    json_t *list = must(json_array());
+    for (size_t i = 0; i < count; i++) json_array_append_new(list, json_real(numbers[i]));
+    return list;
+}
+
+json_t *json_box(const int32_t box[4]) {
+    return must(json_pack("[iiii]", box[0], box[1], box[2], box[3]));
 }

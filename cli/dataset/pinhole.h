@@ -26,5 +26,10 @@ affine to_opencv(affine to_camera);
 
 dio_dvec3 transform_point(const affine *matrix, dio_dvec3 point);
 
+affine affine_of_columns(const double columns[16]);
+
 // All four rows.
 json_t *json_rows(affine matrix);
+json_t *json_numbers(const double *numbers, size_t count);
+// Of x, y, width and height.
+json_t *json_box(const int32_t box[4]);

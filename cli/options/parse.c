@@ -242,6 +242,10 @@ bool parse_command_line(const command *chosen, char **arguments, size_t count, s
             return false;
         }
     }
+    if (writes_dataset(out, DATASET_BOP)) { // which has both, in its own form
+        out->layers |= 1u << LAYER_COLOR | 1u << LAYER_DEPTH;
+        if (!out->depth_format) out->depth_format = FORMAT_PNG16;
+    }
     return out->help || check_line(chosen, out);
 }
 

@@ -23,11 +23,24 @@ typedef enum layer_kind {
     LAYER_ID,
     LAYER_MASK,
     LAYER_CAMERA_NORMAL,
+    LAYER_FLOW,
+    LAYER_BACKWARD_FLOW,
     LAYER_COUNT
 } layer_kind;
 
 static inline bool has_layer(unsigned layers, layer_kind layer) {
     return layers >> layer & 1;
+}
+
+static inline bool has_flow(unsigned layers) {
+    return has_layer(layers, LAYER_FLOW) || has_layer(layers, LAYER_BACKWARD_FLOW);
+}
+
+// How many of a view's coefficients of distortion matter: up to the last that is not 0.
+static inline size_t count_distortion(const dio_shot_view *view) {
+    size_t count = sizeof view->distortion / sizeof *view->distortion;
+    while (count && view->distortion[count - 1] == 0) count--;
+    return count;
 }
 
 typedef struct extent {
@@ -79,8 +92,8 @@ typedef struct settings {
     int renderer;    // dio_method
     unsigned layers; // a bit for each layer_kind
     uint32_t samples, quality;
-    bool real_time;
-    int depth_format; // file_format
+    bool real_time, fast;
+    int depth_format; // file_format; 0 if it follows from the picture's
     double depth_scale;
     unsigned cameras, labels; // a bit for each dataset_kind
 

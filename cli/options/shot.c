@@ -46,6 +46,7 @@ static void describe_picture(const settings *given, file_format format, dio_shot
     shot->width = given->size.width;
     shot->height = given->size.height;
     shot->outputs = drawn_layers(given) & ((1u << (LAYER_ID + 1)) - 1);
+    if (!shot->outputs) shot->outputs = DIO_SHOT_DEPTH; // flow alone is no output of a shot's
     shot->method = (dio_method)given->renderer;
     if (given->real_time && !was_given(given, "renderer")) shot->method = DIO_METHOD_DEFERRED;
     shot->samples = given->samples;

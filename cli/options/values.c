@@ -3,6 +3,15 @@
 #include "failure.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool is_listed(const char *list, const char *word) {
+    char *padded = text_printf(" %s ", word);
+    bool found = !strchr(word, ' ') && strstr(list, padded);
+    free(padded);
+    return found;
+}
 
 bool read_numbers(const json_t *list, size_t count, double *out) {
     for (size_t i = 0; i < count; i++) {
@@ -26,6 +35,12 @@ bool read_number(const json_t *keys, const char *key, double min, double max, do
     *out = json_number_value(value);
     return (json_is_number(value) && *out >= min && *out <= max) ||
            fail("\"%s\" must be a number from %g to %g", key, min, max);
+}
+
+bool read_switch(const json_t *keys, const char *key, bool *out) {
+    const json_t *value = json_object_get(keys, key);
+    if (value) *out = json_is_true(value);
+    return !value || json_is_boolean(value) || fail("\"%s\" must be true or false", key);
 }
 
 bool read_string(const json_t *keys, const char *key, const char **out) {

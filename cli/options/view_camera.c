@@ -123,6 +123,46 @@ static bool read_lens(const json_t *keys, extent size, dio_shot_view *view) {
     return view->ortho_height > 0 || !(view->near_plane <= 0) || fail("\"near\" must be above 0");
 }
 
+// ---- Distortion ----
+
+// OpenCV's arrays are often saved as one row of a matrix.
+static bool read_coefficients(const json_t *list, double out[12]) {
+    if (json_array_size(list) == 1) list = json_array_get(list, 0);
+    const size_t count = json_array_size(list);
+    if (json_is_null(list) || json_is_false(list) || (json_is_number(list) && json_number_value(list) == 0))
+        return true;
+    bool is_read = json_is_array(list) && count <= 12 && read_numbers(list, count, out);
+    for (size_t i = 0; is_read && i < count; i++)
+        is_read = out[i] == 0 || count == 4 || count == 5 || count == 8 || count == 12;
+    return is_read || fail("\"distortion\" must be 4, 5, 8 or 12 numbers in OpenCV's order: k1, k2, p1, p2, k3, ...");
+}
+
+// nerfstudio's order is k1, k2, k3, k4, p1 and p2.
+static bool read_nerfstudio_coefficients(const json_t *list, double out[12]) {
+    double given[12] = {0};
+    bool is_read = json_array_size(list) <= 12 && read_numbers(list, json_array_size(list), given);
+    for (size_t i = 0; is_read && i < 12; i++) is_read = given[i] == 0 || (json_array_size(list) == 6 && i != 3);
+    out[0] = given[0], out[1] = given[1], out[2] = given[4], out[3] = given[5], out[4] = given[2];
+    return is_read || fail("\"distortion_params\" must be [k1, k2, k3, 0, p1, p2]");
+}
+
+static bool read_distortion(const json_t *keys, dio_shot_view *view) {
+    static const char *const names[] = {"k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6", "s1", "s2", "s3", "s4"};
+    const json_t *list = json_object_get(keys, "distortion"), *params = json_object_get(keys, "distortion_params");
+    if (list && params) return fail("\"distortion\" and \"distortion_params\" contradict");
+    if ((list && !read_coefficients(list, view->distortion)) ||
+        (params && !read_nerfstudio_coefficients(params, view->distortion)))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!read_number(keys, names[i], -1e6, 1e6, &view->distortion[i])) return false;
+    }
+    // OpenCV's k4 divides, and nerfstudio's is one more term that multiplies.
+    if (json_number_value(json_object_get(keys, "k4")) != 0 && !json_object_get(keys, "k5")) {
+        return fail("\"k4\" has two meanings: for OpenCV's, also give \"k5\" and \"k6\"");
+    }
+    return !count_distortion(view) || view->ortho_height == 0 || fail("\"ortho\" and distortion contradict");
+}
+
 // ---- The scene ----
 
 static bool read_animation(const json_t *keys, dio_shot_view *view) {
@@ -162,10 +202,9 @@ static bool read_light(const settings *given, const json_t *keys, listed_view *o
 }
 
 static bool read_ground(const json_t *keys, dio_shot_view *view) {
-    const json_t *disk = json_object_get(keys, "ground"), *fades = json_object_get(keys, "ground_fades");
+    const json_t *disk = json_object_get(keys, "ground");
     double numbers[4];
-    if (fades && !json_is_boolean(fades)) return fail("\"ground_fades\" must be true or false");
-    view->fades_ground = json_is_true(fades);
+    if (!read_switch(keys, "ground_fades", &view->fades_ground)) return false;
     if (!disk) return true;
     if (!read_numbers(disk, 4, numbers) || numbers[3] < 0) return fail("\"ground\" must be [x, y, z, radius]");
     view->ground_center = (dio_dvec3){numbers[0], numbers[1], numbers[2]};
@@ -184,7 +223,8 @@ bool read_view(const settings *given, const json_t *keys, listed_view *out) {
     if (was_given(given, "near")) view->near_plane = given->near;
     if (was_given(given, "far")) view->far_plane = given->far;
     bool read = read_pose(given, keys, out) && read_size(keys, &size) && read_lens(keys, size, view) &&
-                read_animation(keys, view) && read_light(given, keys, out) && read_ground(keys, view);
+                read_distortion(keys, view) && read_animation(keys, view) && read_light(given, keys, out) &&
+                read_ground(keys, view);
     view->width = size.width;
     view->height = size.height;
     return read;

@@ -1,6 +1,7 @@
 #include "options/view_keys.h"
 
 #include "failure.h"
+#include "options/values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,8 @@
 static const char read_keys[] =
     " eye target up camera_to_world convention fx fy cx cy camera_angle_x camera_angle_y fov "
     "ortho near far width height time animation env_rotation exposure ground ground_fades projection "
-    "azimuth elevation distance name env env_intensity ";
+    "azimuth elevation distance name env env_intensity "
+    "distortion distortion_params k1 k2 k3 k4 k5 k6 p1 p2 s1 s2 s3 s4 ";
 // They follow from the other keys, or serve training and not the camera. In the original NeRF's files, "rotation" is a
 // number: the step between frames.
 static const char skipped_keys[] =
@@ -18,30 +20,28 @@ static const char skipped_keys[] =
     "applied_scale orientation_override train_filenames val_filenames test_filenames "
     "depth_scale normalized objects integer_depth_scale n_extra_learnable_dims ";
 // Harmless while they are 0 or false.
-static const char distortion_keys[] = " k1 k2 k3 k4 k5 k6 p1 p2 s1 s2 s3 s4 sx1 sy1 skew distortion distortion_params "
-                                      "distortion_coefficients dist dist_coeffs is_fisheye fisheye latlong "
-                                      "equirectangular ftheta_p0 ftheta_p1 rolling_shutter aperture ";
+static const char distortion_keys[] = " sx1 sy1 skew is_fisheye fisheye latlong equirectangular ftheta_p0 ftheta_p1 "
+                                      "rolling_shutter aperture ";
 static const char other_camera_keys[] =
     " k intrinsics intrinsic intrinsic_matrix camera_matrix extrinsics extrinsic "
     "extrinsic_matrix focal focal_length fl fovx fovy fov_x fov_y x_fov y_fov xfov "
     "yfov hfov vfov principal_point shift_x shift_y zoom aspect orthographic position "
     "location translation rotation quaternion orientation look_at lookat roll "
     "znear zfar transform_matrix_start transform_matrix_end ";
-// Without distortion, each of these is a pinhole camera.
+// Each of these is a pinhole camera, with at most OpenCV's distortion.
 static const char pinhole_models[] = " pinhole simple_pinhole perspective opencv full_opencv radial simple_radial ";
 static const char lens_keys[] = " fx fy camera_angle_x camera_angle_y fov ortho ";
 
 static const struct {
     const char *theirs, *ours;
-} aliases[] = {
-    {"fl_x", "fx"}, {"fl_y", "fy"}, {"w", "width"}, {"h", "height"}, {"transform_matrix", "camera_to_world"}};
-
-static bool is_listed(const char *list, const char *word) {
-    char *padded = text_printf(" %s ", word);
-    bool found = !strchr(word, ' ') && strstr(list, padded);
-    free(padded);
-    return found;
-}
+} aliases[] = {{"fl_x", "fx"},
+               {"fl_y", "fy"},
+               {"w", "width"},
+               {"h", "height"},
+               {"dist", "distortion"},
+               {"dist_coeffs", "distortion"},
+               {"distortion_coefficients", "distortion"},
+               {"transform_matrix", "camera_to_world"}};
 
 static bool is_zero(const json_t *value) {
     for (size_t i = 0; i < json_array_size(value); i++) {
@@ -74,7 +74,8 @@ static bool normalize_key(const char *key, const char *name, json_t *value, json
     if (is_listed(skipped_keys, name) || (strcmp(name, "rotation") == 0 && json_is_number(value))) return true;
     if (is_listed(" camera_model camera_type ", name)) return check_camera_model(key, value);
     if (is_listed(distortion_keys, name)) {
-        return is_zero(value) || fail("\"%s\" is not 0, and only a pinhole camera without distortion is drawn", key);
+        return is_zero(value) ||
+               fail("\"%s\" is not 0, and only a pinhole camera with OpenCV's distortion is drawn", key);
     }
     if (is_listed(other_camera_keys, name)) {
         return fail("\"%s\" is not read, so the camera would be wrong: give the pose as \"eye\" and \"target\" or "

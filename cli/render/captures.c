@@ -15,8 +15,8 @@ typedef struct pending_frame {
 static bool begin_frame(const sequence *self, uint32_t frame, pending_frame *out) {
     dio_shot_view view = dio_shot_view_defaults();
     out->frame = frame;
-    return ok(dio_subject_get_view(self->subject, frame, &view)) &&
-           device_begin_capture(self->request->device, self->subject, &view, &out->capture);
+    return ok(dio_subject_get_view(self->staged.subject, frame, &view)) &&
+           device_begin_capture(self->request->device, self->staged.subject, &view, &out->capture);
 }
 
 static void show_samples(dio_capture capture, progress *bar) {
@@ -93,7 +93,7 @@ bool draw_captures(sequence *self) {
     const render_request *request = self->request;
     pending_frame earlier = {0};
     bool going = true;
-    for (uint32_t frame = request->frames.index; going && frame < self->info.view_count;
+    for (uint32_t frame = request->frames.index; going && frame < self->staged.info.view_count;
          frame += request->frames.count) {
         pending_frame next = {0};
         going = renew_device_if_needed(self, &earlier) && begin_frame(self, frame, &next) && end_frame(self, &earlier);

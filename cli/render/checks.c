@@ -28,8 +28,9 @@ bool check_first_file(const output *files) {
     return writable;
 }
 
-bool check_nothing_is_lost(const model_file *model, const output *files) {
+bool check_nothing_is_lost(const model_file *model, output *files) {
     input_set inputs = {0};
+    files->labelled_count = count_labelled(&model->scene);
     input_set_add_flags(&inputs, files->given);
     input_set_add_model(&inputs, model);
     bool safe = check_overwrites(files, files->given->shard, &inputs, PROVENANCE_UNKNOWN);

@@ -10,4 +10,5 @@ bool check_render_usage(const settings *given, output *out);
 // Tries the folder, so that no time is spent on a picture that cannot be kept.
 bool check_first_file(const output *files);
 
-bool check_nothing_is_lost(const model_file *model, const output *files);
+// It also tells `files` of the model's objects.
+bool check_nothing_is_lost(const model_file *model, output *files);

@@ -31,6 +31,9 @@ bool complete_frame(drawn_frame *frame, user_space space, unsigned layers) {
     affine turned = world_to_camera(&frame->view);
     for (int row = 0; row < 3; row++) turned.m[row][3] = 0;
     move_view(space, &frame->view);
+    for (size_t i = 0; i < frame->object_count; i++) {
+        for (int j = 0; j < 16; j++) frame->objects[i].object_to_camera[j] *= j % 4 == 3 ? 1 : scale;
+    }
     frame->projection = projection_in_space(space, frame->projection);
     return (scale == 1 || !frame->images[LAYER_DEPTH].id ||
             transform_layer(frame, LAYER_DEPTH, LAYER_DEPTH, &scaled)) &&
@@ -41,5 +44,9 @@ bool complete_frame(drawn_frame *frame, user_space space, unsigned layers) {
 
 void drawn_frame_free(drawn_frame *frame) {
     for (layer_kind layer = 0; layer < LAYER_COUNT; layer++) dio_image_destroy(frame->images[layer]);
+    for (size_t i = 0; frame->whole_masks && i < frame->object_count; i++) free(frame->whole_masks[i]);
+    free(frame->whole_masks);
+    free(frame->object_ids);
+    free(frame->objects);
     *frame = (drawn_frame){0};
 }

@@ -1,6 +1,7 @@
 #include "render/frames.h"
 
 #include "render/captures.h"
+#include "render/many_views.h"
 
 #include <stdlib.h>
 
@@ -22,8 +23,8 @@ static void warn_of_pictures(uint32_t count, uint32_t total, const char *what, j
 
 static void add_warnings(const sequence *self, json_t *warnings) {
     const picture_stats *stats = self->stats;
-    add_subject_warnings(&self->info, warnings);
-    if (!self->info.instance_count) return;
+    add_subject_warnings(&self->staged.info, warnings);
+    if (!self->staged.info.instance_count) return;
     warn_of_pictures(stats->empty_pictures, stats->pictures,
                      "empty: the model is out of view or like its background, or its faces point away "
                      "(--double-sided draws their backs)",
@@ -36,9 +37,7 @@ static void add_warnings(const sequence *self, json_t *warnings) {
 static bool stage_model(sequence *self) {
     const render_request *request = self->request;
     double started = seconds_now();
-    bool staged = stage_shot(request->given, request->device, request->model, request->files->format, &self->staged) &&
-                  ok(dio_subject_create(request->model->model, &self->staged.shot, &self->subject)) &&
-                  ok(dio_subject_get_info(self->subject, &self->info));
+    bool staged = stage_shot(request->given, request->device, request->model, request->files->format, &self->staged);
     if (!staged) name_in_failure(request->model->path);
     self->stats->load_seconds = request->model->load_seconds + seconds_now() - started;
     return staged;
@@ -50,9 +49,8 @@ static bool draw(sequence *self) {
     dio_os_mutex_lock(request->device->lock);
     request->notify(RENDER_WORKING, request->context);
     double started = seconds_now();
-    bool is_drawn = draw_captures(self);
-    dio_subject_destroy(self->subject); // which is now the device's
-    self->subject = (dio_subject){0};
+    bool is_drawn = self->staged.composition.id ? draw_many_views(self) : draw_captures(self);
+    staging_free(&self->staged); // which is now the device's
     self->stats->render_seconds = seconds_now() - started;
     dio_os_mutex_unlock(request->device->lock);
     return is_drawn;
@@ -60,17 +58,15 @@ static bool draw(sequence *self) {
 
 bool render_frames(const render_request *request, render_result *out, json_t *warnings) {
     *out = (render_result){.stats = {.counts = dio_render_stats_defaults(), .exposure = 1}};
-    sequence self = {request, .info = dio_subject_info_defaults(), .stats = &out->stats,
-                     .writer = {request->files, request->model}};
+    sequence self = {request, .stats = &out->stats, .writer = {request->files, request->model}};
     bool going = stage_model(&self);
     self.writer.space = self.staged.space;
-    self.writer.shown_seconds = seconds_a_frame(request->given, &self.info);
+    self.writer.shown_seconds = seconds_a_frame(request->given, &self.staged.info);
     going = writer_finish(&self.writer, going && draw(&self));
     if (going) add_warnings(&self, warnings);
     out->stats.write_seconds = self.writer.spent_seconds;
     out->written_state = self.writer.written_state;
     out->piped = self.writer.piped;
-    dio_subject_destroy(self.subject);
     staging_free(&self.staged);
     return going;
 }

@@ -43,6 +43,21 @@ static void preview_depth(const dio_rgba *depths, size_t count, uint8_t *out) {
     quantize(depths, count, scale, 1 - nearest * scale, out);
 }
 
+// The usual picture of flow: the hue is the direction, and the fastest pixel is the furthest from white.
+static void preview_flow(const dio_rgba *flow, size_t count, uint8_t *out) {
+    float fastest = 1e-3f;
+    for (size_t i = 0; i < count; i++) fastest = fmaxf(fastest, hypotf(flow[i].r, flow[i].g));
+    for (size_t i = 0; i < count; i++, out += 4) {
+        const float speed = hypotf(flow[i].r, flow[i].g) / fastest;
+        const float sixths = atan2f(flow[i].g, flow[i].r) / (float)(60 * RADIANS_A_DEGREE);
+        for (int c = 0; c < 3 && !isnan(speed); c++) {
+            const float from_own_hue = fabsf(remainderf(sixths - (float)(2 * c), 6));
+            out[c] = to_byte(1 - speed * fminf(fmaxf(from_own_hue - 1, 0), 1));
+        }
+        out[3] = 255;
+    }
+}
+
 bool convert_to_bytes(layer_kind layer, dio_image image, dio_image *out) {
     if (layer == LAYER_COLOR || layer == LAYER_ALBEDO) return true;
     dio_pixels values;
@@ -51,6 +66,7 @@ bool convert_to_bytes(layer_kind layer, dio_image image, dio_image *out) {
     uint8_t *bytes = must(calloc(count, 4));
     if (layer == LAYER_ID) split_ids(values.data, count, bytes);
     if (layer == LAYER_NORMAL || layer == LAYER_CAMERA_NORMAL) quantize(values.data, count, 0.5f, 0.5f, bytes);
+    if (has_flow(1u << layer)) preview_flow(values.data, count, bytes);
     if (layer == LAYER_MASK) quantize(values.data, count, 1, 0, bytes);
     if (layer == LAYER_DEPTH) preview_depth(values.data, count, bytes);
     bool created = ok(dio_image_create(&(dio_pixels){values.width, values.height, DIO_PIXEL_UINT8, bytes}, out));
@@ -108,7 +124,7 @@ static bool encode_first_channel(const settings *given, file_format format, cons
 
 static size_t count_channels(layer_kind layer) {
     if (layer == LAYER_DEPTH || layer == LAYER_ID || layer == LAYER_MASK) return 1;
-    return layer == LAYER_COLOR ? 4 : 3;
+    return layer == LAYER_COLOR ? 4 : has_flow(1u << layer) ? 2 : 3;
 }
 
 static encoded_file encode_array(layer_kind layer, const dio_pixels *pixels) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_DIGITS = 4, WEBP_MAX_SIDE = 16383 };
+enum { LEAST_DIGITS = 4, BOP_DIGITS = 6, WEBP_MAX_SIDE = 16383 };
 
 // ---- Planning ----
 
@@ -53,12 +53,13 @@ static void plan_numbers(output *files) {
     // A batch's names are those of its models, in which # and % are only characters.
     if (!files->is_folder && given->command == COMMAND_RENDER && find_number_pattern(files)) return;
     const bool has_one_file =
-        !files->has_sidecar && !files->is_folder && !given->cameras && given->layers == 1u << files->main_layer;
+        !files->has_sidecar && !given->cameras && !given->labels && given->layers == 1u << files->main_layer;
     files->is_movie = files->format == FORMAT_MP4 || (files->format == FORMAT_WEBP && has_one_file);
     if (!files->is_folder && !files->is_piped)
         files->number_at = files->number_end = (size_t)(files->ending - 1 - files->path);
     files->digits = snprintf(NULL, 0, "%u", files->frame_count ? files->frame_count - 1 : 0);
     if (files->digits < LEAST_DIGITS) files->digits = LEAST_DIGITS;
+    if (writes_dataset(given, DATASET_BOP)) files->digits = BOP_DIGITS;
 }
 
 static bool check_depth(const output *files) {
@@ -95,6 +96,21 @@ static bool check_piped(const output *files) {
     return has_one_file || fail("-o - takes one file: one --output, no sidecar, and a sequence only as webp or mp4");
 }
 
+static bool check_bop(const output *files) {
+    if (!files->is_folder)
+        return fail("--labels bop gives the pictures its own names: -o must be a folder, such as 000000/");
+    return (files->given->depth_format == FORMAT_PNG16 &&
+            (files->format == FORMAT_PNG || files->format == FORMAT_JPEG)) ||
+           fail("--labels bop needs pictures in png or jpg, and depth in png");
+}
+
+static bool check_flow(const output *files) {
+    extent size;
+    if (files->frame_count < 2)
+        return fail("flow leads from one picture to another: add --frames, --turntable or --views");
+    return find_common_size(files->given, &size) || fail("for flow, the views must have one size");
+}
+
 static bool check_plan(const output *files) {
     const settings *given = files->given;
     if (files->format == FORMAT_WEBP && (given->size.width > WEBP_MAX_SIDE || given->size.height > WEBP_MAX_SIDE)) {
@@ -106,6 +122,8 @@ static bool check_plan(const output *files) {
     if (writes_dataset(given, DATASET_COLMAP) && !files->is_folder && strpbrk(file_name_of(files->path), " \t\r\n")) {
         return fail("%s: COLMAP's files cannot hold a name with white space", files->path);
     }
+    if ((writes_dataset(given, DATASET_BOP) && !check_bop(files)) || (has_flow(given->layers) && !check_flow(files)))
+        return false;
     return check_depth(files) && (files->format != FORMAT_MP4 || check_mp4(files)) &&
            (!files->is_piped || check_piped(files));
 }
@@ -123,15 +141,17 @@ bool output_plan(const settings *given, const char *path, output *out) {
 // ---- Names ----
 
 file_format output_format_of(const output *files, layer_kind layer) {
-    if (layer == LAYER_DEPTH && was_given(files->given, "depth-format")) return (file_format)files->given->depth_format;
+    if (layer == LAYER_DEPTH && files->given->depth_format) return (file_format)files->given->depth_format;
     const bool is_typed = layer == (files->is_folder ? LAYER_COLOR : files->main_layer);
     if (is_typed || holds_floats(files->format)) return files->format;
-    return layer == LAYER_DEPTH ? FORMAT_EXR : FORMAT_PNG;
+    return layer == LAYER_DEPTH ? FORMAT_EXR : has_flow(1u << layer) ? FORMAT_NPY : FORMAT_PNG;
 }
 
 // A view's name, or else the frame's number.
 static char *label_of(const output *files, uint32_t frame) {
-    const char *name = files->given->views ? files->given->listed_views[frame].name : NULL;
+    const char *name = files->given->views && !writes_dataset(files->given, DATASET_BOP)
+                           ? files->given->listed_views[frame].name
+                           : NULL;
     return name ? text_printf("%s", name) : text_printf("%0*u", files->digits, frame);
 }
 
@@ -172,7 +192,8 @@ static char *path_beside(const output *files, uint32_t frame, const char *first,
 
 char *output_layer_path(const output *files, uint32_t frame, layer_kind layer) {
     const char *name = choice_name("output", (int)layer), *ending = ending_of(output_format_of(files, layer));
-    if (files->is_folder) return path_in_subfolder(files, frame, layer == LAYER_COLOR ? "images" : name, ending);
+    const char *colors = writes_dataset(files->given, DATASET_BOP) ? "rgb" : "images";
+    if (files->is_folder) return path_in_subfolder(files, frame, layer == LAYER_COLOR ? colors : name, ending);
     return layer == files->main_layer ? typed_path(files, frame) : path_beside(files, frame, name, ending);
 }
 
@@ -183,6 +204,12 @@ char *output_path_of(const output *files, uint32_t frame) {
 char *output_sidecar_path(const output *files, uint32_t frame) {
     return files->is_folder ? path_in_subfolder(files, frame, "views", "json")
                             : path_beside(files, frame, NULL, "json");
+}
+
+char *output_mask_path(const output *files, uint32_t frame, uint32_t labelled, bool is_whole) {
+    char name[48];
+    snprintf(name, sizeof name, "%s/%06u_%06u.png", is_whole ? "mask" : "mask_visib", frame, labelled);
+    return output_dataset_path(files, name);
 }
 
 // ---- Every file ----
@@ -209,6 +236,10 @@ static bool visit_frame(const output *files, uint32_t frame, visitor to) {
         const output_file file = {NULL, frame, format, path_is_typed && layer == files->main_layer,
                                   layer <= LAYER_ID && format <= FORMAT_PFM && !files->is_folder};
         if (!visit_path(to, output_layer_path(files, frame, layer), file)) return false;
+    }
+    for (uint32_t i = 0; i < 2 * files->labelled_count && writes_dataset(files->given, DATASET_BOP); i++) {
+        if (!visit_path(to, output_mask_path(files, frame, i / 2, i % 2), (output_file){.format = FORMAT_PNG}))
+            return false;
     }
     return !files->has_sidecar ||
            visit_path(to, output_sidecar_path(files, frame), (output_file){.frame = frame, .format = FORMAT_SIDECAR});

@@ -19,6 +19,7 @@ typedef struct output {
     size_t folder_length;         // the part of `path` that is the dataset's folder
     size_t number_at, number_end; // the part of `path` that a frame's number replaces
     int digits;
+    uint32_t labelled_count; // objects, each of which has masks in BOP. The caller sets it, once the scene is known.
 } output;
 
 // Reads the path and the flags. A failure is bad usage.
@@ -31,6 +32,7 @@ file_format output_format_of(const output *files, layer_kind layer);
 char *output_path_of(const output *files, uint32_t frame);
 char *output_layer_path(const output *files, uint32_t frame, layer_kind layer);
 char *output_sidecar_path(const output *files, uint32_t frame);
+char *output_mask_path(const output *files, uint32_t frame, uint32_t labelled, bool is_whole);
 // Of a file in the dataset's folder.
 char *output_dataset_path(const output *files, const char *name);
 

@@ -12,7 +12,7 @@ typedef struct loading {
     model_file model;
 } loading;
 
-static bool load_model(void *context) {
+static bool open_model(void *context) {
     loading *job = context;
     return model_file_open(job->given, job->given->inputs[0], &job->model);
 }
@@ -74,7 +74,7 @@ int run_render(settings *given) {
     loading job = {.given = given};
     task loader = {0};
     device gpu;
-    task_start(&loader, load_model, &job);
+    task_start(&loader, open_model, &job);
     bool has_device = device_open(given, &gpu);
     bool rendered = task_finish(&loader) && has_device && check_nothing_is_lost(&job.model, &files) &&
                     render(given, &gpu, &job.model, &files, started);

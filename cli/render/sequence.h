@@ -25,8 +25,6 @@ typedef struct render_request {
 typedef struct sequence {
     const render_request *request;
     staging staged;
-    dio_subject subject;
-    dio_subject_info info;
     picture_stats *stats;
     frame_writer writer;
 } sequence;

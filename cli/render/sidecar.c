@@ -31,6 +31,8 @@ static void describe_lens(const dio_shot_view *view, json_t *out) {
     json_object_update_new(out, view->ortho_height > 0 ? json_pack("{sf}", "ortho", view->ortho_height)
                                                        : json_pack("{sf sf}", "fx", k.fx, "fy", k.fy));
     json_object_update_new(out, json_pack("{sf sf ss}", "cx", k.cx, "cy", k.cy, "convention", "opengl"));
+    if (count_distortion(view))
+        json_object_set_new(out, "distortion", json_numbers(view->distortion, COUNT_OF(view->distortion)));
     if (!isnan(view->near_plane)) json_object_set_new(out, "near", json_real(view->near_plane));
     if (!isnan(view->far_plane)) json_object_set_new(out, "far", json_real(view->far_plane));
 }
@@ -80,6 +82,31 @@ bool describe_ids(dio_model model, dio_image ids, json_t *sidecar) {
     }
     json_object_set_new(sidecar, "ids", named);
     return true;
+}
+
+static json_t *describe_object(const scene_object *object) {
+    return must(json_pack("{so so}", "name", json_text(object->name), "class", json_text(object->class_name)));
+}
+
+void describe_objects(const composed_scene *scene, const dio_object_truth *objects, bool has_ids, json_t *sidecar) {
+    json_t *list = must(json_array()), *ids = must(json_object());
+    for (size_t i = 0; i < scene->object_count; i++) {
+        const dio_object_truth *seen = &objects[i];
+        char key[16];
+        snprintf(key, sizeof key, "%u", seen->id);
+        if (seen->visible_pixels) json_object_set_new(ids, key, describe_object(&scene->objects[i]));
+        json_t *entry = must(json_pack("{si}", "id", (int)seen->id));
+        json_object_update_new(entry, describe_object(&scene->objects[i]));
+        json_object_update_new(entry, json_pack("{so so so sI sI}", "object_to_camera",
+                                                json_rows(affine_of_columns(seen->object_to_camera)), "box",
+                                                json_box(seen->visible_box), "whole_box", json_box(seen->whole_box),
+                                                "pixels", (json_int_t)seen->visible_pixels, "whole_pixels",
+                                                (json_int_t)seen->whole_pixels));
+        json_array_append_new(list, entry);
+    }
+    if (has_ids) json_object_set(sidecar, "ids", ids);
+    json_object_set_new(sidecar, "objects", list);
+    json_decref(ids);
 }
 
 // ---- Recognising ----

@@ -1,5 +1,6 @@
 #include "render/writer.h"
 
+#include "dataset/coco.h"
 #include "dataset/colmap.h"
 #include "render/layers.h"
 #include "render/sidecar.h"
@@ -65,8 +66,10 @@ static void describe_settings(const frame_writer *self, uint32_t frame, json_t *
 static bool write_sidecar(frame_writer *self, const drawn_frame *frame) {
     json_t *sidecar = describe_view(&frame->view, frame->projection);
     describe_settings(self, frame->index, sidecar);
-    bool described = !has_layer(self->files->given->layers, LAYER_ID) ||
-                     describe_ids(self->model->model, frame->images[LAYER_ID], sidecar);
+    const model_file *model = self->model;
+    const bool has_ids = has_layer(self->files->given->layers, LAYER_ID);
+    bool described = !has_ids || model->is_scene || describe_ids(model->model, frame->images[LAYER_ID], sidecar);
+    if (frame->objects) describe_objects(&model->scene, frame->objects, has_ids && model->is_scene, sidecar);
     char *line = json_line(sidecar);
     bool written = described && put_text(self, output_sidecar_path(self->files, frame->index), FORMAT_SIDECAR,
                                          text_printf("%s\n", line));
@@ -84,16 +87,41 @@ static char *name_in_dataset(const output *files, uint32_t frame, layer_kind lay
 static bool record_frame(frame_writer *self, const drawn_frame *frame) {
     const output *files = self->files;
     picture_record *record = &self->dataset.pictures[frame->index];
-    if (frame->view.ortho_height > 0 && files->given->cameras) {
-        return fail("--cameras cannot describe an orthographic camera");
-    }
+    if (!check_dataset_view(files->given, &frame->view)) return false;
     record->view = frame->view;
     record->file = name_in_dataset(files, frame->index, files->main_layer);
     if (files->main_layer != LAYER_DEPTH && has_layer(files->given->layers, LAYER_DEPTH)) {
         record->depth_file = name_in_dataset(files, frame->index, LAYER_DEPTH);
     }
+    if (files->given->labels) {
+        const size_t size = frame->object_count * sizeof *frame->objects;
+        record->objects = memcpy(must(malloc(size + 1)), frame->objects, size);
+    }
+    if (writes_dataset(files->given, DATASET_COCO)) encode_coco_masks(frame->object_ids, frame->object_count, record);
     return !writes_dataset(files->given, DATASET_COLMAP) ||
            sample_points(frame->images[LAYER_DEPTH], frame->images[LAYER_COLOR], self->dataset.count, record);
+}
+
+static bool write_mask(frame_writer *self, const drawn_frame *frame, uint32_t labelled, bool is_whole,
+                       const uint8_t *mask) {
+    encoded_file file;
+    return encode_plane(&(dio_plane){frame->view.width, frame->view.height, DIO_PLANE_UINT8, mask}, &file) &&
+           put_file(self, output_mask_path(self->files, frame->index, labelled, is_whole), file);
+}
+
+static bool write_bop_masks(frame_writer *self, const drawn_frame *frame) {
+    const size_t count = (size_t)frame->view.width * frame->view.height;
+    uint8_t *visible = must(malloc(count));
+    bool going = true;
+    for (uint32_t i = 0, labelled = 0; going && i < frame->object_count; i++) {
+        if (!self->model->scene.objects[i].class_name) continue;
+        for (size_t at = 0; at < count; at++) visible[at] = frame->object_ids[at] == i + 1 ? 255 : 0;
+        going = write_mask(self, frame, labelled, false, visible) &&
+                write_mask(self, frame, labelled, true, frame->whole_masks[i] ? frame->whole_masks[i] : visible);
+        labelled++;
+    }
+    free(visible);
+    return going;
 }
 
 static bool write_frame(frame_writer *self, drawn_frame *frame) {
@@ -102,6 +130,7 @@ static bool write_frame(frame_writer *self, drawn_frame *frame) {
     for (layer_kind layer = 0; going && layer < LAYER_COUNT; layer++) {
         going = !has_layer(layers, layer) || write_layer(self, frame, layer);
     }
+    going = going && (!writes_dataset(self->files->given, DATASET_BOP) || write_bop_masks(self, frame));
     return going && (!self->files->has_sidecar || write_sidecar(self, frame));
 }
 
@@ -155,6 +184,8 @@ static void begin(frame_writer *self) {
         free(path);
         self->dataset.count = files->frame_count ? files->frame_count : 1;
     }
+    self->dataset.scene = &self->model->scene;
+    self->dataset.depth_scale = depth_scale_of(files->given);
     self->dataset.pictures = must(calloc(self->dataset.count + 1, sizeof(picture_record)));
 }
 

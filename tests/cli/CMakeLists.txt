@@ -12,3 +12,9 @@ foreach(script IN LISTS scripts)
   dio_add_test(cli.${name} COMMAND Python3::Interpreter -B ${script}
                ENVIRONMENT DIORAMA_FAULTS=$<TARGET_FILE:cli_faults>)
 endforeach()
+
+foreach(name readers ray)
+  dio_add_test(cli.oracles.${name} LABELS long COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oracles/with_readers.sh
+               ${CMAKE_CURRENT_SOURCE_DIR}/oracles/test_${name}.py)
+  set_tests_properties(cli.oracles.${name} PROPERTIES RESOURCE_LOCK readers) # the first to run installs them
+endforeach()

@@ -73,7 +73,7 @@ class Views(DatasetTest):
             "--views ring:3x": "from 1",
             "--views sphere:3 --elevation 10": "ring:3",
             "--distance 2": "--views",
-            "--cameras nerf --ortho 2": "contradict",
+            "--cameras nerf --ortho 2": "orthographic",
             "--cameras nerf --turntable --shard 0/2": "--shard",
             "--depth-format npy": "--output",
             "--output depth --depth-format npy": "contradict",

@@ -48,7 +48,9 @@ class Formats(ViewsTest):
 
     def test_a_camera_that_cannot_be_drawn_is_refused(self):
         cases = [
-            ({"k1": -0.05}, '"k1"'),
+            ({"k4": -0.05}, '"k4"'),
+            ({"skew": 0.1}, '"skew"'),
+            ({"distortion": [0.1, 0, 0]}, '"distortion"'),
             ({"distortion_params": [0, 0, 0.1]}, '"distortion_params"'),
             ({"camera_model": "OPENCV_FISHEYE"}, '"camera_model"'),
             ({"is_fisheye": True}, '"is_fisheye"'),
