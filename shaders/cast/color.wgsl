@@ -30,7 +30,8 @@ fn intoVolume(point: Point, shading: Shading) -> Ray {
 fn outOfVolume(camera: Camera, inside: Ray) -> Ray {
     let exit = inside.origin + inside.direction * inside.far;
     layersBeyond = max(layersBeyond - inside.far, 0.0);
-    return Ray(exit, 0.0, select(unitOr(exit - camera.eye, camera.axes[2]), camera.axes[2], camera.isOrthographic), FAR);
+    let onward = select(unitOr(exit - camera.eye, camera.axes[2]), camera.axes[2], camera.isOrthographic);
+    return Ray(exit, 0.0, onward, FAR);
 }
 
 fn addLayer(sight: ptr<function, Sight>, ray: ptr<function, Ray>, camera: Camera, point: Point) {

@@ -5,7 +5,9 @@ import { readFactors } from "diorama/render/material_row";
 import { unitOr } from "diorama/render/view";
 import { fetchMaps, MapSite } from "diorama/trace/map_source";
 import { IS_BLENDED, isSet, readInstance, toWorld, trees } from "diorama/trace/scene";
-import { Directions, directionsAt, isSphere, largestOf, linearPart, paintAt, Place, placeOf } from "diorama/trace/shapes";
+import {
+    Directions, directionsAt, isSphere, largestOf, linearPart, paintAt, Place, placeOf,
+} from "diorama/trace/shapes";
 import { uvSteps } from "diorama/trace/textures";
 import { Met } from "./objects";
 import { batch, Camera, fromRest, toRest } from "./table";

@@ -1,5 +1,5 @@
-// Any material's maps, each a rectangle in a layer of one of a few arrays (src/render/scene/rays/maps.c). A path reads only
-// the full-size picture, since the samples of a pixel do the filtering.
+// Any material's maps, each a rectangle in a layer of one of a few arrays (src/render/scene/rays/maps.c). A path reads
+// only the full-size picture, since the samples of a pixel do the filtering.
 import { locateMap, unpremultiplied, wrapped } from "diorama/render/material_row";
 import { Instance, isSet, records } from "./scene";
 import { IS_DIRECT, MAP_ARRAYS } from "variant";
@@ -19,33 +19,25 @@ import { IS_DIRECT, MAP_ARRAYS } from "variant";
 
 // With IS_DIRECT: how far both sets of coordinates move from one pixel to the next, across and down.
 export var<private> uvSteps: mat2x4f;
-var<private> layerSteps: mat2x2f; // the same in the layer that is being read
 
-fn sampleLayer(maps: texture_2d_array<f32>, uv: vec2f, layer: u32) -> vec4f {
-    if IS_DIRECT {
-        return textureSampleGrad(maps, mapSampler, uv, layer, layerSteps[0], layerSteps[1]);
-    }
-    return textureSampleLevel(maps, mapSampler, uv, layer, 0.0);
-}
-
-fn sampleOneOfFour(which: u32, uv: vec2f, layer: u32, a: texture_2d_array<f32>, b: texture_2d_array<f32>,
+fn sampleOneOfFour(which: u32, uv: vec2f, layer: u32, mip: f32, a: texture_2d_array<f32>, b: texture_2d_array<f32>,
     c: texture_2d_array<f32>, d: texture_2d_array<f32>) -> vec4f {
     switch which & 3u {
-        case 0u: { return sampleLayer(a, uv, layer); }
-        case 1u: { return sampleLayer(b, uv, layer); }
-        case 2u: { return sampleLayer(c, uv, layer); }
-        default: { return sampleLayer(d, uv, layer); }
+        case 0u: { return textureSampleLevel(a, mapSampler, uv, layer, mip); }
+        case 1u: { return textureSampleLevel(b, mapSampler, uv, layer, mip); }
+        case 2u: { return textureSampleLevel(c, mapSampler, uv, layer, mip); }
+        default: { return textureSampleLevel(d, mapSampler, uv, layer, mip); }
     }
 }
 
-fn sampleArray(which: u32, uv: vec2f, layer: u32) -> vec4f {
+fn sampleArray(which: u32, uv: vec2f, layer: u32, mip: f32) -> vec4f {
     if MAP_ARRAYS > 8u && which >= 8u {
-        return sampleOneOfFour(which, uv, layer, maps8, maps9, maps10, maps10);
+        return sampleOneOfFour(which, uv, layer, mip, maps8, maps9, maps10, maps10);
     }
     if MAP_ARRAYS > 4u && which >= 4u {
-        return sampleOneOfFour(which, uv, layer, maps4, maps5, maps6, maps7);
+        return sampleOneOfFour(which, uv, layer, mip, maps4, maps5, maps6, maps7);
     }
-    return sampleOneOfFour(which, uv, layer, maps0, maps1, maps2, maps3);
+    return sampleOneOfFour(which, uv, layer, mip, maps0, maps1, maps2, maps3);
 }
 
 // A bit for each slot that has a map.
@@ -67,6 +59,12 @@ fn folded(texel: vec2f, size: vec2f, stripBits: u32) -> vec2f {
     return texel - strip * stripLength + strip.yx * (size + 1.0);
 }
 
+// From the steps in texels. One tap cannot be anisotropic, so it takes the mip whose texels have the pixel's area.
+// Akenine-Möller et al., "Texture Level of Detail Strategies for Real-Time Ray Tracing", Ray Tracing Gems 2019.
+fn mipFor(across: vec2f, down: vec2f) -> f32 {
+    return 0.5 * log2(clamp(abs(across.x * down.y - across.y * down.x), 1.0, 1e12));
+}
+
 // White where there is no such map. `offset` is in texels.
 export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) -> vec4f {
     let maps = mapsOf(instance);
@@ -75,11 +73,10 @@ export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) ->
     }
     let place = records[instance.mapsRecord + 1u + countOneBits(maps & ((1u << slot) - 1u))];
     var at = locateMap(instance.materialTexel, slot, uvs);
-    if IS_DIRECT {
-        let steps = mat2x2f(locateMap(instance.materialTexel, slot, uvs + uvSteps[0]).uv - at.uv,
-            locateMap(instance.materialTexel, slot, uvs + uvSteps[1]).uv - at.uv);
-        let hasMips = at.hasMips && place.z == place.w; // an atlas has none
-        layerSteps = mat2x2f(steps[0] * at.extent, steps[1] * at.extent) * f32(hasMips);
+    var mip = 0.0;
+    if IS_DIRECT && at.hasMips {
+        mip = mipFor((locateMap(instance.materialTexel, slot, uvs + uvSteps[0]).uv - at.uv) * at.size,
+            (locateMap(instance.materialTexel, slot, uvs + uvSteps[1]).uv - at.uv) * at.size);
     }
     at.uv += offset / at.size;
     let layerSize = halves(place.z) + 1.0;
@@ -89,5 +86,5 @@ export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) ->
     // The first row and column come again after the last, by a copy or else by the sampler.
     texel = select(texel, texel + size, texel < vec2f(0.5));
     let inArray = halves(place.y) + folded(texel, layerSize, (place.x >> 8u) & 31u);
-    return unpremultiplied(at, sampleArray(place.x & 0xffu, inArray / (halves(place.w) + 1.0), place.x >> 16u));
+    return unpremultiplied(at, sampleArray(place.x & 0xffu, inArray / (halves(place.w) + 1.0), place.x >> 16u, mip));
 }

@@ -23,15 +23,9 @@ static dio_status bind(const dio_casting *job, const dio_cast_sources *sources, 
     const dio_bound_environment *environment = sources->environment;
     const dio_cast_options *options = job->options;
     const dio_sky_table sky = {.panorama = environment->panorama.id ? environment->panorama : fallbacks->texture,
-                         .cube = environment->specular};
-    dio_sampler filtering;
-    dio_sampler_options sampler = dio_sampler_defaults();
-    sampler.wrap_u = sampler.wrap_v = DIO_WRAP_REPEAT;
-    sampler.anisotropy = sources->store->max_anisotropy;
-    DIO_TRY(dio_sampler_get(job->call->gpu, &sampler, &filtering));
+                               .cube = environment->specular};
     DIO_TRY(dio_bind_ray_scene(sources->context, sources->rays, &sky, kernel));
     const dio_value values[] = {
-        DIO_RESOURCE("mapSampler", filtering),
         DIO_RESOURCE("cubeSampler", fallbacks->linear),
         DIO_RESOURCE("storeTable", sources->store->table.texture),
         DIO_RESOURCE("renderTable", job->table->buffer),

@@ -8,8 +8,9 @@
 // Every ray tries every object that the kernel moves. Past this many, staging them for each view is quicker.
 enum { MOST_MOVED_BY_RAYS = 256 };
 // For one piece. A piece is a few milliseconds of a GPU, or a fraction of a second of a CPU.
-enum { GPU_PIXELS = 1 << 21, GPU_RAYS = 1 << 25, CPU_RAYS = 1 << 18, MOST_BYTES = 1 << 26 };
+enum { GPU_RAYS = 1 << 25, CPU_RAYS = 1 << 18, MOST_BYTES = 1 << 26 };
 enum { MOST_VIEWS = 1 << 14, MOST_OBJECT_VIEWS = 1 << 17, SILHOUETTE_RAYS = 4 };
+enum { MOST_PIXELS = 1 << 22, WORKING_BYTES = 48 }; // the renderer may need that many for each pixel
 
 // The caller's array for an output; NULL if it is not wanted, or is not the caller's.
 static void *array_of(const dio_batch_state *self, dio_cast_output output) {
@@ -60,7 +61,8 @@ static size_t pixels_in_a_piece(const dio_batch_state *self) {
         bytes += (self->outputs >> i & 1) * dio_cast_pixel_size((dio_cast_output)i);
     if (has_tallies(self)) rays += SILHOUETTE_RAYS + self->composition->members.count / 4;
     size_t pixels = (device->adapter.type == DIO_ADAPTER_CPU ? CPU_RAYS : GPU_RAYS) / rays;
-    return DIO_MIN(DIO_MIN(pixels, GPU_PIXELS), MOST_BYTES / DIO_MAX(bytes, 1));
+    pixels = (size_t)DIO_MIN(pixels, device->max_storage_size / WORKING_BYTES);
+    return DIO_MIN(DIO_MIN(pixels, MOST_PIXELS), MOST_BYTES / DIO_MAX(bytes, 1));
 }
 
 // The next piece, which may yet lose views at its end.
