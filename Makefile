@@ -236,8 +236,19 @@ package: installable
 test-package: installable
 	$(QUICK_SHADERS) JOBS=$(JOBS) python3 -B -m unittest discover --start-directory tests/package
 
+# Needs pip, and clang for the check of the binding.
+.PHONY: test-python python-binding
+test-python: installable
+	@scripts/setup.sh environment-lint.yml .deps/lint
+	tests/python/run.sh
+
+python-binding: setup
+	@scripts/setup.sh environment-lint.yml .deps/lint
+	python3 -B scripts/interface/python_binding.py >.deps/binding.py
+	mv .deps/binding.py python/diorama/_c.py
+
 # Lists what has changed for the worse, and then records today's interface. Needs clang.
-baseline: installable
+baseline: installable python-binding
 	rm -rf build/baseline
 	DESTDIR= $(CMAKE) --install build --prefix build/baseline >/dev/null
 	python3 -B scripts/interface/check.py build/baseline --write

@@ -13,7 +13,7 @@ compiled() { while read -r file; do grep -qF "/$file\"" build/compile_commands.j
 matching '\.(c|h|cpp|m)$' | xargs -r clang-format --dry-run --Werror
 matching '\.py$' | xargs -r ruff check --quiet
 matching '\.py$' | xargs -r ruff format --quiet --check
-matching '^(scripts|bench|examples)/.*\.py$' | xargs -r mypy --strict --no-error-summary
+matching '^(scripts|bench|examples|python)/.*\.py$' | xargs -r mypy --strict --no-error-summary
 matching '\.sh$|^\.ci/run$' | xargs -r shellcheck
 if [ -n "$(matching '^bench/.*\.js$')" ]; then
     scripts/with_node.sh bench sh -c 'cd bench && eslint && tsc'
