@@ -29,7 +29,7 @@ typedef struct dio_particle {
 // Each comment starts with the default.
 typedef struct dio_particles {
     size_t struct_size;
-    dio_facing billboard; // CAMERA. In a shadow map a billboard faces the light.
+    dio_facing billboard; // CAMERA. It faces a light to cast its shadow, and does not shadow itself.
     // 0, hard edges. Otherwise a blended one fades out over this distance in front of the opaque surfaces.
     float soft_distance;
 

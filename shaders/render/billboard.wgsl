@@ -1,11 +1,12 @@
 // What particles add to a surface's shader (include/diorama/particles.h).
 import { Material, perpendicularTo } from "diorama/pbr/material";
+import { batch } from "./batch";
 import { depthBehind } from "./behind";
 import { applyMaps } from "./maps";
 import { Factors } from "./material_row";
 import { directionToEye, toScreen, unitOr, view } from "./view";
 import { MapSite } from "map_source";
-import { IS_PREMULTIPLIED } from "variant";
+import { IS_PREMULTIPLIED, Varyings } from "variant";
 
 struct Look {
     cells: vec2f,
@@ -34,6 +35,20 @@ export fn turnAboutAxis(world: mat4x4f, offset: vec3f) -> mat4x4f {
     let handedness = select(1.0, -1.0, dot(world[0].xyz, cross(world[1].xyz, world[2].xyz)) < 0.0);
     return mat4x4f(vec4f(right * length(world[0].xyz) * handedness, 0.0), world[1],
         vec4f(cross(right, up) * length(world[2].xyz), 0.0), world[3]);
+}
+
+// How far the fragment's billboard reaches from its origin, for billboard_shadows.wgsl. These two carry it there.
+export var<private> reach: f32;
+
+export fn carryReach(placed: Varyings, world: mat4x4f) -> Varyings {
+    var out = placed;
+    out.positionAndScale.w = distance(placed.positionAndScale.xyz, world[3].xyz + batch.offset);
+    return out;
+}
+
+export fn noteReach(in: Varyings) -> Varyings {
+    reach = in.positionAndScale.w;
+    return in;
 }
 
 // Lorach, "Soft Particles", NVIDIA, 2007.

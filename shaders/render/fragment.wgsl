@@ -5,7 +5,7 @@ import { SurfacePoint } from "./hook";
 import { readFactors } from "./material_row";
 import { directionToEye, toScreen, unitOr, view } from "./view";
 import { MapSite } from "map_source";
-import { mappedMaterial, projectDecal, softFade } from "surface_steps";
+import { mappedMaterial, softFade, startFragment } from "surface_steps";
 import {
     carriedFrame, carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_ADDED, IS_BLENDED, IS_DECAL, IS_MASKED,
     IS_PREMULTIPLIED, IS_TRIANGLES, Varyings,
@@ -25,7 +25,7 @@ export struct Fragment {
 const LEAST_ALPHA = 1e-4;
 
 export fn readFragment(interpolated: Varyings, isFrontFacing: bool) -> Fragment {
-    let in = projectDecal(interpolated);
+    let in = startFragment(interpolated);
     let position = in.positionAndScale.xyz;
     let toEye = directionToEye(position);
     let stepX = dpdx(position);

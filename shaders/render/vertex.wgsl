@@ -4,7 +4,7 @@ import { Vertex } from "./hook";
 import { blendJoints, MATRIX_TEXELS, morph, readRows } from "./pose";
 import { RECORD_TEXELS, renderWords } from "./tables";
 import { unitOr, view } from "./view";
-import { carryDecal, turnBillboard } from "surface_steps";
+import { finishVertex, turnBillboard } from "surface_steps";
 import {
     carryInstance, HAS_EIGHT_JOINTS, HAS_VELOCITY, hookVertex, IS_MORPHED, IS_SKINNED, readIdentity, readInfluences,
     readInstance, readVelocity, readVertex, readVertexIndex, Varyings, VertexInput,
@@ -112,5 +112,5 @@ export fn placeVertex(input: VertexInput) -> Varyings {
         out.previousPosition = place(input, identity, previousMoment(identity, now)).vertex.position - travel;
     }
     carryInstance(readInstance(input), &out);
-    return carryDecal(out, vertex.world);
+    return finishVertex(out, vertex.world);
 }

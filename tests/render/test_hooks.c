@@ -187,6 +187,26 @@ static void a_hook_reloads_and_keeps_its_last_good_version(void **state) {
     dio_hook_destroy(hook);
 }
 
-STAGE_MAIN(STAGE_TEST(a_hook_has_its_own_uniforms_textures_and_samplers), STAGE_TEST(a_vertex_function_reads_a_buffer),
+static dio_status load_set_and_replace(dio_hook *hook) {
+    dio_status status = dio_hook_load(scratch_path("paint.wgsl"), NULL, "paint", hook);
+    if (!status) status = dio_hook_set(*hook, DIO_VALUES(DIO_FLOATS("a", 1), DIO_FLOATS("b", 2), DIO_FLOATS("a", 3)));
+    return status ? status : dio_hook_replace(*hook, stage.renderer, IMPORTS PAINT(""));
+}
+
+// The program fails at its end if any of these has leaked.
+static void any_allocation_may_fail(void **state) {
+    write_scratch("paint.wgsl", IMPORTS PAINT(""));
+    bool has_failed = true;
+    for (size_t successes = 0; has_failed; successes++) {
+        dio_hook hook = {0};
+        fail_allocation_after(successes);
+        dio_status status = load_set_and_replace(&hook);
+        has_failed = stop_failing_allocations();
+        assert_int_equal(status, has_failed ? DIO_OUT_OF_MEMORY : DIO_OK);
+        dio_hook_destroy(hook);
+    }
+}
+
+STAGE_MAIN(STAGE_TEST(any_allocation_may_fail), STAGE_TEST(a_hook_has_its_own_uniforms_textures_and_samplers), STAGE_TEST(a_vertex_function_reads_a_buffer),
            STAGE_TEST(water_refracts_absorbs_and_foams), STAGE_TEST(depth_is_in_world_units_under_any_projection),
            STAGE_TEST(a_hook_reloads_and_keeps_its_last_good_version))

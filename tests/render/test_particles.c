@@ -39,6 +39,20 @@ static void a_billboard_faces_the_camera_or_turns_about_its_axis(void **state) {
     assert_empty(at(0.75F, 0.45F));
 }
 
+static void a_billboard_casts_a_shadow_but_not_on_itself(void **state) {
+    add_matte(placed(0, 0, -1, 1), (dio_rgb){1, 1, 1});
+    add_matte(placed(0.5F, 0, 0, 0.3F), (dio_rgb){1, 0, 0});
+    particles = dio_particles_defaults();
+    last_surface()->particles = &particles;
+    add_light(DIO_LIGHT_DIRECTIONAL, PI * sqrtf(2))->direction = (dio_vec3){-1, 0, -1};
+    stage.scene.shadows = true;
+    stage.scene.shadow_size = 256;
+    render();
+    assert_color(at(0.25F, 0), 0.01, 1, 0, 0, 1);
+    assert_color(at(0.75F, 0), 0.01, 1, 0, 0, 1);
+    assert_color(at(-0.85F, 0), 0.01, 0, 0, 0, 1); // it faces the light, so its shadow is sqrt(2) times as wide
+}
+
 static void soft_edges_fade_with_the_distance_to_what_is_behind(void **state) {
     add_unlit(placed(-1, 0, -0.5F, 1), BLUE);
     dio_material *material = add_particles(placed(0, 0, 0, 1), (dio_rgba){1, 0, 0, 0.8F});
@@ -198,7 +212,7 @@ static void bad_settings_are_named(void **state) {
 }
 
 STAGE_MAIN(STAGE_TEST(a_billboard_faces_the_camera_or_turns_about_its_axis),
-           STAGE_TEST(soft_edges_fade_with_the_distance_to_what_is_behind),
+           STAGE_TEST(a_billboard_casts_a_shadow_but_not_on_itself), STAGE_TEST(soft_edges_fade_with_the_distance_to_what_is_behind),
            STAGE_TEST(a_flipbook_runs_row_by_row_and_mixes_its_frames),
            STAGE_TEST(compute_writes_instances_that_are_fogged_and_bloom),
            STAGE_TEST(instances_in_a_buffer_have_velocity_and_moving_shadows), STAGE_TEST(bad_settings_are_named))

@@ -53,6 +53,7 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
     bool reads_sheen = material->layers & DIO_LAYER_SHEEN && !is_full;
     const char *reflect = reads_sheen ? "reflectSkyWithSheen" : "reflectSky";
     bool is_sliced = pass->is_peeled && !dio_draws_as_glass(&key->surface);
+    const char *shadows = key->surface.billboard ? "render/billboard_shadows" : "render/shadows";
     const feature features[] = {
         {"shadingOf", "material: Material, layers: u32, toEye: vec3f", "Shading", "material, layers, toEye",
          "render/brdf", only_if(is_lit, "shadingOf"), "Shading()"},
@@ -64,7 +65,7 @@ dio_status dio_write_features(const dio_variant_key *key, dio_text *out) {
          only_if(has_sky, "skyRadiance"), "vec3f()"},
         {"skyThroughGlass", "direction: vec3f, roughness: f32", "vec3f", "direction, roughness", "render/sky_light",
          only_if(has_sky && is_glass, "skyThroughGlass"), "vec3f()"},
-        {"shadowAt", "light: u32, at: LitPoint, toLight: vec3f", "f32", "light, at, toLight", "render/shadows",
+        {"shadowAt", "light: u32, at: LitPoint, toLight: vec3f", "f32", "light, at, toLight", shadows,
          only_if(pass->has_shadows, "shadowAt"), "1.0"},
         {"occlusionAt", "at: LitPoint, normal: vec3f", "vec2f", "at, normal", "render/occlusion",
          only_if(pass->has_occlusion, "occlusionAt"), "vec2f(1.0)"},
@@ -86,6 +87,7 @@ dio_status dio_write_surface_steps(const dio_surface_key *surface, dio_text *out
                                   "import { MapSite } from \"map_source\";\n"
                                   "import { Varyings } from \"variant\";\n";
     const char *turn = surface->billboard == DIO_FACING_ABOUT_AXIS ? "turnAboutAxis" : "faceCamera";
+    const char *carrier = surface->is_decal ? "render/decal" : "render/billboard";
     const feature steps[] = {
         {"turnBillboard", "world: mat4x4f, offset: vec3f", "mat4x4f", "world, offset", "render/billboard",
          only_if(surface->billboard, turn), "world"},
@@ -94,10 +96,10 @@ dio_status dio_write_surface_steps(const dio_surface_key *surface, dio_text *out
         {"mappedMaterial", "factors: Factors, site: MapSite, normal: vec3f, frame: f32", "Material",
          "factors, site, normal, frame", "render/billboard", only_if(surface->has_flipbook, "readFlipbook"),
          "applyMaps(factors, site, normal)"},
-        {"carryDecal", "out: Varyings, world: mat4x4f", "Varyings", "out, world", "render/decal",
-         only_if(surface->is_decal, "carryDecal"), "out"},
-        {"projectDecal", "in: Varyings", "Varyings", "in", "render/decal", only_if(surface->is_decal, "projectDecal"),
-         "in"},
+        {"finishVertex", "out: Varyings, world: mat4x4f", "Varyings", "out, world", carrier,
+         surface->is_decal ? "carryDecal" : only_if(surface->billboard, "carryReach"), "out"},
+        {"startFragment", "in: Varyings", "Varyings", "in", carrier,
+         surface->is_decal ? "projectDecal" : only_if(surface->billboard, "noteReach"), "in"},
     };
     return write_module(out, imports, steps, DIO_COUNT_OF(steps));
 }

@@ -1,6 +1,8 @@
 // The renderer, with one scene that the calls edit and draw again, so that what it retains is exercised too.
 #include "fuzz/calls/render_world.h"
 
+#include <diorama/particles.h>
+
 #include <string.h>
 
 render_world world;
@@ -174,6 +176,30 @@ static void make_hook(void) {
     MAKE(hook, dio_hook_create(source, rarely() ? "missing" : "grow", NULL, out));
 }
 
+static void edit_hook(void) {
+    static const char source[] =
+        "import { Vertex } from \"diorama/render/hook\"; import { Instance } from \"instance\";"
+        "import { depthBehind } from \"diorama/render/behind\"; @group(3) @binding(0) var<uniform> size: vec2f;"
+        "export fn grow(v: Vertex, i: Instance) -> Vertex { _ = depthBehind(size); return v; }";
+    dio_value value = rarely() ? DIO_RESOURCE("size", ANY(buffer)) : dio_floats("size", any_floats(2, 1), 1 + either());
+    if (either()) explained(dio_hook_replace(ANY(hook), ANY(renderer), rarely() ? "fn" : source));
+    if (either()) explained(dio_hook_set(ANY(hook), &value, 1));
+}
+
+static void edit_particles_or_decal(void) {
+    static dio_particles all[SURFACES];
+    uint32_t index = pick(SURFACES);
+    dio_surface *surface = &world.surfaces[index];
+    dio_particles *particles = &all[index];
+    *particles = dio_particles_defaults();
+    particles->billboard = any_below(3), particles->soft_distance = any_float(1), particles->columns = any_near(2);
+    particles->frame_attribute = rarely() ? "size" : NULL;
+    if (either()) particles->buffer = ANY(buffer), particles->count = any_near(1), surface->transform_count = rarely();
+    if (rarely()) particles->bounds = (dio_bounds){any_vec3((dio_vec3){-1, -1, -1}), any_vec3((dio_vec3){1, 1, 1})};
+    surface->particles = either() ? particles : NULL;
+    surface->is_decal = pick(4) == 3, surface->no_decals = either(), surface->unseen = rarely();
+}
+
 static void use_gbuffer(void) {
     dio_gbuffer_options options = dio_gbuffer_defaults();
     options.velocity = either();
@@ -283,5 +309,5 @@ static void (*const calls[])(void) = {
     make_hook,         make_environment, use_gbuffer,   forget_scene,  draw_pbr_model,
     prepare_pbr_model, render_views,     render_views,  edit_pass,     make_pass_shader,
     add_parts,         tint_surface,     make_output,   apply_quality, render_valid_scene,
-    render_valid_scene};
+    render_valid_scene, edit_hook, edit_particles_or_decal};
 const call_list render_calls = {calls, DIO_COUNT_OF(calls), 2};
