@@ -1,5 +1,5 @@
-// A hall at sunset, with decals, particles that compute moves, a light map, a roof that only casts its shadow, shafts of
-// light, and the camera's effects.
+// A hall at sunset, with decals, particles that compute moves, a light map, a roof that only casts its shadow, shafts
+// of light, and the camera's effects.
 #include "runner.h"
 
 #include <diorama/compute.h>
@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FLOOR, STONE, ROOF, WALL, NEON, BALL, PAINT, PUDDLES, SMOKE, SPARKS, SURFACES };
+enum { FLOOR, STONE, ROOF, WALL, NEON, BALL, PAINT, STAINS, SMOKE, SPARKS, SURFACES };
 enum { MOST_PLACES = 24, SIDE = 256, CELLS = 4, WORKGROUP_SIZE = 64 };
 
 static const float quarter_turn = 1.5707963f, wall_side = 8, neon_radius = 0.9f, neon_gap = 0.3f;
@@ -35,7 +35,7 @@ static float clamp01(float x) {
     return fminf(fmaxf(x, 0), 1);
 }
 
-// Two rings, an arrow's tail and some wear.
+// Two rings, a cross and some wear.
 static dio_rgba paint_at(float x, float y) {
     float r = hypotf(x, y), rings = fmaxf(0.07f - fabsf(r - 0.88f), 0.1f - fabsf(r - 0.5f));
     float cross = fminf(0.05f - fminf(fabsf(x), fabsf(y)), 0.3f - r);
@@ -43,9 +43,9 @@ static dio_rgba paint_at(float x, float y) {
     return (dio_rgba){0.75f, r > 0.7f ? 0.45f : 0.04f, 0.02f, clamp01(fmaxf(rings, cross) * 100) * wear};
 }
 
-static dio_rgba puddle_at(float x, float y) {
-    float angle = atan2f(y, x), shore = 0.75f + 0.12f * sinf(3 * angle) + 0.07f * sinf(5 * angle + 1);
-    return (dio_rgba){0.03f, 0.03f, 0.03f, clamp01((shore - hypotf(x, y)) * 8)};
+static dio_rgba stain_at(float x, float y) {
+    float angle = atan2f(y, x), edge = 0.75f + 0.12f * sinf(3 * angle) + 0.07f * sinf(5 * angle + 1);
+    return (dio_rgba){0.03f, 0.03f, 0.03f, clamp01((edge - hypotf(x, y)) * 8)};
 }
 
 // A flip-book of a puff whose lumps go round once.
@@ -160,12 +160,12 @@ static dio_status build_decals(void) {
     describe(PAINT, (dio_mesh){0}, (dio_rgba){1, 1, 1, 1}, 0.6f);
     TRY(place(PAINT, (dio_vec3){-2.1f, 0.2f, 0.6f}, slanting, (dio_vec3){2.2f, 2.8f, 3})); // across the steps
     TRY(place(PAINT, (dio_vec3){fountain.x, 0, fountain.z}, downwards, (dio_vec3){2.6f, 2.6f, 0.1f}));
-    describe(PUDDLES, (dio_mesh){0}, (dio_rgba){1, 1, 1, 0.9f}, 0.06f);
-    TRY(place(PUDDLES, (dio_vec3){0, 0, 2}, downwards, (dio_vec3){2.6f, 1.6f, 0.1f}));
-    TRY(place(PUDDLES, (dio_vec3){-0.5f, 0, -2.4f}, downwards, (dio_vec3){2, 2.4f, 0.1f}));
-    surfaces[PAINT].is_decal = surfaces[PUDDLES].is_decal = true;
+    describe(STAINS, (dio_mesh){0}, (dio_rgba){1, 1, 1, 0.9f}, 0.9f);
+    TRY(place(STAINS, (dio_vec3){0, 0, 2}, downwards, (dio_vec3){2.6f, 1.6f, 0.1f}));
+    TRY(place(STAINS, (dio_vec3){-0.5f, 0, -2.4f}, downwards, (dio_vec3){2, 2.4f, 0.1f}));
+    surfaces[PAINT].is_decal = surfaces[STAINS].is_decal = true;
     TRY(paint_map(PAINT, DIO_MAP_BASE_COLOR, paint_at));
-    return paint_map(PUDDLES, DIO_MAP_BASE_COLOR, puddle_at);
+    return paint_map(STAINS, DIO_MAP_BASE_COLOR, stain_at);
 }
 
 static dio_status add_emitter(dio_gpu gpu, dio_shader shader, const char *entry, int surface, uint32_t count) {
@@ -184,7 +184,7 @@ static dio_status add_emitter(dio_gpu gpu, dio_shader shader, const char *entry,
 static dio_status build_particles(const example_context *context) {
     dio_shader shader;
     TRY(example_shader(context, "effects.wgsl", &shader));
-    dio_material *smoke = describe(SMOKE, (dio_mesh){0}, (dio_rgba){0.8f, 0.8f, 0.8f, 1}, 1);
+    dio_material *smoke = describe(SMOKE, (dio_mesh){0}, (dio_rgba){0.5f, 0.5f, 0.5f, 1}, 1);
     smoke->alpha_mode = DIO_ALPHA_BLEND;
     smoke->specular = 0;
     smoke->diffuse_transmission = 0.5f; // so the sun behind it lights it too
@@ -241,11 +241,11 @@ static dio_status animate(dio_frame frame, float time) {
 }
 
 static void add_air_and_camera(dio_scene *scene) {
-    scene->fog_density = 0.03f;
+    scene->fog_density = 0.018f;
     scene->fog_height = 6;
     scene->fog_albedo = (dio_rgb){0.9f, 0.9f, 0.9f};
     scene->fog_distance = 24;
-    scene->lens_radius = 0.04f;
+    scene->lens_radius = 0.06f;
     scene->focus_distance = (float)rig.distance - 1;
     scene->motion_blur = 1;
     scene->bloom = 0.06f;
@@ -274,7 +274,7 @@ static dio_status draw(const example_context *context, dio_frame frame) {
     scene.backdrop = DIO_BACKDROP_ENVIRONMENT;
     scene.time = (float)context->clock.time;
     scene.exposure_adaptation = 0;
-    scene.exposure = 2;
+    scene.exposure = 1.8f;
     if (strcmp(context->variant, "plain") != 0) add_air_and_camera(&scene);
     if (strcmp(context->variant, "upscaled") == 0) scene.resolution_scale = 0.67f;
     TRY(animate(frame, scene.time));

@@ -1,4 +1,4 @@
-// The sparks and smoke of the `effects` example. Each particle's place is a function of the time, so none needs a history.
+// The sparks and smoke of the `effects` example. Each particle's place is a function of the time, so it has no history.
 import { hash3 } from "diorama/hash";
 import { Particle, spriteAt, streakAt } from "diorama/render/particle";
 
@@ -14,7 +14,7 @@ const GRAVITY = 9.8;
     let lives = fountain.time / 1.7 + f32(id.x) / f32(arrayLength(&particles));
     let random = hash3(vec3f(f32(id.x), floor(lives), 0.0));
     let heading = 6.2832 * random.x;
-    var velocity = vec3f(cos(heading) * random.y, 2.5 + 3.0 * random.z, sin(heading) * random.y);
+    var velocity = vec3f(cos(heading), 0.0, sin(heading)) * 1.4 * sqrt(random.y) + vec3f(0.0, 2.5 + 3.0 * random.z, 0.0);
     var position = fountain.position;
     var age = 1.7 * fract(lives);
     let fallSpeed = sqrt(velocity.y * velocity.y + 2.0 * GRAVITY * position.y);
@@ -28,7 +28,7 @@ const GRAVITY = 9.8;
     velocity.y -= GRAVITY * age;
     let heat = 1.0 - fract(lives);
     let color = vec4f(1.0, 0.1 + 0.4 * heat, 0.02 + 0.1 * heat * heat, heat);
-    particles[id.x] = Particle(streakAt(position, velocity * 0.03, 0.018), color, velocity, 0.0);
+    particles[id.x] = Particle(streakAt(position, velocity * 0.03, 0.026), color, velocity, 0.0);
 }
 
 // The oldest puff comes first, so that the new ones are drawn over it.
@@ -39,6 +39,6 @@ const GRAVITY = 9.8;
     let random = hash3(vec3f(floor(births) + f32(id.x), 1.0, 2.0)) - 0.5;
     let travel = vec3f(1.2 + 1.4 * random.x, 3.4, 1.4 * random.y);
     let world = spriteAt(fountain.position + travel * life, 0.5 + 1.6 * life, 6.0 * random.z + life);
-    let alpha = 0.5 * smoothstep(0.0, 0.2, life) * (1.0 - life) * (1.0 - life);
+    let alpha = 0.8 * smoothstep(0.05, 0.3, life) * (1.0 - life);
     particles[id.x] = Particle(world, vec4f(1.0, 1.0, 1.0, alpha), travel / 6.0, 16.0 * (life + random.x));
 }

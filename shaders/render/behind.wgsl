@@ -3,26 +3,21 @@
 import { batch } from "./batch";
 import { positionAt } from "./depth_points";
 import { behindGlass } from "./glass";
-import { hasSurfaceAt, opaqueDepth } from "./opaque_depth";
+import { hasSurfaceAt, opaqueDepth, pixelBehind } from "./opaque_depth";
 import { linearSampler, toScreen, view } from "./view";
 
 // The depth where no surface is.
 export const NOTHING_BEHIND = 1e9;
 
-fn pixelAt(screen: vec2f) -> vec2i {
-    let size = vec2f(textureDimensions(opaqueDepth));
-    return vec2i(min(saturate(screen) * size, size - 1.0));
-}
-
 // Along the view axis, as SurfacePoint's is.
 export fn depthBehind(screen: vec2f) -> f32 {
-    let pixel = pixelAt(screen);
+    let pixel = pixelBehind(screen);
     return select(NOTHING_BEHIND, dot(positionAt(opaqueDepth, pixel), view.forward), hasSurfaceAt(opaqueDepth, pixel));
 }
 
 // Relative to the surface's origin, as SurfacePoint's is. Where no surface is, it is NOTHING_BEHIND along the view axis.
 export fn positionBehind(screen: vec2f) -> vec3f {
-    let pixel = pixelAt(screen);
+    let pixel = pixelBehind(screen);
     let nowhere = view.forward * NOTHING_BEHIND;
     return select(nowhere, positionAt(opaqueDepth, pixel), hasSurfaceAt(opaqueDepth, pixel)) - batch.offset;
 }

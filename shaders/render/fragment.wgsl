@@ -5,7 +5,7 @@ import { SurfacePoint } from "./hook";
 import { readFactors } from "./material_row";
 import { directionToEye, toScreen, unitOr, view } from "./view";
 import { MapSite } from "map_source";
-import { mappedMaterial, softFade, startFragment } from "surface_steps";
+import { mappedMaterial, notePosition, softFade, startFragment } from "surface_steps";
 import {
     carriedFrame, carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_ADDED, IS_BLENDED, IS_DECAL, IS_MASKED,
     IS_PREMULTIPLIED, IS_TRIANGLES, Varyings,
@@ -26,7 +26,7 @@ const LEAST_ALPHA = 1e-4;
 
 export fn readFragment(interpolated: Varyings, isFrontFacing: bool) -> Fragment {
     let in = startFragment(interpolated);
-    let position = in.positionAndScale.xyz;
+    let position = notePosition(in.positionAndScale.xyz);
     let toEye = directionToEye(position);
     let stepX = dpdx(position);
     let stepY = dpdy(position);

@@ -154,6 +154,17 @@ static bool is_warm(color pixel) {
     return pixel.r > pixel.b + 15;
 }
 
+// It compiles nearly all of the renderer's shaders, which is slow.
+static void effects_has_its_neon_wall_sparks_and_paint(void **state) {
+    if (!testing_in_full()) skip();
+    draw("effects", "--frames", "2", "--variant", "plain");
+    assert_true(count_between(is_blue, 0, WIDTH / 3) > 1000);
+    assert_true(count_between(is_amber, WIDTH / 2, WIDTH) > 100);
+    assert_true(count_between(is_red, WIDTH / 4, WIDTH / 2) > 20);
+    draw("effects", "--frames", "2");
+    assert_true(count_changed(8) > WIDTH * HEIGHT / 2);
+}
+
 static void the_swarm_is_warm_inside_and_blue_outside_and_moves(void **state) {
     draw("swarm", "--frames", "1");
     assert_true(count_between(is_warm, 140, 180) > 100 && count_between(is_blue, 0, 100) > 500);
@@ -224,5 +235,6 @@ TEST_MAIN(TEST(crate_is_lit_on_its_background), TEST(nine_cubes_stand_in_three_c
           TEST(the_arm_is_the_same_from_nodes_and_from_arrays), TEST(a_bundle_shows_instances_that_move),
           TEST(picking_lights_the_gem_under_the_pointer), TEST(particles_glow_and_flow),
           TEST(the_overlay_lies_over_the_scene), TEST(the_swarm_is_warm_inside_and_blue_outside_and_moves),
-          TEST(the_hud_follows_the_pointer), TEST(mistakes_are_explained), TEST(crate_follows_a_resize_and_a_drag),
+          TEST(the_hud_follows_the_pointer), TEST(effects_has_its_neon_wall_sparks_and_paint),
+          TEST(mistakes_are_explained), TEST(crate_follows_a_resize_and_a_drag),
           TEST(on_wayland_it_runs_or_falls_back_or_says_why))

@@ -139,6 +139,19 @@ static void depth_is_in_world_units_under_any_projection(void **state) {
     dio_hook_destroy(hook);
 }
 
+// The black square's edge is just past the centre of a pixel, so that half of that pixel's samples show the hook's.
+static void with_msaa_what_is_in_front_is_never_behind(void **state) {
+    add_unlit(placed(0, 0, -2, 1), RED);
+    add_unlit(placed(-1 + 0.55F * 2 / STAGE_SIZE, 0, 1, 1), (dio_rgba){0, 0, 0, 1});
+    add_unlit(placed(0, 0, 0, 1), WHITE);
+    dio_hook hook = add_hook(IMPORTS "import { depthBehind } from \"diorama/render/behind\";\n" PAINT(
+        "m.baseColor = vec4f(depthBehind(point.screen) - point.depth, 1.0, 0.0, 1.0);"));
+    stage.scene.msaa = true;
+    render();
+    assert_color(at(0.01F, 0), 0.005, 2 * 0.5F, 0.5F, 0, 1);
+    dio_hook_destroy(hook);
+}
+
 static void write_scratch(const char *name, const char *text) {
     assert_ok(dio_write_file(scratch_path(name), text, strlen(text)));
 }
@@ -207,6 +220,7 @@ static void any_allocation_may_fail(void **state) {
     }
 }
 
-STAGE_MAIN(STAGE_TEST(any_allocation_may_fail), STAGE_TEST(a_hook_has_its_own_uniforms_textures_and_samplers), STAGE_TEST(a_vertex_function_reads_a_buffer),
+STAGE_MAIN(STAGE_TEST(with_msaa_what_is_in_front_is_never_behind), STAGE_TEST(any_allocation_may_fail),
+           STAGE_TEST(a_hook_has_its_own_uniforms_textures_and_samplers), STAGE_TEST(a_vertex_function_reads_a_buffer),
            STAGE_TEST(water_refracts_absorbs_and_foams), STAGE_TEST(depth_is_in_world_units_under_any_projection),
            STAGE_TEST(a_hook_reloads_and_keeps_its_last_good_version))

@@ -212,7 +212,8 @@ static void bad_settings_are_named(void **state) {
 }
 
 STAGE_MAIN(STAGE_TEST(a_billboard_faces_the_camera_or_turns_about_its_axis),
-           STAGE_TEST(a_billboard_casts_a_shadow_but_not_on_itself), STAGE_TEST(soft_edges_fade_with_the_distance_to_what_is_behind),
+           STAGE_TEST(a_billboard_casts_a_shadow_but_not_on_itself),
+           STAGE_TEST(soft_edges_fade_with_the_distance_to_what_is_behind),
            STAGE_TEST(a_flipbook_runs_row_by_row_and_mixes_its_frames),
            STAGE_TEST(compute_writes_instances_that_are_fogged_and_bloom),
            STAGE_TEST(instances_in_a_buffer_have_velocity_and_moving_shadows), STAGE_TEST(bad_settings_are_named))

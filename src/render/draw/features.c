@@ -91,6 +91,8 @@ dio_status dio_write_surface_steps(const dio_surface_key *surface, dio_text *out
     const feature steps[] = {
         {"turnBillboard", "world: mat4x4f, offset: vec3f", "mat4x4f", "world, offset", "render/billboard",
          only_if(surface->billboard, turn), "world"},
+        {"notePosition", "position: vec3f", "vec3f", "position", "render/opaque_depth",
+         only_if(surface->reads, "notePosition"), "position"},
         {"softFade", "position: vec3f", "f32", "position", "render/billboard", only_if(surface->is_soft, "softFade"),
          "1.0"},
         {"mappedMaterial", "factors: Factors, site: MapSite, normal: vec3f, frame: f32", "Material",

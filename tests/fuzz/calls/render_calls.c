@@ -303,11 +303,32 @@ static void forget_scene(void) {
     dio_renderer_destroy_frame(ANY(renderer), pick(2));
 }
 
-static void (*const calls[])(void) = {
-    begin_world,       make_renderer,    render,        render,        render,
-    edit_scene,        edit_surface,     edit_material, edit_light,    place_camera,
-    make_hook,         make_environment, use_gbuffer,   forget_scene,  draw_pbr_model,
-    prepare_pbr_model, render_views,     render_views,  edit_pass,     make_pass_shader,
-    add_parts,         tint_surface,     make_output,   apply_quality, render_valid_scene,
-    render_valid_scene, edit_hook, edit_particles_or_decal};
+static void (*const calls[])(void) = {begin_world,
+                                      make_renderer,
+                                      render,
+                                      render,
+                                      render,
+                                      edit_scene,
+                                      edit_surface,
+                                      edit_material,
+                                      edit_light,
+                                      place_camera,
+                                      make_hook,
+                                      make_environment,
+                                      use_gbuffer,
+                                      forget_scene,
+                                      draw_pbr_model,
+                                      prepare_pbr_model,
+                                      render_views,
+                                      render_views,
+                                      edit_pass,
+                                      make_pass_shader,
+                                      add_parts,
+                                      tint_surface,
+                                      make_output,
+                                      apply_quality,
+                                      render_valid_scene,
+                                      render_valid_scene,
+                                      edit_hook,
+                                      edit_particles_or_decal};
 const call_list render_calls = {calls, DIO_COUNT_OF(calls), 2};
