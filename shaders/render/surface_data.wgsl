@@ -11,7 +11,9 @@ import { RECORD_TEXELS, renderWords } from "./tables";
 import { velocityOf } from "./velocity";
 import { placeVertex } from "./vertex";
 import { luminance, pixelNoise, unlitLight, view } from "./view";
-import { chooseOutputs, FACES_INWARDS, IS_GROUND, IS_UNLIT, LAYERS, Outputs, Varyings, VertexInput } from "variant";
+import {
+    chooseOutputs, FACES_INWARDS, IS_ADDED, IS_GROUND, IS_PREMULTIPLIED, IS_UNLIT, LAYERS, Outputs, Varyings, VertexInput,
+} from "variant";
 
 @vertex fn vs_main(input: VertexInput) -> Varyings {
     return placeVertex(input);
@@ -105,8 +107,22 @@ struct Slices {
 
 // ---- The prepass ----
 
+// How much a fragment adds to the exposed picture by its own light, whatever it hides.
+fn glowOf(fragment: Fragment) -> f32 {
+    let material = fragment.material;
+    let light = select(material.emissive, unlitLight(material.baseColor.rgb), IS_UNLIT) * view.exposure;
+    return max(max(light.r, light.g), light.b) * material.baseColor.a * fragment.blendScales.x;
+}
+
+// A bright spark hides nothing, but it is what the pixel shows. Without its velocity, temporal anti-aliasing would
+// average it away.
 @fragment fn velocity(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
-    return velocityOf(solidFragment(in, isFrontFacing).position, in.previousPosition);
+    let fragment = readFragment(in, isFrontFacing);
+    let glow = select(0.0, glowOf(fragment), IS_ADDED || IS_PREMULTIPLIED);
+    if fragment.isCutOut || (!IS_GROUND && max(fragment.material.baseColor.a, glow) < 0.5) {
+        discard;
+    }
+    return velocityOf(fragment.position, in.previousPosition);
 }
 
 struct Normals {

@@ -106,6 +106,23 @@ static void a_flipbook_runs_row_by_row_and_mixes_its_frames(void **state) {
     dio_instances_destroy(*collection);
 }
 
+// A bar two pixels wide crosses four in each frame. With no velocity it would be one sample among many of the
+// background.
+static void temporal_antialiasing_keeps_a_fast_spark_bright(void **state) {
+    const float pixel = 2.0F / STAGE_SIZE;
+    add_particles(placed(0, 0, 0, 1), (dio_rgba){0.8F, 0, 0, 1})->blending = DIO_BLENDING_ADD;
+    stage.worlds[0].m[0] = pixel;
+    stage.scene.background = (dio_rgba){0, 0, 0, 1};
+    stage.scene.temporal_antialiasing = true;
+    for (int frame = -3; frame <= 3; frame++) {
+        stage.worlds[0].m[12] = 4 * pixel * (float)frame;
+        render();
+    }
+    float sum = 0;
+    for (int x = 0; x < STAGE_SIZE; x++) sum += stage.pixels[STAGE_SIZE * STAGE_SIZE / 2 + x].r;
+    assert_near(sum, 2 * 0.8, 0.3);
+}
+
 // The first is a square at x, the second a streak, and the third is dead.
 static dio_compute make_emitter(dio_buffer buffer) {
     static const char source[] =
@@ -211,7 +228,8 @@ static void bad_settings_are_named(void **state) {
     assert_fails(try_render(), DIO_OPTIONS, "surfaces[0].particles");
 }
 
-STAGE_MAIN(STAGE_TEST(a_billboard_faces_the_camera_or_turns_about_its_axis),
+STAGE_MAIN(STAGE_TEST(temporal_antialiasing_keeps_a_fast_spark_bright),
+           STAGE_TEST(a_billboard_faces_the_camera_or_turns_about_its_axis),
            STAGE_TEST(a_billboard_casts_a_shadow_but_not_on_itself),
            STAGE_TEST(soft_edges_fade_with_the_distance_to_what_is_behind),
            STAGE_TEST(a_flipbook_runs_row_by_row_and_mixes_its_frames),
