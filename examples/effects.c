@@ -12,9 +12,10 @@
 #include <string.h>
 
 enum { FLOOR, STONE, ROOF, WALL, NEON, BALL, PAINT, STAINS, SMOKE, SPARKS, SURFACES };
-enum { MOST_PLACES = 24, SIDE = 256, CELLS = 4, WORKGROUP_SIZE = 64 };
+enum { MOST_PLACES = 24, SIDE = 256, WORKGROUP_SIZE = 64 };
 
 static const float quarter_turn = 1.5707963f, wall_side = 8, neon_radius = 0.9f, neon_gap = 0.3f;
+static const float cells = 4; // across the smoke's flip-book
 static const dio_vec3 fountain = {1.6f, 0.75f, -0.6f};
 static const dio_lens lens = {.fov = 42, .near_plane = 0.2, .far_plane = 200};
 static dio_orbit_rig rig = {.target = {-0.8f, 1.2f, -0.5f}, .yaw = 0.45, .pitch = 0.16, .distance = 9};
@@ -50,9 +51,9 @@ static dio_rgba stain_at(float x, float y) {
 
 // A flip-book of a puff whose lumps go round once.
 static dio_rgba puff_at(float x, float y) {
-    float column = floorf((x + 1) / 2 * CELLS), row = floorf((y + 1) / 2 * CELLS);
-    float u = (x + 1) * CELLS - 2 * column - 1, v = (y + 1) * CELLS - 2 * row - 1;
-    float phase = 4 * quarter_turn * (row * CELLS + column) / (CELLS * CELLS);
+    float column = floorf((x + 1) / 2 * cells), row = floorf((y + 1) / 2 * cells);
+    float u = (x + 1) * cells - 2 * column - 1, v = (y + 1) * cells - 2 * row - 1;
+    float phase = 4 * quarter_turn * (row * cells + column) / (cells * cells);
     float lumps = sinf(5 * u + 2 * sinf(4 * v + phase)) * sinf(6 * v + 2 * cosf(3 * u - phase));
     float body = clamp01(1 - hypotf(u, v) / 0.9f);
     return (dio_rgba){1, 1, 1, clamp01(body * (1.2f + 0.8f * lumps))};
@@ -64,13 +65,13 @@ static dio_rgba spark_at(float x, float y) {
 
 // The bake: the light that the neon ring sends to the wall, summed over points of the ring.
 static dio_rgba neon_light_at(float x, float y) {
-    enum { POINTS = 48 };
+    const int points = 48;
     float sum = 0;
-    for (int i = 0; i < POINTS; i++) {
-        float angle = 4 * quarter_turn * (float)i / POINTS;
+    for (int i = 0; i < points; i++) {
+        float angle = 4 * quarter_turn * (float)i / (float)points;
         float dx = x * wall_side / 2 - neon_radius * cosf(angle), dy = y * wall_side / 2 - neon_radius * sinf(angle);
         float squared = dx * dx + dy * dy + neon_gap * neon_gap;
-        sum += neon_gap / (squared * sqrtf(squared)) / POINTS;
+        sum += neon_gap / (squared * sqrtf(squared)) / (float)points;
     }
     return (dio_rgba){0.06f + 0.1f * sum, 0.06f + 1.2f * sum, 0.07f + 1.8f * sum, 1};
 }
@@ -79,7 +80,7 @@ static dio_status paint_map(int surface, dio_map_slot slot, dio_rgba (*color_at)
     static dio_rgba pixels[SIDE][SIDE];
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
-            pixels[y][x] = color_at(((float)x + 0.5f) * 2 / SIDE - 1, ((float)y + 0.5f) * 2 / SIDE - 1);
+            pixels[y][x] = color_at(((float)x + 0.5f) * 2 / (float)SIDE - 1, ((float)y + 0.5f) * 2 / (float)SIDE - 1);
         }
     }
     dio_map *map = &materials[surface].maps[slot];
@@ -190,7 +191,7 @@ static dio_status build_particles(const example_context *context) {
     smoke->diffuse_transmission = 0.5f; // so the sun behind it lights it too
     TRY(add_emitter(context->gpu, shader, "smoke", SMOKE, WORKGROUP_SIZE));
     particles[SMOKE].soft_distance = 0.5f;
-    particles[SMOKE].columns = particles[SMOKE].rows = CELLS;
+    particles[SMOKE].columns = particles[SMOKE].rows = (uint32_t)cells;
 
     dio_material *sparks = describe(SPARKS, (dio_mesh){0}, (dio_rgba){30, 30, 30, 1}, 1);
     sparks->unlit = true;

@@ -11,7 +11,7 @@ import { CAMERA_DIMENSIONS, cameraRay } from "./camera";
 import { addLight } from "./film";
 import { LIGHT_TEXELS, LightSample, MOST_CANDIDATES, skyAlong } from "./lights";
 import { firstSequence, randomPair, reuse, Sequence } from "./random";
-import { IS_SOLID, NO_INSTANCE, trace } from "./scene";
+import { IS_SEEN, IS_SOLID, NO_INSTANCE, trace } from "./scene";
 import { castRay } from "./see_through";
 import { SKY_NONE } from "./sky";
 import { FAR, Query, Ray, shadowQuery } from "./traverse";
@@ -98,7 +98,8 @@ fn fromLights(ray: Ray, reach: f32, usual: Scattered, u: vec3f) -> Scattered {
 // The ray goes on through glass without bending.
 fn sampleFog(place: vec2u, sequence: Sequence) -> vec3f {
     let ray = cameraRay(place, sequence);
-    let hit = castRay(ray, Query(false, true, true, false, IS_SOLID, Sequence(hash(sequence.seed), sequence.index))).hit;
+    let chances = Sequence(hash(sequence.seed), sequence.index);
+    let hit = castRay(ray, Query(false, true, true, false, IS_SOLID | IS_SEEN, chances)).hit;
     let misses = hit.instance == NO_INSTANCE;
     let reach = clamp(select(hit.distance, ray.far, misses), 1e-20, 1e7);
     let opacity = opacityAlong(ray, reach);
