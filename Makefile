@@ -161,6 +161,14 @@ bench-trace: configure
 	DRJIT_LIBLLVM_PATH="$(firstword $(wildcard $(ENV)/lib/libLLVM.so*))" PYTHONPATH=.deps/mitsuba \
 		python3 -B bench/trace/beside_mitsuba.py --toy-car "$(DATA)/corpus/gltf/ToyCar/glTF/ToyCar.gltf"
 
+# pyrender asks for a PyOpenGL that is too old to upload a texture.
+.PHONY: bench-views
+bench-views: installable
+	@[ -d .deps/views/pyrender ] || { python3 -m pip install --quiet --target .deps/views mujoco-warp==4.2.0 pyrender==0.1.45 && \
+		python3 -m pip install --quiet --upgrade --target .deps/views PyOpenGL==3.1.10; }
+	python3 -m pip install --quiet --upgrade --no-deps --target .deps/views .
+	PYTHONPATH=.deps/views python3 -B bench/views/beside_peers.py build/bench/views.tsv --corpus "$(DATA)/corpus" $(BENCH_FLAGS)
+
 # The next two need Cargo for Bevy, unless BENCH_FLAGS="--subjects ..." leaves it out.
 INSTALL_BEVY = $(if $(findstring --subjects,$(BENCH_FLAGS)),$(if $(findstring bevy,$(BENCH_FLAGS)),,:)) \
 	cargo install --quiet --locked --path bench/gpu/bevy --target-dir .deps/bevy --root build --force

@@ -53,7 +53,7 @@ typedef struct dio_batch_options {
     uint32_t *ids;         // 1: the object's
     uint32_t *parts;       // 1: the node within the object's model, numbered as DIO_SHOT_ID has it
     // 2: how many pixels to the right and down that point lies in the next view, or in the one before. It follows
-    // cameras, poses, skins and morphs. It is 0 where there is no such view, and NaN if the point is behind its camera
+    // cameras, poses, skins and morphs. It is 0 where there is no such view, and NaN if the point is behind that lens
     // or no longer drawn. An environment that is the background has flow too.
     float *flow, *backward_flow;
     dio_object_truth *objects; // for each view, one for each object in the composition's order

@@ -58,7 +58,7 @@ typedef struct dio_cast_view {
     float environment_rotation, environment_intensity; // in place of the environment's own
     bool is_orthographic;
     bool reserved[3];
-    uint32_t reserved2;
+    float widest_slope; // with distortion: the most that x / z and y / z reach together, where the model folds back
 } dio_cast_view;
 
 // Each comment starts with the default.

@@ -1,6 +1,6 @@
 // From a point of the picture to its ray. src/studio/batch/lens.c does the same on the CPU.
 import { Ray } from "diorama/trace/traverse";
-import { Camera, readDistortion } from "./table";
+import { Camera, readDistortion, widestSlope } from "./table";
 
 const MOST_STEPS = 20;
 const TOLERANCE = 0.01; // in pixels
@@ -8,7 +8,6 @@ const TOLERANCE = 0.01; // in pixels
 struct Distorted {
     point: vec2f,
     slopes: mat2x2f,
-    scale: f32,
 }
 
 // OpenCV's model, after Brown, "Close-Range Camera Calibration", 1971, with its derivatives.
@@ -24,7 +23,7 @@ fn distort(p: vec2f, k: mat3x4f) -> Distorted {
     let point = p * along + (tangential + k[2].xz + k[2].yw * r2) * r2;
     let byR2 = p * scaleSlope + tangential + k[2].xz + 2.0 * k[2].yw * r2;
     return Distorted(point, mat2x2f(vec2f(along, 0.0) + 2.0 * (p * tangential.x + byR2 * p.x),
-        vec2f(0.0, along) + 2.0 * (p * tangential.y + byR2 * p.y)), scale);
+        vec2f(0.0, along) + 2.0 * (p * tangential.y + byR2 * p.y)));
 }
 
 // Newton's method. z is 0 where the lens has no ray: beyond the radius at which its model folds back.
@@ -35,7 +34,7 @@ fn undistort(camera: Camera, seen: vec2f) -> vec3f {
     for (var i = 0; i < MOST_STEPS; i++) {
         let at = distort(p, k);
         let area = determinant(at.slopes);
-        if !(area > 0.0 && at.scale > 0.0) {
+        if !(area > 0.0 && length(p) <= widestSlope(camera)) {
             p = (p + good) * 0.5;
             continue;
         }

@@ -86,6 +86,10 @@ export fn readDistortion(camera: Camera) -> mat3x4f {
     return mat3x4f(renderFloats(texel), renderFloats(texel + 1u), renderFloats(texel + 2u));
 }
 
+export fn widestSlope(camera: Camera) -> f32 {
+    return renderFloats(batch.camerasTexel + camera.index * CAMERA_TEXELS + 5u).w;
+}
+
 export struct Object {
     id: u32,
     root: u32,

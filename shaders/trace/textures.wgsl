@@ -81,6 +81,9 @@ export fn sampleMap(instance: Instance, slot: u32, uvs: vec4f, offset: vec2f) ->
     at.uv += offset / at.size;
     let layerSize = halves(place.z) + 1.0;
     let size = layerSize * at.extent;
+    if IS_DIRECT {
+        at.size = max(at.size * exp2(-ceil(mip)), vec2f(1.0)); // a clamped map stops half of the mip's texel short
+    }
     var texel = fract(wrapped(at)) * size;
     texel = select(texel, floor(texel) + 0.5, at.isNearest);
     // The first row and column come again after the last, by a copy or else by the sampler.

@@ -1,11 +1,12 @@
 """The colour, held to formulas and to the rasteriser."""
 
+import json
 import unittest
 
 import diorama
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
-from support import CAMERA, RENDERER, SIZE, K, pose, square, waves
+from support import CAMERA, RENDERER, SIZE, K, pose, skinned_square, square, waves
 
 MATTE = diorama.Material(base_color=(0.5, 0.5, 0.5), specular=0, roughness=1, double_sided=True)
 
@@ -51,6 +52,14 @@ class Color(unittest.TestCase):
             alone = RENDERER.render(scene, cameras[i], ["color", "id"], exposure=1)
             assert_array_equal(batch["id"][i], alone["id"][0])
             assert_allclose(batch["color"][i], alone["color"][0], atol=1)
+
+    def test_lines_show_though_rays_cannot_meet_them(self):
+        document = json.loads(skinned_square())
+        document["meshes"][0]["primitives"][0]["mode"] = 3
+        scene = diorama.Scene()
+        scene.add(diorama.load(json.dumps(document).encode()), pose(0, 0, 4))
+        alpha = RENDERER.render(scene, CAMERA, samples=1)["color"][0, 15, :, 3]
+        assert_array_equal(np.flatnonzero(alpha), [15, 21, 45])
 
     def test_bright_lights_get_one_exposure_for_any_cameras(self):
         scene = diorama.Scene(lights=[diorama.Light("directional", direction=(0, 0, -1), intensity=683)])

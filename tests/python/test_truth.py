@@ -87,6 +87,16 @@ class Distortion(unittest.TestCase):
         pixels, _ = cv2.projectPoints(np.float64(points), np.zeros(3), np.zeros(3), K, np.array(DISTORTION))
         assert_allclose(pixels.reshape(SIZE[1], SIZE[0], 2), pixel_centres() - 0.5, atol=0.002)
 
+    def test_nothing_shows_beyond_where_the_model_folds_back(self):
+        """r (1 - 0.35 r^2 + 0.05 r^4) rises to 0.7196, falls, and then rises again."""
+        scene, _ = painted_scene(pose(0, 0, 1, scale=9))
+        camera = diorama.Camera([[30, 0, 32], [0, 30, 24], [0, 0, 1]], np.eye(4), SIZE, distortion=[-0.35, 0.05, 0, 0])
+        radius = np.linalg.norm(pixel_centres() - (32, 24), axis=-1) / 30
+        clear = np.abs(radius - 0.7196) > 0.002
+        out = RENDERER.render(scene, camera, ["color", "id"], quality="still", samples=1, ambient_occlusion=False)
+        assert_array_equal(out["id"][0][clear], radius[clear] < 0.7196)
+        assert_array_equal(out["color"][0][clear, 3] > 0, radius[clear] < 0.7196)
+
     def test_rasterised_colour_is_distorted_as_cast_colour_is(self):
         scene, _ = painted_scene(pose(0, 0, 3, scale=3))
         cast, drawn = (

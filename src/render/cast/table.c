@@ -29,7 +29,7 @@ static void write_camera(const dio_casting *job, const dio_cast_view *view, dio_
     out[3] = dio_texel_of(view->forward, 0);
     out[3].u[3] = (view->is_orthographic ? IS_ORTHOGRAPHIC : 0U) | (is_distorted ? IS_DISTORTED : 0U);
     out[4] = (dio_texel){.f = {view->focal.x, view->focal.y, view->center.x, view->center.y}};
-    out[5] = (dio_texel){.f = {view->environment_intensity, cosf(rotation), sinf(rotation), 0}};
+    out[5] = (dio_texel){.f = {view->environment_intensity, cosf(rotation), sinf(rotation), view->widest_slope}};
     memcpy(&out[6], view->distortion, sizeof view->distortion);
 }
 

@@ -44,6 +44,22 @@ static dio_status make_fast(dio_shot *shot) {
     return DIO_OK;
 }
 
+// Rays meet only triangles, and none that only add light. And Mesa's CPU driver ends a thread's loops after 65,535
+// iterations, of which a shadow may take a few hundred.
+static dio_status can_cast_color(const dio_batch_state *self, bool *out) {
+    const dio_subject_state *subject = self->composition->subject;
+    const size_t steps = self->shot.shadows ? 256 + 8 * self->options.posed_count : 1;
+    *out = self->studio->info.adapter.type != DIO_ADAPTER_CPU || subject->content.light_count * steps < 1 << 15;
+    for (size_t i = 0; i < subject->surfaces.list.count; i++) {
+        const dio_surface *surface = &subject->surfaces.list.items[i];
+        dio_mesh_data mesh = dio_mesh_data_defaults();
+        DIO_TRY(dio_mesh_get_data(surface->mesh, &mesh));
+        bool adds_light = surface->material && surface->material->blending != DIO_BLENDING_OVER;
+        *out &= dio_corners_in(mesh.topology) == 3 && !adds_light;
+    }
+    return DIO_OK;
+}
+
 static dio_status begin(running_batch *batch, const dio_shot *shot, const dio_batch_options *options) {
     dio_batch_state *self = &batch->state;
     self->options = dio_batch_defaults();
@@ -57,6 +73,7 @@ static dio_status begin(running_batch *batch, const dio_shot *shot, const dio_ba
     DIO_TRY(dio_batch_read_views(self));
     DIO_TRY(dio_composition_set_shot(self->composition, &self->shot));
     batch->version = self->composition->version;
+    if (self->options.fast) DIO_TRY(can_cast_color(self, &self->options.fast));
     if (self->options.view_count) DIO_TRY(dio_batch_survey(self));
     dio_batch_plan_casts(self);
     if (self->options.fast || !self->options.color) self->views_captured = self->options.view_count;

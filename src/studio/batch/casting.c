@@ -103,6 +103,7 @@ static dio_cast_view cast_view_of(const dio_shot_view *view) {
                          .exposure = isnan(view->exposure) ? 1 : (float)view->exposure,
                          .environment_rotation = (float)fmod(view->environment_rotation, 2 * DIO_PI),
                          .environment_intensity = (float)view->environment_intensity,
+                         .widest_slope = dio_saturate(lens.widest_slope),
                          .is_orthographic = lens.is_orthographic};
     for (size_t i = 0; i < DIO_COUNT_OF(out.distortion); i++) out.distortion[i] = (float)view->distortion[i];
     return out;

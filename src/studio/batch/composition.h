@@ -68,7 +68,7 @@ static inline const double *dio_pose_at(const dio_composition_state *self, const
 }
 
 // Gives the subject a checked shot, less the fields that are about one model, and poses it as it is.
-dio_status dio_composition_set_shot(dio_composition_state *self, const dio_shot *shot);
+dio_status dio_composition_set_shot(dio_composition_state *self, const dio_shot *given);
 
 // Brings the subject's content and surfaces to that moment. An instance's id is its object's index plus 1.
 dio_status dio_composition_pose(dio_composition_state *self, const dio_composition_moment *moment);

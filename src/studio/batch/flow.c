@@ -66,7 +66,8 @@ static void free_list(instance_list *list) {
 }
 
 static const instance *instance_of(const instance_list *list, const dio_cast_hit *hit) {
-    return hit->surface_number ? &list->all.items[list->firsts.items[hit->surface_number - 1] + hit->instance] : NULL;
+    if (!hit->surface_number || hit->surface_number > list->firsts.count) return NULL;
+    return &list->all.items[list->firsts.items[hit->surface_number - 1] + hit->instance];
 }
 
 // A stage gives each instance a pose of its own.

@@ -5,12 +5,29 @@
 enum { MOST_STEPS = 20 };
 static const double tolerance = 0.01; // in pixels
 
+static double radial_scale(const double *k, double r2) {
+    return (1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) / (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
+}
+
+// The last of a series of radii, 3% apart and up to 89 degrees, to which the distorted radius has only grown.
+static double find_widest_slope(const double *k) {
+    double slope = 0.01;
+    for (double last = 0; slope < 60;) {
+        double next = slope * 1.03, distorted = next * radial_scale(k, next * next);
+        if (!(distorted > last)) break;
+        slope = next, last = distorted;
+    }
+    return slope;
+}
+
 dio_pixel_lens dio_lens_of_view(const dio_shot_view *view) {
     double height = view->ortho_height > 0 ? view->ortho_height : 2 * dio_view_slope(view);
     double focal = view->height / height;
+    const double *distortion = dio_is_distorted(view) ? view->distortion : NULL;
     return (dio_pixel_lens){{focal * view->pixel_aspect, focal},
                             {view->width * (1 + view->shift_x) / 2, view->height * (1 - view->shift_y) / 2},
-                            dio_is_distorted(view) ? view->distortion : NULL,
+                            distortion,
+                            distortion ? find_widest_slope(distortion) : INFINITY,
                             view->ortho_height > 0};
 }
 
@@ -24,10 +41,6 @@ void dio_set_intrinsics(dio_shot_view *view, uint32_t width, uint32_t height, di
     view->shift_y = 1 - 2 * center.y / height;
 }
 
-static double radial_scale(const double *k, double r2) {
-    return (1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) / (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
-}
-
 // After Brown, "Close-Range Camera Calibration", 1971.
 static dio_dvec2 distort(const double *k, dio_dvec2 p) {
     double r2 = p.x * p.x + p.y * p.y, along = radial_scale(k, r2) + 2 * (k[3] * p.x + k[2] * p.y);
@@ -37,7 +50,8 @@ static dio_dvec2 distort(const double *k, dio_dvec2 p) {
 dio_dvec2 dio_project(const dio_pixel_lens *lens, dio_dvec3 point) {
     double depth = lens->is_orthographic ? 1 : point.z > 0 ? point.z : NAN;
     dio_dvec2 p = {point.x / depth, point.y / depth};
-    if (lens->distortion) p = distort(lens->distortion, p);
+    if (lens->distortion)
+        p = hypot(p.x, p.y) <= lens->widest_slope ? distort(lens->distortion, p) : (dio_dvec2){NAN, NAN};
     return (dio_dvec2){p.x * lens->focal.x + lens->center.x, p.y * lens->focal.y + lens->center.y};
 }
 
@@ -53,7 +67,7 @@ dio_dvec2 dio_unproject_pixel(const dio_pixel_lens *lens, dio_dvec2 pixel) {
         by_x = (dio_dvec2){(by_x.x - at.x) / step, (by_x.y - at.y) / step};
         by_y = (dio_dvec2){(by_y.x - at.x) / step, (by_y.y - at.y) / step};
         double area = by_x.x * by_y.y - by_x.y * by_y.x;
-        if (!(area > 0 && radial_scale(k, p.x * p.x + p.y * p.y) > 0)) {
+        if (!(area > 0 && hypot(p.x, p.y) <= lens->widest_slope)) {
             p = (dio_dvec2){(p.x + good.x) / 2, (p.y + good.y) / 2};
             continue;
         }

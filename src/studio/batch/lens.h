@@ -11,6 +11,7 @@ typedef struct dio_dvec2 {
 typedef struct dio_pixel_lens {
     dio_dvec2 focal, center;
     const double *distortion; // the view's; NULL if it has none
+    double widest_slope;      // from the axis. Past it the distortion folds back, and the lens shows nothing.
     bool is_orthographic;
 } dio_pixel_lens;
 
@@ -20,7 +21,7 @@ dio_pixel_lens dio_lens_of_view(const dio_shot_view *view);
 // Gives a perspective view that size and those intrinsics.
 void dio_set_intrinsics(dio_shot_view *view, uint32_t width, uint32_t height, dio_dvec2 focal, dio_dvec2 center);
 
-// The pixel at which a point shows, which is given along the camera's right, down and forward. NaN behind the camera.
+// The pixel at which a point shows, which is given along the camera's right, down and forward. NaN if it does not.
 dio_dvec2 dio_project(const dio_pixel_lens *lens, dio_dvec3 point);
 
 // x / z and y / z of what shows at a pixel. NaN where the lens shows nothing.
