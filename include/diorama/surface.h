@@ -61,7 +61,7 @@ typedef struct dio_surface {
     bool is_sphere;
     // false: if any instance is in view, all are drawn. True: each is tested, for the camera and for every shadow map,
     // which pays for many that are spread out. The picture is the same. It has no effect under a hook that moves
-    // vertices, or where blended instances are sorted one by one.
+    // vertices, on billboards, on instances in a buffer, or where blended instances are sorted one by one.
     bool cull_instances;
     // false. True: no camera sees it, but it still casts shadows, passes on light and shows in reflections.
     bool unseen;
