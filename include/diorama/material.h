@@ -128,6 +128,11 @@ typedef struct dio_material {
     dio_rgb diffuse_transmission_color; // white
 
     float light_map_strength; // 1; it multiplies DIO_MAP_LIGHT
+
+    // Black. Otherwise what a volume attenuates is partly scattered, so that a thick piece has this colour, as wax and
+    // marble do. Only the path tracer reads these two.
+    dio_rgb multiscatter_color;
+    float scatter_anisotropy; // 0, from -0.99 to 0.99. Above 0, light is mostly scattered forwards.
     uint32_t reserved_too;
 } dio_material;
 DIO_DEFAULTS(dio_material, dio_material);

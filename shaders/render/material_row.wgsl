@@ -26,7 +26,7 @@ export const MAP_BUMP = 19u;
 export const MAP_GLOSSINESS = 20u;
 export const MAP_LIGHT = 21u;
 
-const FACTOR_TEXELS = 11u;
+const FACTOR_TEXELS = 12u;
 
 // The numbers that maps multiply, and those that say how to read a map.
 export struct Factors {
@@ -86,6 +86,11 @@ export fn readFactors(texel: u32) -> Factors {
     f.material.diffuseTransmissionColor = translucency.rgb;
     f.material.diffuseTransmission = translucency.w;
     return f;
+}
+
+// Of a volume: the share of its extinction that is scattering, and the mean cosine of that.
+export fn readMedium(texel: u32) -> vec4f {
+    return storeFloats(texel + 11u);
 }
 
 // Where to sample one map.

@@ -1,8 +1,7 @@
 // The kernel for lit fog. It adds the light that is scattered once into each camera ray: from the sky at one point, and
 // from one punctual light at another.
 import { Light, lightAt } from "diorama/pbr/lights";
-import { largest, PI } from "diorama/pbr/microfacet";
-import { basisAbout } from "diorama/pbr/shading";
+import { largest } from "diorama/pbr/microfacet";
 import { readLight } from "diorama/render/clusters";
 import { fogDensityAt, fogDepth, fogPhase } from "diorama/render/fog";
 import { hash } from "diorama/render/hash";
@@ -10,6 +9,7 @@ import { renderWords } from "diorama/render/tables";
 import { CAMERA_DIMENSIONS, cameraRay } from "./camera";
 import { addLight } from "./film";
 import { LIGHT_TEXELS, LightSample, MOST_CANDIDATES, skyAlong } from "./lights";
+import { scatteredDirection } from "./medium";
 import { firstSequence, randomPair, reuse, Sequence } from "./random";
 import { IS_SEEN, IS_SOLID, NO_INSTANCE, trace } from "./scene";
 import { castRay } from "./see_through";
@@ -39,11 +39,7 @@ struct Scattered {
 
 // From a direction in proportion to the phase function.
 fn fromSky(ray: Ray, usual: Scattered, u: vec2f) -> Scattered {
-    let g = trace.fog.anisotropy;
-    let root = (1.0 - g * g) / (1.0 - g + 2.0 * g * u.x);
-    let cosine = clamp(select((1.0 + g * g - root * root) / (2.0 * g), 2.0 * u.x - 1.0, abs(g) < 0.01), -1.0, 1.0);
-    let across = vec2f(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y)) * sqrt(1.0 - cosine * cosine);
-    let direction = basisAbout(ray.direction) * vec3f(across, cosine);
+    let direction = scatteredDirection(ray.direction, trace.fog.anisotropy, u);
     var light = trace.ambient;
     if trace.sky != SKY_NONE {
         light += skyAlong(direction);

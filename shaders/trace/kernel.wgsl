@@ -2,7 +2,7 @@
 // Novák, Havran and Dachsbacher, "Path Regeneration for Interactive Path Tracing", 2010.
 import { hash } from "diorama/render/hash";
 import { addLight, clearPixel } from "./film";
-import { escape, interact, Path, Shadow, startPath } from "./path";
+import { escape, interact, Path, scattersOnTheWay, Shadow, startPath } from "./path";
 import { firstSequence, Sequence } from "./random";
 import { IS_SEEN, IS_SOLID, NO_INSTANCE, trace } from "./scene";
 import { castRay } from "./see_through";
@@ -29,7 +29,7 @@ fn advance(path: ptr<function, Path>, pixel: u32) {
     var shadow: Shadow;
     if hit.instance == NO_INSTANCE {
         escape(path);
-    } else {
+    } else if !scattersOnTheWay(path, hit) {
         shadow = interact(path, hit, pixel);
     }
     if (*path).round > 0u {

@@ -5,25 +5,27 @@ import { emittedLight, hasLayer } from "diorama/pbr/shading";
 import { dispersedIor } from "diorama/pbr/transmission";
 import { fogDepth } from "diorama/render/fog";
 import { applyMaps } from "diorama/render/maps";
-import { readFactors } from "diorama/render/material_row";
+import { readFactors, readMedium } from "diorama/render/material_row";
 import { Bsdf, evaluateBsdf, prepareBsdf, sampleBsdf, Scattering, Wall } from "./bsdf";
 import { CAMERA_DIMENSIONS, cameraRay, depthOf, distanceFromEye } from "./camera";
 import { wallTint } from "./cover";
 import { addFirstHit } from "./film";
 import { emitterDensity, LightSample, sampleEmitter, samplePunctualInRound, sampleSky, skyAlong, skyDensity } from "./lights";
 import { fetchMaps, MapSite } from "./map_source";
+import { fly } from "./medium";
 import { randomPair, reuse, Sequence } from "./random";
 import { Hit, IS_DOUBLE_SIDED, IS_UNLIT, IS_VOLUME, Instance, isSet, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
 import { directionsAt, paintAt, Place, placeOf } from "./shapes";
 import { SKY_NONE } from "./sky";
 import { FAR, Ray } from "./traverse";
-import { HAS_EMITTERS, LAYERS } from "variant";
+import { HAS_EMITTERS, HAS_SCATTERING, LAYERS } from "variant";
 
 @group(0) @binding(10) var brdfTable: texture_2d<f32>;
 @group(0) @binding(11) var brdfSampler: sampler;
 
 const DIMENSIONS_PER_BOUNCE = 4u;
 const SURE_BOUNCES = 3u;
+const MOST_FLIGHTS = 256u; // within volumes, for a whole path
 
 export struct Path {
     ray: Ray,
@@ -38,6 +40,9 @@ export struct Path {
     // With trace.shadowRounds, each path is followed by that many with the same first ray. These bring only the punctual
     // light of the first surface, which the whole path, whose round is 0, leaves out.
     round: u32,
+    medium: vec4f, // as readMedium gives it, if it is in a volume
+    flights: u32,
+    isScattered: bool, // in a volume, since the last surface
 }
 
 // Light that arrives unless something is in the way.
@@ -55,7 +60,8 @@ struct Vertex {
 }
 
 export fn startPath(pixel: vec2u, sequence: Sequence, round: u32) -> Path {
-    return Path(cameraRay(pixel, sequence), sequence, vec3f(1.0), vec4f(0.0), 0u, 0.0, vec3f(0.0), true, false, round);
+    return Path(cameraRay(pixel, sequence), sequence, vec3f(1.0), vec4f(0.0), 0u, 0.0, vec3f(0.0), true, false, round,
+        vec4f(0.0), 0u, false);
 }
 
 fn dimensionOf(path: Path, which: u32) -> u32 {
@@ -210,7 +216,7 @@ fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, 
     let isThroughGlass = goesThroughGlass(bsdf, scattering);
     if way == PUNCTUAL {
         // A shadow ray from where the path was last scattered has already brought this light through the glass.
-        light *= f32(!isThroughGlass || path.isThroughGlass);
+        light *= f32(!isThroughGlass || path.isThroughGlass || path.isScattered);
         reach *= f32(isSet(vertex.instance.flags, RECEIVES_SHADOWS));
     } else {
         let isBackdrop = way == SKY && isThroughGlass && path.isThroughGlass;
@@ -239,6 +245,10 @@ fn goOn(path: ptr<function, Path>, vertex: Vertex, bsdf: Bsdf, direction: vec3f,
     (*path).ray = Ray(originFor(vertex, scattering.crosses), 0.0, direction, FAR);
     (*path).density = scattering.density;
     (*path).absorption = absorptionAfter(*path, vertex, scattering.crosses);
+    if HAS_SCATTERING && scattering.crosses && isSet(vertex.instance.flags, IS_VOLUME) {
+        (*path).medium = select(vec4f(0.0), readMedium(vertex.instance.materialTexel), vertex.isFront);
+    }
+    (*path).isScattered = false;
     (*path).isThroughGlass &= goesThroughGlass(bsdf, scattering);
     (*path).isSplit |= disperses(vertex) && scattering.crosses;
 }
@@ -280,6 +290,29 @@ fn scatter(path: ptr<function, Path>, vertex: Vertex, bsdf: Bsdf) -> Shadow {
     return shadow;
 }
 
+fn isInMedium(path: Path) -> bool {
+    return HAS_SCATTERING && any(path.medium.rgb > vec3f(0.0));
+}
+
+// Whether the path is scattered before it gets to the hit. It then has a new ray.
+export fn scattersOnTheWay(path: ptr<function, Path>, hit: Hit) -> bool {
+    if !isInMedium(*path) {
+        return false;
+    }
+    let ray = (*path).ray;
+    (*path).flights++;
+    let flight = fly(ray.direction, hit.distance, (*path).throughput, (*path).absorption, (*path).medium,
+        (*path).sequence, (*path).flights);
+    (*path).throughput = flight.throughput * f32((*path).flights <= MOST_FLIGHTS);
+    if flight.isScattered {
+        (*path).ray = Ray(ray.origin + ray.direction * flight.distance, 0.0, flight.direction, FAR);
+        (*path).density = 1e20; // no light was sampled from here, so what the ray meets counts in full
+        (*path).isThroughGlass = false;
+        (*path).isScattered = true;
+    }
+    return flight.isScattered;
+}
+
 export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
     let direction = (*path).ray.direction;
     let isFirst = (*path).bounces == 0u;
@@ -292,7 +325,9 @@ export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
         gather(path, trace.fog.color * (1.0 - clear));
         (*path).throughput *= clear;
     }
-    (*path).throughput *= exp(-(*path).absorption * hit.distance);
+    if !isInMedium(*path) {
+        (*path).throughput *= exp(-(*path).absorption * hit.distance);
+    }
     let bsdf = prepareBsdf(vertex.material, flags & LAYERS, -direction, wallAt(vertex, *path), isFirst, brdfTable,
         brdfSampler);
 

@@ -248,6 +248,26 @@ static void a_volume_absorbs_by_the_length_of_the_path(void **state) {
     }
 }
 
+// Seen from afar under an even sky, the mean over a ball's disc is its albedo for light from all round.
+static void a_thick_volume_has_its_multiscatter_colour(void **state) {
+    dio_material *wax = add_glass_ball(1);
+    wax->attenuation_color = (dio_rgb){0.2F, 0.3F, 0.1F};
+    wax->attenuation_distance = 0.01F;
+    wax->multiscatter_color = (dio_rgb){0.7F, 0.4F, 0.1F};
+    light_with_sky(white_sky);
+    stage.scene.glass_shows_environment = true;
+    for (int forwards = 0; forwards < 2; forwards++) {
+        wax->scatter_anisotropy = 0.5F * (float)forwards;
+        trace(16);
+        dio_rgba mean = mean_of_all();
+        assert_color(mean, 0.025, 0.7F * mean.a, 0.4F * mean.a, 0.1F * mean.a, PI / 4);
+    }
+    wax->attenuation_distance = 1;
+    wax->multiscatter_color = (dio_rgb){1, 1, 1};
+    trace(16);
+    assert_color(mean_near(0, 0, 0.8F), 0.02, 1, 1, 1, 1);
+}
+
 // Where a ray at height x meets the plane z = -2, after Snell's law at both walls of the unit ball.
 static float landing(float x, float ior) {
     float incidence = asinf(x), turn = 2 * (incidence - asinf(x / ior));
@@ -336,7 +356,8 @@ STAGE_MAIN(TRACE_TEST(every_white_lobe_vanishes_in_a_white_furnace),
            TRACE_TEST(a_glowing_sphere_lights_a_floor_by_its_solid_angle),
            TRACE_TEST(a_turned_sky_lights_a_floor_by_its_integral),
            TRACE_TEST(shadows_follow_the_flags_and_glass_tints_them),
-           TRACE_TEST(a_volume_absorbs_by_the_length_of_the_path), TRACE_TEST(glass_bends_each_colour_by_its_own_index),
+           TRACE_TEST(a_volume_absorbs_by_the_length_of_the_path),
+           TRACE_TEST(a_thick_volume_has_its_multiscatter_colour), TRACE_TEST(glass_bends_each_colour_by_its_own_index),
            TRACE_TEST(the_error_falls_faster_than_the_root_of_the_samples),
            TRACE_TEST(the_same_input_gives_the_same_bytes_however_it_is_batched),
            TRACE_TEST(the_limit_dims_only_light_that_has_bounced))

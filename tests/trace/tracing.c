@@ -100,6 +100,7 @@ void add_every_feature(void) {
     dio_material *all = add_ball((dio_vec3){0, 0, 100}, 1e-4F, true);
     all->transmission = all->dispersion = all->clearcoat = all->iridescence = all->anisotropy = 0.5F;
     all->diffuse_transmission = all->sheen_color.r = all->base_color.a = all->thickness = 0.5F;
+    all->multiscatter_color.r = 0.5F;
     all->emissive.r = 1e-6F;
     all->maps[DIO_MAP_BASE_COLOR].image = stage_image(1, 1, (const uint8_t[]){255, 255, 255, 255});
 }

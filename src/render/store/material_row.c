@@ -40,6 +40,8 @@ static const struct {
     FIELD(diffuse_transmission),
     FIELD(diffuse_transmission_color),
     FIELD(light_map_strength),
+    FIELD(multiscatter_color),
+    FIELD(scatter_anisotropy),
     // NOLINTEND(bugprone-sizeof-expression)
 };
 
@@ -161,6 +163,13 @@ static dio_texel texel(float x, float y, float z, float w) {
     return (dio_texel){.f = {x, y, z, w}};
 }
 
+// The share that each event scatters, for a thick volume to reflect `color` after all of them. It inverts van de
+// Hulst's fit: Kulla and Conty, "Revisiting Physically Based Shading at Imageworks", SIGGRAPH 2017.
+static float single_scatter_albedo(float color, float anisotropy) {
+    float c = saturate(color), s = 4.09712F + 4.20863F * c - sqrtf(9.59217F + 41.6808F * c + 17.7126F * c * c);
+    return c > 0 ? saturate((1 - s * s) / (1 - anisotropy * s * s)) : 0;
+}
+
 void dio_pack_factors(const dio_material *m, dio_texel row[DIO_MATERIAL_TEXELS]) {
     float strength = clamp(m->emissive_strength, 0, huge);
     dio_rgb base = {m->base_color.r, m->base_color.g, m->base_color.b};
@@ -181,6 +190,10 @@ void dio_pack_factors(const dio_material *m, dio_texel row[DIO_MATERIAL_TEXELS])
     row[9] = texel(saturate(m->anisotropy), cosf(m->anisotropy_rotation), sinf(m->anisotropy_rotation),
                    clamp(m->light_map_strength, 0, huge));
     row[10] = color_texel(m->diffuse_transmission_color, 1, saturate(m->diffuse_transmission));
+    float g = clamp(m->scatter_anisotropy, -0.99F, 0.99F);
+    dio_rgb deep = m->multiscatter_color;
+    row[11] =
+        texel(single_scatter_albedo(deep.r, g), single_scatter_albedo(deep.g, g), single_scatter_albedo(deep.b, g), g);
 }
 
 // As locateMap in shaders/render/material_row.wgsl reads them.

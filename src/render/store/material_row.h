@@ -14,7 +14,7 @@
         if ((slots) >> (slot) & 1)
 
 enum {
-    DIO_FACTOR_TEXELS = 11, // then two for each slot; shaders/render/material_row.wgsl reads them
+    DIO_FACTOR_TEXELS = 12, // then two for each slot; shaders/render/material_row.wgsl reads them
     DIO_MATERIAL_TEXELS = DIO_FACTOR_TEXELS + 2 * DIO_USED_MAP_SLOTS,
 };
 

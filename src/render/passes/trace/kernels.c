@@ -19,10 +19,11 @@ dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shad
              "export const LAYERS = %uu;\nexport const MAP_ARRAYS = %uu;\nexport const STACK_SIZE = %uu;\n"
              "export const HAS_SPHERES = bool(%d);\nexport const HAS_EMITTERS = bool(%d);\n"
              "export const HAS_COVER = bool(%d);\nexport const HAS_TINTS = bool(%d);\n"
-             "export const HAS_OPEN_FACES = bool(%d);\nexport const IS_DIRECT = bool(%d);\n",
+             "export const HAS_OPEN_FACES = bool(%d);\nexport const IS_DIRECT = bool(%d);\n"
+             "export const HAS_SCATTERING = bool(%d);\n",
              features->layers, features->map_arrays, features->stack_size, features->has_spheres,
              features->has_emitters, features->has_cover, features->has_tints, features->has_open_faces,
-             features->is_direct);
+             features->is_direct, features->has_scattering);
     const dio_shader_module modules[] = {{"variant", variant},
                                          {"map_source", map_source},
                                          {"render_table", dio_render_table_module(features->has_table_buffer)}};

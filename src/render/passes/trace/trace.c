@@ -94,8 +94,9 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
                                                     DIO_RESOURCE("renderTable", tracing->view->scene->table.texture),
                                                     DIO_RESOURCE("brdfTable", tracing->view->environment->brdf))));
-    dio_batch_size batch = dio_pace_batch(&traced->pace, context->call.device, film, count,
-                                          uniform.max_bounces + 32 * uniform.shadow_rounds);
+    dio_batch_size batch =
+        dio_pace_batch(&traced->pace, context->call.device, film, count,
+                       uniform.max_bounces + 32 * uniform.shadow_rounds + (features.has_scattering ? 256 : 0));
     uint32_t end = film->sample_count + count;
     for (uniform.first_sample = film->sample_count; uniform.first_sample < end; uniform.first_sample += batch.samples) {
         uniform.end_sample = DIO_MIN(uniform.first_sample + batch.samples, end);

@@ -48,6 +48,8 @@ static void note_features(dio_trace_features *features, const dio_retained_surfa
     features->layers |= material->layers;
     features->has_tints |= surface->color_offset != 0;
     features->has_unlit |= material->unlit;
+    dio_rgb scattered = surface->material->source.multiscatter_color;
+    features->has_scattering |= scattered.r > 0 || scattered.g > 0 || scattered.b > 0;
     features->has_emitters |= dio_emission_of(surface) > 0;
     features->has_cover |= material->alpha_mode != DIO_ALPHA_OPAQUE;
 }

@@ -13,7 +13,7 @@ typedef struct dio_trace_features {
     bool has_tints, has_unlit, has_open_faces;
     bool has_table_buffer; // which is up to the view
     bool is_direct;        // for shaders/cast/, which filter maps and meet every layer
-    bool reserved;
+    bool has_scattering;
 } dio_trace_features;
 
 // Each changes with one kind of edit.
