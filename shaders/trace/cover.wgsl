@@ -1,10 +1,10 @@
 // How much of a ray a surface stops.
 import { LAYER_TRANSMISSION } from "diorama/pbr/material";
-import { MAP_BASE_COLOR, MAP_METALLIC_ROUGHNESS, MAP_TRANSMISSION, readFactors } from "diorama/render/material_row";
+import { MAP_BASE_COLOR, MAP_METALLIC_ROUGHNESS, MAP_TRANSMISSION, readFactors, readMedium } from "diorama/render/material_row";
 import { Hit, IS_BLENDED, IS_MASKED, IS_VOLUME, Instance, isSet } from "./scene";
 import { paintAt } from "./shapes";
 import { sampleMap } from "./textures";
-import { LAYERS } from "variant";
+import { HAS_SCATTERING, LAYERS } from "variant";
 
 export fn opacityOf(instance: Instance, alpha: f32, cutoff: f32) -> f32 {
     if isSet(instance.flags, IS_MASKED) {
@@ -35,6 +35,11 @@ export fn coverAt(hit: Hit, instance: Instance, asGlass: bool) -> vec4f {
         color *= select(vec4f(1.0), texel, slot == MAP_BASE_COLOR);
         shares *= select(vec2f(1.0), texel.rb, vec2u(slot) == vec2u(MAP_TRANSMISSION, MAP_METALLIC_ROUGHNESS));
     }
-    let through = wallTint(instance, saturate(color.rgb)) * shares.x * (1.0 - shares.y);
+    var through = wallTint(instance, saturate(color.rgb)) * shares.x * (1.0 - shares.y);
+    // What a volume scatters comes by other paths. Each wall stands for half of its thickness.
+    if HAS_SCATTERING && isSet(instance.flags, IS_VOLUME) && any(readMedium(instance.materialTexel).rgb > vec3f(0.0)) {
+        let volume = factors.material;
+        through *= pow(max(volume.attenuationColor, vec3f(1e-30)), vec3f(0.5 * volume.thickness / volume.attenuationDistance));
+    }
     return vec4f(select(vec3f(0.0), through, asGlass), opacityOf(instance, color.a, factors.alphaCutoff));
 }

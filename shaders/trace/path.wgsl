@@ -1,6 +1,6 @@
 // A path, and what happens to it at each surface.
 import { LAYER_DISPERSION, LAYER_TRANSMISSION, Material } from "diorama/pbr/material";
-import { largest } from "diorama/pbr/microfacet";
+import { largest, PI } from "diorama/pbr/microfacet";
 import { emittedLight, hasLayer } from "diorama/pbr/shading";
 import { dispersedIor } from "diorama/pbr/transmission";
 import { fogDepth } from "diorama/render/fog";
@@ -210,13 +210,24 @@ fn chooseDirection(way: u32, path: Path, vertex: Vertex, bsdf: Bsdf, spare: f32)
     return LightSample(sampleBsdf(bsdf, vec3f(u, spare)), FAR, vec3f(1.0), 0.0);
 }
 
+// A smooth wall would pass a punctual light to almost no path. So for light that a volume has scattered, it counts as a
+// matte one, which passes the share that is not totally reflected.
+fn diffuseExit(vertex: Vertex, direction: vec3f) -> vec3f {
+    let material = vertex.material;
+    let share = max(material.transmission, material.diffuseTransmission) / max(material.ior * material.ior, 1.0);
+    return wallTint(vertex.instance, saturate(material.baseColor.rgb)) * share * abs(dot(material.normal, direction)) / PI;
+}
+
 fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, vertex: Vertex, bsdf: Bsdf) -> Shadow {
     var light = path.throughput * scattering.value * chosen.light;
     var reach = chosen.distance;
     let isThroughGlass = goesThroughGlass(bsdf, scattering);
     if way == PUNCTUAL {
         // A shadow ray from where the path was last scattered has already brought this light through the glass.
-        light *= f32(!isThroughGlass || path.isThroughGlass || path.isScattered);
+        light *= f32(!isThroughGlass || path.isThroughGlass);
+        if HAS_SCATTERING && isThroughGlass && path.isScattered && scattering.crosses {
+            light = path.throughput * chosen.light * diffuseExit(vertex, chosen.direction);
+        }
         reach *= f32(isSet(vertex.instance.flags, RECEIVES_SHADOWS));
     } else {
         let isBackdrop = way == SKY && isThroughGlass && path.isThroughGlass;

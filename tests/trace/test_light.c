@@ -262,6 +262,20 @@ static void a_thick_volume_has_its_multiscatter_colour(void **state) {
         dio_rgba mean = mean_of_all();
         assert_color(mean, 0.025, 0.7F * mean.a, 0.4F * mean.a, 0.1F * mean.a, PI / 4);
     }
+    // A matte ball of that colour gives two thirds of it on average, under a light from the camera.
+    const dio_environment *sky = stage.scene.environment;
+    stage.scene.environment = NULL;
+    add_light(DIO_LIGHT_DIRECTIONAL, PI);
+    trace(16);
+    assert_near(mean_of_all().g, 0.4 * 2 / 3 * PI / 4, 0.025);
+    add_matte(placed(0, 0, -2, 0.3F), (dio_rgb){1, 1, 1});
+    stage.surfaces[0].unseen = true;
+    trace(16);
+    assert_near(at(0, 0).g, 0, 0.02); // it casts a shadow
+    stage.surfaces[0].unseen = false;
+    stage.scene.surface_count--;
+    stage.scene.light_count = 0;
+    stage.scene.environment = sky;
     wax->attenuation_distance = 1;
     wax->multiscatter_color = (dio_rgb){1, 1, 1};
     trace(16);
