@@ -465,6 +465,8 @@ class dio_material(ctypes.Structure):
         ("diffuse_transmission", ctypes.c_float),
         ("diffuse_transmission_color", dio_rgb),
         ("light_map_strength", ctypes.c_float),
+        ("multiscatter_color", dio_rgb),
+        ("scatter_anisotropy", ctypes.c_float),
         ("reserved_too", ctypes.c_uint32),
     ]
     enums = {"alpha_mode": dio_alpha_mode}
@@ -716,6 +718,8 @@ class MaterialFields(TypedDict, total=False):
     diffuse_transmission: float
     diffuse_transmission_color: Sequence[float]
     light_map_strength: float
+    multiscatter_color: Sequence[float]
+    scatter_anisotropy: float
 
 
 class LightFields(TypedDict, total=False):
