@@ -16,6 +16,9 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE example_runner)
 endforeach()
 
+add_executable(village village/main.c village/people.c village/town.c)
+target_link_libraries(village PRIVATE example_runner)
+
 if(TARGET overlay)
   target_link_libraries(overlay PRIVATE wgpu::native) # it calls webgpu.h itself
 endif()

@@ -1,10 +1,8 @@
 // The picture at the top of the README: a room that the sun lights through its windows. Nothing is baked, and no probe
 // or fill light is placed. All that is not in the sun is lit by what bounces, and by the sky and a lamp.
-#include "runner.h"
+#include "stage.h"
 
 #include <diorama/quality.h>
-
-#include <math.h>
 
 typedef enum finish {
     PLASTER,
@@ -63,12 +61,6 @@ static void stand(shape form, finish look, float x, float y, float z, float widt
     put(form, look, (dio_vec3){x - width / 2, y, z - width / 2}, (dio_vec3){x + width / 2, y + height, z + width / 2});
 }
 
-// From 0 to 1, with no pattern to see.
-static float scatter(int index) {
-    double wave = sin(index * 127.1 + 3) * 43758.5453;
-    return (float)(wave - floor(wave));
-}
-
 static void build_walls(void) {
     block(FLOOR, -4.3f, 4.3f, -0.3f, 0, -3.8f, 4.8f);
     block(PLASTER, -4.3f, 4.3f, 3.6f, 3.9f, -3.8f, 4.8f);
@@ -96,9 +88,9 @@ static void build_shelves(void) {
         float y = 1.45f + 0.5f * (float)row, x = -0.3f + 0.9f * (float)(row % 2);
         block(OAK, -0.5f, 2.7f, y - 0.04f, y, -3.5f, -3.2f);
         for (int book = 16 * row; book < 16 * row + 16; book++) {
-            float width = 0.04f + 0.05f * scatter(book);
-            block(covers[(int)(6 * scatter(book + 50))], x, x + width, y, y + 0.22f + 0.13f * scatter(book + 100),
-                  -3.48f, -3.27f);
+            float width = 0.04f + 0.05f * example_scatter(book);
+            block(covers[(int)(6 * example_scatter(book + 50))], x, x + width, y,
+                  y + 0.22f + 0.13f * example_scatter(book + 100), -3.48f, -3.27f);
             x += width + 0.004f;
         }
         stand(BALL, row == 1 ? LINEN : BRASS, row % 2 ? -0.1f : 2.0f - 0.2f * (float)row, y, -3.35f, 0.24f, 0.24f);
@@ -125,8 +117,8 @@ static void build_furniture(void) {
     stand(POST, LINEN, -3.45f, 0, -2.95f, 0.5f, 0.5f);
     stand(POST, OAK, -3.45f, 0.5f, -2.95f, 0.05f, 1.0f);
     for (int i = 0; i < 40; i++) {
-        stand(BALL, LEAF, -3.8f + 0.7f * scatter(i), 1.15f + 0.9f * scatter(i + 40), -3.3f + 0.7f * scatter(i + 80),
-              0.26f, 0.12f);
+        stand(BALL, LEAF, -3.8f + 0.7f * example_scatter(i), 1.15f + 0.9f * example_scatter(i + 40),
+              -3.3f + 0.7f * example_scatter(i + 80), 0.26f, 0.12f);
     }
 }
 

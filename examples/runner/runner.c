@@ -3,6 +3,7 @@
 #include "arguments.h"
 #include "shaders.h"
 
+#include <diorama/platform.h>
 #include <diorama/readback.h>
 
 #include <inttypes.h>
@@ -15,9 +16,11 @@ static const example *running;
 static example_arguments arguments;
 static example_context shared;
 static dio_input input;
-static dio_window window;
 static dio_shader watched[MAX_WATCHED];
 static size_t watched_count;
+static uint32_t frames; // that have been counted
+static dio_gpu_counters first_counters, counters;
+static double frame_start, total_seconds, longest_seconds;
 
 static void print_error(const dio_error *error) {
     (void)fprintf(stderr, "%s: %s%s%s [%s]\n%s\n", running->name, error->path, *error->path ? ": " : "", error->message,
@@ -58,9 +61,9 @@ static dio_status open_window(void) {
     options.depth_format = running->depth_format;
     options.samples = running->msaa ? 4 : 1;
     options.srgb = running->srgb;
-    TRY(dio_window_create(shared.gpu, &options, &window));
-    shared.target = dio_window_target(window);
-    return dio_window_poll(window, &input);
+    TRY(dio_window_create(shared.gpu, &options, &shared.window));
+    shared.target = dio_window_target(shared.window);
+    return dio_window_poll(shared.window, &input);
 }
 
 static dio_status open_picture(void) {
@@ -92,23 +95,45 @@ static dio_status on_start(dio_gpu gpu, void *user) {
     return running->start(&shared);
 }
 
+// Ends the time of the frame before, and starts that of the next.
+static dio_status lap(void) {
+    if (!arguments.is_timed) return DIO_OK;
+    TRY(dio_gpu_wait(shared.gpu));
+    counters = dio_gpu_counters_defaults();
+    TRY(dio_gpu_get_counters(shared.gpu, &counters));
+    if (!frames) first_counters = counters;
+    double now = dio_os_seconds(), seconds = frames ? now - frame_start : 0;
+    total_seconds += seconds;
+    if (seconds > longest_seconds) longest_seconds = seconds;
+    frame_start = now;
+    return DIO_OK;
+}
+
 static dio_status on_frame(dio_frame frame, const dio_clock *clock, void *user) {
     (void)user;
     shared.clock = *clock;
-    if (!shared.headless) TRY(dio_window_poll(window, &input));
+    if (!shared.headless) TRY(dio_window_poll(shared.window, &input));
     if (input.close_requested || dio_key_pressed(&input, DIO_KEY_ESCAPE)) dio_loop_stop(shared.gpu);
     for (size_t i = 0; i < watched_count; i++) {
         if (dio_shader_reload(watched[i], NULL)) print_error(dio_last_error()); // the last good one keeps running
+    }
+    if (!running->is_loading || !running->is_loading()) {
+        TRY(lap());
+        if (++frames == arguments.frames) dio_loop_stop(shared.gpu);
     }
     return running->frame(&shared, frame);
 }
 
 static dio_status on_finish(dio_gpu gpu, dio_status status, void *user) {
     (void)gpu, (void)user;
+    if (!status) status = lap();
     if (!status && shared.headless) status = save_picture();
     if (status) return status;
-    (void)printf("%" PRIu64 " frames at %" PRIu32 "x%" PRIu32 "\n", shared.clock.frame_count + 1, input.width,
-                 input.height);
+    (void)printf("%" PRIu32 " frames at %" PRIu32 "x%" PRIu32 "\n", frames, input.width, input.height);
+    if (arguments.is_timed && frames) {
+        (void)printf("mean %.2f ms, longest %.2f ms, %" PRIu64 " pipelines built\n", 1000 * total_seconds / frames,
+                     1000 * longest_seconds, counters.pipelines_created - first_counters.pipelines_created);
+    }
     return DIO_OK;
 }
 
@@ -126,14 +151,13 @@ int example_run(const example *program, int argc, char **argv) {
     loop.frame = on_frame;
     loop.finish = on_finish;
     loop.fixed_step = arguments.out ? 1.0 / 60 : 0;
-    if (arguments.frames) loop.frame_limit = arguments.frames;
     dio_status status = dio_gpu_request(&device, &gpu);
     if (!status) status = dio_loop_run(gpu, &loop);
     if (status) print_error(dio_last_error());
     if (status == DIO_WINDOW_UNAVAILABLE) (void)fprintf(stderr, "With --out FILE.png this example needs no display.\n");
 
     if (program->finish) program->finish();
-    dio_window_destroy(window);
+    dio_window_destroy(shared.window);
     dio_gpu_destroy(gpu);
     return status ? 1 : 0;
 }

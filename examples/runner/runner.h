@@ -16,6 +16,7 @@
 
 typedef struct example_context {
     dio_gpu gpu;
+    dio_window window;      // null without one
     dio_target target;      // the window, or the picture that is saved
     const dio_input *input; // without a window: its size, and a still pointer
     dio_clock clock;
@@ -36,7 +37,8 @@ typedef struct example {
 
     dio_status (*start)(const example_context *context);
     dio_status (*frame)(const example_context *context, dio_frame frame); // the runner submits it
-    void (*finish)(void); // may be NULL. What is on the GPU goes with the device
+    bool (*is_loading)(void); // may be NULL. Frames that begin while it says so are not counted or timed
+    void (*finish)(void);     // may be NULL. What is on the GPU goes with the device
 } example;
 
 // Reads the command line, runs the example, and returns the exit status.

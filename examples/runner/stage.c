@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <math.h>
+
 dio_status example_stage_start(const example_context *context, example_stage *stage) {
     dio_environment_options options = dio_environment_options_defaults();
     options.size = 128;
@@ -39,4 +41,17 @@ dio_status example_checkers(uint8_t dark, uint8_t light, dio_image *out) {
         }
     }
     return dio_image_create(&(dio_pixels){SIZE, SIZE, DIO_PIXEL_UINT8, pixels}, out);
+}
+
+dio_material example_material(uint32_t srgb, float roughness, float glow) {
+    dio_material material = dio_material_defaults();
+    material.base_color = dio_with_alpha(dio_srgb_hex(srgb), 1);
+    material.metallic = 0, material.roughness = roughness;
+    material.emissive = dio_srgb_hex(srgb), material.emissive_strength = glow;
+    return material;
+}
+
+float example_scatter(int index) {
+    double wave = sin(index * 127.1 + 3) * 43758.5453;
+    return (float)(wave - floor(wave));
 }

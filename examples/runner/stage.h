@@ -19,3 +19,9 @@ dio_status example_stage_render(const example_context *context, example_stage *s
 
 // A picture of 8 x 8 squares in two sRGB greys.
 dio_status example_checkers(uint8_t dark, uint8_t light, dio_image *out);
+
+// A material that is not metal, of an sRGB colour, which it also gives off `glow` times.
+dio_material example_material(uint32_t srgb, float roughness, float glow);
+
+// From 0 to 1, with no pattern to see.
+float example_scatter(int index);
