@@ -17,7 +17,7 @@ static dio_canvas canvas;
 static dio_target map;
 static dio_gamepad pad;
 static const char *const starts[] = {"street", "tavern", "bridge", NULL};
-static const dio_vec2 route[] = {{-16, 0}, {-8, 0}, {-8, -6}, {-8, -8}, {-8, 0.5f}, {10, 0.5f}, {30, 0}};
+static const dio_vec2 route[] = {{-16, 0}, {-8, 0}, {-8, -8}, {-9, -9}, {-8, 0.5f}, {10, 0.5f}, {30, 0}};
 static size_t waypoint;
 static double now;
 static bool is_ready;
@@ -34,7 +34,7 @@ static dio_status start(const example_context *context) {
     TRY(make_people());
     waypoint = context->variant == starts[0] ? 0 : context->variant == starts[1] ? 2 : 5;
     people->position = (dio_dvec3){route[waypoint].x, 0.1, route[waypoint].y};
-    if (waypoint == 2) people->heading = 3.14, rig.yaw = 0.2;
+    if (waypoint == 2) people->heading = 3.14, rig.yaw = 0.5;
     TRY(dio_raycaster_create(&solids));
     return dio_raycaster_update(solids, town.surfaces, SOLIDS, 0);
 }

@@ -76,7 +76,7 @@ static void lay_out(void) {
     for (int i = 0; i < 16; i++) {
         bool is_tavern = i == 6;
         float height = is_tavern ? 3.4f : 3 + 3 * example_scatter(i);
-        house(lots[i / 2], i % 2 ? 1 : -1, height, i % 3 ? PLASTER : OCHRE, is_tavern);
+        house(lots[i / 2], i % 2 ? 1 : -1, height, i % 3 == 1 ? OCHRE : PLASTER, is_tavern);
     }
     furnish_tavern();
     for (int i = 0; i < 80; i++) {

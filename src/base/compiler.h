@@ -16,6 +16,11 @@
 // On a typedef of a scalar: a SIMD vector of that many bytes.
 #define DIO_VECTOR(bytes) __attribute__((vector_size(bytes)))
 
+// Round a struct that is hashed or compared by its bytes. Padding would hold whatever was there before, so it is an
+// error.
+#define DIO_BEGIN_HASHED _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wpadded\"")
+#define DIO_END_HASHED _Pragma("GCC diagnostic pop")
+
 // ---- Hints ----
 
 #define DIO_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

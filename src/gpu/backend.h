@@ -2,6 +2,7 @@
 // comes back as a raised error, with DIO_GPU_LOST once the device is gone. No entry may abort.
 #pragma once
 
+#include "base/compiler.h"
 #include "gpu/commands.h"
 #include "wgsl/reflect.h"
 
@@ -44,12 +45,13 @@ typedef struct gpu_range {
     uint32_t first_mip, mips, first_layer, layers;
 } gpu_range;
 
-// This and the other descriptions that are hashed have no padding.
+DIO_BEGIN_HASHED
 typedef struct gpu_view_desc {
     gpu_range range;
     dio_texture_kind kind;
     uint32_t depth_only;
 } gpu_view_desc;
+DIO_END_HASHED
 
 // Every uniform has a dynamic offset.
 typedef struct gpu_binding_desc {

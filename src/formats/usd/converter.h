@@ -1,6 +1,7 @@
 // From a composed scene to the builder's parts.
 #pragma once
 
+#include "base/compiler.h"
 #include "formats/parts/materials.h"
 #include "formats/parts/nodes.h"
 #include "formats/usd/stage.h"
@@ -81,12 +82,14 @@ usd_primvar dio_usd_primvar(const usd_stage *stage, const usd_prim *prim, const 
 
 // ---- shapes.c ----
 
-// What a cube, sphere, cylinder, cone, capsule or plane is made from. It has no padding, since it is hashed.
+DIO_BEGIN_HASHED
+// What a cube, sphere, cylinder, cone, capsule or plane is made from.
 typedef struct usd_shape {
     enum { SHAPE_NONE, SHAPE_CUBE, SHAPE_PLANE, SHAPE_SPHERE, SHAPE_CYLINDER, SHAPE_CONE, SHAPE_CAPSULE } kind;
     uint32_t axis;
     double radius, height, length;
 } usd_shape;
+DIO_END_HASHED
 
 usd_shape dio_usd_shape_of(const usd_stage *stage, const usd_prim *prim);
 dio_status dio_usd_make_shape(model_builder *builder, const usd_shape *shape, polygon_mesh *out);

@@ -25,13 +25,15 @@ void dio_builder_choose_loose_images(model_builder *builder) {
 
 // ---- Reading pixels ----
 
-// A channel of an image that could be had. It has no padding, since it is hashed.
+DIO_BEGIN_HASHED
+// A channel of an image that could be had.
 typedef struct channel_source {
     dio_image image; // null for a channel that is all 1
     uint32_t channel;
     float scale, bias;
     uint32_t is_srgb; // how float pixels are stored
 } channel_source;
+DIO_END_HASHED
 
 static float texel_of(const dio_pixels *pixels, size_t pixel, size_t channel) {
     size_t at = pixel * 4 + channel;

@@ -3,13 +3,15 @@
 // frame and for every view, so eight cameras of one size need no more than one.
 #pragma once
 
+#include "base/compiler.h"
 #include "base/memory.h"
 
 #include <diorama/target.h>
 
 enum { DIO_POOL_COLORS = 5 };
 
-// These two have no padding, since they are hashed. Zero stands for 1 in mips, layers and samples.
+DIO_BEGIN_HASHED
+// Zero stands for 1 in mips, layers and samples.
 typedef struct dio_texture_desc {
     uint32_t width, height;
     dio_format format;
@@ -23,6 +25,7 @@ typedef struct dio_target_desc {
     uint32_t samples;
     uint32_t is_storage; // only for a history, which then has no depth
 } dio_target_desc;
+DIO_END_HASHED
 
 typedef struct dio_pool_entry {
     uint64_t key;

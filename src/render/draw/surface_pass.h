@@ -1,6 +1,7 @@
 // What a pass gives every surface that it draws: which shader to use, the view's uniform, and textures by name.
 #pragma once
 
+#include "base/compiler.h"
 #include "render/view/view.h"
 
 // What the surfaces write. variants.c has a row for each.
@@ -23,7 +24,8 @@ typedef enum dio_surface_output {
 // Where a surface finds the light of probes (passes/probes/probes.h).
 typedef enum dio_probe_lookup { DIO_PROBES_NONE, DIO_PROBES_BY_PIXEL, DIO_PROBES_BY_PLACE } dio_probe_lookup;
 
-// All that a pass contributes to the choice of a shader variant. It has no padding, since it is hashed.
+DIO_BEGIN_HASHED
+// All that a pass contributes to the choice of a shader variant.
 typedef struct dio_pass_key {
     uint8_t writes;     // a dio_surface_output
     uint8_t debug_view; // a dio_view
@@ -33,6 +35,7 @@ typedef struct dio_pass_key {
     bool has_rays, has_lit_fog;
     uint8_t probes; // a dio_probe_lookup
 } dio_pass_key;
+DIO_END_HASHED
 
 enum { DIO_MOST_PASS_BINDINGS = 40 };
 

@@ -195,8 +195,10 @@ static dio_status build_draw(const dio_pass_context *context, const dio_variant_
 
 dio_status dio_find_variant(const dio_pass_context *context, const dio_surface_pass *pass, const dio_draw_batch *batch,
                             dio_geometry geometry, dio_program **out) {
-    dio_variant_key key = {batch->surface->key, pass->key, (uint8_t)batch->fetch,
-                           batch->is_mirrored != pass->is_mirrored};
+    dio_variant_key key = {.surface = batch->surface->key,
+                           .pass = pass->key,
+                           .fetch = (uint8_t)batch->fetch,
+                           .is_clockwise = batch->is_mirrored != pass->is_mirrored};
     key.surface.faces_inwards = batch->is_seen_from_back;
     simplify(&key, batch->surface->queue);
     if (key.pass.has_lit_fog) key.pass.has_lit_fog = has_room_for_fog(&key, context->call.device);

@@ -1,6 +1,7 @@
 // What the renderer keeps of one surface between renders. Nothing here depends on a camera.
 #pragma once
 
+#include "base/compiler.h"
 #include "base/macros.h"
 #include "render/core/hook.h"
 #include "render/store/materials.h"
@@ -20,7 +21,8 @@ typedef enum dio_queue {
     DIO_QUEUES,
 } dio_queue;
 
-// All that a surface contributes to the choice of a shader variant. It has no padding, since it is hashed.
+DIO_BEGIN_HASHED
+// All that a surface contributes to the choice of a shader variant.
 typedef struct dio_surface_key {
     uint64_t schema; // a hash of the attributes of its collection; 0 if its instances are rows
     dio_hook hook;
@@ -36,6 +38,7 @@ typedef struct dio_surface_key {
     bool has_sound_normals;
     bool faces_inwards; // and is single-sided, so that a camera outside it sees through its near side
 } dio_surface_key;
+DIO_END_HASHED
 
 // What decides a surface's place in the scene's order. When it changes, the scene is sorted again.
 typedef struct dio_sort_key {

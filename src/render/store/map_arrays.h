@@ -2,6 +2,7 @@
 // materials with different maps can be drawn together.
 #pragma once
 
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "base/table.h"
 #include "render/core/call.h"
@@ -9,11 +10,13 @@
 
 #include <diorama/renderer.h>
 
-// What the layers of one array have in common. It has no padding, since it is hashed.
+DIO_BEGIN_HASHED
+// What the layers of one array have in common.
 typedef struct dio_map_desc {
     uint32_t width, height;
     dio_format format;
 } dio_map_desc;
+DIO_END_HASHED
 
 // What a layer is a copy of. One image can have several copies, if materials read it in different ways.
 typedef struct dio_map_source {

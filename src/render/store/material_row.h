@@ -1,6 +1,7 @@
 // A material as shaders see it: the key that picks a shader variant, and a row of numbers in the store's table.
 #pragma once
 
+#include "base/compiler.h"
 #include "render/store/map_arrays.h"
 #include "render/store/texel_table.h"
 
@@ -29,7 +30,8 @@ typedef enum dio_material_layer {
     DIO_LAYER_DIFFUSE_TRANSMISSION = 64,
 } dio_material_layer;
 
-// What a material contributes to the choice of a shader variant. It has no padding, since it is hashed.
+DIO_BEGIN_HASHED
+// What a material contributes to the choice of a shader variant.
 typedef struct dio_material_key {
     uint32_t maps;          // a bit for each slot that matters to the picture
     uint32_t wrapping_maps; // those that the shader must wrap, because their sampler is not their own
@@ -40,6 +42,7 @@ typedef struct dio_material_key {
     uint8_t blending;
     uint8_t binding_of[27]; // for each slot, which of the draw's arrays holds it
 } dio_material_key;
+DIO_END_HASHED
 
 // Names the field at fault, after `path`.
 dio_status dio_check_material(const dio_material *material, const char *path);

@@ -1,10 +1,12 @@
 // A scene as rays see it: its instances, the tree over them, and which of them give light.
 #pragma once
 
+#include "base/compiler.h"
 #include "render/scene/rays/maps.h"
 #include "render/scene/rays/shapes.h"
 
-// What picks a kernel. It has no padding, since it is hashed.
+DIO_BEGIN_HASHED
+// What picks a kernel.
 typedef struct dio_trace_features {
     uint8_t layers;
     uint8_t map_arrays;
@@ -15,6 +17,7 @@ typedef struct dio_trace_features {
     bool is_direct;        // for shaders/cast/, which filter maps and meet every layer
     bool has_scattering;
 } dio_trace_features;
+DIO_END_HASHED
 
 // Each changes with one kind of edit.
 typedef struct dio_world_hashes {
