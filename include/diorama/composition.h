@@ -34,6 +34,7 @@ typedef struct dio_scene_object {
 } dio_scene_object;
 DIO_DEFAULTS(dio_scene_object, dio_scene_object);
 
+// It starts with no objects and no lights, and touches no device.
 DIO_API dio_status dio_composition_create(dio_composition *out);
 
 // Releases what studios hold of it. Its batches then fail with DIO_HANDLE.

@@ -25,8 +25,7 @@ DIO_API dio_status dio_rehearsal_begin(dio_gpu gpu, dio_frame *out);
 // frame.
 DIO_API dio_status dio_rehearsal_end(dio_frame rehearsal, bool *out_ready);
 
-// The last two are for code that encodes into its caller's frame. They raise no error.
-
+// For code that encodes into its caller's frame, as is the next. Neither raises an error.
 DIO_API bool dio_frame_is_rehearsal(dio_frame frame);
 
 // Whether to go on with something slow, such as compiling a shader. A rehearsal allows it once, and is not ready if it
