@@ -123,7 +123,8 @@ void shade_all(const dio_material *m, const probe_input *inputs, size_t count, d
             FACTOR("anisotropy", m->anisotropy),
             DIO_FLOATS("material.anisotropyDirection", cosf(m->anisotropy_rotation), sinf(m->anisotropy_rotation), 0),
             FACTOR("diffuseTransmission", m->diffuse_transmission),
-            COLOR("diffuseTransmissionColor", m->diffuse_transmission_color))));
+            COLOR("diffuseTransmissionColor", m->diffuse_transmission_color),
+            DIO_FLOATS("material.bakedLight", 0, 0, 0, 0))));
     probe_run(shading_probe(), inputs, count, out);
 }
 

@@ -47,8 +47,8 @@ static void the_view(void **state) {
                   F(ambient), F(sheen_levels), F(fog), F(background), F(clusters), F(light_texel), F(global_lights),
                   F(probe_texel), F(shadow_softness), F(shadow_distance), F(sun_radius), F(glass_shows_sun),
                   F(fog_distance), F(exposure), F(light_scale), F(tone_map), F(encoding), F(keeps_unlit),
-                  F(glass_shows_environment), F(has_surface_motion), F(layer_test), F(capture_levels), F(light_place),
-                  F(camera_place), F(indirect));
+                  F(glass_shows_environment), F(has_surface_motion), F(layer_test), F(capture_levels), F(least_alpha),
+                  F(light_place), F(camera_place), F(indirect));
 }
 
 static void a_batch(void **state) {
