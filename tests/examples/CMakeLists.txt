@@ -1,6 +1,6 @@
 if(DIORAMA_BUILD_PROGRAMS)
   dio_add_cmocka_tests(LIBRARIES window_helpers)
-  add_dependencies(examples_programs crate nine_cubes arm_and_crates bundles picking particles overlay swarm effects)
+  add_dependencies(examples_programs crate nine_cubes arm_and_crates bundles picking particles overlay swarm effects village)
 endif()
 
 if(DIORAMA_BUILD_PROGRAMS AND Python3_Interpreter_FOUND)

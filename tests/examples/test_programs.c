@@ -173,6 +173,16 @@ static void the_swarm_is_warm_inside_and_blue_outside_and_moves(void **state) {
     assert_true(count_changed(20) > 1000);
 }
 
+// The tavern has no window, so whatever is amber there is lit by its fire and its lamp.
+static void the_village_builds_no_pipeline_after_loading(void **state) {
+    if (!getenv("DIORAMA_TEST_FULL")) skip();
+    draw("village", "--variant", "bridge", "--frames", "10", "--timing", "on");
+    assert_true(log_has("log", "10 frames") && log_has("log", " 0 pipelines built"));
+    draw("village", "--variant", "tavern", "--frames", "10", "--timing", "on");
+    assert_true(log_has("log", " 0 pipelines built"));
+    assert_true(count_between(is_amber, WIDTH / 4, WIDTH * 3 / 4) > 200);
+}
+
 static void mistakes_are_explained(void **state) {
     assert_int_equal(finish_program(start_program(COMMAND(program("crate"), "--frames", "0"), "log")), 2);
     assert_true(log_has("log", "cannot use --frames 0") && log_has("log", "usage:"));
@@ -236,5 +246,5 @@ TEST_MAIN(TEST(crate_is_lit_on_its_background), TEST(nine_cubes_stand_in_three_c
           TEST(picking_lights_the_gem_under_the_pointer), TEST(particles_glow_and_flow),
           TEST(the_overlay_lies_over_the_scene), TEST(the_swarm_is_warm_inside_and_blue_outside_and_moves),
           TEST(the_hud_follows_the_pointer), TEST(effects_has_its_neon_wall_sparks_and_paint),
-          TEST(mistakes_are_explained), TEST(crate_follows_a_resize_and_a_drag),
-          TEST(on_wayland_it_runs_or_falls_back_or_says_why))
+          TEST(the_village_builds_no_pipeline_after_loading), TEST(mistakes_are_explained),
+          TEST(crate_follows_a_resize_and_a_drag), TEST(on_wayland_it_runs_or_falls_back_or_says_why))
