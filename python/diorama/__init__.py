@@ -1,7 +1,7 @@
 """Pictures and ground truth of 3D scenes, on any GPU or on none. docs/python.md is the manual."""
 
 from ._library import Error, FileError, InputError, lib
-from .camera import Camera
+from .camera import Camera, Cameras
 from .image import Image
 from .material import Material
 from .model import Mesh, Model, ModelWarning, load
@@ -14,6 +14,7 @@ __version__: str = lib.dio_version().decode()
 __all__ = [
     "Adapter",
     "Camera",
+    "Cameras",
     "Environment",
     "Error",
     "FileError",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 import numpy as np
 import numpy.typing as npt
@@ -119,11 +119,10 @@ class Camera:
         size: Sequence[int],
         convention: Convention = "opencv",
         **fields: Unpack[CameraFields],
-    ) -> list[Camera]:
+    ) -> Cameras:
         """A camera for each of n poses, far sooner than one by one. `K` is one matrix, or n."""
         poses = numbers(camera_to_world, (None, None, 4), "camera_to_world")
-        views = _calibrated(K, poses, size, convention, fields).tobytes()
-        return [cls._of(views[at : at + VIEW.itemsize], convention) for at in range(0, len(views), VIEW.itemsize)]
+        return Cameras(_calibrated(K, poses, size, convention, fields), convention)
 
     @classmethod
     def look_at(
@@ -166,3 +165,24 @@ class Camera:
     def size(self) -> tuple[int, int]:
         view = c.dio_shot_view.from_buffer_copy(self._view)
         return view.width, view.height
+
+
+class Cameras(Sequence[Camera]):
+    """What `Camera.many` gives: a sequence that keeps its cameras in one array, as a renderer needs them."""
+
+    def __init__(self, views: npt.NDArray[Any], convention: Convention) -> None:
+        self._views, self.convention = views, convention
+
+    def __len__(self) -> int:
+        return len(self._views)
+
+    @overload
+    def __getitem__(self, index: int) -> Camera: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Cameras: ...
+
+    def __getitem__(self, index: int | slice) -> Camera | Cameras:
+        if isinstance(index, slice):
+            return Cameras(self._views[index], self.convention)
+        return Camera._of(self._views[index].tobytes(), self.convention)

@@ -17,7 +17,7 @@ from . import _c as c
 from ._library import Error, InputError, choose, defaults, lib, numbers, result_of, set_fields
 from ._lifetime import inside_a_renderer, own
 from ._worker import Worker
-from .camera import VIEW, Camera
+from .camera import VIEW, Camera, Cameras
 from .pictures import LAYOUTS, Output, Pictures, allocate
 from .scene import Object, Scene
 
@@ -128,23 +128,35 @@ def _shot_fields(quality: str, background: str, settings: Mapping[str, Any]) -> 
     return {**_QUALITIES[quality], **_background_fields(background), **settings}
 
 
+def _listed(scene: Scene, cameras: Camera | Iterable[Camera] | None) -> Sequence[Camera]:
+    if cameras is None or isinstance(cameras, Camera):
+        return [cameras or scene.frame()]
+    return cameras if isinstance(cameras, Cameras) else list(cameras)
+
+
 def _views_of(cameras: Sequence[Camera], count: int, times: npt.ArrayLike | None) -> npt.NDArray[Any]:
     """One camera serves any number of views."""
-    try:
-        joined = bytearray().join([camera._view for camera in cameras])
-    except AttributeError:
-        raise TypeError("cameras must be a diorama.Camera, or a list of them") from None
-    views = np.frombuffer(joined * count if len(cameras) == 1 else joined, VIEW)
+    if isinstance(cameras, Cameras):
+        views = np.ascontiguousarray(cameras._views)
+    elif all(isinstance(camera, Camera) for camera in cameras):
+        views = np.frombuffer(b"".join([camera._view for camera in cameras]), VIEW)
+    else:
+        raise TypeError("cameras must be a diorama.Camera, or a list of them")
+    if len(views) == 1:
+        views = views.repeat(count)
     if times is not None:
+        views = views.copy()
         views["time"] = numbers(times, (len(views),), "times")
     return views
 
 
 def _convention_of(cameras: Sequence[Camera], outputs: Sequence[str]) -> int:
-    conventions = {camera.convention for camera in cameras} if {"camera_normal", "objects"} & {*outputs} else set()
+    conventions = {"opencv"}
+    if cameras and {"camera_normal", "objects"} & {*outputs}:
+        conventions = {cameras.convention} if isinstance(cameras, Cameras) else {each.convention for each in cameras}
     if len(conventions) > 1:
         raise InputError("must share a convention, for outputs in the camera's axes", path="cameras")
-    return choose(c.dio_convention, conventions.pop() if conventions else "opencv", "convention")
+    return choose(c.dio_convention, conventions.pop(), "convention")
 
 
 class Renderer:
@@ -214,7 +226,7 @@ class Renderer:
         `poses` gives some objects, or their ids, a pose for each view: (n, 4, 4). `times` gives each view a time.
         `out` has arrays to fill in place of new ones. The other keywords are fields of C's dio_shot.
         """
-        listed = [scene.frame()] if cameras is None else [cameras] if isinstance(cameras, Camera) else list(cameras)
+        listed = _listed(scene, cameras)
         names = [outputs] if isinstance(outputs, str) else list(outputs)
         own_poses = {scene._id_of(key): numbers(value, (None, 4, 4), "poses") for key, value in (poses or {}).items()}
         counts = [len(value) for value in own_poses.values()] + ([] if times is None else [np.size(times)])

@@ -47,6 +47,8 @@ class Color(unittest.TestCase):
         cameras = diorama.Camera.many(K, [pose(x, turn=-x / 4) for x in np.linspace(-1, 1, 40)], SIZE)
         places = [pose(x, 0, 2.5, turn=x, scale=0.4) for x in np.linspace(1, -1, 40)]
         batch = RENDERER.render(scene, cameras, ["color", "id"], poses={veil: places}, exposure=1)
+        some = RENDERER.render(scene, cameras[::13], "id", poses={veil: places[::13]})
+        assert_array_equal(some["id"], batch["id"][::13])
         for i in (0, 17, 39):
             veil.pose = places[i]
             alone = RENDERER.render(scene, cameras[i], ["color", "id"], exposure=1)

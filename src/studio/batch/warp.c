@@ -19,7 +19,7 @@ dio_shot_view dio_pinhole_for(const dio_shot_view *view, uint32_t most_side) {
     for (int y = 0; y <= PROBES; y++) {
         for (int x = 0; x <= PROBES; x++) {
             dio_dvec2 p = dio_unproject_pixel(
-                &lens, (dio_dvec2){1.0 * x * view->width / PROBES, 1.0 * y * view->height / PROBES});
+                &lens, (dio_dvec2){1.0 * x * view->width / (int)PROBES, 1.0 * y * view->height / (int)PROBES});
             low = (dio_dvec2){fmax(fmin(low.x, p.x), -widest_slope), fmax(fmin(low.y, p.y), -widest_slope)};
             high = (dio_dvec2){fmin(fmax(high.x, p.x), widest_slope), fmin(fmax(high.y, p.y), widest_slope)};
         }
@@ -30,7 +30,7 @@ dio_shot_view dio_pinhole_for(const dio_shot_view *view, uint32_t most_side) {
                              fmin(lens.focal.y * fineness, room / span.y)};
     dio_set_intrinsics(&pinhole, (uint32_t)ceil(span.x * focal.x) + 2 * MARGIN,
                        (uint32_t)ceil(span.y * focal.y) + 2 * MARGIN, focal,
-                       (dio_dvec2){MARGIN - low.x * focal.x, MARGIN - low.y * focal.y});
+                       (dio_dvec2){(int)MARGIN - low.x * focal.x, (int)MARGIN - low.y * focal.y});
     memset(pinhole.distortion, 0, sizeof pinhole.distortion);
     return pinhole;
 }
