@@ -133,7 +133,7 @@ json_t *json_text(const char *text) {
 }
 
 char *json_line(const json_t *value) {
-    return must(json_dumps(value, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)));
+    return must(json_dumps(value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)));
 }
 
 char *json_into_line(json_t *value) {

@@ -35,6 +35,7 @@ typedef struct dataset_file {
     dataset_kind kind;
     file_format format;
     char *(*write)(const dataset *all); // the caller frees the text
+    bool names_pictures;
 } dataset_file;
 
 // Ends with a NULL name.

@@ -206,6 +206,13 @@ char *output_sidecar_path(const output *files, uint32_t frame) {
                             : path_beside(files, frame, NULL, "json");
 }
 
+char *output_name_prefix(const output *files) {
+    const char *name = file_name_of(files->path);
+    if (!files->frame_count) return text_printf("%s", name);
+    return text_printf("%.*s%s", (int)(files->path + files->number_at - name), name,
+                       files->number_at == files->number_end ? "-" : "");
+}
+
 char *output_mask_path(const output *files, uint32_t frame, uint32_t labelled, bool is_whole) {
     char name[48];
     snprintf(name, sizeof name, "%s/%06u_%06u.png", is_whole ? "mask" : "mask_visib", frame, labelled);
@@ -233,8 +240,10 @@ static bool visit_frame(const output *files, uint32_t frame, visitor to) {
     for (layer_kind layer = 0; layer < LAYER_COUNT; layer++) {
         if (!has_layer(files->given->layers, layer)) continue;
         const file_format format = output_format_of(files, layer);
-        const output_file file = {NULL, frame, format, path_is_typed && layer == files->main_layer,
-                                  layer <= LAYER_ID && format <= FORMAT_PFM && !files->is_folder};
+        const output_file file = {.frame = frame,
+                                  .format = format,
+                                  .is_named = path_is_typed && layer == files->main_layer,
+                                  .may_be_unsigned = layer <= LAYER_ID && format <= FORMAT_PFM && !files->is_folder};
         if (!visit_path(to, output_layer_path(files, frame, layer), file)) return false;
     }
     for (uint32_t i = 0; i < 2 * files->labelled_count && writes_dataset(files->given, DATASET_BOP); i++) {
@@ -254,7 +263,8 @@ bool output_visit(const output *files, shard frames, bool (*visit)(const output_
     }
     for (const dataset_file *file = dataset_files; file->name; file++) {
         if (!writes_dataset(files->given, file->kind)) continue;
-        if (!visit_path(to, output_dataset_path(files, file->name), (output_file){.format = file->format}))
+        if (!visit_path(to, output_dataset_path(files, file->name),
+                        (output_file){.format = file->format, .names_pictures = file->names_pictures}))
             return false;
     }
     return true;

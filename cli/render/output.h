@@ -39,12 +39,16 @@ char *output_dataset_path(const output *files, const char *name);
 // The end of a path from above, which leads from the dataset's folder.
 const char *output_in_dataset(const output *files, const char *path);
 
+// How the name of each picture starts, where there is no folder of its own. The caller frees it.
+char *output_name_prefix(const output *files);
+
 typedef struct output_file {
     const char *path;
     uint32_t frame;
     file_format format;
     bool is_named;        // the user typed this very name
     bool may_be_unsigned; // the release that signed nothing could write such a file
+    bool names_pictures;  // it is a dataset's, and lists the pictures by name
 } output_file;
 
 // Calls `visit` for every file of these frames, until it returns false. Returns whether it never did.

@@ -94,12 +94,34 @@ static bool is_ours(const overwrite_check *check, const output_file *file) {
     return check->known != PROVENANCE_UNKNOWN && is_damaged(file);
 }
 
+// Renders of a.png and of b.png into one folder would otherwise take each other's cameras and labels.
+static bool describes_other_pictures(const output *files, const output_file *file) {
+    char *text = NULL;
+    if (!file->names_pictures || files->is_folder || !is_signed(file->path) ||
+        dio_read_file(file->path, SIZE_MAX - 1, &text, &(size_t){0})) {
+        return false;
+    }
+    char *prefix = output_name_prefix(files), *quoted = json_into_line(json_text(prefix));
+    char *wanted =
+        file->format == FORMAT_JSON ? text_printf("%.*s", (int)strlen(quoted) - 1, quoted) : text_printf(" %s", prefix);
+    const bool is_other = !strstr(text, wanted);
+    free(wanted);
+    free(quoted);
+    free(prefix);
+    dio_free(text);
+    return is_other;
+}
+
 static bool check_file(const output_file *file, void *context) {
     const overwrite_check *check = context;
     dio_file_info old;
     if (!check_not_an_input(check->inputs, file->path) || !ok(dio_get_file_info(file->path, &old))) return false;
     if (old.kind == DIO_FILE_NONE) return true;
     if (old.kind != DIO_FILE_REGULAR) return ok(dio_check_writable(file->path)); // which says what is wrong
+    if (describes_other_pictures(check->files, file)) {
+        return fail("%s: this output would replace the one of other pictures; give each render its own folder",
+                    file->path);
+    }
     return file->is_named || old.size == 0 || is_ours(check, file) ||
            fail("%s: this output would replace a file that Diorama did not write; move that file, or write "
                 "somewhere else",

@@ -40,7 +40,7 @@ class Renderer:
         assert self.server.stdin and self.server.stdout
         with contextlib.suppress(BrokenPipeError):
             print(json.dumps(request), file=self.server.stdin, flush=True)
-        return self.server.stdout.readline()
+        return str(self.server.stdout.readline())
 
     def is_up(self) -> bool:
         return bool(self.ask({}))  # the server refuses this, once it has its device

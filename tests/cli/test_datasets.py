@@ -170,6 +170,12 @@ class Cameras(DatasetTest):
         self.write_json("out/far.glb/transforms.json", before)  # as a script of the user's would
         self.assertIn("did not write", self.run_diorama(line, 1).stderr)
 
+    def test_the_cameras_of_other_pictures_are_kept(self):
+        for form, name in {"nerf": "transforms.json", "colmap": "images.txt"}.items():
+            for _ in range(2):
+                self.run_diorama(f"render a.glb -o é.png {PLAIN} --views ring:1 --cameras {form}")
+            self.assert_refused(f"render a.glb -o b.png {PLAIN} --cameras {form}", 1, name, "other pictures")
+
     def test_its_own_transforms_are_views_and_are_never_replaced_as_such(self):
         self.write_json("v.json", [{"azimuth": 20, "fov": 30}, {"azimuth": 0, "fx": 20, "cx": 10, "width": 24}])
         self.run_diorama(f"render a.glb -o set {PLAIN} --views v.json --cameras nerf")

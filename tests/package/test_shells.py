@@ -42,7 +42,7 @@ class ManPage(PackageTest):
         page = subprocess.run(groff, capture_output=True, text=True, check=True)
         self.assertEqual(page.stderr, "")
         entries = re.findall(r"^ +(?:-\w, )?(--[\w-]+)(?: \S+)?\s+\(([\w, ]+)\)", page.stdout, re.MULTILINE)
-        for command in ("render", "view", "info", "batch", "adapters"):
+        for command in ("render", "view", "info", "batch", "serve", "adapters"):
             self.assertEqual({flag for flag, takers in entries if command in takers}, flags_in_help(command))
         self.assertIn("--background '#f4f1ea'", page.stdout)
 
