@@ -12,6 +12,7 @@ foreach(script IN LISTS scripts)
   dio_add_test(cli.${name} COMMAND Python3::Interpreter -B ${script}
                ENVIRONMENT DIORAMA_FAULTS=$<TARGET_FILE:cli_faults>)
 endforeach()
+set_property(TEST cli.many_sizes cli.realtime APPEND PROPERTY LABELS long)
 
 foreach(name readers ray)
   dio_add_test(cli.oracles.${name} LABELS long COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oracles/with_readers.sh
