@@ -23,7 +23,8 @@ typedef struct dio_shader_options {
     bool imported_bindings; // lets imported modules declare bindings
     bool no_files;          // refuses to import files
     // A bit for each @group whose names are kept apart from the rest, for WGSL of another author's. They are set with
-    // the group's number in front, as in "3:tint", and their uniforms are zero until then.
+    // the group's number in front, as in "3:tint", and their uniforms are zero until then. Where several authors share
+    // the group, "3@8-15:tint" looks only at its bindings from 8 to 15.
     uint8_t scoped_groups;
     bool reserved[5];
 } dio_shader_options;

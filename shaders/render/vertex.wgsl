@@ -1,30 +1,15 @@
 // From a mesh's vertex to what is interpolated: morphing, skinning, the hook, and the instance's placement.
 import { batch, Identity } from "./batch";
+import { turnDirections } from "./directions";
 import { Vertex } from "./hook";
 import { blendJoints, MATRIX_TEXELS, morph, readRows } from "./pose";
 import { RECORD_TEXELS, renderWords } from "./tables";
-import { unitOr, view } from "./view";
+import { view } from "./view";
 import { finishVertex, turnBillboard } from "surface_steps";
 import {
     carryInstance, HAS_EIGHT_JOINTS, HAS_VELOCITY, hookVertex, IS_MORPHED, IS_SKINNED, readIdentity, readInfluences,
     readInstance, readVelocity, readVertex, readVertexIndex, Varyings, VertexInput,
 } from "variant";
-
-fn largestOf(linear: mat3x3f) -> f32 {
-    let sizes = max(max(abs(linear[0]), abs(linear[1])), abs(linear[2]));
-    return max(max(sizes.x, sizes.y), max(sizes.z, 1e-35));
-}
-
-// Turns the normal by the cofactors, which unlike the inverse transpose exist for a flattened shape too, and returns
-// the matrix's handedness.
-fn turnDirections(vertex: ptr<function, Vertex>, linear: mat3x3f) -> f32 {
-    let m = linear * (1.0 / largestOf(linear));
-    let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    let handedness = select(1.0, -1.0, dot(m[0], cofactors[0]) < 0.0);
-    (*vertex).normal = unitOr(cofactors * (*vertex).normal * handedness, vec3f(0.0));
-    (*vertex).tangent = vec4f(unitOr(m * (*vertex).tangent.xyz, vec3f(0.0)), (*vertex).tangent.w * handedness);
-    return handedness;
-}
 
 fn skin(vertex: ptr<function, Vertex>, input: VertexInput, poseTexel: u32) {
     var rows = blendJoints(poseTexel, batch.jointCount, readInfluences(input, 0u));

@@ -10,12 +10,14 @@ import { renderWords } from "diorama/render/tables";
 import { coverAt } from "./cover";
 import { reuse } from "./random";
 import {
-    Emitter, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, isSet, readEmitter, readInstance, records, trace, vertices,
+    Emitter, HAS_HOOK, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, isSet, MAY_DISCARD, readEmitter, readInstance, records,
+    trace, vertices,
 } from "./scene";
 import { isSphere, paintAt, Place, placeOf } from "./shapes";
 import { cellDensity, COLUMNS, ROW_SHARES, ROWS, skyCell, skyDirection, skyRadiance } from "./sky";
 import { sampleMap } from "./textures";
 import { FAR } from "./traverse";
+import { HAS_HOOKED_EMITTERS, hookedEmitter } from "hook_steps";
 import { HAS_COVER } from "variant";
 
 @group(0) @binding(9) var<storage> skyTable: array<f32>;
@@ -174,10 +176,14 @@ export fn sampleEmitter(position: vec3f, u: vec3f) -> LightSample {
     let reach = max(distance(place.position, position), 1e-20);
     let direction = (place.position - position) / reach;
     let cosine = -dot(place.faceNormal, direction);
-    let material = readFactors(instance.materialTexel).material;
-    var light = material.emissive * sampleMap(instance, MAP_EMISSIVE, paintAt(hit, instance).uvs, vec2f(0.0)).rgb;
+    var material = readFactors(instance.materialTexel).material;
+    material.emissive *= sampleMap(instance, MAP_EMISSIVE, paintAt(hit, instance).uvs, vec2f(0.0)).rgb;
+    if HAS_HOOKED_EMITTERS && isSet(instance.flags, HAS_HOOK) {
+        material = hookedEmitter(hit, direction).material;
+    }
+    var light = material.emissive;
     light *= 1.0 - material.clearcoat * mix(CLEARCOAT_F0, 1.0, schlickWeight(abs(cosine)));
-    if HAS_COVER && isSet(instance.flags, IS_MASKED | IS_BLENDED) {
+    if HAS_COVER && isSet(instance.flags, IS_MASKED | IS_BLENDED | MAY_DISCARD) {
         light *= coverAt(hit, instance, false).a;
     }
     let density = max(emitterDensity(index, place, direction, reach), 1e-20);

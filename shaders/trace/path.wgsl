@@ -1,23 +1,22 @@
 // A path, and what happens to it at each surface.
-import { LAYER_DISPERSION, LAYER_TRANSMISSION, Material } from "diorama/pbr/material";
+import { LAYER_DISPERSION, LAYER_TRANSMISSION } from "diorama/pbr/material";
 import { largest, PI } from "diorama/pbr/microfacet";
 import { emittedLight, hasLayer } from "diorama/pbr/shading";
 import { dispersedIor } from "diorama/pbr/transmission";
 import { fogDepth } from "diorama/render/fog";
-import { applyMaps } from "diorama/render/maps";
-import { readFactors, readMedium } from "diorama/render/material_row";
+import { readMedium } from "diorama/render/material_row";
 import { Bsdf, evaluateBsdf, prepareBsdf, sampleBsdf, Scattering, Wall } from "./bsdf";
 import { CAMERA_DIMENSIONS, cameraRay, depthOf, distanceFromEye } from "./camera";
 import { wallTint } from "./cover";
 import { addFirstHit } from "./film";
 import { emitterDensity, LightSample, sampleEmitter, samplePunctualInRound, sampleSky, skyAlong, skyDensity } from "./lights";
-import { fetchMaps, MapSite } from "./map_source";
 import { fly } from "./medium";
 import { randomPair, reuse, Sequence } from "./random";
-import { Hit, IS_DOUBLE_SIDED, IS_UNLIT, IS_VOLUME, Instance, isSet, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
-import { directionsAt, paintAt, Place, placeOf } from "./shapes";
+import { Hit, IS_DOUBLE_SIDED, IS_UNLIT, IS_VOLUME, isSet, RECEIVES_SHADOWS, trace } from "./scene";
 import { SKY_NONE } from "./sky";
+import { Surface, surfaceAt } from "./surface";
 import { FAR, Ray } from "./traverse";
+import { HAS_HOOKS, hookSurface } from "hook_steps";
 import { HAS_EMITTERS, HAS_SCATTERING, LAYERS } from "variant";
 
 @group(0) @binding(10) var brdfTable: texture_2d<f32>;
@@ -50,13 +49,6 @@ export struct Shadow {
     ray: Ray,
     light: vec3f,
     isPunctual: bool,
-}
-
-struct Vertex {
-    instance: Instance,
-    place: Place, // with its normal on the side that is seen
-    isFront: bool,
-    material: Material,
 }
 
 export fn startPath(pixel: vec2u, sequence: Sequence, round: u32) -> Path {
@@ -118,28 +110,16 @@ fn seenNormal(normal: vec3f, faceNormal: vec3f, direction: vec3f) -> vec3f {
     return select(normal, faceNormal, dot(normal, direction) >= 0.0);
 }
 
-fn vertexAt(hit: Hit, direction: vec3f, isFirst: bool) -> Vertex {
-    let instance = readInstance(hit.instance);
-    var place = placeOf(hit, instance);
-    let directions = directionsAt(hit, instance, place.faceNormal);
-    let isFront = dot(place.faceNormal, direction) <= 0.0;
-    let side = select(-1.0, 1.0, isFront);
-    place.faceNormal *= side;
-
-    let paint = paintAt(hit, instance);
-    var factors = readFactors(instance.materialTexel);
-    factors.material.baseColor *= paint.color;
-    let site = MapSite(fetchMaps(instance, paint.uvs), instance.materialTexel, directions.normal, directions.tangent,
-        side, place.edges, paint.uvEdges);
-    var material = applyMaps(factors, site, directions.normal * side);
+fn vertexAt(hit: Hit, direction: vec3f, isFirst: bool) -> Surface {
+    var vertex = hookSurface(surfaceAt(hit, direction), hit, direction);
     if !isFirst {
-        material.normal = seenNormal(material.normal, place.faceNormal, direction);
-        material.clearcoatNormal = seenNormal(material.clearcoatNormal, place.faceNormal, direction);
+        vertex.material.normal = seenNormal(vertex.material.normal, vertex.place.faceNormal, direction);
+        vertex.material.clearcoatNormal = seenNormal(vertex.material.clearcoatNormal, vertex.place.faceNormal, direction);
     }
-    return Vertex(instance, place, isFront, material);
+    return vertex;
 }
 
-fn arriveFromCamera(path: ptr<function, Path>, vertex: Vertex, pixel: u32) {
+fn arriveFromCamera(path: ptr<function, Path>, vertex: Surface, pixel: u32) {
     let position = vertex.place.position;
     let reach = distanceFromEye(position);
     let direction = (*path).ray.direction;
@@ -155,12 +135,12 @@ fn arriveFromCamera(path: ptr<function, Path>, vertex: Vertex, pixel: u32) {
     }
 }
 
-fn disperses(vertex: Vertex) -> bool {
+fn disperses(vertex: Surface) -> bool {
     return isSet(vertex.instance.flags & LAYERS, LAYER_DISPERSION);
 }
 
 // With dispersion, what a wall refracts goes on as one channel of the three.
-fn wallAt(vertex: Vertex, path: Path) -> Wall {
+fn wallAt(vertex: Surface, path: Path) -> Wall {
     let material = vertex.material;
     var wall = Wall(isSet(vertex.instance.flags, IS_VOLUME), !vertex.isFront, material.ior,
         wallTint(vertex.instance, saturate(material.baseColor.rgb)));
@@ -172,7 +152,7 @@ fn wallAt(vertex: Vertex, path: Path) -> Wall {
     return wall;
 }
 
-fn originFor(vertex: Vertex, crosses: bool) -> vec3f {
+fn originFor(vertex: Surface, crosses: bool) -> vec3f {
     return vertex.place.position + vertex.place.faceNormal * select(vertex.place.margin, -vertex.place.margin, crosses);
 }
 
@@ -181,7 +161,7 @@ fn goesThroughGlass(bsdf: Bsdf, scattering: Scattering) -> bool {
 }
 
 // KHR_materials_volume: Beer's law.
-fn absorptionAfter(path: Path, vertex: Vertex, crosses: bool) -> vec3f {
+fn absorptionAfter(path: Path, vertex: Surface, crosses: bool) -> vec3f {
     if !crosses || !isSet(vertex.instance.flags, IS_VOLUME) {
         return path.absorption;
     }
@@ -196,7 +176,7 @@ const PUNCTUAL = 2u;
 const EMITTER = 4u;
 const MATERIAL = 8u;
 
-fn chooseDirection(way: u32, path: Path, vertex: Vertex, bsdf: Bsdf, spare: f32) -> LightSample {
+fn chooseDirection(way: u32, path: Path, vertex: Surface, bsdf: Bsdf, spare: f32) -> LightSample {
     let u = randomPair(path.sequence, dimensionOf(path, select(1u, 2u, way == MATERIAL)));
     if way == SKY {
         return sampleSky(u);
@@ -212,13 +192,13 @@ fn chooseDirection(way: u32, path: Path, vertex: Vertex, bsdf: Bsdf, spare: f32)
 
 // A smooth wall would pass a punctual light to almost no path. So for light that a volume has scattered, it counts as a
 // matte one, which passes the share that is not totally reflected.
-fn diffuseExit(vertex: Vertex, direction: vec3f) -> vec3f {
+fn diffuseExit(vertex: Surface, direction: vec3f) -> vec3f {
     let material = vertex.material;
     let share = max(material.transmission, material.diffuseTransmission) / max(material.ior * material.ior, 1.0);
     return wallTint(vertex.instance, saturate(material.baseColor.rgb)) * share * abs(dot(material.normal, direction)) / PI;
 }
 
-fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, vertex: Vertex, bsdf: Bsdf) -> Shadow {
+fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, vertex: Surface, bsdf: Bsdf) -> Shadow {
     var light = path.throughput * scattering.value * chosen.light;
     var reach = chosen.distance;
     let isThroughGlass = goesThroughGlass(bsdf, scattering);
@@ -243,7 +223,7 @@ fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, 
         way == PUNCTUAL);
 }
 
-fn goOn(path: ptr<function, Path>, vertex: Vertex, bsdf: Bsdf, direction: vec3f, scattering: Scattering, u: f32) {
+fn goOn(path: ptr<function, Path>, vertex: Surface, bsdf: Bsdf, direction: vec3f, scattering: Scattering, u: f32) {
     let isValid = scattering.density > 1e-20 && any(direction != vec3f(0.0));
     var throughput = select(vec3f(0.0), (*path).throughput * scattering.value / scattering.density, isValid);
     (*path).bounces++;
@@ -266,7 +246,7 @@ fn goOn(path: ptr<function, Path>, vertex: Vertex, bsdf: Bsdf, direction: vec3f,
 
 // Weighs a sample of each kind of light and keeps one for the shadow ray, then takes the path's next direction. It is
 // a loop so that the material's code is in the kernel once.
-fn scatter(path: ptr<function, Path>, vertex: Vertex, bsdf: Bsdf) -> Shadow {
+fn scatter(path: ptr<function, Path>, vertex: Surface, bsdf: Bsdf) -> Shadow {
     var u = randomPair((*path).sequence, dimensionOf(*path, 0u));
     var shadow: Shadow;
     var keptWeight = 1.0;
@@ -345,7 +325,7 @@ export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
     var emitted = vec3f(0.0);
     if isSet(flags, IS_UNLIT) {
         emitted = vertex.material.baseColor.rgb * trace.unlitScale;
-    } else if HAS_EMITTERS && (vertex.isFront || isSet(flags, IS_DOUBLE_SIDED)) {
+    } else if (HAS_EMITTERS || HAS_HOOKS) && (vertex.isFront || isSet(flags, IS_DOUBLE_SIDED)) {
         let density = emitterDensity(hit.instance, vertex.place, direction, hit.distance);
         emitted = emittedLight(bsdf.shading) * select(misWeight((*path).density, density), 1.0, isFirst);
     }

@@ -59,6 +59,8 @@ export const IS_TINTED = 0x40000u; // the texel before its maps' record has a co
 export const MAY_BE_SEEN_THROUGH = 0x80000u; // it has one side, and is not a closed solid
 export const SHAPES_INDIRECT_LIGHT = 0x100000u; // it casts shadows or emits, and is drawn where rays find it
 export const IS_SEEN = 0x200000u; // by cameras
+export const MAY_DISCARD = 0x400000u; // its hook may
+export const HAS_HOOK = 0x1f000000u; // one more than its place among the kernel's hooks
 
 const INSTANCE_TEXELS = 8u;
 

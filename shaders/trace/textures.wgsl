@@ -2,43 +2,10 @@
 // only the full-size picture, since the samples of a pixel do the filtering.
 import { locateMap, unpremultiplied, wrapped } from "diorama/render/material_row";
 import { Instance, isSet, records } from "./scene";
-import { IS_DIRECT, MAP_ARRAYS } from "variant";
-
-@group(1) @binding(0) var maps0: texture_2d_array<f32>;
-@group(1) @binding(1) var maps1: texture_2d_array<f32>;
-@group(1) @binding(2) var maps2: texture_2d_array<f32>;
-@group(1) @binding(3) var maps3: texture_2d_array<f32>;
-@group(1) @binding(4) var maps4: texture_2d_array<f32>;
-@group(1) @binding(5) var maps5: texture_2d_array<f32>;
-@group(1) @binding(6) var maps6: texture_2d_array<f32>;
-@group(1) @binding(7) var maps7: texture_2d_array<f32>;
-@group(1) @binding(8) var maps8: texture_2d_array<f32>;
-@group(1) @binding(9) var maps9: texture_2d_array<f32>;
-@group(1) @binding(10) var maps10: texture_2d_array<f32>;
-@group(1) @binding(11) var mapSampler: sampler;
+import { IS_DIRECT, MAP_ARRAYS, sampleArray } from "variant";
 
 // With IS_DIRECT: how far both sets of coordinates move from one pixel to the next, across and down.
 export var<private> uvSteps: mat2x4f;
-
-fn sampleOneOfFour(which: u32, uv: vec2f, layer: u32, mip: f32, a: texture_2d_array<f32>, b: texture_2d_array<f32>,
-    c: texture_2d_array<f32>, d: texture_2d_array<f32>) -> vec4f {
-    switch which & 3u {
-        case 0u: { return textureSampleLevel(a, mapSampler, uv, layer, mip); }
-        case 1u: { return textureSampleLevel(b, mapSampler, uv, layer, mip); }
-        case 2u: { return textureSampleLevel(c, mapSampler, uv, layer, mip); }
-        default: { return textureSampleLevel(d, mapSampler, uv, layer, mip); }
-    }
-}
-
-fn sampleArray(which: u32, uv: vec2f, layer: u32, mip: f32) -> vec4f {
-    if MAP_ARRAYS > 8u && which >= 8u {
-        return sampleOneOfFour(which, uv, layer, mip, maps8, maps9, maps10, maps10);
-    }
-    if MAP_ARRAYS > 4u && which >= 4u {
-        return sampleOneOfFour(which, uv, layer, mip, maps4, maps5, maps6, maps7);
-    }
-    return sampleOneOfFour(which, uv, layer, mip, maps0, maps1, maps2, maps3);
-}
 
 // A bit for each slot that has a map.
 export fn mapsOf(instance: Instance) -> u32 {

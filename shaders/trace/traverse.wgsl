@@ -3,8 +3,8 @@ import { hash } from "diorama/render/hash";
 import { coverAt, isGlass } from "./cover";
 import { randomPair, Sequence } from "./random";
 import {
-    CASTS_SHADOWS, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, IS_SOLID, isSet, NO_INSTANCE, readInstance, toMesh,
-    trace, trees,
+    CASTS_SHADOWS, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, IS_SOLID, isSet, MAY_DISCARD, NO_INSTANCE, readInstance,
+    toMesh, trace, trees,
 } from "./scene";
 import { isSphere, largestOf } from "./shapes";
 import { HAS_COVER, HAS_SPHERES, IS_DIRECT, STACK_SIZE } from "variant";
@@ -168,7 +168,7 @@ fn stops(hit: Hit, name: u32, flags: u32, query: Query, tint: ptr<function, vec3
         return false;
     }
     let asGlass = query.passesGlass && isGlass(instance);
-    if !asGlass && !isSet(flags, IS_MASKED | IS_BLENDED) {
+    if !asGlass && !isSet(flags, IS_MASKED | IS_BLENDED | MAY_DISCARD) {
         return true;
     }
     let cover = coverAt(hit, instance, asGlass);

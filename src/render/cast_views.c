@@ -133,7 +133,8 @@ static dio_status cast_scene(dio_render *render, dio_retained_scene *scene, cons
     dio_ray_scene *rays = NULL;
     DIO_TRY(dio_frame_label(call->frame, "cast"));
     DIO_TRY(dio_scene_update(scene, &render->renderer->store, call, given, (dio_scene_needs){0}));
-    DIO_TRY(dio_update_rays_of(scene, call, options->views[0].eye, INFINITY, &render->stats.trace, &rays));
+    DIO_TRY(dio_update_rays_of(scene, call, &(dio_world_needs){.eye = options->views[0].eye, .pose_reach = INFINITY},
+                               &render->stats.trace, &rays));
     dio_cast_state *state = dio_state_of(&scene->states, &state_kind);
     if (!state) return DIO_OUT_OF_MEMORY;
 

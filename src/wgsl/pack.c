@@ -21,18 +21,22 @@ static step step_at(const char *text) {
     return (step){text, (int)DIO_MIN(length, INT32_MAX)};
 }
 
-// A name in a scoped group starts with the group's number and a colon.
-static bool has_scope(const dio_wgsl_reflection *reflection, const char *name) {
-    return reflection->scoped_groups && name[0] && name[1] == ':';
+// A name in a scoped group starts with the group's number, perhaps a range of its bindings, and a colon.
+static size_t scope_length(const dio_wgsl_reflection *reflection, const char *name) {
+    size_t length = reflection->scoped_groups ? strspn(name, "0123456789@-") : 0;
+    return length && name[length] == ':' ? length + 1 : 0;
 }
 
 static step first_step(const dio_wgsl_reflection *reflection, const char *name) {
-    return step_at(has_scope(reflection, name) ? name + 2 : name);
+    return step_at(name + scope_length(reflection, name));
 }
 
 static bool can_reach(const dio_wgsl_reflection *reflection, const char *name, const dio_wgsl_binding *binding) {
-    if (!dio_wgsl_is_scoped(reflection, binding)) return !has_scope(reflection, name);
-    return has_scope(reflection, name) && name[0] == (char)('0' + binding->group);
+    if (!dio_wgsl_is_scoped(reflection, binding)) return !scope_length(reflection, name);
+    if (!scope_length(reflection, name) || name[0] != (char)('0' + binding->group)) return false;
+    if (name[1] != '@') return name[1] == ':';
+    char *dash = NULL;
+    return binding->binding >= strtoull(name + 2, &dash, 10) && binding->binding <= strtoull(dash + 1, NULL, 10);
 }
 
 static bool step_is(step word, const char *name) {

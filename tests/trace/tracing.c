@@ -134,7 +134,7 @@ dio_compute make_probe(const char *source) {
     assert_int_equal(fclose(file), 0);
     dio_compute probe;
     dio_pass_context context = probe_context();
-    assert_ok(dio_find_ray_kernel(&context, path, &traced_rays()->world.features, &probe));
+    assert_ok(dio_find_ray_kernel(&context, path, &traced_rays()->world, &traced_rays()->world.features, &probe));
     return probe;
 }
 

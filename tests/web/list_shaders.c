@@ -10,6 +10,7 @@
 #include <diorama/hook.h>
 #include <diorama/particles.h>
 #include <diorama/renderer.h>
+#include <diorama/scene.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -310,6 +311,39 @@ static void render_random_scenes(int count) {
     for (int i = 0; i < count; i++) render_random_scene(renderer, picture, &environment, hook);
 }
 
+// The other hook reads what is behind it, so it is never traced.
+static void trace_a_hook(void) {
+    dio_material material = dio_material_defaults();
+    material.alpha_mode = DIO_ALPHA_MASK;
+    material.emissive.r = 1;
+    dio_surface surface = dio_surface_defaults();
+    must(dio_mesh_box(NULL, &surface.mesh));
+    surface.material = &material;
+    surface.transforms = &(dio_mat4)DIO_MAT4_IDENTITY;
+    surface.transform_count = 1;
+    must(dio_hook_create("import { Vertex, SurfacePoint } from \"diorama/render/hook\";\n"
+                         "import { Material } from \"diorama/pbr/material\";\n"
+                         "import { Instance } from \"instance\";\n"
+                         "@group(3) @binding(0) var<uniform> least: f32;\n"
+                         "export fn stay(vertex: Vertex, instance: Instance) -> Vertex { return vertex; }\n"
+                         "export fn cut(m: Material, point: SurfacePoint, instance: Instance) -> Material {\n"
+                         "    if fwidth(point.depth) < least { discard; }\n"
+                         "    return m;\n}\n",
+                         "stay", "cut", &surface.hook));
+    dio_camera camera = dio_camera_defaults();
+    dio_scene scene = dio_scene_defaults();
+    scene.method = DIO_METHOD_TRACE;
+    scene.surfaces = &surface;
+    scene.surface_count = 1;
+    scene.camera = &camera;
+    dio_renderer renderer = {0};
+    dio_frame frame = {0};
+    must(dio_renderer_create(gpu, NULL, &renderer));
+    must(dio_frame_begin(gpu, &frame));
+    must(dio_renderer_render(renderer, frame, random_target(), &scene, NULL));
+    must(dio_frame_submit(frame));
+}
+
 static void open_device(dio_recording *recording, bool with_compute) {
     *recording = dio_recording_defaults();
     recording->info.has_compute = recording->info.has_storage = has_compute = with_compute;
@@ -327,5 +361,6 @@ int main(int argc, char **argv) {
     // One that imports a generated module fails here. The test checks that some scene has used it.
     for (int i = 1; i < argc; i++) (void)dio_shader_load(gpu, argv[i], &options, &(dio_shader){0});
     render_random_scenes(SCENES);
+    trace_a_hook();
     return 0;
 }

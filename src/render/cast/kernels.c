@@ -44,7 +44,7 @@ static dio_status bind(const dio_casting *job, const dio_cast_sources *sources, 
 static dio_status find_kernel(const dio_casting *job, const dio_cast_sources *sources, const char *shader,
                               dio_compute *out) {
     const dio_trace_features features = features_of(job);
-    DIO_TRY(dio_find_ray_kernel(sources->context, shader, &features, out));
+    DIO_TRY(dio_find_ray_kernel(sources->context, shader, &sources->rays->world, &features, out));
     return bind(job, sources, *out);
 }
 

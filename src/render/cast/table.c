@@ -102,12 +102,13 @@ static dio_status append_labels(dio_casting *job) {
     size_t next = 0;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         const dio_retained_surface *surface = world->surfaces.items[i];
+        uint32_t shape_count = dio_shape_count(&world->shapes, surface);
         for (uint32_t slot = 0; slot < surface->count; slot++) {
-            const dio_shape *shape = shapes[dio_has_many_shapes(surface) ? slot : 0];
+            const dio_shape *shape = shapes[slot % shape_count];
             labels[next++] = (dio_texel){.u = {object_of(surface, slot, job->options->object_count), surface->index + 1,
                                                slot, shape->vertices.first}};
         }
-        shapes += dio_has_many_shapes(surface) ? surface->count : 1;
+        shapes += shape_count;
     }
     for (; next < records; next++) labels[next] = labels[world->part_owners[next - world->instance_count]];
     for (size_t i = 0; i < records; i++) forest->objects.items[i] = labels[i].u[0];

@@ -32,6 +32,8 @@ dio_status dio_copy_hook_code(const dio_shader_module *modules, size_t module_co
         out->modules[i].source = dio_arena_string(&out->arena, modules[i].source, strlen(modules[i].source));
         if (!out->modules[i].name || !out->modules[i].source) return DIO_OUT_OF_MEMORY;
     }
+    out->reads_time = mentions(out, ".time");
+    out->may_discard = mentions(out, "discard");
     if (!mentions(out, "\"diorama/render/behind") && !mentions(out, "'diorama/render/behind")) return DIO_OK;
     out->reads = mentions(out, "colorBehind") ? DIO_READS_DEPTH | DIO_READS_COLOR : DIO_READS_DEPTH;
     return DIO_OK;

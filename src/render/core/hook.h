@@ -18,6 +18,7 @@ typedef struct dio_hook_code {
     size_t module_count;
     uint32_t version;
     uint8_t reads; // dio_reads flags
+    bool may_discard, reads_time;
     dio_arena arena;
 } dio_hook_code;
 
@@ -48,6 +49,12 @@ dio_status dio_create_hook(const dio_shader_module *modules, size_t module_count
 
 // Sets the hook's values on a draw of one of its variants.
 dio_status dio_set_hook_values(const dio_hook_source *hook, dio_draw draw);
+
+// The same on a kernel in which the hook's bindings have the numbers from `first` to `last`.
+dio_status dio_set_kernel_hook_values(const dio_hook_source *hook, dio_compute kernel, uint32_t first, uint32_t last);
+
+// Of its code and its values. `contents` stands for what its textures and buffers hold, if it has any.
+uint64_t dio_hash_hook(uint64_t seed, const dio_hook_source *hook, uint64_t contents);
 
 // The length of the ASCII identifier that `text` starts with.
 size_t dio_identifier_length(const char *text);

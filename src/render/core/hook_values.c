@@ -2,8 +2,11 @@
 #include "render/core/hook.h"
 
 #include "base/error.h"
+#include "base/table.h"
+#include "base/text.h"
 #include "base/vector.h"
 
+#include <diorama/compute.h>
 #include <diorama/draw.h>
 
 #include <stdio.h>
@@ -82,11 +85,9 @@ dio_status dio_hook_set(dio_hook handle, const dio_value *values, size_t count) 
     return DIO_OK;
 }
 
-// One that was set for earlier code is passed over if it no longer fits, so that an edit does not stop the program.
-static dio_status set_value(const dio_hook_source *hook, const dio_hook_value *kept, dio_draw draw) {
-    dio_mute_errors();
-    dio_status status = dio_draw_set(draw, &kept->value, 1);
-    dio_unmute_errors();
+// For the muted result of setting a value. One that was set for earlier code is passed over if it no longer fits, so
+// that an edit does not stop the program.
+static dio_status report(const dio_hook_source *hook, const dio_hook_value *kept, dio_status status) {
     bool is_misfit = status == DIO_RING1_UNSUPPORTED || status == DIO_SET_VALUE_INVALID;
     if (!status || (is_misfit && kept->version != hook->code.version)) return DIO_OK;
     const dio_error *error = dio_last_error();
@@ -95,6 +96,42 @@ static dio_status set_value(const dio_hook_source *hook, const dio_hook_value *k
 }
 
 dio_status dio_set_hook_values(const dio_hook_source *hook, dio_draw draw) {
-    for (size_t i = 0; i < hook->values.count; i++) DIO_TRY(set_value(hook, &hook->values.items[i], draw));
+    for (size_t i = 0; i < hook->values.count; i++) {
+        dio_mute_errors();
+        dio_status status = dio_draw_set(draw, &hook->values.items[i].value, 1);
+        dio_unmute_errors();
+        DIO_TRY(report(hook, &hook->values.items[i], status));
+    }
     return DIO_OK;
+}
+
+static dio_status set_in_range(dio_value value, dio_compute kernel, uint32_t first, uint32_t last) {
+    dio_text name = {0};
+    dio_text_print(&name, "%d@%u-%u:%s", DIO_HOOK_GROUP, first, last, value.name + SCOPE_LENGTH);
+    value.name = name.chars;
+    dio_mute_errors();
+    dio_status status = name.status ? name.status : dio_compute_set(kernel, &value, 1);
+    dio_unmute_errors();
+    dio_free(name.chars);
+    return status;
+}
+
+dio_status dio_set_kernel_hook_values(const dio_hook_source *hook, dio_compute kernel, uint32_t first, uint32_t last) {
+    for (size_t i = 0; i < hook->values.count; i++) {
+        const dio_hook_value *kept = &hook->values.items[i];
+        DIO_TRY(report(hook, kept, set_in_range(kept->value, kernel, first, last)));
+    }
+    return DIO_OK;
+}
+
+uint64_t dio_hash_hook(uint64_t seed, const dio_hook_source *hook, uint64_t contents) {
+    uint64_t hash = dio_hash(seed, &hook->code.version, sizeof hook->code.version);
+    for (size_t i = 0; i < hook->values.count; i++) {
+        const dio_value *value = &hook->values.items[i].value;
+        size_t block_size = (size_t)(value->name - (const char *)value->data) + strlen(value->name);
+        hash = dio_hash(hash, value->data, block_size);
+        if (value->type != DIO_VALUE_RESOURCE) continue;
+        hash = dio_hash(hash, (const uint64_t[]){value->resource, contents}, 2 * sizeof(uint64_t));
+    }
+    return hash;
 }

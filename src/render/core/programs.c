@@ -92,9 +92,12 @@ dio_status dio_draw_effect(dio_programs *programs, dio_frame frame, const dio_ef
 
 // ---- Kernels ----
 
+uint64_t dio_kernel_key(const dio_kernel_desc *desc) {
+    return hash_text(shader_key(desc->shader, desc->modules, desc->module_count), desc->entry);
+}
+
 dio_status dio_find_kernel(dio_programs *programs, dio_gpu gpu, const dio_kernel_desc *desc, dio_compute *out) {
-    uint64_t key = hash_text(shader_key(desc->shader, desc->modules, desc->module_count), desc->entry);
-    dio_program *program = dio_find_program(programs, key);
+    dio_program *program = dio_find_program(programs, dio_kernel_key(desc));
     if (!program) return DIO_OUT_OF_MEMORY;
     if (!program->compute.id) {
         dio_shader shader;
@@ -130,15 +133,22 @@ static bool free_program(void *value, void *context) {
     dio_draw_destroy(program->draw);
     dio_compute_destroy(program->compute);
     dio_shader_destroy(program->shader);
+    dio_free(program->hooks);
     dio_free(program);
     return true;
 }
 
+static bool is_gone(dio_hook handle, uint32_t version) {
+    const dio_hook_source *hook = dio_hook_source_of(handle);
+    return !hook || hook->code.version != version;
+}
+
 static bool free_if_hook_is_gone(void *value, void *context) {
     const dio_program *program = value;
-    if (!program->hook.id) return false;
-    const dio_hook_source *hook = dio_hook_source_of(program->hook);
-    return (!hook || hook->code.version != program->hook_version) && free_program(value, context);
+    bool is_stale = program->hook.id && is_gone(program->hook, program->hook_version);
+    for (size_t i = 0; i < program->hook_count; i++)
+        is_stale |= is_gone(program->hooks[i].hook, program->hooks[i].version);
+    return is_stale && free_program(value, context);
 }
 
 void dio_programs_collect(dio_programs *programs) {

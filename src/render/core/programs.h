@@ -13,11 +13,21 @@ typedef struct dio_program {
     dio_compute compute;
     dio_hook hook; // if it was compiled with one, the entry goes when that version of it does
     uint32_t hook_version;
+    struct dio_hook_use *hooks; // the same for a kernel, which may have several; it owns the array
+    size_t hook_count;
 
     // For a surface's draw: what has been set on it, so that a run of draws sets only what differs.
     dio_slot batch;
     uint64_t run_serial, bindings_hash, maps_hash;
 } dio_program;
+
+// A hook with the instance attributes that it was compiled for.
+typedef struct dio_hook_use {
+    dio_hook hook;
+    uint32_t version;
+    uint64_t schema;          // as in dio_surface_key
+    dio_instances collection; // any that has that schema, or null
+} dio_hook_use;
 
 // Starts zeroed.
 typedef struct dio_programs {
@@ -59,6 +69,7 @@ typedef struct dio_kernel_desc {
 } dio_kernel_desc;
 
 dio_status dio_find_kernel(dio_programs *programs, dio_gpu gpu, const dio_kernel_desc *desc, dio_compute *out);
+uint64_t dio_kernel_key(const dio_kernel_desc *desc);
 
 // Dispatches x by y workgroups. Values that its entry point does not use are ignored.
 dio_status dio_run_kernel(dio_programs *programs, dio_frame frame, const dio_kernel_desc *desc, uint32_t x, uint32_t y,

@@ -4,35 +4,12 @@
 #include "render/draw/vertex_source.h"
 #include "render/store/map_bindings.h"
 
-#include <string.h>
-
 enum { FIXED_VARYINGS = 7 };
-
-static bool names_member(const char *source, const char *name) {
-    size_t length = strlen(name);
-    for (const char *dot = strchr(source, '.'); dot; dot = strchr(dot + 1, '.')) {
-        if (dio_identifier_length(dot + 1) == length && strncmp(dot + 1, name, length) == 0) return true;
-    }
-    return false;
-}
-
-static bool hook_names(const dio_hook_source *hook, const dio_instance_field *field) {
-    for (size_t i = 0; hook && i < hook->code.module_count; i++) {
-        if (names_member(hook->code.modules[i].source, field->name)) return true;
-    }
-    return false;
-}
 
 // A flip-book's frame reaches the fragment stage as one more of the hook's attributes.
 static dio_status choose_carried(dio_vertex_source *s, const dio_hook_source *hook, const dio_instance_field *fields,
                                  size_t field_count) {
-    for (size_t i = 0; i < field_count; i++) {
-        if (&fields[i] == s->frame || !hook_names(hook, &fields[i])) continue;
-        if (s->of_hook_count == DIO_MAX_HOOK_ATTRIBUTES) {
-            return dio_fail(DIO_LIMIT, "hook", "names more than %d instance attributes", DIO_MAX_HOOK_ATTRIBUTES);
-        }
-        s->of_hook[s->of_hook_count++] = &fields[i];
-    }
+    if (hook) DIO_TRY(dio_find_hook_attributes(hook, fields, field_count, s->frame, s->of_hook, &s->of_hook_count));
     if (s->frame) s->of_hook[s->of_hook_count++] = s->frame;
     return DIO_OK;
 }
@@ -178,14 +155,6 @@ static void write_outputs(dio_text *out, uint32_t wanted) {
     dio_text_print(out, ");\n}\n");
 }
 
-static void write_instance_module(const dio_vertex_source *s, dio_text *out) {
-    dio_text_print(out, "export struct Instance {\n%s", s->of_hook_count ? "" : "    dio_nothing: u32,\n");
-    for (size_t i = 0; i < s->of_hook_count; i++) {
-        dio_text_print(out, "    %s: %s,\n", s->of_hook[i]->name, dio_wgsl_type_of(s->of_hook[i]));
-    }
-    dio_text_print(out, "}\n");
-}
-
 dio_status dio_write_variant(const dio_variant_key *key, dio_instances collection, dio_text *variant,
                              dio_text *instance) {
     const dio_hook_source *hook = dio_hook_source_of(key->surface.hook);
@@ -203,6 +172,6 @@ dio_status dio_write_variant(const dio_variant_key *key, dio_instances collectio
                     hook ? hook->material_function : NULL, "value, point, instance");
     write_outputs(variant, key->pass.outputs);
     dio_write_map_bindings(variant, &key->surface.material, key->surface.is_decal);
-    write_instance_module(&source, instance);
+    dio_write_instance_module(instance, source.of_hook, source.of_hook_count);
     return variant->status ? variant->status : instance->status;
 }

@@ -11,12 +11,6 @@ static const struct {
     {"weights1", "vec4f", "vec4f()"},
 };
 
-const char *dio_wgsl_type_of(const dio_instance_field *field) {
-    static const char *const types[] = {"f32",   "vec2f", "vec3f", "vec4f", "i32",   "vec2i",
-                                        "vec3i", "vec4i", "u32",   "vec2u", "vec3u", "vec4u"};
-    return types[field->format];
-}
-
 static bool has_instance_stream(const dio_vertex_source *s) {
     return !s->fetch->module;
 }

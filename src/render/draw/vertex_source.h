@@ -1,10 +1,8 @@
 // The part of the module "variant" that reads a vertex and its instance, in whichever way they are fetched.
 #pragma once
 
-#include "base/text.h"
+#include "render/core/hook_attributes.h"
 #include "render/draw/fetch.h"
-
-enum { DIO_MAX_HOOK_ATTRIBUTES = 6 };
 
 typedef struct dio_vertex_source {
     dio_text *out;
@@ -19,5 +17,3 @@ typedef struct dio_vertex_source {
 // Writes VertexInput, and the functions readVertex, readVertexIndex, readInfluences, readIdentity, readInstance
 // and readVelocity. The fetch method's module must have been imported as `fetch`.
 void dio_write_vertex_source(const dio_vertex_source *source);
-
-const char *dio_wgsl_type_of(const dio_instance_field *field);

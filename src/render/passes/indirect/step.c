@@ -21,7 +21,7 @@ dio_status dio_indirect_ray_kernel(const dio_indirect_job *job, const char *shad
     dio_trace_features features = features_of(&job->rays->world);
     dio_trace_uniform trace = dio_trace_uniform_of(view, &job->rays->world, job->sky->kind);
     features.has_table_buffer = view->plan->table_is_buffer;
-    DIO_TRY(dio_find_ray_kernel(job->context, shader, &features, out));
+    DIO_TRY(dio_find_ray_kernel(job->context, shader, &job->rays->world, &features, out));
     DIO_TRY(dio_bind_ray_scene(job->context, job->rays, job->sky, *out));
     DIO_TRY(dio_compute_set_used(
         *out,

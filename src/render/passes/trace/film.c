@@ -68,7 +68,29 @@ static dio_status resolve(const dio_tracing *tracing, const dio_film *film, dio_
 }
 
 static bool is_not_traced(const dio_draw_batch *batch) {
-    return !dio_is_traced(batch->surface) && !batch->surface->key.is_decal;
+    return !dio_is_path_traced(batch->surface) && !batch->surface->key.is_decal;
+}
+
+static bool reads_color(const dio_draw_batch *batch) {
+    return batch->surface->key.reads & DIO_READS_COLOR && is_not_traced(batch);
+}
+
+// Draws what the tracer leaves out, which may read the traced picture and its depth.
+static dio_status rasterise_the_rest(const dio_pass_context *context, const dio_pass_view *view, dio_range all,
+                                     const dio_hdr_image *image) {
+    const dio_draw_list *list = &view->workspace->list;
+    dio_range readers = dio_queue_range(list, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED);
+    dio_surface_pass pass = dio_lit_pass(context, view, &(dio_lighting){0});
+    dio_texture depth, color = {0};
+    DIO_TRY(dio_find_opaque_depth(context, view, image, readers, &depth));
+    dio_bind(&pass, DIO_RESOURCE("opaqueDepth", depth));
+    if (dio_has_batch(list, readers, reads_color)) {
+        DIO_TRY(dio_copy_color(context, image->color, 1, &color));
+        dio_bind(&pass, DIO_RESOURCE("behindGlass", color));
+        pass.uniform.capture_levels = 1;
+    }
+    if (color.id || depth.id != context->fallbacks->texture.id) DIO_TRY(dio_resume_pass(context, image->target));
+    return dio_draw_batches(context, &pass, list, all, is_not_traced);
 }
 
 // Full floats cannot always be blended or filtered, so they are used only where nothing will try.
@@ -93,13 +115,7 @@ dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, di
     DIO_TRY(dio_begin_scene_pass(context, view, out->target, NULL));
     DIO_TRY(resolve(tracing, film, sums, out->format));
     tracing->stats->trace.node_count += 2; // this draw, and the tone map's
-    dio_surface_pass pass = dio_lit_pass(context, view, &(dio_lighting){0});
-    dio_texture depth;
-    DIO_TRY(
-        dio_find_opaque_depth(context, view, out, dio_queue_range(list, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED), &depth));
-    dio_bind(&pass, DIO_RESOURCE("opaqueDepth", depth));
-    if (depth.id != context->fallbacks->texture.id) DIO_TRY(dio_resume_pass(context, out->target));
-    return dio_draw_batches(context, &pass, list, all, is_not_traced);
+    return rasterise_the_rest(context, view, all, out);
 }
 
 void dio_film_free(dio_film *film) {

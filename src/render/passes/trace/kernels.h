@@ -11,9 +11,10 @@ typedef struct dio_tracing {
     dio_trace_stats *stats;
 } dio_tracing;
 
-// A built-in module or a file that follows rays, with only the code that these features need.
-dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shader, const dio_trace_features *features,
-                               dio_compute *out);
+// A built-in module or a file that follows rays, with only the code that these features need. They are the
+// world's, perhaps with changes.
+dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shader, const dio_world *world,
+                               const dio_trace_features *features, dio_compute *out);
 
 // Sets those of the values that the kernel uses, and dispatches it. All of a view's dispatches follow one another.
 dio_status dio_trace_dispatch(const dio_tracing *tracing, dio_compute kernel, const dio_value *values,

@@ -5,6 +5,13 @@
 
 enum { POSED_TRIANGLES_PER_FRAME = 50000 }; // a few milliseconds of one core
 
+// For a hook's vertices to come back from the GPU.
+#ifdef __EMSCRIPTEN__
+static const bool can_wait = false;
+#else
+static const bool can_wait = true;
+#endif
+
 static void release_ray_scene(void *state) {
     dio_ray_scene *rays = state;
     dio_world_free(&rays->world);
@@ -17,8 +24,10 @@ const dio_state_kind dio_ray_scene_kind = {sizeof(dio_ray_scene), release_ray_sc
 void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces) {
     for (size_t i = 0; i < surfaces->count; i++) {
         const dio_retained_surface *surface = surfaces->items[i];
-        if (surface->given.hook.id && dio_is_traced(surface) && !rays->has_warned_of_hooks) {
-            dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%zu].hook", i), "does not run in the path tracer");
+        if (!can_wait && dio_hook_moves_vertices(surface) && dio_is_path_traced(surface) &&
+            !rays->has_warned_of_hooks) {
+            dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%zu].hook", i),
+                     "moves no vertices in a browser's path tracer");
             rays->has_warned_of_hooks = true;
         }
         if (surface->key.is_decal && dio_surface_is_drawn(surface) && !rays->has_warned_of_decals) {
@@ -28,13 +37,13 @@ void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces)
     }
 }
 
-dio_status dio_update_rays_of(dio_retained_scene *scene, const dio_render_call *call, dio_dvec3 eye, double pose_reach,
+dio_status dio_update_rays_of(dio_retained_scene *scene, const dio_render_call *call, const dio_world_needs *needs,
                               dio_trace_stats *stats, dio_ray_scene **out) {
     dio_ray_scene *rays = *out = dio_state_of(&scene->states, &dio_ray_scene_kind);
     if (!rays) return DIO_OUT_OF_MEMORY;
     if (rays->updated == call->serial) return DIO_OK;
     DIO_TRY(dio_fit_buffer(&rays->no_records, call->gpu, sizeof(dio_texel)));
-    DIO_TRY(dio_world_update(&rays->world, call, &scene->listed, eye, pose_reach, stats));
+    DIO_TRY(dio_world_update(&rays->world, call, &scene->listed, needs, stats));
     rays->updated = call->serial;
     return DIO_OK;
 }
@@ -44,7 +53,16 @@ dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out)
     const dio_surface_list *surfaces = &view->scene->listed;
     bool is_real_time = view->plan->indirect == DIO_INDIRECT_RAYS && !view->plan->gather_samples;
     double reach = is_real_time ? dio_reach_of_poses(surfaces, view->centred.eye, POSED_TRIANGLES_PER_FRAME) : INFINITY;
-    return dio_update_rays_of(view->scene, &tracing->context->call, view->centred.eye, reach, tracing->stats, out);
+    const dio_render_call *call = &tracing->context->call;
+    dio_world_needs needs = {.eye = view->centred.eye, .pose_reach = reach};
+    if (view->plan->method == DIO_METHOD_TRACE) {
+        dio_ray_scene *rays = dio_state_of(&view->scene->states, &dio_ray_scene_kind);
+        if (!rays) return DIO_OUT_OF_MEMORY;
+        rays->restarts += view->given->trace.restart;
+        needs.hooking = (dio_hooking){tracing->context->programs, view->given->scene.time, rays->restarts,
+                                      can_wait && !call->is_rehearsal};
+    }
+    return dio_update_rays_of(view->scene, call, &needs, tracing->stats, out);
 }
 
 static dio_buffer or_empty(const dio_ray_scene *rays, const dio_storage *storage) {

@@ -88,10 +88,12 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     features.has_cover |= (uniform.light_count || features.has_ground || tracing->view->plan->lights_fog) &&
                           features.layers & DIO_LAYER_TRANSMISSION;
     dio_compute kernel;
-    DIO_TRY(dio_find_ray_kernel(context, shader, &features, &kernel));
+    DIO_TRY(dio_find_ray_kernel(context, shader, &rays->world, &features, &kernel));
     DIO_TRY(dio_bind_ray_scene(context, rays, &rays->sky, kernel));
     DIO_TRY(dio_bind_film(film, kernel));
-    DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
+    const dio_view_uniform *view = &tracing->view->uniform;
+    DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(dio_bytes("view", view, sizeof *view),
+                                                    DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
                                                     DIO_RESOURCE("renderTable", tracing->view->scene->table.texture),
                                                     DIO_RESOURCE("brdfTable", tracing->view->environment->brdf))));
     dio_batch_size batch =

@@ -15,7 +15,7 @@ static uint64_t triangles_of(const dio_retained_surface *surface) {
 }
 
 static uint64_t texels_of(const dio_retained_surface *surface) {
-    uint64_t shapes = dio_has_many_shapes(surface) ? surface->count : 1, triangles = triangles_of(surface);
+    uint64_t shapes = dio_has_many_poses(surface) ? surface->count : 1, triangles = triangles_of(surface);
     return shapes * DIO_MAX(triangles * TEXELS_PER_TRIANGLE,
                             (uint64_t)surface->mesh->vertices.count * TEXELS_PER_VERTEX + triangles / 4);
 }
@@ -59,7 +59,7 @@ double dio_reach_of_poses(const dio_surface_list *surfaces, dio_dvec3 eye, uint6
     for (size_t i = 0; i < surfaces->count; i++) {
         const dio_retained_surface *surface = surfaces->items[i];
         if (!dio_is_traced(surface) || !dio_is_posed(surface)) continue;
-        for (uint32_t j = 0; j < (dio_has_many_shapes(surface) ? surface->count : 1); j++) {
+        for (uint32_t j = 0; j < (dio_has_many_poses(surface) ? surface->count : 1); j++) {
             double octave = log2(dio_distance_to_instance(surface, j, eye)) + OCTAVES / 2.0;
             at_step[(size_t)fmin(fmax(octave * STEPS_PER_OCTAVE, 0), STEPS - 1)] += triangles_of(surface);
         }

@@ -2,7 +2,9 @@
 // emitters.
 #include "base/boxes.h"
 #include "base/error.h"
+#include "base/precise.h"
 #include "base/tasks.h"
+#include "render/core/hook_attributes.h"
 #include "render/scene/rays/world.h"
 
 #include <diorama/bounds.h>
@@ -24,6 +26,8 @@ enum {
     MAY_BE_SEEN_THROUGH = 0x80000,
     SHAPES_INDIRECT_LIGHT = 0x100000,
     IS_SEEN = 0x200000,
+    MAY_DISCARD = 0x400000,
+    HOOK_SHIFT = 24, // of dio_hook_number
 };
 
 typedef struct record {
@@ -36,7 +40,11 @@ typedef struct record {
 
 enum { RECORD_TEXELS = sizeof(record) / sizeof(dio_texel), GRAIN = 4096 };
 
+// What a hook is given besides attributes: its values, and the surface's origin with the instance's index.
+enum { HOOK_TEXELS = 2 };
+
 typedef struct placing {
+    const dio_world *world;
     const dio_retained_surface *surface;
     const dio_shape *const *shapes;
     dio_dvec3 offset; // from the anchor to the surface's origin
@@ -63,9 +71,15 @@ static bool shapes_indirect_light(const dio_retained_surface *surface) {
     return (surface->given.cast_shadows || dio_emission_of(surface) > 0) && !dio_hook_moves_vertices(surface);
 }
 
-static uint32_t flags_of(const dio_retained_surface *surface, const dio_shape *shape) {
+static uint32_t hook_flags_of(const dio_world *world, const dio_retained_surface *surface) {
+    uint32_t number = dio_hook_number(world, surface);
+    bool may_discard = number && dio_hook_source_of(surface->given.hook)->code.may_discard;
+    return number << HOOK_SHIFT | (may_discard ? MAY_DISCARD : 0U);
+}
+
+static uint32_t flags_of(const dio_world *world, const dio_retained_surface *surface, const dio_shape *shape) {
     const dio_material_key *material = &surface->material->key;
-    int of_shape = material->double_sided * IS_DOUBLE_SIDED | surface->given.is_sphere * IS_SPHERE |
+    int of_shape = material->double_sided * IS_DOUBLE_SIDED | dio_is_exact_sphere(&world->shapes, surface) * IS_SPHERE |
                    shape->has_colors * HAS_COLORS | surface->given.receive_shadows * RECEIVES_SHADOWS |
                    !surface->given.unseen * IS_SEEN;
     bool transmits = material->layers & (DIO_LAYER_TRANSMISSION | DIO_LAYER_DIFFUSE_TRANSMISSION);
@@ -76,7 +90,7 @@ static uint32_t flags_of(const dio_retained_surface *surface, const dio_shape *s
                    surface->given.cast_shadows * CASTS_SHADOWS | (surface->color_offset != 0) * IS_TINTED |
                    dio_may_be_seen_through(surface, shape) * MAY_BE_SEEN_THROUGH |
                    shapes_indirect_light(surface) * SHAPES_INDIRECT_LIGHT;
-    return (uint32_t)(surface->given.shadows_only ? of_shape : of_shape | of_solid);
+    return (uint32_t)(surface->given.shadows_only ? of_shape : of_shape | of_solid) | hook_flags_of(world, surface);
 }
 
 typedef struct cofactors {
@@ -122,6 +136,7 @@ static void write_matrices(const dio_mat4 *matrix, const cofactors *c, record *o
 
 static dio_mat4 anchored(const placing *job, size_t instance, const dio_shape *shape) {
     dio_mat4 matrix = *dio_world_of(job->surface, instance);
+    if (dio_is_moved(&job->world->shapes, job->surface)) matrix = dio_frame_of_moved(&matrix);
     for (size_t i = 0; i < 12 && shape->radius > 0; i++) matrix.m[i] *= shape->radius;
     matrix.m[12] = (float)(job->offset.x + matrix.m[12]);
     matrix.m[13] = (float)(job->offset.y + matrix.m[13]);
@@ -139,8 +154,9 @@ static dio_bounds padded(dio_bounds box) {
 static void place_instances(size_t begin, size_t end, void *context) {
     const placing *job = context;
     const dio_retained_surface *surface = job->surface;
+    bool has_one_shape = dio_shape_count(&job->world->shapes, surface) == 1;
     for (size_t i = begin; i < end; i++) {
-        const dio_shape *shape = job->shapes[dio_has_many_shapes(surface) ? i : 0];
+        const dio_shape *shape = job->shapes[has_one_shape ? 0 : i];
         dio_mat4 matrix = anchored(job, i, shape);
         cofactors c;
         record *out = &job->records[i];
@@ -150,7 +166,7 @@ static void place_instances(size_t begin, size_t end, void *context) {
         dio_bounds box = padded(dio_bounds_transform(shape->bounds, &matrix));
         if (!(dio_half_area(box) < INFINITY)) continue;
         *out = (record){.root = shape->root,
-                        .flags = flags_of(surface, shape),
+                        .flags = flags_of(job->world, surface, shape),
                         .maps_texel = job->maps_texel,
                         .material_texel = surface->material->row.first,
                         .first_triangle = shape->first_triangle,
@@ -171,16 +187,29 @@ static uint32_t write_maps(const dio_world *world, const dio_retained_material *
     return count;
 }
 
-// An instance with a colour of its own has that, and then its own copy of the maps' record.
-static uint32_t write_tints(dio_world *world, const dio_retained_surface *surface, record *records, uint32_t first) {
-    uint32_t next = first;
+// An instance with a colour of its own or a hook has its own copy of the maps' record. Before that come the hook's
+// attributes, the last one first, then HOOK_TEXELS, and then the colour.
+static dio_status write_own_texels(dio_world *world, placing *job) {
+    const dio_retained_surface *surface = job->surface;
+    bool is_hooked = dio_hook_number(world, surface);
+    dio_hook_attributes attributes = {0};
+    if (is_hooked) DIO_TRY(dio_hook_attributes_of(surface->given.hook, surface->given.instances, &attributes));
+    dio_texel *next = &world->texels.items[job->maps_texel], own[DIO_MAX_HOOK_ATTRIBUTES];
     for (uint32_t i = 0; i < surface->count; i++) {
-        memcpy(&world->texels.items[next++], (const char *)dio_world_of(surface, i) + surface->color_offset,
-               sizeof(dio_texel));
-        records[i].maps_texel = next;
-        next += write_maps(world, surface->material, &world->texels.items[next]);
+        const char *instance = (const char *)dio_world_of(surface, i);
+        dio_copy_hook_attributes(&attributes, instance, own);
+        for (size_t j = attributes.count; j-- > 0;) *next++ = own[j];
+        if (is_hooked) {
+            memcpy(next++, &surface->given.hook_values, sizeof *next);
+            *next = dio_texel_of(dio_narrow3(job->offset), 0);
+            next++->u[3] = i;
+        }
+        memcpy(next++, instance + surface->color_offset, sizeof *next);
+        job->records[i].maps_texel = (uint32_t)(next - world->texels.items);
+        next += write_maps(world, surface->material, next);
     }
-    return next - first;
+    job->maps_texel = (uint32_t)(next - world->texels.items);
+    return DIO_OK;
 }
 
 // Each emitter's chance is its share of the power.
@@ -198,9 +227,9 @@ static void list_emitters(dio_world *world) {
             sum += records[index].density;
             out->f[1] = (float)(sum / total);
             records[index].density =
-                (float)(records[index].density / total / shapes[dio_has_many_shapes(surface) ? j : 0]->area);
+                (float)(records[index].density / total / shapes[j % dio_shape_count(&world->shapes, surface)]->area);
         }
-        shapes += dio_has_many_shapes(surface) ? surface->count : 1;
+        shapes += dio_shape_count(&world->shapes, surface);
     }
 }
 
@@ -240,8 +269,12 @@ static void part_instances(dio_world *world, bool chooses) {
             bool fits = world->boxes.count + parts->count <= room && records[index].root != DIO_BVH_NOTHING;
             if (world->is_parted[index] && fits) write_parts(world, index, parts);
         }
-        shapes += dio_has_many_shapes(surface) ? surface->count : 1;
+        shapes += dio_shape_count(&world->shapes, surface);
     }
+}
+
+static uint64_t most_attributes(const dio_retained_surface *surface) {
+    return DIO_MIN((surface->world_stride - sizeof(dio_mat4)) / sizeof(float), DIO_MAX_HOOK_ATTRIBUTES);
 }
 
 static uint64_t most_texels(const dio_world *world) {
@@ -249,7 +282,8 @@ static uint64_t most_texels(const dio_world *world) {
     for (size_t i = 0; i < world->surfaces.count; i++) {
         const dio_retained_surface *surface = world->surfaces.items[i];
         uint64_t of_maps = 1 + (uint64_t)dio_count_bits(surface->material->key.maps);
-        count += of_maps + (surface->color_offset ? surface->count * (1 + of_maps) : 0);
+        uint64_t of_hook = dio_hook_number(world, surface) ? most_attributes(surface) + HOOK_TEXELS : 0;
+        count += of_maps + (surface->color_offset || of_hook ? surface->count * (of_hook + 1 + of_maps) : 0);
         if (dio_emission_of(surface) > 0) count += surface->count;
     }
     return count;
@@ -261,7 +295,8 @@ dio_status dio_world_write_records(dio_world *world, const dio_render_call *call
     DIO_TRY(dio_array_reserve(&world->texels, (size_t)most));
     DIO_TRY(dio_array_reserve(&world->boxes, (size_t)most_records(world)));
     world->boxes.count = (size_t)world->instance_count;
-    placing job = {.shapes = world->surface_shapes.items,
+    placing job = {.world = world,
+                   .shapes = world->surface_shapes.items,
                    .maps_texel = (uint32_t)most_records(world) * RECORD_TEXELS,
                    .records = (record *)world->texels.items,
                    .boxes = world->boxes.items};
@@ -271,8 +306,8 @@ dio_status dio_world_write_records(dio_world *world, const dio_render_call *call
         job.offset = (dio_dvec3){origin.x - world->anchor.x, origin.y - world->anchor.y, origin.z - world->anchor.z};
         dio_parallel_for(surface->count, GRAIN, place_instances, &job);
         job.maps_texel += write_maps(world, surface->material, &world->texels.items[job.maps_texel]);
-        if (surface->color_offset) job.maps_texel += write_tints(world, surface, job.records, job.maps_texel);
-        job.shapes += dio_has_many_shapes(surface) ? surface->count : 1;
+        if (surface->color_offset || dio_hook_number(world, surface)) DIO_TRY(write_own_texels(world, &job));
+        job.shapes += dio_shape_count(&world->shapes, surface);
         job.records += surface->count;
         job.boxes += surface->count;
     }

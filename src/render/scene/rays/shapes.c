@@ -5,6 +5,7 @@
 #include "base/platform/clock.h"
 #include "base/precise.h"
 #include "base/tasks.h"
+#include "base/vector.h"
 
 enum { GRAIN = 8192, LARGEST_KEPT_WORK = 1 << 16 };
 
@@ -15,6 +16,7 @@ typedef struct shaping {
     dio_mesh_data mesh;
     dio_deformation pose;
     uint32_t stride; // of a vertex, in texels
+    bool is_moved;
 } shaping;
 
 static uint32_t snorm_pair(float low, float high) {
@@ -50,6 +52,18 @@ static void pack_vertices(size_t begin, size_t end, void *context) {
 
 static dio_vec3 corner_of(const dio_shapes *shapes, size_t triangle, size_t corner) {
     return shapes->positions.items[shapes->indices.items[triangle * 3 + corner]];
+}
+
+// A hook may hide a triangle with a corner that is not finite, which rasterisers drop. Such a one is made a point.
+static void drop_lost_triangles(dio_shapes *shapes, size_t triangles, size_t vertices) {
+    uint32_t *corners = shapes->indices.items;
+    for (size_t i = 0; i < triangles * 3; i++) {
+        if (dio_all_finite((const float *)&shapes->positions.items[corners[i]], 3)) continue;
+        corners[i / 3 * 3] = corners[i / 3 * 3 + 1] = corners[i / 3 * 3 + 2] = corners[i];
+    }
+    for (size_t i = 0; i < vertices; i++) {
+        if (!dio_all_finite((const float *)&shapes->positions.items[i], 3)) shapes->positions.items[i] = (dio_vec3){0};
+    }
 }
 
 static void measure_triangles(size_t begin, size_t end, void *context) {
@@ -108,6 +122,7 @@ static dio_status read_mesh(shaping *job) {
     shape->areas_texel = shape->vertices.first + (uint32_t)vertices * job->stride;
     dio_write_list_indices(&job->mesh, 0, shapes->indices.items);
     dio_parallel_for((size_t)vertices, GRAIN, pack_vertices, job);
+    if (job->is_moved) drop_lost_triangles(shapes, (size_t)triangles, (size_t)vertices);
     dio_parallel_for((size_t)triangles, GRAIN, measure_triangles, shapes);
     return DIO_OK;
 }
@@ -148,7 +163,11 @@ static void free_working_memory(dio_shapes *shapes) {
     dio_free(shapes->positions.items);
     dio_free(shapes->boxes.items);
     dio_free(shapes->texels.items);
-    *shapes = (dio_shapes){.by_source = shapes->by_source, .trees = shapes->trees, .vertices = shapes->vertices};
+    *shapes = (dio_shapes){.by_source = shapes->by_source,
+                           .trees = shapes->trees,
+                           .vertices = shapes->vertices,
+                           .hooking = shapes->hooking,
+                           .mover = shapes->mover};
 }
 
 static dio_status make_triangles(shaping *job, dio_trace_stats *stats) {
@@ -180,17 +199,6 @@ static void make_sphere(dio_shape *shape, const dio_mesh_data *mesh) {
     shape->is_closed = true;
 }
 
-static dio_deformation pose_of(const dio_retained_surface *surface, size_t instance) {
-    const dio_surface *given = &surface->given;
-    if (given->is_sphere) return (dio_deformation){0};
-    return (dio_deformation){
-        .joints = surface->joint_count ? given->joints + instance * given->joint_count : NULL,
-        .joint_count = surface->joint_count,
-        .morph_weights = surface->morph_count ? given->morph_weights + instance * given->morph_weight_count : NULL,
-        .morph_weight_count = surface->morph_count,
-    };
-}
-
 // 0 for no pose at all. A pose has no version, since the caller gives it anew for each render.
 static uint64_t hash_pose(const dio_deformation *pose) {
     if (!pose->joint_count && !pose->morph_weight_count) return 0;
@@ -198,20 +206,29 @@ static uint64_t hash_pose(const dio_deformation *pose) {
     return dio_hash(hash, pose->morph_weights, pose->morph_weight_count * sizeof *pose->morph_weights) | 1;
 }
 
-static uint64_t key_of(const dio_retained_surface *surface, uint32_t instance) {
+// A hook is given the whole of its instance's record.
+static uint64_t hash_move(const dio_shapes *shapes, const dio_retained_surface *surface, uint32_t instance,
+                          uint64_t pose_hash) {
+    uint64_t hash = dio_hash(pose_hash, dio_world_of(surface, instance), surface->world_stride);
+    return dio_hash_hook_input(hash, &shapes->hooking, surface) | 1;
+}
+
+static uint64_t key_of(const dio_shapes *shapes, const dio_retained_surface *surface, uint32_t instance) {
     const dio_surface *given = &surface->given;
-    uint64_t source[] = {given->mesh.id, surface->mesh->version, given->is_sphere};
+    bool is_moved = dio_is_moved(shapes, surface);
+    uint64_t source[] = {given->mesh.id, surface->mesh->version, given->is_sphere, is_moved};
     uint64_t owner[] = {given->id, given->id ? 0 : surface->index, instance};
-    bool has_pose = dio_is_posed(surface) && !given->is_sphere;
+    bool has_pose = is_moved || (dio_is_posed(surface) && !given->is_sphere);
     return dio_hash(has_pose ? dio_hash(0, owner, sizeof owner) : 0, source, sizeof source);
 }
 
 dio_status dio_shape_for(dio_shapes *shapes, const dio_render_call *call, const dio_retained_surface *surface,
                          uint32_t instance, dio_trace_stats *stats, const dio_shape **out) {
     const dio_surface *given = &surface->given;
-    dio_deformation pose = pose_of(surface, instance);
-    uint64_t pose_hash = hash_pose(&pose);
-    dio_shape *shape = dio_table_get_or_add(&shapes->by_source, key_of(surface, instance), sizeof *shape);
+    bool is_moved = dio_is_moved(shapes, surface), is_sphere = dio_is_exact_sphere(shapes, surface);
+    dio_deformation pose = is_sphere ? (dio_deformation){0} : dio_pose_of(surface, instance);
+    uint64_t pose_hash = is_moved ? hash_move(shapes, surface, instance, hash_pose(&pose)) : hash_pose(&pose);
+    dio_shape *shape = dio_table_get_or_add(&shapes->by_source, key_of(shapes, surface, instance), sizeof *shape);
     if (!shape) return DIO_OUT_OF_MEMORY;
     *out = shape;
     shape->usage.idle_renders = 0;
@@ -221,10 +238,11 @@ dio_status dio_shape_for(dio_shapes *shapes, const dio_render_call *call, const 
     shape->mesh = given->mesh;
     shape->mesh_version = surface->mesh->version;
     shape->pose_hash = pose_hash;
-    shaping job = {shapes, shape, call, dio_mesh_data_defaults(), pose, 0};
+    shaping job = {shapes, shape, call, dio_mesh_data_defaults(), is_moved ? (dio_deformation){0} : pose, 0, is_moved};
     DIO_TRY(dio_mesh_get_data(given->mesh, &job.mesh));
-    if (given->is_sphere) make_sphere(shape, &job.mesh);
-    if (!given->is_sphere) DIO_TRY(make_triangles(&job, stats));
+    if (is_moved) DIO_TRY(dio_move_mesh(&shapes->mover, &shapes->hooking, call, surface, instance, &job.mesh));
+    if (is_sphere) make_sphere(shape, &job.mesh);
+    if (!is_sphere) DIO_TRY(make_triangles(&job, stats));
     shape->is_current = true;
     return DIO_OK;
 }
@@ -258,8 +276,8 @@ void dio_shapes_make_room(dio_shapes *shapes, const dio_render_call *call, const
                           size_t count) {
     if (DIO_MAX(shapes->trees.ranges.end, shapes->vertices.ranges.end) < dio_storage_limit(call) / 16) return;
     for (size_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; j < (dio_has_many_shapes(surfaces[i]) ? surfaces[i]->count : 1); j++) {
-            dio_shape *shape = dio_table_get(&shapes->by_source, key_of(surfaces[i], j));
+        for (uint32_t j = 0; j < dio_shape_count(shapes, surfaces[i]); j++) {
+            dio_shape *shape = dio_table_get(&shapes->by_source, key_of(shapes, surfaces[i], j));
             if (shape) shape->usage.idle_renders = 0;
         }
     }
@@ -269,6 +287,7 @@ void dio_shapes_make_room(dio_shapes *shapes, const dio_render_call *call, const
 void dio_shapes_free(dio_shapes *shapes) {
     dio_table_remove_if(&shapes->by_source, free_shape, shapes);
     free_working_memory(shapes);
+    dio_mover_free(&shapes->mover);
     dio_free(shapes->by_source.slots);
     dio_storage_free(&shapes->trees);
     dio_storage_free(&shapes->vertices);

@@ -1,6 +1,8 @@
-// Meshes as the tracer holds them: a tree over the triangles, and the vertices. A posed mesh has a shape of its own.
+// Meshes as the tracer holds them: a tree over the triangles, and the vertices. A posed mesh has a shape of its
+// own, and so has each instance of one that a hook moves.
 #pragma once
 
+#include "render/scene/rays/moved.h"
 #include "render/scene/rays/parts.h"
 #include "render/scene/rays/storage.h"
 #include "render/scene/surface.h"
@@ -27,15 +29,30 @@ typedef struct dio_shape {
 typedef struct dio_shapes {
     dio_table by_source;
     dio_storage trees, vertices;
+    dio_hooking hooking; // of this render
     // Working memory.
+    dio_mover mover;
     DIO_ARRAY(uint32_t) indices;
     DIO_ARRAY(dio_vec3) positions;
     DIO_ARRAY(dio_bounds) boxes;
     DIO_ARRAY(dio_texel) texels;
 } dio_shapes;
 
-static inline bool dio_has_many_shapes(const dio_retained_surface *surface) {
+static inline bool dio_has_many_poses(const dio_retained_surface *surface) {
     return surface->given.pose_per_instance && dio_is_posed(surface) && !surface->given.is_sphere;
+}
+
+static inline bool dio_is_moved(const dio_shapes *shapes, const dio_retained_surface *surface) {
+    return shapes->hooking.moves_vertices && dio_hook_moves_vertices(surface);
+}
+
+static inline bool dio_is_exact_sphere(const dio_shapes *shapes, const dio_retained_surface *surface) {
+    return surface->given.is_sphere && !dio_is_moved(shapes, surface);
+}
+
+// One, or one for each instance.
+static inline uint32_t dio_shape_count(const dio_shapes *shapes, const dio_retained_surface *surface) {
+    return dio_has_many_poses(surface) || dio_is_moved(shapes, surface) ? surface->count : 1;
 }
 
 // The shape of the surface's instance, built or refitted if need be, which the statistics count.

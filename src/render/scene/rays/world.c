@@ -19,7 +19,9 @@ static const dio_shape no_shape = {.root = DIO_BVH_NOTHING, .is_closed = true};
 static dio_status list_surfaces(dio_world *world, const dio_surface_list *all) {
     world->surfaces.count = 0;
     for (size_t i = 0; i < all->count; i++) {
-        if (dio_is_traced(all->items[i])) DIO_TRY(dio_array_push(&world->surfaces, all->items[i]));
+        const dio_retained_surface *surface = all->items[i];
+        bool is_held = world->shapes.hooking.programs ? dio_is_path_traced(surface) : dio_is_traced(surface);
+        if (is_held) DIO_TRY(dio_array_push(&world->surfaces, surface));
     }
     return DIO_OK;
 }
@@ -54,24 +56,54 @@ static void note_features(dio_trace_features *features, const dio_retained_surfa
     features->has_cover |= material->alpha_mode != DIO_ALPHA_OPAQUE;
 }
 
-static dio_status survey(dio_world *world, const dio_render_call *call, dio_dvec3 eye, double pose_reach,
+uint32_t dio_hook_number(const dio_world *world, const dio_retained_surface *surface) {
+    for (uint32_t i = 0; surface->given.hook.id && !surface->given.shadows_only && i < world->hooks.count; i++) {
+        const dio_hook_use *use = &world->hooks.items[i];
+        if (use->hook.id == surface->given.hook.id && use->schema == surface->key.schema) return i + 1;
+    }
+    return 0;
+}
+
+static dio_status note_hook(dio_world *world, const dio_retained_surface *surface, uint64_t *looks) {
+    const dio_hook_source *hook = dio_hook_source_of(surface->given.hook);
+    const dio_material_key *material = &surface->material->key;
+    if (!hook->material_function || surface->given.shadows_only) return DIO_OK;
+    if (!dio_hook_number(world, surface)) DIO_TRY(dio_array_push(&world->hooks, dio_hook_use_of(surface)));
+    if (world->hooks.count > DIO_MOST_KERNEL_HOOKS) {
+        return dio_fail_with_fix(DIO_LIMIT, DIO_PATH("surfaces[%u].hook", surface->index),
+                                 "Let surfaces share a hook, and vary it by their hook_values.",
+                                 "the path tracer runs at most %d material functions", DIO_MOST_KERNEL_HOOKS);
+    }
+    dio_trace_features *features = &world->features;
+    bool has_holes = material->alpha_mode != DIO_ALPHA_OPAQUE || hook->code.may_discard;
+    features->has_hooks = true;
+    features->has_cover |= has_holes;
+    features->has_hooked_cover |= has_holes || material->layers & DIO_LAYER_TRANSMISSION;
+    features->has_hooked_emitters |= dio_emission_of(surface) > 0;
+    *looks = dio_hash_hook_input(*looks, &world->shapes.hooking, surface);
+    if (surface->given.instances.id) *looks = HASH_WORDS(*looks, surface->given.instances.id, surface->worlds_version);
+    return DIO_OK;
+}
+
+static dio_status survey(dio_world *world, const dio_render_call *call, const dio_world_needs *needs,
                          dio_trace_stats *stats, dio_world_hashes *out) {
     *out = (dio_world_hashes){1, 1, 1, 1, 1};
     world->features = (dio_trace_features){0};
-    world->surface_shapes.count = 0;
+    world->surface_shapes.count = world->hooks.count = 0;
     world->instance_count = 0;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         const dio_retained_surface *surface = world->surfaces.items[i];
-        for (uint32_t j = 0; j < (dio_has_many_shapes(surface) ? surface->count : 1); j++) {
+        for (uint32_t j = 0; j < dio_shape_count(&world->shapes, surface); j++) {
             const dio_shape *shape = &no_shape;
-            bool is_left_out = dio_is_posed(surface) && dio_distance_to_instance(surface, j, eye) > pose_reach;
+            bool is_left_out =
+                dio_is_posed(surface) && dio_distance_to_instance(surface, j, needs->eye) > needs->pose_reach;
             if (!is_left_out) DIO_TRY(dio_shape_for(&world->shapes, call, surface, j, stats, &shape));
             DIO_TRY(dio_array_push(&world->surface_shapes, shape));
             out->placements = HASH_WORDS(out->placements, shape->pose_hash, shape->root, shape->areas_texel);
             world->features.has_open_faces |= dio_may_be_seen_through(surface, shape);
         }
         out->set = HASH_WORDS(out->set, surface->given.mesh.id, surface->mesh->version, surface->count,
-                              surface->given.is_sphere);
+                              surface->given.is_sphere, dio_is_moved(&world->shapes, surface));
         out->placements = hash_placements(out->placements, surface);
         if (!dio_is_posed(surface)) {
             out->rigid = HASH_WORDS(hash_placements(out->rigid, surface), surface->given.mesh.id,
@@ -80,6 +112,7 @@ static dio_status survey(dio_world *world, const dio_render_call *call, dio_dvec
         out->maps = dio_hash_maps(out->maps, surface->material);
         out->looks = hash_looks(out->looks, surface);
         note_features(&world->features, surface);
+        if (needs->hooking.programs && surface->given.hook.id) DIO_TRY(note_hook(world, surface, &out->looks));
         world->instance_count += surface->count;
     }
     return DIO_OK;
@@ -144,13 +177,15 @@ static void size_features(dio_world *world) {
 }
 
 dio_status dio_world_update(dio_world *world, const dio_render_call *call, const dio_surface_list *surfaces,
-                            dio_dvec3 eye, double pose_reach, dio_trace_stats *stats) {
+                            const dio_world_needs *needs, dio_trace_stats *stats) {
     dio_world_hashes now;
+    world->shapes.hooking = needs->hooking;
+    world->shapes.mover.surface = NULL;
     dio_shapes_collect(&world->shapes);
     DIO_TRY(list_surfaces(world, surfaces));
     dio_shapes_make_room(&world->shapes, call, world->surfaces.items, world->surfaces.count);
-    DIO_TRY(survey(world, call, eye, pose_reach, stats, &now));
-    world->anchor = choose_anchor(world, eye, now.set == world->hashes.set);
+    DIO_TRY(survey(world, call, needs, stats, &now));
+    world->anchor = choose_anchor(world, needs->eye, now.set == world->hashes.set);
     now.placements = dio_hash(now.placements, &world->anchor, sizeof world->anchor);
     DIO_TRY(dio_trace_maps_update(&world->maps, call, world->surfaces.items, world->surfaces.count, now.maps));
     if (memcmp(&now, &world->hashes, sizeof now) != 0) DIO_TRY(upload(world, call, &now, stats));
@@ -165,6 +200,7 @@ void dio_world_free(dio_world *world) {
     dio_storage_free(&world->records);
     dio_free(world->surfaces.items);
     dio_free(world->surface_shapes.items);
+    dio_free(world->hooks.items);
     dio_free(world->boxes.items);
     dio_free(world->texels.items);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/compiler.h"
+#include "render/core/hook_kernels.h"
 #include "render/scene/rays/maps.h"
 #include "render/scene/rays/shapes.h"
 
@@ -16,6 +17,8 @@ typedef struct dio_trace_features {
     bool has_table_buffer; // which is up to the view
     bool is_direct;        // for shaders/cast/, which filter maps and meet every layer
     bool has_scattering;
+    bool has_hooks, has_hooked_cover, has_hooked_emitters; // material functions, and where they are called
+    bool unused;
 } dio_trace_features;
 DIO_END_HASHED
 
@@ -37,6 +40,7 @@ typedef struct dio_world {
     DIO_ARRAY(const dio_shape *) surface_shapes;
     uint64_t instance_count;
     dio_trace_features features;
+    DIO_ARRAY(dio_hook_use) hooks; // whose material functions run
 
     dio_world_hashes hashes; // of what the device holds
     dio_dvec3 anchor;        // where the origin of the tracer's floats is
@@ -55,14 +59,27 @@ static inline bool dio_is_traced(const dio_retained_surface *surface) {
            !surface->key.is_decal && surface->key.material.blending == DIO_BLENDING_OVER;
 }
 
-// Once for each render. Floats are most precise near `eye`, which is the first view's. Posed instances that are further
-// from it than `pose_reach` are left out.
+// The path tracer also leaves out a surface whose hook reads the picture behind it, and rasterises that.
+static inline bool dio_is_path_traced(const dio_retained_surface *surface) {
+    return dio_is_traced(surface) && !surface->key.reads;
+}
+
+typedef struct dio_world_needs {
+    dio_dvec3 eye;     // the first view's. Floats are most precise near it.
+    double pose_reach; // posed instances that are further from the eye are left out
+    dio_hooking hooking;
+} dio_world_needs;
+
+// Once for each render.
 dio_status dio_world_update(dio_world *world, const dio_render_call *call, const dio_surface_list *surfaces,
-                            dio_dvec3 eye, double pose_reach, dio_trace_stats *stats);
+                            const dio_world_needs *needs, dio_trace_stats *stats);
 
 // Uploads the records that shaders/trace/scene.wgsl reads, and fills `boxes`. Which instances are held in
 // parts is settled anew if the set `has_changed`.
 dio_status dio_world_write_records(dio_world *world, const dio_render_call *call, bool has_changed);
+
+// One more than the place of the surface's hook among `hooks`; 0 if it has none there.
+uint32_t dio_hook_number(const dio_world *world, const dio_retained_surface *surface);
 
 // The radiance of the brightest channel, before any map.
 float dio_emission_of(const dio_retained_surface *surface);
