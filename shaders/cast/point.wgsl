@@ -4,13 +4,14 @@ import { applyMaps } from "diorama/render/maps";
 import { readFactors } from "diorama/render/material_row";
 import { unitOr } from "diorama/render/view";
 import { fetchMaps, MapSite } from "diorama/trace/map_source";
-import { IS_BLENDED, isSet, readInstance, toWorld, trees } from "diorama/trace/scene";
+import { IS_BLENDED, isSet, readInstance, toWorld } from "diorama/trace/scene";
 import {
     Directions, directionsAt, isSphere, largestOf, linearPart, paintAt, Place, placeOf,
 } from "diorama/trace/shapes";
 import { uvSteps } from "diorama/trace/textures";
 import { Met } from "./objects";
 import { batch, Camera, fromRest, toRest } from "./table";
+import { treeTexel } from "banks";
 
 export struct Point {
     flags: u32,
@@ -52,9 +53,9 @@ fn geometryOf(camera: Camera, met: Met) -> Geometry {
 // How the weights of the triangle's second and third corners change from one pixel to the next, across and down.
 // Igehy, "Tracing Ray Differentials", SIGGRAPH 1999.
 fn weightSteps(camera: Camera, triangle: u32, place: Place, direction: vec3f, pixelSize: vec2f) -> mat2x2f {
-    let corner = bitcast<vec3f>(trees[triangle].xyz);
-    let size = max(largestOf(bitcast<vec3f>(trees[triangle + 1u].xyz) - corner),
-        largestOf(bitcast<vec3f>(trees[triangle + 2u].xyz) - corner)); // by which the place's edges are divided
+    let corner = bitcast<vec3f>(treeTexel(triangle).xyz);
+    let size = max(largestOf(bitcast<vec3f>(treeTexel(triangle + 1u).xyz) - corner),
+        largestOf(bitcast<vec3f>(treeTexel(triangle + 2u).xyz) - corner)); // by which the place's edges are divided
     let duals = mat2x3f(cross(place.edges[1], direction), cross(direction, place.edges[0]));
     let volume = dot(place.edges[0], duals[0]) * size;
     let scale = select(1.0 / volume, 0.0, abs(volume) < 1e-30);

@@ -11,7 +11,7 @@ import { addLight } from "./film";
 import { LIGHT_TEXELS, LightSample, MOST_CANDIDATES, skyAlong } from "./lights";
 import { scatteredDirection } from "./medium";
 import { firstSequence, randomPair, reuse, Sequence } from "./random";
-import { IS_SEEN, IS_SOLID, NO_INSTANCE, trace } from "./scene";
+import { indexInStrip, IS_SEEN, IS_SOLID, isInStrip, NO_INSTANCE, trace } from "./scene";
 import { castRay } from "./see_through";
 import { SKY_NONE } from "./sky";
 import { FAR, Query, Ray, shadowQuery } from "./traverse";
@@ -120,11 +120,11 @@ fn sampleFog(place: vec2u, sequence: Sequence) -> vec3f {
 
 @compute @workgroup_size(8, 8) fn cs_main(@builtin(global_invocation_id) thread: vec3u) {
     let place = vec2u(thread.x, thread.y + trace.firstRow);
-    if any(place >= trace.size) {
+    if !isInStrip(place) {
         return;
     }
-    let pixel = place.y * trace.size.x + place.x;
-    var sequence = firstSequence(pixel, trace.seed, trace.firstSample);
+    let pixel = indexInStrip(place);
+    var sequence = firstSequence(place.y * trace.size.x + place.x, trace.seed, trace.firstSample);
     for (; sequence.index < trace.endSample; sequence.index++) {
         addLight(pixel, vec4f(sampleFog(place, sequence), 0.0));
     }

@@ -8,7 +8,7 @@ import { cosineDirection } from "./bsdf";
 import { CAMERA_DIMENSIONS, cameraRay } from "./camera";
 import { LightSample, samplePunctual, sampleSky, skyAlong, skyDensity } from "./lights";
 import { firstSequence, randomPair, Sequence } from "./random";
-import { IS_SEEN, IS_SOLID, isSet, NO_INSTANCE, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
+import { indexInStrip, IS_SEEN, IS_SOLID, isInStrip, isSet, NO_INSTANCE, readInstance, RECEIVES_SHADOWS, trace } from "./scene";
 import { castRay } from "./see_through";
 import { paintAt, placeOf } from "./shapes";
 import { SKY_NONE } from "./sky";
@@ -66,12 +66,12 @@ fn sampleGround(place: vec2u, sequence: Sequence) -> vec3f {
 
 @compute @workgroup_size(8, 8) fn cs_main(@builtin(global_invocation_id) thread: vec3u) {
     let place = vec2u(thread.x, thread.y + trace.firstRow);
-    if any(place >= trace.size) {
+    if !isInStrip(place) {
         return;
     }
-    let pixel = place.y * trace.size.x + place.x;
+    let pixel = indexInStrip(place);
     var sums = select(groundSums[pixel].xyz, vec3f(0.0), trace.firstSample == 0u);
-    var sequence = firstSequence(pixel, trace.seed, trace.firstSample);
+    var sequence = firstSequence(place.y * trace.size.x + place.x, trace.seed, trace.firstSample);
     for (; sequence.index < trace.endSample; sequence.index++) {
         sums += sampleGround(place, sequence);
     }

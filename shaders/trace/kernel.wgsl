@@ -4,7 +4,7 @@ import { hash } from "diorama/render/hash";
 import { addLight, clearPixel } from "./film";
 import { escape, interact, Path, scattersOnTheWay, Shadow, startPath } from "./path";
 import { firstSequence, Sequence } from "./random";
-import { IS_SEEN, IS_SOLID, NO_INSTANCE, trace } from "./scene";
+import { indexInStrip, IS_SEEN, IS_SOLID, isInStrip, NO_INSTANCE, trace } from "./scene";
 import { castRay } from "./see_through";
 import { Query, shadowQuery } from "./traverse";
 
@@ -41,14 +41,14 @@ fn advance(path: ptr<function, Path>, pixel: u32) {
 
 @compute @workgroup_size(8, 8) fn cs_main(@builtin(global_invocation_id) thread: vec3u) {
     let place = vec2u(thread.x, thread.y + trace.firstRow);
-    if any(place >= trace.size) {
+    if !isInStrip(place) {
         return;
     }
-    let pixel = place.y * trace.size.x + place.x;
+    let pixel = indexInStrip(place);
     if trace.firstSample == 0u {
         clearPixel(pixel);
     }
-    var sequence = firstSequence(pixel, trace.seed, trace.firstSample);
+    var sequence = firstSequence(place.y * trace.size.x + place.x, trace.seed, trace.firstSample);
     var path: Path;
     var round = 0u;
     while sequence.index < trace.endSample {

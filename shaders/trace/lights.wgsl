@@ -11,12 +11,13 @@ import { coverAt } from "./cover";
 import { reuse } from "./random";
 import {
     Emitter, HAS_HOOK, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, isSet, MAY_DISCARD, readEmitter, readInstance, records,
-    trace, vertices,
+    trace,
 } from "./scene";
 import { isSphere, paintAt, Place, placeOf } from "./shapes";
 import { cellDensity, COLUMNS, ROW_SHARES, ROWS, skyCell, skyDirection, skyRadiance } from "./sky";
 import { sampleMap } from "./textures";
 import { FAR } from "./traverse";
+import { vertexTexel } from "banks";
 import { HAS_HOOKED_EMITTERS, hookedEmitter } from "hook_steps";
 import { HAS_COVER } from "variant";
 
@@ -136,7 +137,7 @@ fn chooseEmitter(u: f32) -> u32 {
 }
 
 fn areaShare(emitter: Emitter, i: u32) -> f32 {
-    let words = vertices[emitter.areasTexel + i / 4u];
+    let words = vertexTexel(emitter.areasTexel + i / 4u);
     let pair = select(words.xy, words.zw, isSet(i, 2u));
     return bitcast<f32>(select(pair.x, pair.y, isSet(i, 1u)));
 }

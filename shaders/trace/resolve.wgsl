@@ -8,6 +8,7 @@ struct Resolve {
     brightest: f32, // that the format holds
     isFullSize: u32,
     hasGround: u32,
+    stripTop: u32, // the first row that the buffers hold
 }
 
 @group(1) @binding(0) var<uniform> resolve: Resolve;
@@ -17,7 +18,7 @@ struct Resolve {
 
 fn indexOf(place: vec2f) -> u32 {
     let inside = min(vec2u(max(place, vec2f(0.0))), resolve.size - 1u);
-    return inside.y * resolve.size.x + inside.x;
+    return (max(inside.y, resolve.stripTop) - resolve.stripTop) * resolve.size.x + inside.x;
 }
 
 fn groundShadow(pixel: u32) -> f32 {

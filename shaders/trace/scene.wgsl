@@ -37,12 +37,14 @@ export struct Trace {
     sunRadius: f32, // in radians. Above 0, the first light is a disc that wide.
     foggedBackdrop: f32, // how much of the fog's light shows where a ray meets nothing
     shadowRounds: u32, // see Path's `round`
+    stripTop: u32, // the rows that the film's buffers hold (src/render/passes/trace/film.h)
+    stripEnd: u32,
 }
 
 export @group(0) @binding(12) var<uniform> trace: Trace;
-export @group(0) @binding(3) var<storage> trees: array<vec4u>;    // nodes and triangles
-export @group(0) @binding(4) var<storage> vertices: array<vec4u>; // and the running sums of triangles' areas
-export @group(0) @binding(5) var<storage> records: array<vec4u>;  // instances, materials' maps, and emitters
+export @group(0) @binding(5) var<storage> records: array<vec4u>; // instances, materials' maps, and emitters
+// The generated module "banks" has the rest, which may take many buffers: treeTexel reads nodes and triangles, and
+// vertexTexel reads vertices and the running sums of triangles' areas.
 
 // An instance's flags, above its material's LAYER_ bits. As in src/render/scene/rays/records.c.
 export const IS_DOUBLE_SIDED = 0x100u;
@@ -90,6 +92,15 @@ export const NO_INSTANCE = 0xffffffffu;
 
 export fn isSet(flags: u32, anyOf: u32) -> bool {
     return (flags & anyOf) != 0u;
+}
+
+export fn isInStrip(place: vec2u) -> bool {
+    return place.x < trace.size.x && place.y < trace.stripEnd;
+}
+
+// Where a pixel is in the film's buffers.
+export fn indexInStrip(place: vec2u) -> u32 {
+    return (place.y - trace.stripTop) * trace.size.x + place.x;
 }
 
 fn rowsAt(texel: u32) -> mat3x4f {

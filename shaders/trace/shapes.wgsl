@@ -1,7 +1,8 @@
 // From a hit to the geometry there.
 import { PI } from "diorama/pbr/microfacet";
 import { unitOr } from "diorama/render/view";
-import { HAS_COLORS, Hit, IS_SPHERE, IS_TINTED, Instance, isSet, records, toMesh, toWorld, trees, vertices } from "./scene";
+import { HAS_COLORS, Hit, IS_SPHERE, IS_TINTED, Instance, isSet, records, toMesh, toWorld } from "./scene";
+import { treeTexel, vertexTexel } from "banks";
 import { HAS_SPHERES, HAS_TINTS } from "variant";
 
 export fn isSphere(instance: Instance) -> bool {
@@ -13,12 +14,12 @@ export fn largestOf(v: vec3f) -> f32 {
 }
 
 export fn cornersOf(triangle: u32) -> vec3u {
-    return vec3u(trees[triangle].w, trees[triangle + 1u].w, trees[triangle + 2u].w);
+    return vec3u(treeTexel(triangle).w, treeTexel(triangle + 1u).w, treeTexel(triangle + 2u).w);
 }
 
 fn floatsAt(corners: vec3u) -> mat3x4f {
-    return mat3x4f(bitcast<vec4f>(vertices[corners.x]), bitcast<vec4f>(vertices[corners.y]),
-        bitcast<vec4f>(vertices[corners.z]));
+    return mat3x4f(bitcast<vec4f>(vertexTexel(corners.x)), bitcast<vec4f>(vertexTexel(corners.y)),
+        bitcast<vec4f>(vertexTexel(corners.z)));
 }
 
 // What a material's maps and colour need.
@@ -67,8 +68,8 @@ export fn placeOf(hit: Hit, instance: Instance) -> Place {
     var reach = vec3f(4.0);
     var edges: mat2x3f;
     if !isSphere(instance) {
-        let corners = mat3x3f(bitcast<vec3f>(trees[hit.triangle].xyz), bitcast<vec3f>(trees[hit.triangle + 1u].xyz),
-            bitcast<vec3f>(trees[hit.triangle + 2u].xyz));
+        let corners = mat3x3f(bitcast<vec3f>(treeTexel(hit.triangle).xyz), bitcast<vec3f>(treeTexel(hit.triangle + 1u).xyz),
+            bitcast<vec3f>(treeTexel(hit.triangle + 2u).xyz));
         edges = mat2x3f(corners[1] - corners[0], corners[2] - corners[0]);
         point = corners[0] + edges * hit.at.yz;
         let size = max(max(largestOf(edges[0]), largestOf(edges[1])), 1e-30);
@@ -98,7 +99,7 @@ export struct Directions {
 }
 
 fn directionsOf(vertex: u32) -> mat2x4f {
-    let words = vertices[vertex];
+    let words = vertexTexel(vertex);
     return mat2x4f(vec4f(unpack2x16snorm(words.x), unpack2x16snorm(words.y)),
         vec4f(unpack2x16snorm(words.z), unpack2x16snorm(words.w)));
 }

@@ -4,9 +4,10 @@ import { coverAt, isGlass } from "./cover";
 import { randomPair, Sequence } from "./random";
 import {
     CASTS_SHADOWS, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, IS_SOLID, isSet, MAY_DISCARD, NO_INSTANCE, readInstance,
-    toMesh, trace, trees,
+    toMesh, trace,
 } from "./scene";
 import { isSphere, largestOf } from "./shapes";
+import { treeTexel } from "banks";
 import { HAS_COVER, HAS_SPHERES, IS_DIRECT, STACK_SIZE } from "variant";
 
 // What a child or an entry of the stack may be. Below LEAF it is a node's texel.
@@ -83,10 +84,10 @@ fn childAt(children: vec4u, key: u32) -> u32 {
 // Returns the nearest child that the ray meets, and pushes the others. Boxes are bytes on a grid over the node, as in
 // Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs", HPG 2017.
 fn visitNode(node: u32, ray: LocalRay, near: f32, far: f32) -> u32 {
-    let a = trees[node];
-    let b = trees[node + 1u];
-    let c = trees[node + 2u];
-    let children = trees[node + 3u];
+    let a = treeTexel(node);
+    let b = treeTexel(node + 1u);
+    let c = treeTexel(node + 2u);
+    let children = treeTexel(node + 3u);
     let start = (bitcast<vec3f>(a.xyz) - ray.origin) * ray.inverse;
     let span = bitcast<vec3f>(vec3u(a.w, b.xy)) * ray.inverse;
     let isBackwards = ray.inverse < vec3f(0.0);
@@ -200,8 +201,8 @@ fn visitLeaf(leaf: u32, ray: LocalRay, near: f32, instance: u32, flags: u32, que
         met = meetSphere(ray, isBack);
         rest = select(SPHERE - 1u, NOTHING, isBack);
     } else {
-        let corners = mat3x3f(bitcast<vec3f>(trees[triangle].xyz), bitcast<vec3f>(trees[triangle + 1u].xyz),
-            bitcast<vec3f>(trees[triangle + 2u].xyz));
+        let corners = mat3x3f(bitcast<vec3f>(treeTexel(triangle).xyz), bitcast<vec3f>(treeTexel(triangle + 1u).xyz),
+            bitcast<vec3f>(treeTexel(triangle + 2u).xyz));
         name = dot(bitcast<vec3u>(corners * vec3f(0.2, 0.3, 0.5)), vec3u(1u, 0x9e3779b9u, 0x85ebca6bu));
         met = meetTriangle(corners, ray.origin, shearFor(ray));
         isBack = query.cullsBacks && dot(cross(corners[1] - corners[0], corners[2] - corners[0]), ray.direction) > 0.0;

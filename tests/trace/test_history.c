@@ -320,28 +320,6 @@ static void options_out_of_range_are_named(void **state) {
     assert_fails(try_render(), DIO_RENDER_VALUE, "scene.trace.lens_radius");
 }
 
-static void a_scene_past_the_buffer_limit_is_refused_and_the_next_is_drawn(void **state) {
-    add_unlit(placed(0, 0, 0, 1), RED);
-    dio_target usual = stage.target;
-    stage.target = make_target(4096, 4096, DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE);
-    assert_fails(try_render(), DIO_LIMIT, "pixels");
-    dio_target_destroy(stage.target);
-    stage.target = usual;
-
-    dio_mesh_data strip = quad_data();
-    strip.topology = DIO_TRIANGLE_STRIP;
-    strip.index_count = (uint32_t)(test_gpu_info()->max_storage_size / 48) + 8; // a triangle takes 48 bytes
-    uint32_t *indices = calloc(strip.index_count, sizeof *indices);
-    for (uint32_t i = 0; i < strip.index_count; i++) indices[i] = i % 4;
-    strip.indices = indices;
-    last_surface()->mesh = stage_mesh(&strip);
-    free(indices);
-    assert_fails(try_render(), DIO_LIMIT, "triangles");
-    last_surface()->mesh = stage.quad;
-    render();
-    assert_red(at(0, 0));
-}
-
 static void a_failed_allocation_is_an_error_that_the_next_render_gets_over(void **state) {
     add_unlit(placed(0, 0, 0, 1), WHITE)->maps[DIO_MAP_BASE_COLOR].image =
         stage_image(1, 1, (const uint8_t[]){255, 0, 0, 255});
@@ -370,5 +348,4 @@ STAGE_MAIN(TRACE_TEST(each_change_runs_only_its_own_stage),
            TRACE_TEST(a_moving_scene_is_traced_smaller_to_hold_the_frame_time),
            TRACE_TEST(dispatches_are_short_until_the_picture_has_been_timed),
            TRACE_TEST(what_has_no_area_is_passed_over), TRACE_TEST(options_out_of_range_are_named),
-           TRACE_TEST(a_scene_past_the_buffer_limit_is_refused_and_the_next_is_drawn),
            TRACE_TEST(a_failed_allocation_is_an_error_that_the_next_render_gets_over))

@@ -72,7 +72,7 @@ static void the_tracer(void **state) {
                   F(environment), {"size", offsetof(in_c, width)}, F(seed), F(max_bounces), F(root), F(light_texel),
                   F(light_count), F(emitter_texel), F(emitter_count), F(sky), F(glass_shows_sky), F(keeps_guides),
                   F(indirect_limit), F(first_row), F(first_sample), F(end_sample), F(unlit_scale), F(far_distance),
-                  F(sun_radius), F(fogged_backdrop), F(shadow_rounds));
+                  F(sun_radius), F(fogged_backdrop), F(shadow_rounds), F(strip_top), F(strip_end));
 }
 
 static void a_step_of_indirect_light(void **state) {

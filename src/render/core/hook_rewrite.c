@@ -97,7 +97,8 @@ static void renumber_binding(rewriter *r) {
         char c = *r->at++;
         if (c == '\n') dio_text_append(r->out, "\n", 1);
         depth += c == '(';
-        if (c == ')' && depth-- <= 1) return;
+        if (c == ')' && depth <= 1) return;
+        depth -= c == ')';
     }
 }
 
@@ -137,7 +138,8 @@ static void rewrite_mark(rewriter *r) {
     }
     copy(r, 1);
     r->open[r->depth].commas += mark == ',';
-    if (mark == ')' && r->depth && r->open[r->depth--].lack == LACKS_PARENTHESIS) dio_text_print(r->out, ")");
+    if (mark == ')' && r->open[r->depth].lack == LACKS_PARENTHESIS) dio_text_print(r->out, ")");
+    if (mark == ')' && r->depth) r->depth--;
     if (mark == '(' && r->depth < MOST_NESTING) {
         r->open[++r->depth].lack = r->next_lack;
         r->open[r->depth].commas = 0;

@@ -4,11 +4,21 @@
 #include "render/draw/image.h"
 #include "render/passes/trace/kernels.h"
 
-// Starts zeroed.
-typedef struct dio_film {
+enum { DIO_MOST_STRIPS = 64 };
+
+// A picture that is too large for one buffer is cut into strips of rows. Each also holds a margin of its neighbours'
+// rows, which it traces again with the same random numbers. So filters never read across strips, and leave no seam.
+typedef struct dio_strip {
     dio_buffer light_sums, covers;
     dio_buffer color_sums, shape_sums, filtered[2]; // for the denoiser
     dio_buffer ground_sums;
+    dio_range own, held; // rows
+} dio_strip;
+
+// Starts zeroed.
+typedef struct dio_film {
+    dio_strip strips[DIO_MOST_STRIPS];
+    uint32_t strip_count; // that are in use
     bool has_ground;
     uint32_t width, height; // of the part that is in use
     uint32_t sample_count;
@@ -19,14 +29,15 @@ typedef struct dio_film {
     dio_frame_work last_samples;
 } dio_film;
 
-// Gives the buffers room for that many pixels. Sums are lost if the number or `denoises` has changed.
-dio_status dio_film_fit(dio_film *film, const dio_render_call *call, uint64_t pixels, bool denoises);
+// Gives the buffers room for a picture of that size, which is at least the film's. Sums are lost if the size or
+// `denoises` has changed.
+dio_status dio_film_fit(dio_film *film, const dio_render_call *call, uint32_t width, uint32_t height, bool denoises);
 
 // Sets those of its buffers that the kernel uses.
-dio_status dio_bind_film(const dio_film *film, dio_compute kernel);
+dio_status dio_bind_strip(const dio_strip *strip, dio_compute kernel);
 
-// The mean of the samples at the view's size, with meshes of lines or points rasterised over it. `sums` are
-// the film's `light_sums`, or take their place.
+// The mean of the samples at the view's size, with meshes of lines or points rasterised over it. Unless they are null,
+// `sums` take the place of the `light_sums` of a film of one strip.
 dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, dio_buffer sums, dio_hdr_image *out);
 
 void dio_film_free(dio_film *film);

@@ -48,6 +48,7 @@ dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shad
     const dio_shader_module modules[] = {{"variant", variant},
                                          {"map_source", map_source},
                                          {"hook_steps", hook_steps},
+                                         {"banks", world->banks_module.chars},
                                          {"render_table", dio_render_table_module(features->has_table_buffer)}};
     dio_kernel_desc desc = {shader, "cs_main", modules, DIO_COUNT_OF(modules)};
     if (!features->has_hooks) return dio_find_kernel(context->programs, context->call.gpu, &desc, out);

@@ -99,13 +99,22 @@ static dio_vec4 scaled(dio_vec4 v, float factor) {
     return (dio_vec4){v.x * factor, v.y * factor, v.z * factor, v.w};
 }
 
+static dio_status read_strip(const dio_strip *strip, size_t width, const pictures *p) {
+    size_t first = strip->held.first * width, bytes = strip->held.count * width * sizeof(dio_vec4);
+    DIO_TRY(dio_buffer_read(strip->light_sums, 0, p->light + first, bytes));
+    DIO_TRY(dio_buffer_read(strip->color_sums, 0, p->albedo + first, bytes));
+    DIO_TRY(dio_buffer_read(strip->shape_sums, 0, p->normals + first, bytes));
+    return dio_buffer_read(strip->covers, 0, p->covers + first, bytes);
+}
+
+static dio_status write_strip(const dio_strip *strip, size_t width, const dio_vec4 *result) {
+    return dio_buffer_write(strip->filtered[0], 0, result + strip->held.first * width,
+                            strip->held.count * width * sizeof *result);
+}
+
 static dio_status denoise(const oidn *api, const dio_film *film, const pictures *p, size_t pixels) {
-    size_t bytes = pixels * sizeof(dio_vec4);
     float samples = (float)film->sample_count;
-    DIO_TRY(dio_buffer_read(film->light_sums, 0, p->light, bytes));
-    DIO_TRY(dio_buffer_read(film->color_sums, 0, p->albedo, bytes));
-    DIO_TRY(dio_buffer_read(film->shape_sums, 0, p->normals, bytes));
-    DIO_TRY(dio_buffer_read(film->covers, 0, p->covers, bytes));
+    for (uint32_t i = 0; i < film->strip_count; i++) DIO_TRY(read_strip(&film->strips[i], film->width, p));
     for (size_t i = 0; i < pixels; i++) {
         p->light[i] = scaled(p->light[i], 1 / samples);
         p->albedo[i] = scaled(p->albedo[i], 1 / samples);
@@ -119,7 +128,8 @@ static dio_status denoise(const oidn *api, const dio_film *film, const pictures 
         p->result[i] = scaled(is_exact ? light : p->result[i], samples);
         p->result[i].w = light.w;
     }
-    return dio_buffer_write(film->filtered[0], 0, p->result, bytes);
+    for (uint32_t i = 0; i < film->strip_count; i++) DIO_TRY(write_strip(&film->strips[i], film->width, p->result));
+    return DIO_OK;
 }
 
 dio_status dio_denoise_with_oidn(const dio_film *film, bool *out_is_done) {

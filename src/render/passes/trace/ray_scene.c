@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "render/scene/rays/budget.h"
 
+#include <stdio.h>
+
 enum { POSED_TRIANGLES_PER_FRAME = 50000 }; // a few milliseconds of one core
 
 // For a hook's vertices to come back from the GPU.
@@ -65,8 +67,18 @@ dio_status dio_update_ray_scene(const dio_tracing *tracing, dio_ray_scene **out)
     return dio_update_rays_of(view->scene, call, &needs, tracing->stats, out);
 }
 
-static dio_buffer or_empty(const dio_ray_scene *rays, const dio_storage *storage) {
-    return storage->buffer.id ? storage->buffer : rays->no_records;
+static dio_buffer or_empty(const dio_ray_scene *rays, const dio_bank *bank) {
+    return bank->buffer.id ? bank->buffer : rays->no_records;
+}
+
+static dio_status bind_banks(const dio_ray_scene *rays, const dio_storage *storage, const char *name, uint32_t count,
+                             dio_compute kernel) {
+    for (uint32_t i = 0; i < count; i++) {
+        char numbered[32];
+        (void)snprintf(numbered, sizeof numbered, "%s%u", name, i);
+        DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(DIO_RESOURCE(numbered, or_empty(rays, &storage->banks[i])))));
+    }
+    return DIO_OK;
 }
 
 static dio_status bind_maps(const dio_pass_context *context, const dio_trace_maps *maps, dio_compute kernel) {
@@ -88,14 +100,14 @@ dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_sce
     const dio_world *world = &rays->world;
     const dio_value values[] = {
         DIO_RESOURCE("brdfSampler", context->fallbacks->linear),
-        DIO_RESOURCE("trees", or_empty(rays, &world->shapes.trees)),
-        DIO_RESOURCE("vertices", or_empty(rays, &world->shapes.vertices)),
-        DIO_RESOURCE("records", or_empty(rays, &world->records)),
+        DIO_RESOURCE("records", or_empty(rays, &world->records.banks[0])),
         DIO_RESOURCE("panorama", sky->panorama),
         DIO_RESOURCE("specularCube", sky->cube),
         DIO_RESOURCE("skySampler", context->fallbacks->panorama),
         DIO_RESOURCE("skyTable", sky->table),
     };
+    DIO_TRY(bind_banks(rays, &world->shapes.trees, "tree", world->tree_banks, kernel));
+    DIO_TRY(bind_banks(rays, &world->shapes.vertices, "vertex", world->vertex_banks, kernel));
     DIO_TRY(bind_maps(context, &world->maps, kernel));
     return dio_compute_set_used(kernel, values, DIO_COUNT_OF(values));
 }

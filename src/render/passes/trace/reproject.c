@@ -16,12 +16,12 @@ static dio_status run_step(const dio_tracing *tracing, const char *entry, const 
     const dio_view_uniform *view = &tracing->view->uniform;
     return dio_trace_step(
         tracing, "diorama/trace/reproject", entry,
-        DIO_VALUES(dio_bytes("view", view, sizeof *view), DIO_UINTS("job.size", film->width, film->height),
-                   DIO_UINTS("job.pastSize", past->width, past->height),
-                   DIO_FLOATS("job.samples", (float)film->sample_count), DIO_RESOURCE("lightSums", film->light_sums),
-                   DIO_RESOURCE("covers", film->covers), DIO_RESOURCE("priors", past->priors),
-                   DIO_RESOURCE("pasts", past->pasts), DIO_RESOURCE("pastRemoteness", past->remoteness),
-                   DIO_RESOURCE("blendedSums", past->blended_sums)),
+        DIO_VALUES(
+            dio_bytes("view", view, sizeof *view), DIO_UINTS("job.size", film->width, film->height),
+            DIO_UINTS("job.pastSize", past->width, past->height), DIO_FLOATS("job.samples", (float)film->sample_count),
+            DIO_RESOURCE("lightSums", film->strips[0].light_sums), DIO_RESOURCE("covers", film->strips[0].covers),
+            DIO_RESOURCE("priors", past->priors), DIO_RESOURCE("pasts", past->pasts),
+            DIO_RESOURCE("pastRemoteness", past->remoteness), DIO_RESOURCE("blendedSums", past->blended_sums)),
         dio_groups_over(film->width), dio_groups_over(film->height));
 }
 

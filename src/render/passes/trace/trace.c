@@ -76,7 +76,24 @@ static dio_status load_film(const dio_tracing *tracing, traced_view *traced, con
     film->width = tracing->stats->width = uniform->width;
     film->height = tracing->stats->height = uniform->height;
     tracing->stats->resolution_scale = scale;
-    return dio_film_fit(film, call, (uint64_t)view->width * view->height, options->denoise);
+    return dio_film_fit(film, call, view->width, view->height, options->denoise);
+}
+
+static dio_status run_on_strip(const dio_tracing *tracing, dio_compute kernel, const dio_strip *strip,
+                               dio_trace_uniform uniform, dio_range samples, dio_batch_size batch) {
+    DIO_TRY(dio_bind_strip(strip, kernel));
+    uint32_t end = samples.first + samples.count;
+    uniform.strip_top = strip->held.first;
+    uniform.strip_end = strip->held.first + strip->held.count;
+    for (uniform.first_sample = samples.first; uniform.first_sample < end; uniform.first_sample += batch.samples) {
+        uniform.end_sample = DIO_MIN(uniform.first_sample + batch.samples, end);
+        for (uniform.first_row = uniform.strip_top; uniform.first_row < uniform.strip_end;
+             uniform.first_row += batch.rows) {
+            DIO_TRY(dio_trace_dispatch(tracing, kernel, DIO_VALUES(dio_bytes("trace", &uniform, sizeof uniform)),
+                                       dio_groups_over(uniform.width), dio_groups_over(batch.rows)));
+        }
+    }
+    return DIO_OK;
 }
 
 // Runs a kernel that follows rays, for `count` more samples of every pixel, in dispatches that are each short.
@@ -90,7 +107,6 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     dio_compute kernel;
     DIO_TRY(dio_find_ray_kernel(context, shader, &rays->world, &features, &kernel));
     DIO_TRY(dio_bind_ray_scene(context, rays, &rays->sky, kernel));
-    DIO_TRY(dio_bind_film(film, kernel));
     const dio_view_uniform *view = &tracing->view->uniform;
     DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(dio_bytes("view", view, sizeof *view),
                                                     DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
@@ -99,13 +115,9 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     dio_batch_size batch =
         dio_pace_batch(&traced->pace, context->call.device, film, count,
                        uniform.max_bounces + 32 * uniform.shadow_rounds + (features.has_scattering ? 256 : 0));
-    uint32_t end = film->sample_count + count;
-    for (uniform.first_sample = film->sample_count; uniform.first_sample < end; uniform.first_sample += batch.samples) {
-        uniform.end_sample = DIO_MIN(uniform.first_sample + batch.samples, end);
-        for (uniform.first_row = 0; uniform.first_row < uniform.height; uniform.first_row += batch.rows) {
-            DIO_TRY(dio_trace_dispatch(tracing, kernel, DIO_VALUES(dio_bytes("trace", &uniform, sizeof uniform)),
-                                       dio_groups_over(uniform.width), dio_groups_over(batch.rows)));
-        }
+    for (uint32_t i = 0; i < film->strip_count; i++) {
+        DIO_TRY(
+            run_on_strip(tracing, kernel, &film->strips[i], uniform, (dio_range){film->sample_count, count}, batch));
     }
     return DIO_OK;
 }
@@ -167,9 +179,10 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     stats->pixel_coverage = (float)(pixels / view->width / view->height);
     stats->gpu_seconds = (float)(pixels * count * traced->pace.seconds_per_path);
     DIO_TRY(denoise_if_finished(&tracing, film, count > 0));
-    dio_buffer sums = film->light_sums;
-    if (options->reproject) DIO_TRY(dio_reproject(&tracing, film, is_new, &traced->past, &sums));
-    if (!options->reproject) dio_past_film_free(&traced->past);
+    dio_buffer sums = {0};
+    bool reprojects = options->reproject && (uint64_t)view->width * view->height <= dio_bank_texels(&context->call);
+    if (reprojects) DIO_TRY(dio_reproject(&tracing, film, is_new, &traced->past, &sums));
+    if (!reprojects) dio_past_film_free(&traced->past);
     DIO_TRY(dio_film_develop(&tracing, film, sums, out));
     stats->trace.encode_seconds += dio_now() - started;
     return dio_pace_end(&traced->pace, &context->call);

@@ -23,7 +23,7 @@ typedef struct dio_trace_uniform {
     float indirect_limit;
     uint32_t first_row, first_sample, end_sample;
     float unlit_scale, far_distance, sun_radius, fogged_backdrop;
-    uint32_t shadow_rounds, padding[3];
+    uint32_t shadow_rounds, strip_top, strip_end, padding;
 } dio_trace_uniform;
 
 // For the view's whole size, and no samples.

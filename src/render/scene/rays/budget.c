@@ -38,7 +38,7 @@ static dio_status count_texels(const dio_surface_list *surfaces, dio_table *coun
 }
 
 dio_status dio_rays_can_hold(const dio_surface_list *surfaces, const dio_render_call *call, bool *out) {
-    uint64_t texels = 0, limit = dio_storage_limit(call);
+    uint64_t texels = 0, limit = dio_bank_texels(call);
     dio_table counted = {0};
     dio_status status = count_texels(surfaces, NULL, &texels);
     if (texels > limit) status = count_texels(surfaces, &counted, &texels);

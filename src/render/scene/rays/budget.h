@@ -4,7 +4,7 @@
 #include "render/core/call.h"
 #include "render/scene/surface.h"
 
-// An estimate, on the safe side, of whether the trees of these surfaces fit the device's buffers.
+// An estimate, on the safe side, of whether the trees of these surfaces fit one buffer each.
 dio_status dio_rays_can_hold(const dio_surface_list *surfaces, const dio_render_call *call, bool *out);
 
 // Each character with a pose of its own has a tree, which the CPU fits anew whenever the pose changes. Returns the

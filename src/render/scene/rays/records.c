@@ -291,7 +291,7 @@ static uint64_t most_texels(const dio_world *world) {
 
 dio_status dio_world_write_records(dio_world *world, const dio_render_call *call, bool has_changed) {
     uint64_t most = most_texels(world);
-    DIO_TRY(dio_check_storage(call, most, "instances"));
+    DIO_TRY(dio_check_storage(call, most, 1, "instances"));
     DIO_TRY(dio_array_reserve(&world->texels, (size_t)most));
     DIO_TRY(dio_array_reserve(&world->boxes, (size_t)most_records(world)));
     world->boxes.count = (size_t)world->instance_count;

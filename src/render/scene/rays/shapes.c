@@ -111,7 +111,7 @@ static dio_status read_mesh(shaping *job) {
     dio_shapes *shapes = job->shapes;
     dio_shape *shape = job->shape;
     uint64_t triangles = dio_list_index_count(&job->mesh) / 3, vertices = job->mesh.vertex_count;
-    DIO_TRY(dio_check_storage(job->call, triangles * DIO_TRIANGLE_TEXELS, "triangles"));
+    DIO_TRY(dio_check_storage(job->call, triangles * DIO_TRIANGLE_TEXELS, 1 + dio_spare_banks(job->call), "triangles"));
     DIO_TRY(dio_storage_take(&shapes->vertices, job->call, vertices * job->stride + (triangles + 3) / 4, "vertices",
                              &shape->vertices));
     DIO_TRY(dio_array_reserve(&shapes->indices, (size_t)triangles * 3));
@@ -274,7 +274,7 @@ static bool free_if_idle(void *value, void *shapes) {
 
 void dio_shapes_make_room(dio_shapes *shapes, const dio_render_call *call, const dio_retained_surface *const *surfaces,
                           size_t count) {
-    if (DIO_MAX(shapes->trees.ranges.end, shapes->vertices.ranges.end) < dio_storage_limit(call) / 16) return;
+    if (DIO_MAX(shapes->trees.ranges.end, shapes->vertices.ranges.end) < dio_bank_texels(call) / 16) return;
     for (size_t i = 0; i < count; i++) {
         for (uint32_t j = 0; j < dio_shape_count(shapes, surfaces[i]); j++) {
             dio_shape *shape = dio_table_get(&shapes->by_source, key_of(shapes, surfaces[i], j));

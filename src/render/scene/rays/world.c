@@ -176,6 +176,24 @@ static void size_features(dio_world *world) {
     world->features.map_arrays = (uint8_t)dio_round_up(world->maps.array_count, 4);
 }
 
+// A kernel is compiled for the number of banks, so a scene that fits one of each pays nothing for them.
+static dio_status describe_banks(dio_world *world, const dio_render_call *call) {
+    enum { FIRST_BINDING = 64 };
+    const dio_storage *vertices = &world->shapes.vertices;
+    uint32_t of_trees = dio_bank_count(&world->shapes.trees, call), of_vertices = dio_bank_count(vertices, call);
+    DIO_TRY(dio_check_storage(call, vertices->ranges.end, 2 + dio_spare_banks(call) - of_trees, "vertices"));
+    if (of_trees == world->tree_banks && of_vertices == world->vertex_banks) return DIO_OK;
+    dio_text *text = &world->banks_module;
+    text->length = world->tree_banks = 0;
+    text->status = DIO_OK;
+    dio_write_bank_reader(text, "tree", FIRST_BINDING, of_trees, dio_bank_texels(call));
+    dio_write_bank_reader(text, "vertex", FIRST_BINDING + DIO_MOST_BANKS, of_vertices, dio_bank_texels(call));
+    DIO_TRY(text->status);
+    world->tree_banks = of_trees;
+    world->vertex_banks = of_vertices;
+    return DIO_OK;
+}
+
 dio_status dio_world_update(dio_world *world, const dio_render_call *call, const dio_surface_list *surfaces,
                             const dio_world_needs *needs, dio_trace_stats *stats) {
     dio_world_hashes now;
@@ -190,7 +208,7 @@ dio_status dio_world_update(dio_world *world, const dio_render_call *call, const
     DIO_TRY(dio_trace_maps_update(&world->maps, call, world->surfaces.items, world->surfaces.count, now.maps));
     if (memcmp(&now, &world->hashes, sizeof now) != 0) DIO_TRY(upload(world, call, &now, stats));
     size_features(world);
-    return DIO_OK;
+    return describe_banks(world, call);
 }
 
 void dio_world_free(dio_world *world) {
@@ -200,6 +218,7 @@ void dio_world_free(dio_world *world) {
     dio_storage_free(&world->records);
     dio_free(world->surfaces.items);
     dio_free(world->surface_shapes.items);
+    dio_free(world->banks_module.chars);
     dio_free(world->hooks.items);
     dio_free(world->boxes.items);
     dio_free(world->texels.items);

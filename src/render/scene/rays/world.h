@@ -47,6 +47,8 @@ typedef struct dio_world {
     dio_bvh bvh;
     dio_range tree;
     dio_storage records;
+    uint32_t tree_banks, vertex_banks;
+    dio_text banks_module; // "banks", by which kernels read the trees and the vertices
     uint32_t emitter_texel, emitter_count;
     bool is_parted[DIO_MOST_PARTED_INSTANCES]; // by instance; see parts.h
     uint8_t part_owners[DIO_PART_BUDGET];      // the instance of each further part
