@@ -22,6 +22,8 @@ export struct MapSite {
 // How a decal's coordinates change from one pixel to the next (decal.wgsl).
 export var<private> decalSteps: mat2x2f;
 
+export const SLOTS = MAPS;
+
 export fn hasMap(site: MapSite, slot: u32) -> bool {
     return ((MAPS >> slot) & 1u) != 0u;
 }

@@ -4,7 +4,7 @@ import { locateMap, MAP_BUMP, MAP_LIGHT, MAP_OCCLUSION, MAP_THICKNESS } from "di
 import { tangentFrame, tangentFromSteps } from "diorama/render/tangents";
 import { Instance, isSet } from "diorama/trace/scene";
 import { mapsOf, sampleMap } from "diorama/trace/textures";
-import { IS_DIRECT } from "variant";
+import { IS_DIRECT, MAP_ARRAYS } from "variant";
 
 export struct MapSite {
     maps: u32,
@@ -15,6 +15,8 @@ export struct MapSite {
     edges: mat2x3f, // of the triangle, at a common scale
     uvEdges: mat2x4f,
 }
+
+export const SLOTS = select(0xffffffffu, 0u, MAP_ARRAYS == 0u);
 
 // The bump map's four taps follow the slots that are read.
 const FIRST_TAP = 21u;

@@ -14,7 +14,7 @@ typedef struct constant {
 
 static dio_status read_expression(dio_wgsl_reader *reader, const token **cursor, int least_precedence, constant *out);
 
-enum { ANY_PRECEDENCE = 1, TEMPLATE_PRECEDENCE = 7, UNARY_PRECEDENCE = 10 };
+enum { ANY_PRECEDENCE = 1, COMPARISON_PRECEDENCE = 3, TEMPLATE_PRECEDENCE = 7, UNARY_PRECEDENCE = 10 };
 
 #define cannot_evaluate(reader, at)                                                                       \
     dio_wgsl_fail(DIO_UNSUPPORTED, &(reader)->module.text, (at)->offset,                                  \
@@ -261,6 +261,15 @@ dio_status dio_wgsl_read_count(dio_wgsl_reader *reader, const token **cursor, bo
         return dio_wgsl_refuse(reader, first, "this must be an integer from 0 to %d", INT32_MAX);
     }
     *out = (uint32_t)value.number.integer;
+    return DIO_OK;
+}
+
+dio_status dio_wgsl_read_truth(dio_wgsl_reader *reader, const token **cursor, bool *out) {
+    const token *first = *cursor;
+    constant value;
+    DIO_TRY(read_expression(reader, cursor, COMPARISON_PRECEDENCE, &value));
+    if (value.items || value.number.scalar != DIO_WGSL_BOOL) return cannot_evaluate(reader, first);
+    *out = value.number.integer != 0;
     return DIO_OK;
 }
 

@@ -67,6 +67,8 @@ dio_status dio_wgsl_read_count(dio_wgsl_reader *reader, const dio_wgsl_token **c
 // The same of an attribute's argument. Leaves *out alone if `attributes` lack that one.
 dio_status dio_wgsl_read_attribute(dio_wgsl_reader *reader, const dio_wgsl_token *attributes, const char *name,
                                    uint32_t *out);
+// A constant bool, up to any && or ||.
+dio_status dio_wgsl_read_truth(dio_wgsl_reader *reader, const dio_wgsl_token **cursor, bool *out);
 // The type of an override, declared or inferred.
 dio_status dio_wgsl_override_scalar(dio_wgsl_reader *reader, const dio_wgsl_declaration *override,
                                     dio_wgsl_scalar *out);

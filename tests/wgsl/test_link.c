@@ -1,7 +1,10 @@
 #include "shader.h"
 
+#include "wgsl/prune.h"
+
 #include <diorama/platform.h>
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -262,7 +265,46 @@ static void damaged_shaders_are_refused_or_read(void **state) {
     assert_true(read > rounds / 50 && read < rounds);
 }
 
-TEST_MAIN(SHADER_TEST(imports_are_renamed_and_the_unused_dropped), SHADER_TEST(a_module_reached_twice_appears_once),
+// Without spaces, the body of a function of a module with that name must become `expected`.
+static void assert_pruned(const char *module, const char *body, const char *expected) {
+    char text[512], *pruned = NULL;
+    snprintf(text, sizeof text,
+             "const ON = (6u >> 1u & 1u) != 0u; const OFF = bool(0); override tuned = false;\n"
+             "fn f(x: bool) {%s}",
+             body);
+    assert_ok(link_input((dio_wgsl_input){.path = module, .text = text}));
+    assert_ok(dio_wgsl_prune(&linked, &pruned));
+    assert_int_equal(strlen(pruned), linked.text.length);
+    char *end = text;
+    for (const char *at = strchr(pruned, '{') + 1; at < strrchr(pruned, '}'); at++) {
+        if (*at != ' ') *end++ = *at;
+    }
+    *end = 0;
+    dio_free(pruned);
+    assert_string_equal(text, expected);
+}
+
+static void branches_that_constants_rule_out_are_pruned(void **state) {
+    static const char *const cases[][2] = {
+        {"if OFF { a(); } b();", "b();"},
+        {"if ON && OFF && x { a(); } else { b(); }", "{b();}"},
+        {"if OFF || ON || x { a(); } else if x { b(); } else { c(); } d();", "{a();}d();"},
+        {"if x { a(); } else if OFF { b(); } else if !ON { c(); } d();", "ifx{a();}d();"},
+        {"if x { a(); } else if OFF { b(); } else if ON { return; } d();", "ifx{a();}else{return;}d();"},
+        {"if OFF { a(); } else if ON { return; } b();", "{return;}"},
+        {"if ON { if x { return; } } b();", "{ifx{return;}}b();"},
+        {"loop { if ON { return; } continuing { break if OFF && x; } }", "loop{{return;}continuing{breakifOFF&&x;}}"},
+        {"if a() && OFF { b(); }", "ifa()&&OFF{b();}"},
+        {"if ON && x { a(); }", "ifON&&x{a();}"},
+        {"if tuned { a(); }", "iftuned{a();}"},
+        {"let OFF = x; if OFF { a(); }", "letOFF=x;ifOFF{a();}"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) assert_pruned("diorama/test", cases[i][0], cases[i][1]);
+    assert_pruned("own", "if OFF { mistake(); }", "ifOFF{mistake();}");
+}
+
+TEST_MAIN(SHADER_TEST(branches_that_constants_rule_out_are_pruned),
+          SHADER_TEST(imports_are_renamed_and_the_unused_dropped), SHADER_TEST(a_module_reached_twice_appears_once),
           SHADER_TEST(renaming_respects_scopes), SHADER_TEST(names_cannot_capture_one_another),
           SHADER_TEST(directives_come_first_and_assertions_stay),
           SHADER_TEST(modules_can_share_bindings_overrides_and_entry_points),

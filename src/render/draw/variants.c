@@ -30,6 +30,7 @@ static const struct {
 // Modules cannot export what they import, so this one stands between.
 static const char raster_map_source[] =
     "import * as raster from \"diorama/render/raster_maps\";\n"
+    "export const SLOTS = raster.SLOTS;\n"
     "export alias MapSite = raster.MapSite;\n"
     "export fn hasMap(site: MapSite, slot: u32) -> bool { return raster.hasMap(site, slot); }\n"
     "export fn readMap(site: MapSite, slot: u32, by: vec2f) -> vec4f { return raster.readMap(site, slot, by); }\n"

@@ -1,6 +1,8 @@
 // Shader modules and pipelines. Our enums of fixed state list webgpu.h's values in its order.
 #include "gpu/backend/wgpu/driver.h"
 
+#include "wgsl/prune.h"
+
 #include <string.h>
 
 // In the order of dio_vertex_format.
@@ -15,9 +17,7 @@ static const WGPUVertexFormat vertex_formats[] = {
     WGPUVertexFormat_Sint8x2,   WGPUVertexFormat_Sint8x4,
 };
 
-dio_status dio_wgpu_create_module(gpu_driver *context, const dio_wgsl_linked *source, void **out) {
-    wgpu_driver *driver = context;
-    const char *text = source->text.chars ? source->text.chars : "";
+static dio_status compile(wgpu_driver *driver, const dio_wgsl_linked *source, const char *text, void **out) {
     WGPUShaderSourceWGSL wgsl = {{.sType = WGPUSType_ShaderSourceWGSL}, {text, source->text.length}};
     dio_wgpu_push_scope(driver);
     WGPUShaderModule module =
@@ -30,6 +30,14 @@ dio_status dio_wgpu_create_module(gpu_driver *context, const dio_wgsl_linked *so
     wgpuShaderModuleRelease(module);
     if (status != DIO_GPU_VALIDATION) return dio_wgpu_raise(driver, status, "shader");
     return dio_wgsl_fail_to_compile(source, driver->message, strlen(driver->message));
+}
+
+dio_status dio_wgpu_create_module(gpu_driver *context, const dio_wgsl_linked *source, void **out) {
+    char *text = NULL;
+    dio_status status = dio_wgsl_prune(source, &text);
+    if (!status) status = compile(context, source, text, out);
+    dio_free(text);
+    return status;
 }
 
 static WGPUBlendComponent blend_of(dio_blend_equation equation) {

@@ -7,6 +7,7 @@
 // Modules cannot export what they import, so this one stands between.
 static const char map_source[] =
     "import * as traced from \"diorama/trace/map_source\";\n"
+    "export const SLOTS = traced.SLOTS;\n"
     "export alias MapSite = traced.MapSite;\n"
     "export fn hasMap(site: MapSite, slot: u32) -> bool { return traced.hasMap(site, slot); }\n"
     "export fn readMap(site: MapSite, slot: u32, by: vec2f) -> vec4f { return traced.readMap(site, slot, by); }\n"
