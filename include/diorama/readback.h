@@ -20,7 +20,7 @@ DIO_API dio_status dio_readback_from_texture(dio_texture texture, const dio_regi
 // Whether the result has arrived. It does not block.
 DIO_API dio_status dio_readback_poll(dio_readback readback, bool *out_ready);
 
-// Blocks until it is ready.
+// Blocks until it is ready. Work that was submitted after it may still be under way.
 DIO_API dio_status dio_readback_wait(dio_readback readback);
 
 // These four fail with DIO_STATE until it is ready. `size` is exactly the number of bytes that were read.

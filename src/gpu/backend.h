@@ -183,6 +183,8 @@ typedef struct gpu_backend {
     // Each makes a GPU_READBACK, after the pending uploads.
     dio_status (*read_buffer)(gpu_driver *driver, void *buffer, size_t offset, size_t size, void **out);
     dio_status (*read_texture)(gpu_driver *driver, const gpu_texels *from, uint32_t row_pitch, void **out);
+    // Blocks for that readback, and not for work that came after it. NULL where only `wait` can block.
+    void (*wait_for_readback)(gpu_driver *driver, void *readback);
     // As of the last poll or wait: NULL while there is no result.
     dio_status (*readback_bytes)(gpu_driver *driver, void *readback, const void **out_bytes);
     // The seconds from each timestamp to the next. While one result is on its way, later lists are not measured.

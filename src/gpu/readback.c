@@ -139,7 +139,11 @@ dio_status dio_readback_wait(dio_readback handle) {
     const gpu_readback *readback = NULL;
     const char *bytes = NULL;
     DIO_TRY(look(handle, &readback, &bytes));
-    return bytes ? DIO_OK : dio_gpu_wait(readback->child.device->handle);
+    if (bytes) return DIO_OK;
+    gpu_device *device = readback->child.device;
+    if (!device->backend->wait_for_readback) return dio_gpu_wait(device->handle);
+    device->backend->wait_for_readback(device->driver, readback->object->native);
+    return dio_gpu_poll(device->handle, NULL);
 }
 
 // ---- Taking the result ----

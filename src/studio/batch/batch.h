@@ -31,7 +31,7 @@ typedef struct dio_batch_state {
     bool moves_by_rays; // the kernel moves the posed objects; otherwise they are staged for each view
     size_t next_view;   // to cast
     uint32_t next_row;
-    dio_piece_of_batch pending;
+    dio_piece_of_batch pending; // submitted, and not yet in the caller's arrays
     dio_buffer tallies;
     size_t views_cast, views_captured;
     dio_capture capture;
@@ -51,7 +51,7 @@ dio_composition_moment dio_batch_moment(const dio_batch_state *self, size_t inde
 
 // Decides what is cast, and how.
 void dio_batch_plan_casts(dio_batch_state *self);
-// Waits for the piece that is under way, starts the next, and fills the caller's arrays from the first.
+// Submits the next piece, and then waits for the pending one and fills the caller's arrays from it.
 dio_status dio_batch_cast(dio_batch_state *self);
 void dio_batch_drop_piece(dio_piece_of_batch *piece);
 

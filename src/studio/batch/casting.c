@@ -1,4 +1,5 @@
-// Casts a batch piece by piece. While the GPU works on one piece, the one before it is copied to the caller.
+// Casts a batch piece by piece. Each is submitted before the last has ended, so the GPU never waits for the CPU, which
+// copies one piece to the caller while the next is cast.
 #include "base/error.h"
 #include "studio/batch/batch.h"
 #include "studio/batch/lens.h"
@@ -8,7 +9,7 @@
 // Every ray tries every object that the kernel moves. Past this many, staging them for each view is quicker.
 enum { MOST_MOVED_BY_RAYS = 256 };
 // For one piece. A piece is a few milliseconds of a GPU, or a fraction of a second of a CPU.
-enum { GPU_RAYS = 1 << 25, CPU_RAYS = 1 << 18, MOST_BYTES = 1 << 26 };
+enum { GPU_RAYS = 1 << 25, CPU_RAYS = 1 << 18, MOST_BYTES = 1 << 25 };
 enum { MOST_VIEWS = 1 << 14, MOST_OBJECT_VIEWS = 1 << 17, SILHOUETTE_RAYS = 4 };
 enum { MOST_PIXELS = 1 << 22, WORKING_BYTES = 48 }; // the renderer may need that many for each pixel
 
@@ -246,6 +247,8 @@ static dio_status follow_hits(const dio_batch_state *self, const dio_piece_of_ba
 
 static dio_status finish_piece(dio_batch_state *self, const dio_piece_of_batch *piece) {
     const size_t first_pixel = (piece->first_view * self->height + piece->first_row) * self->width;
+    DIO_TRY(dio_readback_wait(piece->pixels));
+    if (piece->tallies.id) DIO_TRY(dio_readback_wait(piece->tallies));
     for (int i = 0; i < DIO_CAST_SLOTS; i++) {
         char *array = array_of(self, (dio_cast_output)i);
         const size_t size = dio_cast_pixel_size((dio_cast_output)i);
@@ -267,15 +270,13 @@ void dio_batch_drop_piece(dio_piece_of_batch *piece) {
 
 dio_status dio_batch_cast(dio_batch_state *self) {
     if (!self->pending.view_count) DIO_TRY(start_piece(self));
-    DIO_TRY(dio_readback_wait(self->pending.pixels));
-    if (self->pending.tallies.id) DIO_TRY(dio_readback_wait(self->pending.tallies));
-    dio_piece_of_batch arrived = self->pending;
+    dio_piece_of_batch oldest = self->pending;
     self->pending = (dio_piece_of_batch){0};
     // Hits and captures pose the composition in their own way, so nothing is cast ahead of them.
     bool goes_on = self->next_view < self->options.view_count && !has_hits(self) &&
                    self->views_captured == self->options.view_count;
     dio_status status = goes_on ? start_piece(self) : DIO_OK;
-    if (!status) status = finish_piece(self, &arrived);
-    dio_batch_drop_piece(&arrived);
+    if (!status) status = finish_piece(self, &oldest);
+    dio_batch_drop_piece(&oldest);
     return status;
 }

@@ -209,7 +209,7 @@ static void close_driver(gpu_driver *context) {
         wait_for_device(driver); // the application may still use a texture that has a write pending
         dio_unmute_errors();
         dio_wgpu_free_staging(driver);
-        dio_wgpu_free_mappable(driver, &driver->spare_readback);
+        for (size_t i = 0; i < driver->spare_count; i++) dio_wgpu_free_mappable(driver, &driver->spares[i]);
         wgpuQueueRelease(handles->queue);
     }
     dio_handle_destroy(&dio_wgpu_driver_kind, driver->loss_id);
@@ -268,6 +268,7 @@ const gpu_backend dio_wgpu_backend = {
     .submit = dio_wgpu_submit,
     .read_buffer = dio_wgpu_read_buffer,
     .read_texture = dio_wgpu_read_texture,
+    .wait_for_readback = dio_wgpu_wait_for_readback,
     .readback_bytes = dio_wgpu_readback_bytes,
     .timer_intervals = dio_wgpu_timer_intervals,
 };

@@ -14,7 +14,7 @@
 
 #include <wgpu.h>
 
-enum { WGPU_MAX_CHUNKS = 64, WGPU_MAX_IN_FLIGHT = 8 };
+enum { WGPU_MAX_CHUNKS = 64, WGPU_MAX_IN_FLIGHT = 8, WGPU_MAX_SPARES = 6 };
 
 typedef enum wgpu_map_state { WGPU_UNMAPPED, WGPU_MAPPING, WGPU_MAPPED, WGPU_MAP_FAILED } wgpu_map_state;
 
@@ -23,7 +23,8 @@ typedef struct wgpu_mappable {
     WGPUBuffer buffer;
     size_t size;
     wgpu_map_state state;
-    char *bytes; // once they have been asked for
+    char *bytes;                 // once they have been asked for
+    WGPUSubmissionIndex filling; // the submit that fills a readback
 } wgpu_mappable;
 
 typedef struct wgpu_chunk {
@@ -50,7 +51,9 @@ typedef struct wgpu_driver {
     wgpu_chunk *filling;
     size_t staged; // bytes since the last submit
 
-    wgpu_mappable spare_readback; // since making and freeing one takes a driver milliseconds
+    // Readbacks to use again, the oldest first, since making and freeing one takes a driver milliseconds.
+    wgpu_mappable spares[WGPU_MAX_SPARES];
+    size_t spare_count;
 
     uint64_t submits;
     uint32_t frames_in_flight;
@@ -185,6 +188,7 @@ void dio_wgpu_free_mappable(wgpu_driver *driver, wgpu_mappable *memory);
 
 dio_status dio_wgpu_read_buffer(gpu_driver *context, void *buffer, size_t offset, size_t size, void **out);
 dio_status dio_wgpu_read_texture(gpu_driver *context, const gpu_texels *from, uint32_t row_pitch, void **out);
+void dio_wgpu_wait_for_readback(gpu_driver *context, void *readback);
 dio_status dio_wgpu_readback_bytes(gpu_driver *context, void *readback, const void **out_bytes);
 void dio_wgpu_free_readback(wgpu_driver *driver, wgpu_mappable *readback);
 

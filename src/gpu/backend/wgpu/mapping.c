@@ -12,7 +12,7 @@ dio_status dio_wgpu_create_mappable(wgpu_driver *driver, WGPUMapMode mode, size_
     dio_wgpu_push_scope(driver);
     DIO_TRY(
         dio_wgpu_created(driver, GPU_BUFFER, wgpuDeviceCreateBuffer(driver->handles.device, &descriptor), "", &buffer));
-    *out = (wgpu_mappable){buffer, size, is_written ? WGPU_MAPPED : WGPU_UNMAPPED, NULL};
+    *out = (wgpu_mappable){buffer, size, .state = is_written ? WGPU_MAPPED : WGPU_UNMAPPED};
     return DIO_OK;
 }
 
@@ -57,7 +57,7 @@ void dio_wgpu_free_mappable(wgpu_driver *driver, wgpu_mappable *memory) {
 
 // ---- Readbacks ----
 
-enum { LARGEST_SPARE_READBACK = 64 << 20 };
+enum { MOST_SPARE_BYTES = 96 << 20 };
 
 typedef struct read_source {
     WGPUBuffer buffer;
@@ -66,11 +66,26 @@ typedef struct read_source {
     uint32_t row_pitch;
 } read_source;
 
+static wgpu_mappable remove_spare(wgpu_driver *driver, size_t index) {
+    const wgpu_mappable spare = driver->spares[index];
+    driver->spare_count--;
+    for (size_t i = index; i < driver->spare_count; i++) driver->spares[i] = driver->spares[i + 1];
+    return spare;
+}
+
+static bool has_room_for_spare(const wgpu_driver *driver, size_t size) {
+    for (size_t i = 0; i < driver->spare_count; i++) size += driver->spares[i].size;
+    return driver->spare_count < WGPU_MAX_SPARES && size <= MOST_SPARE_BYTES;
+}
+
 void dio_wgpu_free_readback(wgpu_driver *driver, wgpu_mappable *readback) {
-    if (readback->state == WGPU_MAPPED && readback->size <= LARGEST_SPARE_READBACK) {
-        dio_wgpu_free_mappable(driver, &driver->spare_readback);
+    if (readback->state == WGPU_MAPPED && readback->size <= MOST_SPARE_BYTES) {
+        while (!has_room_for_spare(driver, readback->size)) {
+            wgpu_mappable oldest = remove_spare(driver, 0);
+            dio_wgpu_free_mappable(driver, &oldest);
+        }
         dio_wgpu_unmap(driver, readback);
-        driver->spare_readback = *readback;
+        driver->spares[driver->spare_count++] = *readback;
     } else {
         dio_wgpu_free_mappable(driver, readback);
     }
@@ -78,10 +93,12 @@ void dio_wgpu_free_readback(wgpu_driver *driver, wgpu_mappable *readback) {
 }
 
 static dio_status take_readback(wgpu_driver *driver, size_t size, wgpu_mappable *out) {
-    if (driver->spare_readback.size != size) return dio_wgpu_create_mappable(driver, WGPUMapMode_Read, size, out);
-    *out = driver->spare_readback;
-    driver->spare_readback = (wgpu_mappable){0};
-    return DIO_OK;
+    for (size_t i = 0; i < driver->spare_count; i++) {
+        if (driver->spares[i].size != size) continue;
+        *out = remove_spare(driver, i);
+        return DIO_OK;
+    }
+    return dio_wgpu_create_mappable(driver, WGPUMapMode_Read, size, out);
 }
 
 static dio_status copy_and_map(wgpu_driver *driver, const read_source *source, size_t size, wgpu_mappable *readback) {
@@ -97,6 +114,7 @@ static dio_status copy_and_map(wgpu_driver *driver, const read_source *source, s
         wgpuCommandEncoderCopyBufferToBuffer(encoder, source->buffer, source->offset, readback->buffer, 0, size);
     }
     DIO_TRY(dio_wgpu_finish_and_flush(driver, encoder, "readback"));
+    readback->filling = driver->in_flight[(driver->submits - 1) % driver->frames_in_flight];
     dio_wgpu_begin_mapping(driver, readback, WGPUMapMode_Read);
     return DIO_OK;
 }
@@ -120,6 +138,11 @@ dio_status dio_wgpu_read_buffer(gpu_driver *context, void *buffer, size_t offset
 dio_status dio_wgpu_read_texture(gpu_driver *context, const gpu_texels *from, uint32_t row_pitch, void **out) {
     size_t size = dio_texels_size(from, row_pitch);
     return begin_read(context, &(read_source){.texels = from, .row_pitch = row_pitch}, size, out);
+}
+
+void dio_wgpu_wait_for_readback(gpu_driver *context, void *readback) {
+    const wgpu_driver *driver = context;
+    wgpuDevicePoll(driver->handles.device, true, &((wgpu_mappable *)readback)->filling);
 }
 
 dio_status dio_wgpu_readback_bytes(gpu_driver *context, void *readback, const void **out_bytes) {
