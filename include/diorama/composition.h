@@ -63,6 +63,7 @@ DIO_API dio_status dio_composition_get_bounds(dio_composition composition, uint3
 DIO_API dio_status dio_composition_frame(dio_composition composition, const dio_shot *shot, dio_shot_view *out);
 
 // A new model of one mesh, which is copied. A NULL `material` is none, which the built-in light shows in grey.
-DIO_API dio_status dio_model_from_mesh(dio_mesh mesh, const dio_material *material, dio_model *out);
+// `origin` is added to the mesh's positions in double precision, which a survey far from zero needs.
+DIO_API dio_status dio_model_from_mesh(dio_mesh mesh, const dio_material *material, dio_dvec3 origin, dio_model *out);
 
 #endif

@@ -72,6 +72,14 @@ dio_model_list = {
 }
 
 
+class dio_dvec3(ctypes.Structure):
+    _fields_ = [
+        ("x", ctypes.c_double),
+        ("y", ctypes.c_double),
+        ("z", ctypes.c_double),
+    ]
+
+
 class dio_rgb(ctypes.Structure):
     _fields_ = [
         ("r", ctypes.c_float),
@@ -162,14 +170,6 @@ class dio_calibration(ctypes.Structure):
         ("reserved", ctypes.c_uint32),
     ]
     enums = {"convention": dio_convention}
-
-
-class dio_dvec3(ctypes.Structure):
-    _fields_ = [
-        ("x", ctypes.c_double),
-        ("y", ctypes.c_double),
-        ("z", ctypes.c_double),
-    ]
 
 
 dio_status = {
@@ -822,7 +822,7 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "dio_model_count": (ctypes.c_uint32, [dio_model, ctypes.c_int]),
     "dio_model_destroy": (None, [dio_model]),
     "dio_model_find": (Status, [dio_model, ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p]),
-    "dio_model_from_mesh": (Status, [dio_mesh, ctypes.c_void_p, ctypes.c_void_p]),
+    "dio_model_from_mesh": (Status, [dio_mesh, ctypes.c_void_p, dio_dvec3, ctypes.c_void_p]),
     "dio_model_get_duration": (Status, [dio_model, ctypes.c_uint32, ctypes.c_void_p]),
     "dio_model_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
     "dio_model_load": (Status, [ctypes.c_char_p, ctypes.c_void_p, ctypes.c_void_p]),

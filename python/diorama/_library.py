@@ -95,6 +95,17 @@ def numbers(value: object, shape: tuple[int | None, ...], name: str) -> npt.NDAr
     return array
 
 
+def matrices(value: object, counts: tuple[int | None, ...], name: str) -> npt.NDArray[np.float64]:
+    """A new array of 4 x 4 poses, from ones of 4 or 3 rows. `counts` is its shape before those."""
+    given = numbers(value, (*counts, None, 4), name)
+    if given.shape[-2] not in (3, 4):
+        raise InputError(f"has the shape {given.shape}, and a pose must have 4 or 3 rows", path=name)
+    whole = np.empty((*given.shape[:-2], 4, 4))
+    whole[..., 3, :] = (0, 0, 0, 1)
+    whole[..., : given.shape[-2], :] = given
+    return whole
+
+
 def _c_value(struct: ctypes.Structure, name: str, value: Any) -> object:
     present = getattr(struct, name)
     if name in getattr(struct, "enums", {}):

@@ -10,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _c as c
-from ._library import InputError, choose, defaults, lib, numbers, set_fields
+from ._library import InputError, choose, defaults, lib, matrices, numbers, set_fields
 
 if TYPE_CHECKING:
     from typing import Unpack
@@ -58,13 +58,13 @@ def _sized(struct: ctypes.Structure, size: Sequence[int]) -> None:
 def _calibrated(
     K: npt.ArrayLike, poses: npt.NDArray[np.float64], size: Sequence[int], convention: str, given: CameraFields
 ) -> npt.NDArray[Any]:
-    """A view for each of (n, 4, 4) or (n, 3, 4) poses."""
+    """A view for each of (n, 4, 4) poses."""
     fields: dict[str, Any] = dict(given)
     intrinsics = numbers(K, (len(poses), 3, 3) if np.ndim(K) == 3 else (3, 3), "K")
     if intrinsics[..., [0, 1, 2, 2], [1, 0, 0, 1]].any() or (intrinsics[..., 2, 2] != 1).any():
         raise InputError("must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]", path="K")
-    if poses.shape[1] not in (3, 4) or not np.isfinite(intrinsics).all():
-        raise InputError("needs finite intrinsics, and a pose of 3 or 4 rows", path="camera")
+    if not np.isfinite(intrinsics).all():
+        raise InputError("must be finite", path="K")
     first = defaults(c.dio_calibration, lib.dio_calibration_init)
     first.convention = choose(c.dio_convention, convention, "convention")
     first.distortion[:] = _coefficients(fields.pop("distortion", ()))
@@ -73,9 +73,7 @@ def _calibrated(
     to_corner = 0.5 - fields.pop("pixel_center", 0.5)
     calibrations["fx"], calibrations["cx"] = intrinsics[..., 0, 0], intrinsics[..., 0, 2] + to_corner
     calibrations["fy"], calibrations["cy"] = intrinsics[..., 1, 1], intrinsics[..., 1, 2] + to_corner
-    matrices = np.tile(np.eye(4), (len(poses), 1, 1))
-    matrices[:, : poses.shape[1]] = poses
-    calibrations["camera_to_world"] = matrices.transpose(0, 2, 1).reshape(-1, 16)
+    calibrations["camera_to_world"] = poses.transpose(0, 2, 1).reshape(-1, 16)
 
     view = defaults(c.dio_shot_view, lib.dio_shot_view_init)
     set_fields(view, fields, ViewFields)
@@ -102,7 +100,7 @@ class Camera:
         convention: Convention = "opencv",
         **fields: Unpack[CameraFields],
     ) -> None:
-        pose = numbers(camera_to_world, (None, 4), "camera_to_world")
+        pose = matrices(camera_to_world, (), "camera_to_world")
         self._view, self.convention = _calibrated(K, pose[None], size, convention, fields).tobytes(), convention
 
     @classmethod
@@ -121,7 +119,7 @@ class Camera:
         **fields: Unpack[CameraFields],
     ) -> Cameras:
         """A camera for each of n poses, far sooner than one by one. `K` is one matrix, or n."""
-        poses = numbers(camera_to_world, (None, None, 4), "camera_to_world")
+        poses = matrices(camera_to_world, (None,), "camera_to_world")
         return Cameras(_calibrated(K, poses, size, convention, fields), convention)
 
     @classmethod

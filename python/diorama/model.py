@@ -21,6 +21,8 @@ from .material import Material
 if TYPE_CHECKING:
     from typing import Unpack
 
+_SIZES_WITHIN_REACH = 16  # as for the meshes of files
+
 
 class ModelWarning(UserWarning):
     """A file has a flaw that its picture can do without, such as a missing texture."""
@@ -108,7 +110,9 @@ def _triangles(faces: npt.ArrayLike, vertex_count: int) -> npt.NDArray[np.uint32
     """Polygons become fans."""
     corners = numbers(faces, (None, None), "faces")
     if corners.shape[1] < 3 or not len(corners):
-        raise InputError(f"has the shape {corners.shape}, and must have rows of 3 or more corners", path="faces")
+        raise InputError(
+            f"has the shape {corners.shape}, and must have one or more rows of 3 or more corners", path="faces"
+        )
     if not ((corners >= 0) & (corners < vertex_count) & (corners == np.floor(corners))).all():
         raise InputError(f"must hold whole numbers from 0 to {vertex_count - 1}", path="faces")
     fan = [(0, corner, corner + 1) for corner in range(1, corners.shape[1] - 1)]
@@ -124,6 +128,15 @@ def _linear_colors(colors: npt.ArrayLike, vertex_count: int) -> npt.NDArray[np.f
         return rgba
     light = np.array([lib.dio_srgb_hex(value).b for value in range(256)])
     return np.column_stack([light[rgba[:, :3].astype(int)], rgba[:, 3] / 255])
+
+
+def _origin_for(points: npt.NDArray[np.float64]) -> npt.NDArray[np.float64]:
+    """The middle of points that lie too far out for float32, as those of a survey do; otherwise zero."""
+    if not len(points) or not np.isfinite(points).all():
+        return np.zeros(3)
+    low, high = points.min(axis=0), points.max(axis=0)
+    middle: npt.NDArray[np.float64] = (low + high) / 2
+    return middle if np.linalg.norm(middle) > _SIZES_WITHIN_REACH * np.linalg.norm(high - low) else np.zeros(3)
 
 
 class Mesh(Model):
@@ -147,9 +160,9 @@ class Mesh(Model):
     ) -> None:
         if faces is None and hasattr(vertices, "vertices"):
             vertices, faces = vertices.vertices, getattr(vertices, "faces", None)
-        positions = numbers(vertices, (None, 3), "vertices").astype(np.float32, order="C")
-        count = len(positions)
-        arrays: dict[str, Any] = {"vertices": positions}
+        points = numbers(vertices, (None, 3), "vertices")
+        count, origin = len(points), _origin_for(points)
+        arrays: dict[str, Any] = {"vertices": (points - origin).astype(np.float32, order="C")}
         if faces is not None:
             arrays["faces"] = _triangles(faces, count)
         if normals is not None:
@@ -160,11 +173,14 @@ class Mesh(Model):
             arrays["colors"] = _linear_colors(colors, count).astype(np.float32, order="C")
         # The model borrows the material's pictures.
         self._material = material or Material(base_color=[0.4 if colors is None else 1] * 3, double_sided=True)
-        recipe = functools.partial(Mesh, **arrays, material=material, crease_angle=crease_angle)
-        super().__init__(_model_of(arrays, self._material, crease_angle), recipe)
+        kept = arrays | {"vertices": points.copy()} if origin.any() else arrays
+        recipe = functools.partial(Mesh, **kept, material=material, crease_angle=crease_angle)
+        super().__init__(_model_of(arrays, origin, self._material, crease_angle), recipe)
 
 
-def _model_of(arrays: dict[str, Any], material: Material, crease_angle: float | None) -> c.dio_model:
+def _model_of(
+    arrays: dict[str, Any], origin: npt.NDArray[np.float64], material: Material, crease_angle: float | None
+) -> c.dio_model:
     data = defaults(c.dio_mesh_data, lib.dio_mesh_data_init)
     data.vertex_count = len(arrays["vertices"])
     data.index_count = arrays["faces"].size if "faces" in arrays else 0
@@ -178,4 +194,6 @@ def _model_of(arrays: dict[str, Any], material: Material, crease_angle: float | 
             smoothing = defaults(c.dio_normal_options, lib.dio_normal_init)
             smoothing.crease_angle = crease_angle
             lib.dio_mesh_generate_normals(mesh, ctypes.byref(smoothing))
-        return result_of(c.dio_model, lib.dio_model_from_mesh, mesh, ctypes.byref(material._struct))
+        return result_of(
+            c.dio_model, lib.dio_model_from_mesh, mesh, ctypes.byref(material._struct), c.dio_dvec3(*origin)
+        )

@@ -13,7 +13,18 @@ from ._library import InputError
 from .image import Image
 
 Output = Literal[
-    "color", "depth", "normal", "camera_normal", "albedo", "id", "part", "flow", "backward_flow", "objects", "exposure"
+    "color",
+    "depth",
+    "normal",
+    "camera_normal",
+    "albedo",
+    "id",
+    "part",
+    "mask",
+    "flow",
+    "backward_flow",
+    "objects",
+    "exposure",
 ]
 
 
@@ -34,6 +45,7 @@ LAYOUTS = {
     "albedo": _Layout("albedo", np.float32, (3,)),
     "id": _Layout("ids", np.uint32, ()),
     "part": _Layout("parts", np.uint32, ()),
+    "mask": _Layout("", np.bool_, ()),  # made from the ids
     "flow": _Layout("flow", np.float32, (2,)),
     "backward_flow": _Layout("backward_flow", np.float32, (2,)),
     "objects": _Layout("objects", OBJECT, None),
@@ -46,6 +58,8 @@ _MOST_SHOWN, _COLUMNS = 16, 4
 def _for_the_eye(name: str, array: npt.NDArray[Any]) -> npt.NDArray[Any]:
     if name in ("color", "albedo"):
         return array
+    if name == "mask":
+        return np.asarray(array[..., None] * 255, np.uint8)
     if name in ("id", "part"):
         return np.asarray(array[..., None] * np.array([97, 57, 193]) % 256, np.uint8)
     array = np.nan_to_num(array) / max(float(np.abs(np.nan_to_num(array)).max()), 1e-30)

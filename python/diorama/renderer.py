@@ -14,7 +14,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _c as c
-from ._library import Error, InputError, choose, defaults, lib, numbers, result_of, set_fields
+from ._library import Error, InputError, choose, defaults, lib, matrices, numbers, result_of, set_fields
 from ._lifetime import inside_a_renderer, own
 from ._worker import Worker
 from .camera import VIEW, Camera, Cameras
@@ -91,12 +91,17 @@ class Device:
         options.posed_ids, options.posed_count = request.posed_ids.ctypes.data, len(request.posed_ids)
         options.poses = request.poses.ctypes.data
         options.convention, options.fast = request.convention, request.is_fast
-        for name, array in pictures.items():
+        arrays = {name: array for name, array in pictures.items() if name != "mask"}
+        if "mask" in pictures and "id" not in pictures:
+            arrays["id"] = np.empty(pictures["mask"].shape, np.uint32)
+        for name, array in arrays.items():
             setattr(options, LAYOUTS[name].field, array.ctypes.data)
         self._run(request.scene._composition.handle, shot, options)
+        if "mask" in pictures:
+            np.not_equal(arrays["id"], 0, out=pictures["mask"])
         if "objects" in pictures:
-            matrices = pictures["objects"]["object_to_camera"]
-            matrices[...] = matrices.swapaxes(-1, -2).copy()
+            poses = pictures["objects"]["object_to_camera"]
+            poses[...] = poses.swapaxes(-1, -2).copy()
 
     def _run(self, composition: c.dio_composition, shot: c.dio_shot, options: c.dio_batch_options) -> None:
         """Python handles Ctrl-C between the pieces."""
@@ -228,7 +233,7 @@ class Renderer:
         """
         listed = _listed(scene, cameras)
         names = [outputs] if isinstance(outputs, str) else list(outputs)
-        own_poses = {scene._id_of(key): numbers(value, (None, 4, 4), "poses") for key, value in (poses or {}).items()}
+        own_poses = {scene._id_of(key): matrices(value, (None,), "poses") for key, value in (poses or {}).items()}
         counts = [len(value) for value in own_poses.values()] + ([] if times is None else [np.size(times)])
         views = _views_of(listed, counts[0] if counts else 1, times)
         stacked = np.empty((len(views), len(own_poses), 4, 4))

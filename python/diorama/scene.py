@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _c as c
-from ._library import InputError, defaults, lib, numbers, result_of, set_fields
+from ._library import InputError, defaults, lib, matrices, result_of, set_fields
 from ._lifetime import own
 from .camera import Camera, Convention, _sized
 from .image import ImageLike, as_image
@@ -74,7 +74,7 @@ class _Composition:
         return _Composition, (self.objects,)
 
     def put(self, id: int, settings: dict[str, Any], *, is_new: bool) -> int:
-        pose = numbers(settings["pose"], (4, 4), "pose").copy()
+        pose = matrices(settings["pose"], (), "pose")
         pose.flags.writeable = False  # since the library would not hear of a change in place
         settings = settings | {"pose": pose}
         struct, given = _struct_of(id, settings), ctypes.c_uint32(id)
@@ -181,7 +181,7 @@ class Scene:
         variant: int | str | None = None,
         visible: bool = True,
     ) -> Object:
-        """`pose` is 4 x 4, from the model to the world. Ids count from 1 unless they are given.
+        """`pose` is 4 x 4 or 3 x 4, from the model to the world. Ids count from 1 unless they are given.
 
         `material` replaces all of the model's own. `animation` is a name or an index, and plays from `time` on.
         """
@@ -232,6 +232,8 @@ class Scene:
 
     def _describe_light(self, shot: c.dio_shot) -> None:
         environment = self.environment or Environment(intensity=0)
+        if not isinstance(environment, Environment) or not all(isinstance(light, Light) for light in self.lights):
+            raise TypeError("a scene's environment must be a diorama.Environment or None, and its lights diorama.Light")
         fields = {"environment_intensity": environment.intensity, "environment_rotation": environment.rotation}
         set_fields(shot, {**fields, "up": self.up})
         if environment.panorama:

@@ -85,6 +85,7 @@ class Interface(unittest.TestCase):
             "as is another's": lambda: scene.add(fox.model, id=7),
             "out of range": lambda: scene.add(fox.model, id=-1),
             "from 0 to 3": lambda: diorama.Mesh(SQUARE, [[0, 1, -1]]),
+            "4 or 3 rows": lambda: setattr(fox, "pose", np.eye(4)[:2]),
             "finite": lambda: diorama.Mesh(SQUARE * np.nan, [[0, 1, 2]]),
             "mirrors": lambda: diorama.Camera(K, np.diag([1, 1, -1, 1]), SIZE),
             "fx, 0, cx": lambda: diorama.Camera(K.T, np.eye(4), SIZE),

@@ -1,5 +1,6 @@
 """The ground truth, held to geometry and to OpenCV."""
 
+import pickle
 import unittest
 
 import cv2
@@ -10,6 +11,7 @@ from support import (
     CAMERA,
     RENDERER,
     SIZE,
+    SQUARE,
     K,
     apply,
     pixel_centres,
@@ -52,6 +54,18 @@ class Geometry(unittest.TestCase):
         assert_allclose(out["normal"][0][seen] + (rig @ in_camera)[:3, 2], 0, atol=1e-5)
         assert_allclose(out["objects"]["object_to_camera"][0, 0], in_camera, atol=1e-8)
         assert_array_equal(out["objects"]["visible_box"][0, 0], cv2.boundingRect(np.uint8(seen)))
+
+    def test_a_survey_keeps_its_precision_also_in_another_process(self):
+        far = np.array([4000000.1, 500000.02, 300.3])
+        scene = diorama.Scene()
+        scene.add(diorama.Mesh(apply(pose(0, 0, 4, turn=0.5), SQUARE) + far, [[0, 1, 2, 3]]), np.eye(4)[:3])
+        pickled = pickle.dumps(scene)
+        del scene  # or else the copy would share its model
+        out = RENDERER.render(pickle.loads(pickled), diorama.Camera(K, pose(*far), SIZE), ["depth", "mask"])
+        assert_array_equal(out["mask"], out["depth"] > 0)
+        on_square = apply(np.linalg.inv(pose(0, 0, 4, turn=0.5)), unproject(out["depth"][0])[out["mask"][0]])
+        assert_allclose(np.abs(on_square).max(axis=0), [1, 1, 0], atol=0.04)
+        assert_allclose(on_square[:, 2], 0, atol=1e-5)
 
     def test_opengl_differs_only_in_its_axes(self):
         scene, _ = painted_scene(pose(0.3, 0.2, 4, turn=0.5))
