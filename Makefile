@@ -248,7 +248,7 @@ test-package: installable
 .PHONY: test-python python-binding
 test-python: installable
 	@scripts/setup.sh environment-lint.yml .deps/lint
-	tests/python/run.sh
+	$(QUICK_SHADERS) JOBS=$(JOBS) tests/python/run.sh
 
 python-binding: setup
 	@scripts/setup.sh environment-lint.yml .deps/lint
