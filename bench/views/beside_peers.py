@@ -5,11 +5,11 @@ subject runs in a process of its own. No time includes loading or compiling. A s
 import argparse
 import concurrent.futures
 import multiprocessing
-import statistics
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import diorama
 import numpy as np
@@ -65,30 +65,33 @@ SUBJECTS: dict[str, Callable[[Workload, Path, int], Subject]] = {
 }
 
 
-def measure(name: str, workload: Workload, corpus: Path, count: int) -> tuple[str, float, Array, Array | None]:
-    """The device, the median time for a view, and the pictures of some views that are the same for every subject."""
+class Result(NamedTuple):
+    device: str
+    ms: float  # for a view: the median
+    processor_ms: float  # of all threads, which other work on the machine disturbs less
+    color: Array  # of some views that are the same for every subject
+    depth: Array | None
+
+
+def measure(name: str, workload: Workload, corpus: Path, count: int) -> Result:
     subject, poses = SUBJECTS[name](workload, corpus, count), workload.cameras(count)
     seconds = []
     for _ in range(1 + ROUNDS):
-        start = time.perf_counter()
+        start = time.perf_counter(), time.process_time()
         color, depth = subject.draw(poses)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(np.subtract((time.perf_counter(), time.process_time()), start))
     some = slice(None, None, count // CHECKED_VIEWS)
-    return (
-        subject.device,
-        statistics.median(seconds[1:]) * 1e3 / count,
-        color[some],
-        None if depth is None else depth[some],
-    )
+    ms, processor_ms = np.median(seconds[1:], axis=0) * 1e3 / count
+    return Result(subject.device, ms, processor_ms, color[some], None if depth is None else depth[some])
 
 
-def agreement(name: str, ours: tuple[Array, Array | None], theirs: tuple[Array, Array | None]) -> float | None:
+def agreement(name: str, ours: Result, theirs: Result) -> float | None:
     """The share of pixels with the batch's colour, or for a peer with its depth."""
     if name.startswith("diorama"):
-        return float((np.abs(ours[0].astype(int) - theirs[0]).max(axis=-1) <= 1).mean())
-    if ours[1] is None or theirs[1] is None:
+        return float((np.abs(ours.color.astype(int) - theirs.color).max(axis=-1) <= 1).mean())
+    if ours.depth is None or theirs.depth is None:
         return None
-    return float(np.isclose(theirs[1], ours[1], rtol=0.01)[ours[1] > 0].mean())
+    return float(np.isclose(theirs.depth, ours.depth, rtol=0.01)[ours.depth > 0].mean())
 
 
 def run_workload(title: str, subjects: list[str], corpus: Path, views: int, folder: Path) -> list[str]:
@@ -97,20 +100,21 @@ def run_workload(title: str, subjects: list[str], corpus: Path, views: int, fold
         count = views if name in ("diorama", "mujoco-warp") else min(views, MOST_SINGLE_VIEWS)
         with concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             try:
-                device, ms, color, depth = process.submit(measure, name, WORKLOADS[title], corpus, count).result()
+                result = process.submit(measure, name, WORKLOADS[title], corpus, count).result()
             except Exception as error:
                 if name.startswith("diorama"):
                     raise
                 print(f"{title}: {name} does not run here: {error!r}", file=sys.stderr)
                 continue
-        ours = ours or (color, depth)
-        share = agreement(name, ours, (color, depth))
+        ours = ours or result
+        share = agreement(name, ours, result)
         agrees = "" if share is None else f", {share:.1%} of pixels agree"
-        print(f"{title}: {name} on {device}: {ms:.4g} ms, {1e3 / ms:,.0f} views a second{agrees}", flush=True)
+        times = f"{result.ms:.4g} ms ({result.processor_ms:.4g} of the CPU), {1e3 / result.ms:,.0f} views a second"
+        print(f"{title}: {name} on {result.device}: {times}{agrees}", flush=True)
         if name.startswith("diorama") and share is not None and share < 0.999:
             sys.exit("Single pictures differ from the batch's.")
-        diorama.Pictures(color=color).sheet().save(folder / f"views-{title}-{name}.png")
-        rows.append(f"{title}\t{count}\t{name}\t{ms:.5g}\tms\n")
+        diorama.Pictures(color=result.color).sheet().save(folder / f"views-{title}-{name}.png")
+        rows.append(f"{title}\t{count}\t{name}\t{result.ms:.5g}\tms\n")
     return rows
 
 

@@ -1,21 +1,48 @@
 """The peers, which get each model's triangles and base colour through trimesh, and one light that casts shadows."""
 
 import collections
+import ctypes
 import importlib
+import io
+import json
 import os
+import struct
 from pathlib import Path
 from typing import Any
 
+import diorama_native
 import numpy as np
 from view_workloads import FOV, Array, Workload
 
 SUN = (-0.3, -0.9, -0.3)
 
 
+def without_meshopt(glb: bytes) -> bytes:
+    """trimesh cannot read EXT_meshopt_compression. Its decoder is among the libraries that Diorama's is linked to."""
+    library = ctypes.CDLL(diorama_native.LIBRARY)
+    decoders = {"ATTRIBUTES": library.meshopt_decodeVertexBuffer, "TRIANGLES": library.meshopt_decodeIndexBuffer}
+    (length,) = struct.unpack_from("<I", glb, 12)
+    document, binary = json.loads(glb[20 : 20 + length]), bytearray(glb[28 + length :])
+    for view in document["bufferViews"]:
+        if packed := view.pop("extensions", {}).get("EXT_meshopt_compression"):
+            source = bytes(binary[packed["byteOffset"] :][: packed["byteLength"]])
+            decoded = ctypes.create_string_buffer(view["byteLength"])
+            count, stride, size = map(ctypes.c_size_t, (packed["count"], packed["byteStride"], len(source)))
+            if "filter" in packed or decoders[packed["mode"]](decoded, count, stride, source, size):
+                raise ValueError("a compressed buffer view cannot be decoded")
+            view |= {"buffer": 0, "byteOffset": len(binary)}
+            binary += decoded.raw + bytes(-len(decoded) % 4)
+    text = json.dumps(document | {"buffers": [{"byteLength": len(binary)}]}).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
 def meshes_of(model: Path) -> list[Any]:
     """One for each material, in the world."""
     trimesh = importlib.import_module("trimesh")
-    scene = trimesh.load(model, force="scene", process=False)
+    source = io.BytesIO(without_meshopt(model.read_bytes())) if model.suffix == ".glb" else model
+    scene = trimesh.load(source, model.suffix[1:], force="scene", process=False)
     by_material = collections.defaultdict(list)
     for node in scene.graph.nodes_geometry:
         matrix, name = scene.graph[node]
