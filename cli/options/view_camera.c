@@ -53,7 +53,6 @@ static bool read_orbit(const settings *given, const json_t *keys, listed_view *o
     out->is_on_orbit = true;
     out->orbit.distance = was_given(given, "distance") ? given->distance : NAN;
     out->orbit.target = was_given(given, "target") ? given->target : (dio_dvec3){NAN, 0, 0};
-    if (json_object_get(keys, "eye")) return fail("\"eye\" contradicts \"azimuth\", \"elevation\" and \"distance\"");
     bool read = read_number(keys, "azimuth", -1e6, 1e6, &azimuth) &&
                 read_number(keys, "elevation", -90, 90, &elevation) &&
                 read_number(keys, "distance", 1e-30, 1e30, &out->orbit.distance) &&
@@ -63,13 +62,13 @@ static bool read_orbit(const settings *given, const json_t *keys, listed_view *o
     return read && (!is_zero(out->view.up) || fail("\"up\" must not be zero"));
 }
 
-// Datasets often note the angles beside a matrix, which is then the one that counts.
+// Datasets often note the angles beside a matrix or an eye, which is then the one that counts.
 static bool read_pose(const settings *given, const json_t *keys, listed_view *out) {
     const json_t *matrix = json_object_get(keys, "camera_to_world"), *eye = json_object_get(keys, "eye");
     if (matrix) return (!eye || fail("\"eye\" and a matrix contradict")) && read_matrix(keys, matrix, &out->view);
-    bool has_angles = json_object_get(keys, "azimuth") || json_object_get(keys, "elevation");
-    if (has_angles || (!eye && json_object_get(keys, "distance"))) return read_orbit(given, keys, out);
-    return read_look_at(given, keys, &out->view);
+    bool has_orbit =
+        json_object_get(keys, "azimuth") || json_object_get(keys, "elevation") || json_object_get(keys, "distance");
+    return has_orbit && !eye ? read_orbit(given, keys, out) : read_look_at(given, keys, &out->view);
 }
 
 // ---- The lens ----

@@ -22,12 +22,13 @@ static const char skipped_keys[] =
 // Harmless while they are 0 or false.
 static const char distortion_keys[] = " sx1 sy1 skew is_fisheye fisheye latlong equirectangular ftheta_p0 ftheta_p1 "
                                       "rolling_shutter aperture ";
-static const char other_camera_keys[] =
-    " k intrinsics intrinsic intrinsic_matrix camera_matrix extrinsics extrinsic "
-    "extrinsic_matrix focal focal_length fl fovx fovy fov_x fov_y x_fov y_fov xfov "
-    "yfov hfov vfov principal_point shift_x shift_y zoom aspect orthographic position "
-    "location translation rotation quaternion orientation look_at lookat roll "
-    "znear zfar transform_matrix_start transform_matrix_end ";
+// Other forms of a pose and of a lens. Datasets often note them beside a form that is read, which then counts.
+static const char other_pose_keys[] = " extrinsics extrinsic extrinsic_matrix position location translation rotation "
+                                      "quaternion orientation look_at lookat ";
+static const char other_lens_keys[] = " k intrinsics intrinsic intrinsic_matrix camera_matrix focal focal_length fl "
+                                      "fovx fovy fov_x fov_y x_fov y_fov xfov yfov hfov vfov ";
+static const char other_camera_keys[] = " principal_point shift_x shift_y zoom aspect orthographic roll znear zfar "
+                                        "transform_matrix_start transform_matrix_end ";
 // Each of these is a pinhole camera, with at most OpenCV's distortion.
 static const char pinhole_models[] = " pinhole simple_pinhole perspective opencv full_opencv radial simple_radial ";
 static const char lens_keys[] = " fx fy camera_angle_x camera_angle_y fov ortho ";
@@ -65,6 +66,12 @@ static bool keep(const char *name, json_t *value, json_t *out) {
     return json_object_set(out, name, value) == 0 || fail("out of memory");
 }
 
+static bool refuse_key(const char *key) {
+    return fail("\"%s\" is not read, so the camera would be wrong: give the pose as \"eye\" and \"target\" or "
+                "\"camera_to_world\", and the lens as \"fov\" or \"fx\", \"fy\", \"cx\" and \"cy\"",
+                key);
+}
+
 // `name` is the key in lower case.
 static bool normalize_key(const char *key, const char *name, json_t *value, json_t *out, json_t *unknown) {
     for (size_t i = 0; i < COUNT_OF(aliases); i++) {
@@ -77,11 +84,9 @@ static bool normalize_key(const char *key, const char *name, json_t *value, json
         return is_zero(value) ||
                fail("\"%s\" is not 0, and only a pinhole camera with OpenCV's distortion is drawn", key);
     }
-    if (is_listed(other_camera_keys, name)) {
-        return fail("\"%s\" is not read, so the camera would be wrong: give the pose as \"eye\" and \"target\" or "
-                    "\"camera_to_world\", and the lens as \"fov\" or \"fx\", \"fy\", \"cx\" and \"cy\"",
-                    key);
-    }
+    if (is_listed(other_camera_keys, name)) return refuse_key(key);
+    if (is_listed(other_pose_keys, name)) json_object_set_new(out, "other pose", json_string(key));
+    if (is_listed(other_lens_keys, name)) json_object_set_new(out, "other lens", json_string(key));
     json_object_set_new(unknown, key, json_null());
     return true;
 }
@@ -118,4 +123,20 @@ void inherit_view_keys(json_t *frame, json_t *shared) {
         if (!json_object_get(frame, key) && !(has_own_lens && is_listed(lens_keys, key)))
             json_object_set(frame, key, value);
     }
+}
+
+static bool has_any(json_t *keys, const char *names) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(keys, key, value) {
+        if (is_listed(names, key)) return true;
+    }
+    return false;
+}
+
+bool check_other_forms(json_t *keys) {
+    const char *pose = json_string_value(json_object_get(keys, "other pose"));
+    const char *lens = json_string_value(json_object_get(keys, "other lens"));
+    if (pose && !has_any(keys, " eye camera_to_world ")) return refuse_key(pose);
+    return !lens || has_any(keys, lens_keys) || refuse_key(lens);
 }

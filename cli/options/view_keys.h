@@ -10,3 +10,6 @@ bool normalize_view_keys(json_t *object, json_t *out, json_t *unknown);
 
 // Gives a frame the keys that its file states once for all frames, unless the frame has its own.
 void inherit_view_keys(json_t *frame, json_t *shared);
+
+// Fails if a view, with what it has inherited, states its pose or its lens only in a form that is not read.
+bool check_other_forms(json_t *keys);

@@ -33,7 +33,7 @@ static bool add_view(views_reader *reader, json_t *object, json_t *shared) {
     json_t *keys = must(json_object());
     bool added = normalize_view_keys(object, keys, reader->unknown_keys);
     inherit_view_keys(keys, shared);
-    added = added && read_view(reader->given, keys, new_view(reader->given));
+    added = added && check_other_forms(keys) && read_view(reader->given, keys, new_view(reader->given));
     json_decref(keys);
     return added;
 }

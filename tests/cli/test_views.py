@@ -55,7 +55,7 @@ class Formats(ViewsTest):
             ({"camera_model": "OPENCV_FISHEYE"}, '"camera_model"'),
             ({"is_fisheye": True}, '"is_fisheye"'),
             ({"K": [[16, 0, 20], [0, 8, 10], [0, 0, 1]]}, '"K"'),
-            ({"rotation": [0, 0, 0, 1]}, '"rotation"'),
+            ({"roll": 5}, '"roll"'),
             ({"fx": 16, "fl_x": 17}, '"fx"'),
             ({"projection": []}, '"projection"'),
             ({"animation": 1}, '"animation"'),
@@ -64,6 +64,16 @@ class Formats(ViewsTest):
             for content in [keys | {"frames": [POSE]}, [POSE | keys]]:
                 (self.folder / "v.json").write_text(json.dumps(content))
                 self.assert_refused(f"render a.glb -o o.png {PLAIN} --views v.json", 1, "v.json", cause)
+
+    def test_other_forms_beside_those_that_are_read_are_only_notes(self):
+        notes = {"azimuth": 70, "elevation": 10, "distance": 9, "position": [1, 2, 3], "K": [[1, 0, 0], [0, 1, 0]]}
+        views = [LENS | POSE | notes, LENS | {"eye": [0, 0, 2], "target": [0, 0, 0]} | notes]
+        (self.folder / "v.json").write_text(json.dumps(views))
+        warnings = self.run_diorama(f"render a.glb -o o.png {PLAIN} --views v.json").stderr
+        self.assertIn('"position" is ignored', warnings)
+        self.assertEqual([read_png(self.folder / f"o-000{i}.png").box() for i in (0, 1)], [THROUGH_LENS[2]] * 2)
+        (self.folder / "v.json").write_text(json.dumps({"azimuth": 70, "look_at": [1, 2, 3]}))
+        self.assert_refused(f"render a.glb -o p.png {PLAIN} --views v.json", 1, "v.json", '"look_at"')
 
     def test_choices_in_any_case_and_paths_with_trailing_spaces(self):
         (self.folder / "v.json").write_text(json.dumps(LENS | POSE))
