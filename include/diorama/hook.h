@@ -12,7 +12,8 @@
 //
 // The first runs after morphing and skinning; a surface that has it is never culled. The second runs after the maps are
 // read, and what it returns is lit, shadowed and fogged. It can change the strength of a layer such as clearcoat only
-// if the material has some of that layer.
+// if the material has some of that layer, and its alpha counts only if the material is masked or blended. It may
+// `discard` on any material.
 //
 // A hook has the scene's `time`, the surface's `hook_values`, up to 6 instance attributes, and whatever uniforms,
 // textures, samplers and buffers it declares in @group(3). If it imports "diorama/render/behind", it can read the depth
@@ -35,7 +36,8 @@ DIO_API dio_status dio_hook_load(const char *path, const char *vertex_function, 
 
 // Sets what the hook declares, by the names that dio_draw_set takes, for all of its surfaces and all later renders.
 // Numbers are copied and must be finite; resources are borrowed. A uniform is zero until it is set. A name or a value
-// that does not fit is an error of the next render, as is a texture, sampler or buffer that was never set.
+// that does not fit is an error of the next render, as is a texture, sampler or buffer that was never set. The next
+// call of this function drops any value that a render has refused.
 DIO_API dio_status dio_hook_set(dio_hook hook, const dio_value *values, size_t count);
 
 // Reads a loaded hook's files again. If they have changed, it compiles them for the surfaces that had the hook in this

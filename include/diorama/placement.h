@@ -15,7 +15,7 @@
 DIO_HANDLE_TYPE(dio_placement);
 
 // Adds a placement at the identity and at rest. A stage whose placements all come from here is created with a
-// `placement_count` of 0.
+// `placement_count` of 0. It then lists its surfaces as hidden ones, so that a renderer can prepare for them.
 DIO_API dio_status dio_placement_create(dio_stage stage, dio_placement *out);
 
 // Its number may then go to a later placement. Until it does, calls that name that number alone fail.

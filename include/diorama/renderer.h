@@ -184,6 +184,10 @@ typedef struct dio_scene {
     // which it turns on, builds the full picture from several renders. It is ignored where that gives way, and with a
     // `gbuffer` or DIO_BACKDROP_TARGET. Outputs keep their full size.
     float resolution_scale;
+
+    // 0 and INFINITY. An exposure that adapts stays between these, before `exposure` multiplies it. Without a maximum,
+    // dusk looks as bright as noon.
+    float min_adapted_exposure, max_adapted_exposure;
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 
@@ -265,7 +269,8 @@ DIO_API dio_status dio_renderer_render_views(dio_renderer renderer, dio_frame fr
 
 // Does a little of what the scene's first render to `target` would, and draws nothing: it uploads, compiles one shader,
 // and starts pipelines off this thread. Call it once a frame until `out_ready`. No render of those surfaces with those
-// settings then builds a pipeline, wherever the camera goes. It is one render in a rehearsal: see rehearsal.h.
+// settings then builds a pipeline, wherever the camera goes, and also once those that are empty or hidden now are
+// drawn. It is one render in a rehearsal: see rehearsal.h.
 DIO_API dio_status dio_renderer_prepare(dio_renderer renderer, dio_target target, const dio_scene *scene,
                                         bool *out_ready);
 

@@ -16,8 +16,12 @@ typedef struct dio_transform_values {
     const dio_vec3 *scale;
 } dio_transform_values;
 
-// The unit quaternion of intrinsic XYZ Euler angles.
+// The unit quaternion of intrinsic XYZ Euler angles. The pitch about X comes first, so to aim something use the next.
 DIO_API dio_quat dio_quat_from_euler(dio_vec3 rotation);
+
+// The rotation that points +Z, which is the front of a glTF model, along `direction`, with +Y as near to `up` as it can
+// be. Both may have any length, and `up` is as in dio_look_at. A direction of zero gives no rotation.
+DIO_API dio_quat dio_quat_facing(dio_vec3 direction, dio_vec3 up);
 
 // degrees * pi / 180.
 DIO_API double dio_deg_to_rad(double degrees);

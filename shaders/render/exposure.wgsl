@@ -12,6 +12,7 @@ const WIDEST_SPREAD = 3.0;
 // In stops, from the view's exposure.
 struct Easing {
     shift: f32, // to that of the last render, which the last gain is relative to
+    leastGain: f32,
     mostGain: f32,
     share: f32, // of the way to the metered gain
 }
@@ -55,7 +56,8 @@ fn meanOfCells(least: f32, most: f32) -> vec2f {
 @fragment fn adapt() -> @location(0) vec4f {
     let rough = meanOfCells(-100.0, 100.0);
     let last = gainInStops() + easing.shift;
-    let metered = min(-meanOfCells(rough.x - WIDEST_SPREAD, rough.x + WIDEST_SPREAD).x, easing.mostGain);
+    let mean = meanOfCells(rough.x - WIDEST_SPREAD, rough.x + WIDEST_SPREAD).x;
+    let metered = clamp(-mean, easing.leastGain, easing.mostGain);
     return vec4f(mix(last, metered, select(0.0, easing.share, rough.y > 0.01)));
 }
 

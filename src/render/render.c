@@ -5,7 +5,7 @@
 #include "render/renderer.h"
 #include "render/scene/rays/budget.h"
 
-enum { MAX_VIEWS = 1 << 16 };
+enum { MAX_VIEWS = 1 << 16, IDLE_RENDERS_OF_STAND_INS = 16 };
 
 // The caller's array, if `is_listed`. Otherwise there is one view, made of the scene's own fields and `only_target`.
 typedef struct view_array {
@@ -149,6 +149,14 @@ static dio_status draw_view(dio_render *render, dio_scene_state *scene, const di
     return DIO_OK;
 }
 
+// They outlast a few renders, since a program may draw the scene while it prepares it.
+static void collect_stand_ins(dio_renderer_state *renderer, uint64_t scene_id) {
+    uint64_t id = dio_stand_in_scene_id(scene_id);
+    dio_scene_state *copy = dio_table_get(&renderer->scenes, id);
+    if (copy && ++copy->stand_ins.idle_renders > IDLE_RENDERS_OF_STAND_INS)
+        dio_renderer_forget(renderer, &renderer->scenes, id);
+}
+
 static dio_status draw_scene(dio_render *render, const view_array *views, bool wants_stats) {
     dio_renderer_state *renderer = render->renderer;
     dio_scene_needs needs = {0};
@@ -168,6 +176,7 @@ static dio_status draw_scene(dio_render *render, const view_array *views, bool w
     }
     dio_collect_views(renderer, scene, false);
     dio_states_trim(&scene->retained.states);
+    collect_stand_ins(renderer, render->given.scene.id);
     return DIO_OK;
 }
 
@@ -197,17 +206,40 @@ static dio_status render_views(dio_renderer handle, dio_frame frame, const dio_s
     return status || !out_stats ? status : dio_write_result(out_stats, &render.stats, "out_stats");
 }
 
+// The copy has an id of its own, so what is retained for the scene itself is not disturbed.
+static dio_status rehearse_stand_ins(dio_renderer handle, dio_frame frame, const dio_scene *scene, view_array views) {
+    dio_checked_scene copy;
+    bool is_needed = false;
+    DIO_TRY(dio_read_scene(scene, &copy));
+    DIO_TRY(dio_needs_stand_ins(&copy.scene, &is_needed));
+    if (!is_needed) return DIO_OK;
+    dio_renderer_state *renderer = dio_renderer_state_of(handle);
+    if (!renderer) return DIO_HANDLE;
+    dio_scene_state *state =
+        dio_table_get_or_add(&renderer->scenes, dio_stand_in_scene_id(copy.scene.id), sizeof *state);
+    if (!state) return DIO_OUT_OF_MEMORY;
+    DIO_TRY(dio_add_stand_ins(&state->stand_ins, &copy.scene));
+    return render_views(handle, frame, &copy.scene, views, NULL);
+}
+
+static dio_status render_or_rehearse(dio_renderer handle, dio_frame frame, const dio_scene *scene, view_array views,
+                                     dio_render_stats *out_stats) {
+    dio_status status = render_views(handle, frame, scene, views, out_stats);
+    if (!status && dio_frame_is_rehearsal(frame)) status = rehearse_stand_ins(handle, frame, scene, views);
+    return dio_stick_to_frame(frame, status);
+}
+
 dio_status dio_renderer_render(dio_renderer renderer, dio_frame frame, dio_target target, const dio_scene *scene,
                                dio_render_stats *out_stats) {
     view_array only = {.count = 1, .only_target = target};
-    return dio_stick_to_frame(frame, render_views(renderer, frame, scene, only, out_stats));
+    return render_or_rehearse(renderer, frame, scene, only, out_stats);
 }
 
 dio_status dio_renderer_render_views(dio_renderer renderer, dio_frame frame, const dio_scene *scene,
                                      const dio_render_view *views, size_t view_count, size_t view_stride,
                                      dio_render_stats *out_stats) {
     view_array listed = {.items = views, .count = view_count, .stride = view_stride, .is_listed = true};
-    return dio_stick_to_frame(frame, render_views(renderer, frame, scene, listed, out_stats));
+    return render_or_rehearse(renderer, frame, scene, listed, out_stats);
 }
 
 dio_status dio_renderer_prepare(dio_renderer handle, dio_target target, const dio_scene *scene, bool *out_ready) {

@@ -87,6 +87,7 @@ static bool free_scene(void *value, void *context) {
     dio_free(scene->views.slots);
     dio_free_workspace(&scene->workspace);
     dio_scene_release(&scene->retained, &renderer->store);
+    dio_free_stand_ins(&scene->stand_ins);
     dio_free(scene);
     return true;
 }
@@ -107,7 +108,9 @@ static bool is_busy(const dio_renderer_state *renderer) {
 
 void dio_renderer_destroy_frame(dio_renderer handle, uint64_t scene_id) {
     dio_renderer_state *renderer = dio_renderer_state_if_live(handle);
-    if (renderer && !is_busy(renderer)) dio_renderer_forget(renderer, &renderer->scenes, scene_id);
+    if (!renderer || is_busy(renderer)) return;
+    dio_renderer_forget(renderer, &renderer->scenes, dio_stand_in_scene_id(scene_id));
+    dio_renderer_forget(renderer, &renderer->scenes, scene_id);
 }
 
 static void release_renderer(void *object) {

@@ -1,13 +1,15 @@
 // A renderer's state, and the steps that begin a render. PBR models share them with whole scenes.
 #pragma once
 
+#include "render/scene/stand_ins.h"
 #include "render/view/view.h"
 
 // What is kept for one scene id. It starts zeroed.
 typedef struct dio_scene_state {
     dio_retained_scene retained;
     dio_view_workspace workspace;
-    dio_table views; // of dio_view_history, by the view's id or position
+    dio_table views;         // of dio_view_history, by the view's id or position
+    dio_stand_ins stand_ins; // if it is the copy of a scene that a rehearsal has made
 } dio_scene_state;
 
 typedef struct dio_planned_view {

@@ -13,6 +13,12 @@ dio_quat dio_quat_from_euler(dio_vec3 rotation) {
                       (float)(xy.w * cz - xy.z * sz)};
 }
 
+dio_quat dio_quat_facing(dio_vec3 direction, dio_vec3 up) {
+    if (dio_dis_zero(dio_widen3(direction))) return (dio_quat){0, 0, 0, 1};
+    dio_axes axes = dio_axes_facing(dio_widen3(direction), dio_widen3(up));
+    return dio_quaternion_of_axes(&axes);
+}
+
 double dio_deg_to_rad(double degrees) {
     return degrees * DIO_PI / 180;
 }

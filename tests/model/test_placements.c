@@ -4,6 +4,7 @@
 
 #include <diorama/hook.h>
 #include <diorama/placement.h>
+#include <diorama/platform.h>
 #include <diorama/renderer.h>
 
 #include <math.h>
@@ -134,15 +135,21 @@ static easel make_easel(void) {
 }
 
 // The view is of x and y from 0 to 4, so each unit is 4 pixels.
-static void draw(const easel *on, staged *shown) {
+static dio_scene scene_of(const easel *on, staged *shown) {
+    static dio_camera camera;
     refresh(shown);
-    dio_camera camera = dio_camera_defaults();
+    camera = dio_camera_defaults();
     camera.origin = (dio_dvec3){2, 2, 1};
     camera.projection = (dio_mat4){{0.5f, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, -0.5f, 0, 0, 0, 0, 1}};
     dio_scene scene = dio_scene_defaults();
     scene.camera = &camera, scene.tone_map = DIO_TONE_MAP_NONE;
     scene.surfaces = shown->content.surfaces, scene.surface_count = shown->content.surface_count;
     scene.outputs[DIO_OUTPUT_ID] = on->ids, scene.outputs[DIO_OUTPUT_VELOCITY] = on->velocity;
+    return scene;
+}
+
+static void draw(const easel *on, staged *shown) {
+    dio_scene scene = scene_of(on, shown);
     dio_frame frame = begin_frame();
     assert_ok(dio_renderer_render(on->renderer, frame, on->target, &scene, NULL));
     assert_ok(dio_frame_submit(frame));
@@ -230,6 +237,24 @@ static void a_hidden_placement_stays_uploaded(void **state) {
     unstage(&scene);
 }
 
-GPU_TEST_MAIN(TEST(placements_come_and_go_in_any_order), TEST(handles_and_numbers_mix),
-              TEST(a_placement_steps_in_its_own_space_and_snaps_to_a_node), TEST(all_parts_share_an_id_and_hook_values),
-              TEST(removing_one_leaves_the_others_their_velocity), TEST(a_hidden_placement_stays_uploaded))
+static void a_stage_with_no_placement_can_be_prepared(void **state) {
+    staged scene = stage_pair();
+    easel on = make_easel();
+    dio_scene empty = scene_of(&on, &scene);
+    assert_int_equal(scene.content.instance_count, 0);
+    for (bool is_ready = false; !is_ready; dio_os_sleep(0.001)) {
+        assert_ok(dio_renderer_prepare(on.renderer, on.target, &empty, &is_ready));
+    }
+    uint64_t pipelines = test_gpu_counters().pipelines_created;
+    assert_ok(dio_placement_set_id(add_at(&scene, 0), 7));
+    draw(&on, &scene);
+    assert_int_equal(test_gpu_counters().pipelines_created, pipelines);
+    assert_int_equal(pick_at(&on, 0, 0).instance, 7);
+    dio_renderer_destroy(on.renderer);
+    unstage(&scene);
+}
+
+GPU_TEST_MAIN(TEST(a_stage_with_no_placement_can_be_prepared), TEST(placements_come_and_go_in_any_order),
+              TEST(handles_and_numbers_mix), TEST(a_placement_steps_in_its_own_space_and_snaps_to_a_node),
+              TEST(all_parts_share_an_id_and_hook_values), TEST(removing_one_leaves_the_others_their_velocity),
+              TEST(a_hidden_placement_stays_uploaded))

@@ -76,7 +76,24 @@ static void a_place_with_next_to_no_light_stays_dark(void **state) {
     assert_near(at(0, 0).r, 0x1p-6, 0.001);
 }
 
-STAGE_MAIN(STAGE_TEST(any_light_is_middle_grey_at_once_and_stays_so), STAGE_TEST(it_eases_by_the_scenes_time),
-           STAGE_TEST(a_cancelled_frame_takes_no_step),
+static void it_stays_between_the_scenes_limits(void **state) {
+    set_wall(1);
+    stage.scene.exposure = 2;
+    stage.scene.min_adapted_exposure = 0.25F, stage.scene.max_adapted_exposure = 8;
+    const float radiances[] = {0.001F, 0.1F, 4}, exposures[] = {8, grey / 0.1F, 0.25F};
+    for (int i = 0; i < 3; i++) {
+        stage.lights[0].intensity = radiances[i];
+        for (int frame = 0; frame < 3; frame++) {
+            stage.camera.is_cut = frame == 0;
+            render();
+            assert_near(at(0, 0).r / (2 * exposures[i] * radiances[i]), 1, 0.01);
+        }
+    }
+    stage.scene.min_adapted_exposure = 9;
+    assert_fails(try_render(), DIO_RENDER_VALUE, "max_adapted_exposure");
+}
+
+STAGE_MAIN(STAGE_TEST(it_stays_between_the_scenes_limits), STAGE_TEST(any_light_is_middle_grey_at_once_and_stays_so),
+           STAGE_TEST(it_eases_by_the_scenes_time), STAGE_TEST(a_cancelled_frame_takes_no_step),
            STAGE_TEST(unlit_colours_and_an_empty_background_are_left_alone),
            STAGE_TEST(a_place_with_next_to_no_light_stays_dark))

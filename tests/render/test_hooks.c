@@ -57,6 +57,10 @@ static void a_hook_has_its_own_uniforms_textures_and_samplers(void **state) {
     assert_fails(try_render(), DIO_SET_VALUE_INVALID, "hook.time");
     assert_ok(dio_hook_set(hook, DIO_VALUES(DIO_FLOATS("time", 1), DIO_FLOATS("exposure", 1))));
     assert_fails(try_render(), DIO_RING1_UNSUPPORTED, "hook.exposure");
+    assert_fails(try_render(), DIO_RING1_UNSUPPORTED, "hook.exposure");
+    assert_ok(dio_hook_set(hook, DIO_VALUES(DIO_FLOATS("offset", 0.5F)))); // the wrong name is forgotten
+    render();
+    assert_color(at(0, 0), 0.002, 0.2F, 0.5F, 0.4F, 1);
     dio_hook_destroy(hook);
     assert_fails(dio_hook_set(hook, NULL, 0), DIO_HANDLE, "hook");
 }
@@ -200,6 +204,48 @@ static void a_hook_reloads_and_keeps_its_last_good_version(void **state) {
     dio_hook_destroy(hook);
 }
 
+// An opaque sheet over a floor loses its right half. The sun's slant puts the left half's shadow in the middle.
+static void what_a_hook_discards_has_no_shadow_or_depth(void **state) {
+    add_matte(placed(0, 0, 0, 1), (dio_rgb){1, 1, 1});
+    add_unlit(placed(-0.5F, 0, 1, 0.5F), RED);
+    dio_hook hook = add_hook(IMPORTS PAINT("if point.uv0.x > point.values.x { discard; }"));
+    add_light(DIO_LIGHT_DIRECTIONAL, PI * sqrtf(2))->direction = (dio_vec3){1, 0, -1};
+    dio_texture_options options = dio_texture_defaults();
+    options.format = DIO_FORMAT_RGBA16_FLOAT;
+    assert_ok(dio_texture_create(stage.gpu, STAGE_SIZE, STAGE_SIZE, &options, &stage.scene.outputs[DIO_OUTPUT_DEPTH]));
+    stage.scene.shadows = true, stage.scene.shadow_size = 256;
+    for (int is_cut = 0; is_cut < 2; is_cut++) {
+        last_surface()->hook_values.x = is_cut ? 0.5F : 2;
+        render();
+        assert_red(at(-0.75F, 0));
+        assert_near(at(-0.25F, 0).g, is_cut, 0.02);
+        assert_near(at(0.25F, 0).g, 0, 0.02);
+        assert_near(at(0.75F, 0).g, is_cut, 0.02);
+        dio_rgba depth;
+        dio_region hole = {0, STAGE_SIZE * 3 / 8, STAGE_SIZE / 2, 0, 1, 1, 1};
+        assert_ok(dio_texture_read_colors(stage.scene.outputs[DIO_OUTPUT_DEPTH], &hole, &depth, 1));
+        assert_near(depth.r, 4 + is_cut, 0.01);
+    }
+    dio_hook_destroy(hook);
+}
+
+static void usual_mistakes_are_told_with_their_fixes(void **state) {
+    static const char *const mistakes[][2] = {
+        {IMPORTS "export fn paint(m: Material, point: SurfacePoint) -> Material { return m; }", "i: Instance)"},
+        {IMPORTS "fn paint(m: Material, p: SurfacePoint, i: Instance) -> Material { return m; }", "export fn"},
+        {IMPORTS "@group(0) @binding(0) var<uniform> k: vec4f;" PAINT("m.baseColor = k;"), "@group(3)"},
+        {IMPORTS PAINT("m.baseColor = instance.values;"), "collection"},
+    };
+    add_unlit(placed(0, 0, 0, 1), WHITE);
+    for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {
+        dio_hook hook = add_hook(mistakes[i][0]);
+        assert_int_not_equal(try_render(), DIO_OK);
+        assert_memory_equal(dio_last_error()->path, "hook", 4);
+        assert_non_null(strstr(dio_last_error()->fix, mistakes[i][1]));
+        dio_hook_destroy(hook);
+    }
+}
+
 static dio_status load_set_and_replace(dio_hook *hook) {
     dio_status status = dio_hook_load(scratch_path("paint.wgsl"), NULL, "paint", hook);
     if (!status) status = dio_hook_set(*hook, DIO_VALUES(DIO_FLOATS("a", 1), DIO_FLOATS("b", 2), DIO_FLOATS("a", 3)));
@@ -220,7 +266,9 @@ static void any_allocation_may_fail(void **state) {
     }
 }
 
-STAGE_MAIN(STAGE_TEST(with_msaa_what_is_in_front_is_never_behind), STAGE_TEST(any_allocation_may_fail),
-           STAGE_TEST(a_hook_has_its_own_uniforms_textures_and_samplers), STAGE_TEST(a_vertex_function_reads_a_buffer),
-           STAGE_TEST(water_refracts_absorbs_and_foams), STAGE_TEST(depth_is_in_world_units_under_any_projection),
+STAGE_MAIN(STAGE_TEST(what_a_hook_discards_has_no_shadow_or_depth),
+           STAGE_TEST(usual_mistakes_are_told_with_their_fixes), STAGE_TEST(with_msaa_what_is_in_front_is_never_behind),
+           STAGE_TEST(any_allocation_may_fail), STAGE_TEST(a_hook_has_its_own_uniforms_textures_and_samplers),
+           STAGE_TEST(a_vertex_function_reads_a_buffer), STAGE_TEST(water_refracts_absorbs_and_foams),
+           STAGE_TEST(depth_is_in_world_units_under_any_projection),
            STAGE_TEST(a_hook_reloads_and_keeps_its_last_good_version))

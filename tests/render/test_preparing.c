@@ -1,6 +1,7 @@
 // Preparing a scene, and the rehearsals that it is made of.
 #include "stage.h"
 
+#include <diorama/particles.h>
 #include <diorama/platform.h>
 #include <diorama/rehearsal.h>
 
@@ -122,6 +123,58 @@ static void a_prepared_scene_builds_nothing_when_things_come_into_view_or_move(v
     assert_int_equal(pipelines(), before);
 }
 
+static dio_instances give_collection(size_t capacity) {
+    dio_surface *surface = last_surface();
+    surface->transforms = NULL, surface->transform_count = 0;
+    assert_ok(dio_instances_create(capacity,
+                                   DIO_INSTANCE_ATTRIBUTES({"tint", DIO_INSTANCE_FLOAT32X4, (float[]){1, 1, 1, 1}}),
+                                   &surface->instances));
+    return surface->instances;
+}
+
+static void add_copies(dio_instances collection, int count, dio_mat4 world) {
+    assert_ok(dio_instances_grow(collection, 64));
+    for (dio_instance added; count > 0; count--) {
+        assert_ok(dio_instances_add(collection, NULL, 0, &added));
+        assert_ok(dio_instances_set_world(collection, added, &world));
+    }
+}
+
+// A game begins with no sparks, scorch marks or enemies.
+static void surfaces_that_are_empty_or_hidden_are_prepared_too(void **state) {
+    dio_particles look = dio_particles_defaults();
+    stage.scene.transparency = DIO_TRANSPARENCY_INSTANCE;
+    add_unlit(placed(0, 0, 0, 1), WHITE);
+    add_unlit(placed(-0.5F, 0.5F, 0, 0.4F), RED);
+    last_surface()->is_decal = true, last_surface()->transform_count = 0;
+    add_unlit(placed(0.5F, 0.5F, 1, 0.3F), GREEN)->alpha_mode = DIO_ALPHA_MASK;
+    last_surface()->visible = false;
+    add_unlit(placed(0, 0, 0, 1), BLUE)->alpha_mode = DIO_ALPHA_BLEND;
+    last_surface()->particles = &look, last_surface()->color_attribute = "tint";
+    dio_instances sparks = give_collection(64);
+    add_unlit(placed(0, 0, 0, 1), RED)->double_sided = true;
+    dio_instances crowd = give_collection(0);
+    prepare(&stage.scene);
+    uint64_t before = pipelines();
+
+    stage.surfaces[1].transform_count = 1;
+    add_copies(crowd, 30, placed(0.5F, -0.5F, 1, 0.3F)); // it is large by its first render
+    dio_renderer_destroy_frame(stage.renderer, stage.scene.id);
+    render();
+    assert_color(at(0.5F, 0.5F), 0.002, 1, 1, 1, 1);
+    stage.surfaces[2].visible = true;
+    for (int count = 1; count < 100; count *= 20) { // many are sorted in another way than few
+        add_copies(sparks, count, placed(-0.5F, -0.5F, 1, 0.3F));
+        render();
+    }
+    assert_red(at(-0.5F, 0.5F));
+    assert_green(at(0.5F, 0.5F));
+    assert_blue(at(-0.5F, -0.5F));
+    assert_red(at(0.5F, -0.5F));
+    assert_int_equal(pipelines(), before);
+    dio_instances_destroy(sparks), dio_instances_destroy(crowd);
+}
+
 static dio_image large_map(uint32_t abgr) {
     enum { SIDE = 512 }; // its mips are made on the GPU
     static uint32_t texels[SIDE * SIDE];
@@ -165,7 +218,8 @@ static void preparing_between_frames_leaves_their_history_alone(void **state) {
     dio_renderer_destroy_frame(stage.renderer, stage.scene.id + 1);
 }
 
-STAGE_MAIN(STAGE_TEST(a_prepared_scene_builds_nothing_when_things_come_into_view_or_move),
+STAGE_MAIN(STAGE_TEST(surfaces_that_are_empty_or_hidden_are_prepared_too),
+           STAGE_TEST(a_prepared_scene_builds_nothing_when_things_come_into_view_or_move),
            STAGE_TEST(a_rehearsal_builds_the_pipeline_and_draws_nothing),
            STAGE_TEST(a_frame_does_not_need_the_rehearsal_to_have_finished),
            STAGE_TEST(a_pipeline_that_cannot_be_built_is_an_error_of_the_rehearsal),

@@ -36,6 +36,20 @@ static void euler_angles_are_intrinsic_xyz_and_yield_to_a_quaternion(void **stat
     assert_floats_near(&all, ((float[]){0, 0, 0, 0, 0.6F, 0, 0.8F, 1, 1, 1}), 10, 1e-7);
 }
 
+static void facing_points_z_along_a_direction_and_does_not_roll(void **state) {
+    const dio_vec3 up = {0, 1, 0};
+    dio_transform aimed = DIO_TRANSFORM_IDENTITY, yaw = aimed, pitch = aimed;
+    yaw.quaternion = (dio_quat){0, sinf(1.1F), 0, cosf(1.1F)};
+    pitch.quaternion = (dio_quat){sinf(0.25F), 0, 0, cosf(0.25F)};
+    dio_vec3 direction = {7 * sinf(2.2F) * cosf(0.5F), -7 * sinf(0.5F), 7 * cosf(2.2F) * cosf(0.5F)};
+    aimed.quaternion = dio_quat_facing(direction, up);
+    assert_matrix_near(naive_compose(aimed), naive_multiply(naive_compose(yaw), naive_compose(pitch)), 1e-6);
+    aimed.quaternion = dio_quat_facing(up, up);
+    assert_matrix_near(naive_compose(aimed), ((dio_mat4){{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1}}), 1e-6);
+    aimed.quaternion = dio_quat_facing((dio_vec3){0, 0, 0}, up);
+    assert_matrix_near(naive_compose(aimed), IDENTITY, 0);
+}
+
 static void an_output_may_be_an_input(void **state) {
     uint64_t random = 2;
     dio_mat4 a = naive_compose(random_transform(&random)), b = naive_compose(random_transform(&random)), m = a;
@@ -162,9 +176,9 @@ static void colours_parse_strictly(void **state) {
     assert_near(dio_deg_to_rad(-90), -PI / 2, 1e-15);
 }
 
-TEST_MAIN(TEST(composing_matches_rodrigues_and_inverts), TEST(euler_angles_are_intrinsic_xyz_and_yield_to_a_quaternion),
-          TEST(an_output_may_be_an_input), TEST(bad_values_are_named_and_write_nothing),
-          TEST(decomposing_recovers_mirrored_and_collapsed_transforms),
+TEST_MAIN(TEST(facing_points_z_along_a_direction_and_does_not_roll), TEST(composing_matches_rodrigues_and_inverts),
+          TEST(euler_angles_are_intrinsic_xyz_and_yield_to_a_quaternion), TEST(an_output_may_be_an_input),
+          TEST(bad_values_are_named_and_write_nothing), TEST(decomposing_recovers_mirrored_and_collapsed_transforms),
           TEST(batches_compose_strided_missing_and_repeated_arrays),
           TEST(batches_take_what_single_calls_take_and_no_more),
           TEST(rebasing_keeps_millimetres_at_the_radius_of_the_earth), TEST(colours_parse_strictly))

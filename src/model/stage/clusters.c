@@ -164,10 +164,10 @@ static bool may_have_changed(const stage_state *stage, const model_batch *batch)
     return false;
 }
 
-// An empty cluster has surfaces, so a renderer keeps their meshes and maps.
+// An empty cluster has surfaces, so a renderer keeps their meshes and maps, and can prepare for them.
 static dio_status keep_if_hidden(sorter *self) {
     bool is_in_scene = false,
-         is_empty = !self->clusters->used && self->stage->keeps_hidden && self->stage->rows.placement_count;
+         is_empty = !self->clusters->used && (self->stage->keeps_hidden || !self->stage->rows.placement_count);
     for (size_t i = 0; is_empty && i < self->batch->nodes.count; i++)
         is_in_scene |= self->stage->in_scene[self->batch->nodes.items[i]];
     self->clusters->is_hidden = is_in_scene;

@@ -25,6 +25,7 @@ typedef struct dio_hook_code {
 typedef struct dio_hook_value {
     dio_value value;  // its name has the group in front. That and its data are one block, which starts with the data.
     uint32_t version; // of the code that it was first set for
+    _Atomic bool is_refused; // by a render, so the next dio_hook_set drops it. Renderers on any thread write this.
 } dio_hook_value;
 
 typedef struct dio_hook_source {

@@ -46,7 +46,7 @@ static dio_status copy_values(dio_hook_source *hook, const dio_value *values, si
     DIO_TRY(dio_array_reserve(&hook->values, hook->values.count + count));
     dio_hook_value *copies = hook->values.items + hook->values.count;
     for (size_t i = 0; i < count; i++) {
-        copies[i].version = hook->code.version;
+        copies[i] = (dio_hook_value){.version = hook->code.version};
         if (!copy_value(&values[i], &copies[i].value)) continue;
         while (i-- > 0) dio_free((void *)copies[i].value.data);
         return DIO_OUT_OF_MEMORY;
@@ -54,16 +54,18 @@ static dio_status copy_values(dio_hook_source *hook, const dio_value *values, si
     return DIO_OK;
 }
 
-// It goes last, since "wave" and "wave.height" overlap, and the later one must win.
+// It goes last, since "wave" and "wave.height" overlap, and the later one must win. One that a render has refused is
+// dropped, or a mistyped name would spoil the hook for good.
 static void keep_value(dio_hook_source *hook, dio_hook_value fresh) {
     size_t kept = 0;
     for (size_t i = 0; i < hook->values.count; i++) {
         dio_hook_value old = hook->values.items[i];
-        if (strcmp(old.value.name, fresh.value.name) != 0) {
+        if (!old.is_refused && strcmp(old.value.name, fresh.value.name) != 0) {
             hook->values.items[kept++] = old;
             continue;
         }
-        if (old.value.type == fresh.value.type && old.value.count == fresh.value.count) fresh.version = old.version;
+        bool is_alike = old.value.type == fresh.value.type && old.value.count == fresh.value.count;
+        if (is_alike && !old.is_refused) fresh.version = old.version;
         dio_free((void *)old.value.data);
     }
     hook->values.items[kept] = fresh;
@@ -87,9 +89,10 @@ dio_status dio_hook_set(dio_hook handle, const dio_value *values, size_t count) 
 
 // For the muted result of setting a value. One that was set for earlier code is passed over if it no longer fits, so
 // that an edit does not stop the program.
-static dio_status report(const dio_hook_source *hook, const dio_hook_value *kept, dio_status status) {
+static dio_status report(const dio_hook_source *hook, dio_hook_value *kept, dio_status status) {
     bool is_misfit = status == DIO_RING1_UNSUPPORTED || status == DIO_SET_VALUE_INVALID;
     if (!status || (is_misfit && kept->version != hook->code.version)) return DIO_OK;
+    kept->is_refused = is_misfit;
     const dio_error *error = dio_last_error();
     const char *fix = status == DIO_RING1_UNSUPPORTED ? "Use a name that the hook declares in @group(3)." : error->fix;
     return dio_fail_with_fix(status, DIO_PATH("hook.%s", kept->value.name + SCOPE_LENGTH), fix, "%s", error->message);
@@ -118,7 +121,7 @@ static dio_status set_in_range(dio_value value, dio_compute kernel, uint32_t fir
 
 dio_status dio_set_kernel_hook_values(const dio_hook_source *hook, dio_compute kernel, uint32_t first, uint32_t last) {
     for (size_t i = 0; i < hook->values.count; i++) {
-        const dio_hook_value *kept = &hook->values.items[i];
+        dio_hook_value *kept = &hook->values.items[i];
         DIO_TRY(report(hook, kept, set_in_range(kept->value, kernel, first, last)));
     }
     return DIO_OK;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "render/draw/features.h"
+#include "render/draw/hook_errors.h"
 #include "render/draw/variant_source.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ static const char raster_map_source[] =
 static bool needs_material(const dio_variant_key *key) {
     const dio_material_key *material = &key->surface.material;
     uint32_t shaded_outputs = 1U << DIO_OUTPUT_NORMAL | 1U << DIO_OUTPUT_ALBEDO;
-    if (material->alpha_mode != DIO_ALPHA_OPAQUE) return true;
+    if (!dio_has_no_holes(&key->surface)) return true;
     if (key->pass.writes == DIO_WRITE_SHADOW) return material->layers & DIO_LAYER_TRANSMISSION;
     if (key->pass.writes == DIO_WRITE_OUTPUTS) return key->pass.outputs & shaded_outputs;
     return outputs[key->pass.writes].needs_maps;
@@ -105,10 +106,12 @@ static dio_status compile_with_hook(const dio_pass_context *context, const char 
     if (!modules) return DIO_OUT_OF_MEMORY;
     memcpy(modules, generated, count * sizeof *modules);
     if (hook) memcpy(modules + count, hook->code.modules, hook_count * sizeof *modules);
+    if (hook) dio_mute_errors();
     dio_status status = dio_compile_shader(context->programs, context->call.gpu, root, modules, count + hook_count,
                                            hook ? 1 << DIO_HOOK_GROUP : 0, out);
+    if (hook) dio_unmute_errors();
     dio_free(modules);
-    return status;
+    return status && hook && !context->programs->is_postponed ? dio_explain_hook_error(hook) : status;
 }
 
 static dio_status compile(const dio_pass_context *context, const char *root, const dio_variant_key *key,

@@ -3,6 +3,8 @@
 
 #include <diorama/renderer.h>
 
+#include <math.h>
+
 // clang-format off
 #define WHITE {1, 1, 1}
 #define NO_MAP {.transform = {1, 0, 0, 1, 0, 0}, .wrap_u = DIO_WRAP_REPEAT, .wrap_v = DIO_WRAP_REPEAT, \
@@ -25,10 +27,10 @@ DIO_DEFINE_DEFAULTS(dio_light, dio_light, reserved, .color = WHITE, .intensity =
 
 DIO_DEFINE_DEFAULTS(dio_camera, dio_camera, reserved, .view = DIO_MAT4_IDENTITY, .projection = DIO_MAT4_IDENTITY);
 
-DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, resolution_scale, .resolution_scale = 1, .fog_anisotropy = 0.5F,
-                    .fog_distance = 64, .focus_distance = 1, .background = {0, 0, 0, 1}, .exposure = 1,
-                    .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .samples = 1, .shadow_size = 2048,
-                    .shadow_softness = 1, .transparency_layers = 4, .transmission = true);
+DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, max_adapted_exposure, .max_adapted_exposure = INFINITY, .resolution_scale = 1,
+                    .fog_anisotropy = 0.5F, .fog_distance = 64, .focus_distance = 1, .background = {0, 0, 0, 1},
+                    .exposure = 1, .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .samples = 1,
+                    .shadow_size = 2048, .shadow_softness = 1, .transparency_layers = 4, .transmission = true);
 
 DIO_DEFINE_DEFAULTS(dio_render_view, dio_render_view, outputs, .id = 0);
 

@@ -46,6 +46,7 @@ static dio_status adapt(const dio_pass_context *context, const dio_pass_view *vi
                    DIO_RESOURCE("gain", gains->is_valid ? last_gain : context->fallbacks->texture),
                    DIO_FLOATS("easing.shift", shift),
                    DIO_FLOATS("easing.share", gains->is_valid ? share_of_step(view) : 1),
+                   DIO_FLOATS("easing.leastGain", adaptation->least_stops - adaptation->stops),
                    DIO_FLOATS("easing.mostGain", adaptation->most_stops - adaptation->stops)));
 }
 

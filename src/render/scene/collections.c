@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    SMALL_CAPACITY = 16,
     MOST_GROWN_ROWS = 1024,
     MOST_ATTRIBUTES = 32, // more than any device has
 };
@@ -82,7 +81,7 @@ static dio_status find_attributes(dio_retained_surface *surface, const dio_insta
 static bool is_better_as_rows(const dio_retained_surface *surface, const dio_instances_view *view, bool is_known) {
     const dio_surface *given = &surface->given;
     if (given->hook.id || given->color_attribute || given->cull_instances || frame_attribute_of(surface)) return false;
-    if (!is_known) return view->capacity <= SMALL_CAPACITY;
+    if (!is_known) return view->capacity <= DIO_SMALL_COLLECTION;
     return !surface->collection && view->count <= MOST_GROWN_ROWS;
 }
 

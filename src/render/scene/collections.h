@@ -6,6 +6,9 @@
 
 #include <diorama/bridge.h>
 
+// A collection with no more capacity than this may be copied to rows, and have no buffer of its own.
+enum { DIO_SMALL_COLLECTION = 16 };
+
 typedef struct dio_retained_collection {
     dio_instances source;
     dio_geometry base; // it has no streams: each surface pairs the bridge's buffer with its own mesh

@@ -155,6 +155,12 @@ static inline bool dio_casts_shadows(const dio_retained_surface *surface) {
            surface->queue != DIO_QUEUE_DECAL && surface->key.material.blending != DIO_BLENDING_ADD;
 }
 
+// Neither its material nor its hook lets anything through, so a pass that wants only depth need not run them.
+static inline bool dio_has_no_holes(const dio_surface_key *key) {
+    const dio_hook_source *hook = key->hook.id ? dio_hook_source_of(key->hook) : NULL;
+    return key->material.alpha_mode == DIO_ALPHA_OPAQUE && !(hook && hook->code.may_discard);
+}
+
 // It shows the picture behind it, or hides all of that. Either way it cannot be blended in any order but the right one.
 static inline bool dio_draws_as_glass(const dio_surface_key *key) {
     return key->material.layers & DIO_LAYER_TRANSMISSION || key->reads & DIO_READS_COLOR ||

@@ -54,7 +54,7 @@ static dio_surface_note note_of(const look *l, const dio_retained_surface *surfa
     uint64_t shape = hash_shape(l, surface);
     dio_surface_note note = {0, HASH_WORDS(shape, material_version(l, surface), surface->given.cast_shadows),
                              surface->given.origin, surface->summary.bounds};
-    bool is_solid = surface->key.material.alpha_mode == DIO_ALPHA_OPAQUE && surface->queue != DIO_QUEUE_GLASS;
+    bool is_solid = dio_has_no_holes(&surface->key) && surface->queue != DIO_QUEUE_GLASS;
     if (surface->given.cast_shadows) note.shadow = hash_camera(l, surface, is_solid ? shape : note.look);
     if (dio_is_unbounded(surface)) note.bounds = dio_bounds_empty();
     return note;

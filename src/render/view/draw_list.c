@@ -153,8 +153,14 @@ static dio_draw_batch whole_batch(const builder *b, const dio_retained_surface *
 }
 
 // Where the camera is decides whether a caster is seen through, and whether a merged mesh gives way to a coarser level.
+// The number of sorted instances decides whether they are copied to the table.
 static dio_status add_other_ways(builder *b, const dio_retained_surface *surface) {
     DIO_TRY(end_run(b));
+    if (surface->queue == DIO_QUEUE_BLENDED && b->request->sorting && !dio_is_in_buffer(surface)) {
+        dio_draw_batch copied = whole_batch(b, surface, 0);
+        copied.fetch = DIO_FETCH_TABLE_INSTANCES;
+        DIO_TRY(add_batch(b, copied));
+    }
     bool is_merged = surface->merged_indices.count && b->list->merged->is_usable;
     bool may_open = b->request->casters_only && dio_may_open(surface);
     bool has_levels = dio_level_count(surface) > 1;
@@ -279,7 +285,8 @@ static dio_status add_queue(builder *b, const dio_surface_list *order, dio_queue
     DIO_TRY(end_run(b));
     if (is_sorted && list->batches.count > first) {
         qsort(&list->batches.items[first], list->batches.count - first, sizeof(dio_draw_batch), far_to_near);
-        if (b->request->sorting) DIO_TRY(copy_sorted_instances(list, first, b->request->sorting));
+        if (b->request->sorting && !b->request->is_rehearsal)
+            DIO_TRY(copy_sorted_instances(list, first, b->request->sorting));
         join_batches(list, first, first);
     }
     list->queue_ends[queue] = list->batches.count;

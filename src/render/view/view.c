@@ -16,7 +16,8 @@ static dio_status choose_exposure(dio_pass_view *view) {
     float exposure = view->plan->exposure;
     if (view->plan->adaptation_seconds > 0) {
         bool is_cut = view->destination->camera.is_cut;
-        view->adaptation = dio_advance_adaptation(view->history, dio_estimate_brightest(&scene), is_cut);
+        view->adaptation =
+            dio_advance_adaptation(view->history, &view->given->scene, dio_estimate_brightest(&scene), is_cut);
         if (!view->adaptation) return DIO_OUT_OF_MEMORY;
         exposure *= exp2f(view->adaptation->stops);
     }

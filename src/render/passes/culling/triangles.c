@@ -69,7 +69,7 @@ static dio_triangle_group group_of(const triangle_job *job, const dio_draw_batch
         .vertex_words = dio_layout_stride(key->layout) / 4,
         .influence_word = dio_layout_offset(key->layout, DIO_ATTRIBUTE_JOINTS0) / 4,
         .back = key->material.double_sided ? 0 : back,
-        .is_solid = key->material.alpha_mode == DIO_ALPHA_OPAQUE && !batch->is_mixed,
+        .is_solid = dio_has_no_holes(key) && !batch->is_mixed,
     };
 }
 
