@@ -24,8 +24,8 @@ typedef struct dio_environment {
     float intensity; // 1; multiplies all of its light
     float rotation;  // 0; turns it about +Y, counter-clockwise when seen from above
     dio_vec3 up;     // +Y. After that rotation, it is tilted the shortest way until its zenith points along this.
-    // 1. The light is the cubes' and the background's values times this. It is another power of two only for an image
-    // whose light is beyond the range of half floats.
+    // 1. The light is the cubes' and the background's values times this. It is another number only for a sky (sky.h),
+    // and for an image whose light is beyond the range of half floats.
     float texture_scale;
 
     // The panorama's sun, if `sun_radius` is above 0. A view with shadows is then lit by these three cubes, which lack

@@ -32,8 +32,8 @@ DIO_API const dio_environment *dio_sky_environment(dio_sky sky);
 // Changes the whole sky at once, which may take longer than a frame. Options that are refused change nothing.
 DIO_API dio_status dio_sky_set(dio_sky sky, const dio_sky_options *options);
 
-// For a sun that moves: call it once in every frame. The sun's light and disc follow at once. Each call also does a
-// small part of the work for the sky's colours, which are at most 32 calls behind.
+// For a sun that moves: call it once in every frame. The sun's light and disc, and the sky's brightness, follow at
+// once. Each call also does a small part of the work for the sky's colours, which are at most 32 calls behind.
 DIO_API dio_status dio_sky_move_sun(dio_sky sky, dio_vec3 direction);
 
 // The lux of sun and sky on level ground. An exposure of about 3 divided by its green shows white as white. Black for

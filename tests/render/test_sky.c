@@ -212,6 +212,24 @@ static void a_moving_sun_soon_gives_the_same_picture_and_builds_nothing(void **s
     assert_int_equal(dio_texture_version(stage.scene.environment->specular), version);
 }
 
+// After sunset the light falls by more than a tenth over the calls that it takes to redraw the sky.
+static void dusk_falls_a_little_in_every_frame(void **state) {
+    add_matte(placed(0, 0, 0, 1.5F), (dio_rgb){1, 1, 1});
+    use_sky(towards(-3, 0));
+    stage.scene.exposure = 1000;
+    float before = 0, lux_before = 0;
+    for (int i = 0; i < 40; i++) {
+        assert_ok(dio_sky_move_sun(sky, towards(-3 - 0.01 * i, 0)));
+        render();
+        float now = at(0, 0).g, lux = dio_sky_illuminance(sky).g;
+        if (i) assert_near(now / before, 0.99, 0.02);
+        if (i) assert_near(lux / lux_before, 0.99, 0.009);
+        before = now, lux_before = lux;
+    }
+    use_sky(towards(-3.39, 0));
+    assert_near(lux_before / dio_sky_illuminance(sky).g, 1, 0.02);
+}
+
 static void the_night_has_its_own_colour(void **state) {
     use_sky(towards(0, 0));
     options.night_color = (dio_rgb){0.001F, 0.002F, 0.004F};
@@ -235,7 +253,8 @@ static void bad_options_are_named_and_change_nothing(void **state) {
     sky = (dio_sky){0};
 }
 
-STAGE_MAIN(STAGE_TEST(its_colours_are_those_of_photons_in_the_same_air), STAGE_TEST(the_sun_dims_by_beers_law_and_sets),
+STAGE_MAIN(STAGE_TEST(dusk_falls_a_little_in_every_frame), STAGE_TEST(its_colours_are_those_of_photons_in_the_same_air),
+           STAGE_TEST(the_sun_dims_by_beers_law_and_sets),
            STAGE_TEST(level_ground_gets_the_measured_light_from_noon_to_dusk),
            STAGE_TEST(its_sun_lights_a_floor_and_casts_a_shadow_by_every_method),
            STAGE_TEST(the_disc_gives_the_suns_light_at_any_size),

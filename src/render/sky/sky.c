@@ -1,6 +1,10 @@
 // A sky's textures are made with the sun towards +X, and the environment's rotation turns them. So only a change of the
 // sun's height costs anything. That work is a list of short steps, of which a moving sun takes one in each frame: first
 // bands of the panorama, then the mips of the cubes.
+//
+// Round sunset the sky's brightness changes by a tenth or more while those steps are taken, which would show as a
+// flicker. So the textures hold the light divided by a rough measure of it, its level. The level is cheap enough to
+// find in every frame, and is the environment's `texture_scale`. That also keeps noon and dusk within half floats.
 #include <diorama/sky.h>
 
 #include "base/error.h"
@@ -14,8 +18,8 @@
 
 enum { WIDTH = 256, HEIGHT = 256, BANDS = 8, MOST_MIPS = 6 };
 
-// The textures hold the light of a sun of this many lux, which keeps both noon and the end of dusk within half floats.
-static const float stored_lux = 16384;
+// For a sun of 1 lux. A clear sky has this level with the sun about 10 degrees down.
+static const float least_level = 1e-7F;
 
 typedef struct sky_state {
     dio_sky_options options; // with a unit sun_direction
@@ -25,9 +29,11 @@ typedef struct sky_state {
     uint32_t mip_count;
 
     float drawn_height; // of the sun, in the textures that are being made or were made last
+    float drawn_level;  // of the same
     uint32_t next_step; // 0 if there is no work in hand
     dio_radiance panorama[HEIGHT][WIDTH];
-    dio_radiance band_skylight, skylight; // of a sun of 1 lux, on level ground: from the bands so far, and from all
+    dio_radiance band_skylight; // of a sun of 1 lux, on level ground, from the bands so far
+    dio_radiance skylight;      // the same from all of them, divided by its level
     dio_pyramid pyramid;
 } sky_state;
 
@@ -77,6 +83,20 @@ static dio_rgb color_of(dio_radiance light) {
     return (dio_rgb){light[0], light[1], light[2]};
 }
 
+// About the sky's light on level ground, from a few directions that each give an equal share of it.
+static float level_of(const sky_state *sky, float sun_height) {
+    enum { ROWS = 4, COLUMNS = 8 };
+    float sum = 0;
+    for (uint32_t y = 0; y < ROWS; y++) {
+        dio_radiance row[COLUMNS];
+        dio_atmosphere_row(&sky->air, sun_height, sqrtf(((float)y + 0.5F) / ROWS), (dio_radiance){0}, COLUMNS, row);
+        for (uint32_t x = 0; x < COLUMNS; x++) sum += row[x][1];
+    }
+    dio_rgb night = sky->options.night_color;
+    float at_night = fmaxf(fmaxf(night.r, night.g), night.b) / sky->options.intensity;
+    return fmaxf((float)DIO_PI * (sum / (ROWS * COLUMNS) + at_night), least_level);
+}
+
 // Rows go from the top, so the sky's light on the land is known before the land is drawn.
 static void draw_band(sky_state *sky, uint32_t band) {
     dio_radiance night = radiance_of(sky->options.night_color) / sky->options.intensity;
@@ -88,7 +108,7 @@ static void draw_band(sky_state *sky, uint32_t band) {
         for (uint32_t x = 0; x < WIDTH; x++) {
             if (height > 0) row[x] += night;
             sum += row[x];
-            row[x] *= stored_lux;
+            row[x] /= sky->drawn_level;
         }
         float solid_angle = sinf(polar) * (float)(2 * DIO_PI / WIDTH * DIO_PI / HEIGHT);
         sky->band_skylight += sum * fmaxf(height, 0) * solid_angle;
@@ -98,13 +118,16 @@ static void draw_band(sky_state *sky, uint32_t band) {
 static dio_status send_panorama(sky_state *sky) {
     dio_pixels pixels = {WIDTH, HEIGHT, DIO_PIXEL_FLOAT32, sky->panorama};
     DIO_TRY(dio_pyramid_of_panorama(&pixels, sky->mips[0].size, &sky->pyramid));
-    sky->skylight = sky->band_skylight;
+    sky->skylight = sky->band_skylight / sky->drawn_level;
     return dio_write_halves(sky->environment.background, &pixels, 1);
 }
 
 static dio_status take_step(sky_state *sky) {
     uint32_t step = sky->next_step;
-    if (step == 0) sky->drawn_height = sky->options.sun_direction.y;
+    if (step == 0) {
+        sky->drawn_height = sky->options.sun_direction.y;
+        sky->drawn_level = sky->environment.texture_scale;
+    }
     if (step < BANDS) draw_band(sky, step);
     if (step == BANDS) DIO_TRY(send_panorama(sky));
     if (step > BANDS) DIO_TRY(dio_fill_cube_mip(&sky->pyramid, &sky->mips[step - BANDS - 1]));
@@ -124,6 +147,7 @@ static void place_sun(sky_state *sky) {
     environment->rotation = atan2f(-sun.z, sun.x);
     environment->sun_direction = (dio_vec3){hypotf(sun.x, sun.z), sun.y, 0};
     environment->sun_illuminance = color_of(dio_atmosphere_sunlight(&sky->air, sun.y));
+    environment->texture_scale = level_of(sky, sun.y);
 }
 
 static dio_status redraw(sky_state *sky, const dio_sky_options *options) {
@@ -157,7 +181,6 @@ static dio_status create_textures(dio_gpu gpu, sky_state *sky) {
     dio_environment_options sizes = dio_environment_options_defaults();
     sizes.sheen_size = 0;
     DIO_TRY(dio_make_cubes(gpu, &sizes, DIO_FORMAT_RGBA16_FLOAT, list_mip, sky, environment));
-    environment->texture_scale = 1 / stored_lux;
     environment->sun_radius = DIO_SUN_RADIUS;
     environment->textures_lack_sun = true;
     dio_texture_options options = dio_texture_defaults();
@@ -209,7 +232,7 @@ dio_rgb dio_sky_illuminance(dio_sky handle) {
     const sky_state *sky = dio_handle_get(&sky_kind.handle, handle.id, "sky");
     if (!sky) return (dio_rgb){0};
     dio_radiance sunlight = radiance_of(sky->environment.sun_illuminance) * fmaxf(sky->options.sun_direction.y, 0);
-    return color_of((sunlight + sky->skylight) * sky->options.intensity);
+    return color_of((sunlight + sky->skylight * sky->environment.texture_scale) * sky->options.intensity);
 }
 
 void dio_sky_destroy(dio_sky sky) {
