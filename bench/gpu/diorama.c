@@ -263,6 +263,24 @@ static void draw_crowd(uint32_t number) {
     draw_scene(number);
 }
 
+static dio_stage assembly;
+
+static void start_parts(void) {
+    dio_model model;
+    check(dio_model_load(path_of("model.glb"), NULL, &model));
+    check(dio_stage_create(model, NULL, &assembly));
+    cull_triangles();
+}
+
+static void draw_parts(uint32_t number) {
+    dio_stage_content content = dio_stage_content_defaults();
+    check(dio_stage_update(assembly, &content));
+    scene.surfaces = content.surfaces;
+    scene.surface_count = content.surface_count;
+    scene.surfaces_version = content.version;
+    draw_scene(number);
+}
+
 // ---- The program ----
 
 static atomic_size_t bytes_held;
@@ -320,7 +338,7 @@ int main(int argc, char **argv) {
         {"swarm", start_boxes, draw_boxes, false},       {"swarm", start_own_boxes, draw_own_boxes, true},
         {"sparse", start_boxes, draw_boxes, false},      {"sparse", start_own_boxes, draw_own_boxes, true},
         {"objects", start_objects, draw_objects, false}, {"city", start_city, draw_scene, false},
-        {"crowd", start_crowd, draw_crowd, false},
+        {"crowd", start_crowd, draw_crowd, false},       {"parts", start_parts, draw_parts, false},
     };
     bool has_own_shader = getenv("OWN_SHADER") != NULL;
     check(dio_set_allocator(&(dio_allocator){allocate_counting, free_counting, NULL}));

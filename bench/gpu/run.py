@@ -26,8 +26,9 @@ from PIL import Image
 HERE = Path(__file__).resolve().parent
 WIDTH, HEIGHT = 1920, 1080
 CASES = [("swarm", 100_000), ("swarm", 1_000_000), ("sparse", 1_000_000), ("objects", 10_000)]
-CASES += [("city", 100_000), ("city", 1_000_000), ("crowd", 1_000)]
+CASES += [("city", 100_000), ("city", 1_000_000), ("crowd", 1_000), ("parts", 50_000)]
 SMALL_CASES = [("swarm", 10_000), ("sparse", 10_000), ("objects", 500), ("city", 2_500), ("crowd", 25)]
+SMALL_CASES += [("parts", 5_000)]
 # The others take part in every workload.
 ONLY_IN = {
     "floor": {"swarm", "sparse"},
@@ -35,8 +36,9 @@ ONLY_IN = {
     "diorama-own-shader": {"swarm", "sparse"},
     "diorama-full-detail": {"city"},
     "diorama-real-time": {"city", "crowd"},
-    "diorama-forward": {"objects", "city", "crowd"},
+    "diorama-forward": {"objects", "city", "crowd", "parts"},
 }
+LOAD_FILES = {"diorama", "three"}  # Bevy is given `parts` as arrays
 LEAST_AGREEMENT = 0.9
 LEAST_DETAIL_DB = 35
 CITY_FRAMES = 600
@@ -142,9 +144,24 @@ def eight_cameras(ours: Subject, n: int) -> Iterator[Row]:
     yield "city-8-cameras", n, ours.name, ours.advance(10), "ms"
 
 
+def first_pictures(subjects: list[Subject], workload: str, n: int) -> Iterator[Row]:
+    """The processor time and peak memory of each process, its driver included, from its start to its first frame."""
+    for subject in subjects:
+        subject.advance(1)
+        if subject.name not in LOAD_FILES:
+            continue
+        process = Path(f"/proc/{subject.process.pid}")
+        ticks = sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:13]))
+        peak = (process / "status").read_text().partition("VmHWM:")[2].split()[0]
+        yield f"{workload}-first-picture", n, subject.name, ticks / os.sysconf("SC_CLK_TCK"), "s"
+        yield f"{workload}-first-picture-memory", n, subject.name, int(peak) / 1024, "MiB"
+
+
 def measure(workload: str, n: int, options: argparse.Namespace, faults: list[str]) -> Iterator[Row]:
     with ExitStack() as stack:
         subjects = list(start(stack, workload, n, options))
+        if workload == "parts":
+            yield from first_pictures(subjects, workload, n)
         faults += compare_pictures(subjects, f"{workload}-{n}", options.out.parent)
         time_in_turns(subjects, options.rounds, options.seconds)
         for subject in subjects:

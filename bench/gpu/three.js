@@ -19,8 +19,9 @@ function geometryOf(index) {
   return geometry.setIndex(new three.BufferAttribute(peer.indices.slice(firstIndex, firstIndex + indices), 1));
 }
 
-const geometries = Array.from({ length: peer.meshes.length / 4 }, (_, index) => geometryOf(index));
-const materials = Array.from({ length: peer.materials.length / 4 }, (_, index) => {
+const isFromFile = peer.workload === "parts";
+const geometries = Array.from({ length: isFromFile ? 0 : peer.meshes.length / 4 }, (_, index) => geometryOf(index));
+const materials = Array.from({ length: isFromFile ? 0 : peer.materials.length / 4 }, (_, index) => {
   const color = new three.Color().fromArray(peer.materials, 4 * index);
   return new three.MeshStandardMaterial({ color, roughness: peer.materials[4 * index + 3] });
 });
@@ -103,6 +104,14 @@ async function crowd() {
   return (frame) => mixers.forEach((mixer, i) => mixer.setTime(starts[i] + frame / 60));
 }
 
+/** The file as GLTFLoader gives it, with its matrices composed once. @returns {Promise<Update>} */
+async function parts() {
+  const model = await new GLTFLoader().parseAsync(peer.read("model.glb"), "");
+  scene.add(model.scene).updateMatrixWorld();
+  scene.matrixWorldAutoUpdate = false;
+  return () => {};
+}
+
 for (const [intensity, ...direction] of [
   [2.5, -0.5, -0.7, -0.5],
   [1, 0.7, -0.3, -0.2],
@@ -125,7 +134,7 @@ renderer.setRenderTarget(picture);
 
 const camera = new three.PerspectiveCamera(peer.FOV, peer.WIDTH / peer.HEIGHT, peer.NEAR, peer.FAR);
 /** @type {Record<string, () => Update | Promise<Update>>} */
-const workloads = { swarm: boxes, sparse: boxes, objects, city, crowd };
+const workloads = { swarm: boxes, sparse: boxes, objects, city, crowd, parts };
 const update = await workloads[peer.workload]();
 
 await peer.serve(

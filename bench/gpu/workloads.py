@@ -7,6 +7,7 @@ objects.u32    rows of mesh, material and row of poses, in the order in which a 
 poses.f32      two sets of rows of position, quaternion and scale; everything starts in the first
 cameras.f32    rows of eye and target; frame f takes row f, round and round
 starts.f32     each character's time in its animation at frame 0; a frame is a sixtieth of a second
+model.glb      the meshes, materials and objects of `parts` again, for the subjects that load it as a file
 
 Each frame moves the next `moved` rows to their other pose. So giving a frame twice changes nothing, and no subject is
 timed on making poses up.
@@ -21,6 +22,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from plain_glb import chunk
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
@@ -155,6 +157,77 @@ def crowd(n: int, rng: np.random.Generator) -> Scene:
     return Scene([box()], palette(1, rng), objects, poses, [0, 0.55 * side + 2, 0.9 * side + 2, 0, 0, 0.1 * side], 0)
 
 
+def orbit(distance: float, height: float) -> Floats:
+    turn = np.arange(600) * 2 * np.pi / 600
+    eyes = np.stack([distance * np.sin(turn), 0 * turn + height, distance * np.cos(turn)], axis=1)
+    return np.concatenate([eyes, 0 * eyes], axis=1)
+
+
+def turned_part(triangles: float, rng: np.random.Generator) -> Mesh:
+    """A closed shaft with steps, a little under 1 long."""
+    sides = round(np.sqrt(triangles))
+    rings = max(round(triangles / (2 * sides)) - 1, 2)
+    radii = np.concatenate([[0.001], rng.uniform(0.25, 0.45, rings), [0.001]])
+    return lathe(radii, np.pad(np.linspace(-0.45, 0.45, rings), 1, "edge"), sides, rng.uniform(2, 6))
+
+
+def stretched(mesh: Mesh, factors: Floats) -> Mesh:
+    normals = mesh.normals / factors
+    return Mesh(mesh.positions * factors, normals / np.linalg.norm(normals, axis=1, keepdims=True), mesh.triangles)
+
+
+def parts(n: int, rng: np.random.Generator) -> Scene:
+    """A block of parts with 24 to 200 triangles, of which no two have the same mesh, and an orbit round all of it."""
+    kinds = [turned_part(triangles, rng) for triangles in np.geomspace(24, 200, 100)]
+    meshes = [stretched(kinds[kind], rng.uniform(0.7, 1, 3)) for kind in rng.integers(len(kinds), size=n)]
+    index, side = np.arange(n), int(np.ceil(np.cbrt(n)))
+    poses = cloud(n, 1, rng)
+    poses[..., :3] = np.stack([index % side, index // side**2, index // side % side], axis=1) - (side - 1) / 2
+    objects = np.stack([index, rng.permutation(n) // 10, index], axis=1)
+    return Scene(meshes, palette(n // 10, rng), objects, poses, orbit(1.6 * side, 0.7 * side), 0)
+
+
+def write_glb(scene: Scene, out: Path) -> None:
+    """Each object is a node, and has the mesh of its own number."""
+    streams = [bytearray(), bytearray(), bytearray()]
+    accessors: list[dict[str, Any]] = []
+    meshes, nodes = [], []
+    for mesh, (index, material, row) in zip(scene.meshes, scene.objects.tolist(), strict=True):
+        arrays = mesh.positions.astype("<f4"), mesh.normals.astype("<f4"), mesh.triangles.ravel().astype("<u4")
+        for view, array in enumerate(arrays):
+            kind = {"componentType": 5126, "type": "VEC3"} if view < 2 else {"componentType": 5125, "type": "SCALAR"}
+            accessors.append({"bufferView": view, "byteOffset": len(streams[view]), "count": len(array)} | kind)
+            streams[view] += array.tobytes()
+        accessors[-3] |= {"min": arrays[0].min(axis=0).tolist(), "max": arrays[0].max(axis=0).tolist()}
+        attributes = {"POSITION": 3 * index, "NORMAL": 3 * index + 1}
+        meshes.append({"primitives": [{"attributes": attributes, "indices": 3 * index + 2, "material": material}]})
+        pose = scene.poses[0, row].round(7).tolist()
+        nodes.append({"mesh": index, "translation": pose[:3], "rotation": pose[3:7]})
+    starts = np.cumsum([0, *map(len, streams)]).tolist()
+    views = [{"buffer": 0, "byteOffset": starts[i], "byteLength": len(streams[i])} for i in range(3)]
+    factors = [
+        {"baseColorFactor": [*color, 1], "metallicFactor": 0, "roughnessFactor": roughness}
+        for *color, roughness in scene.materials.round(7).tolist()
+    ]
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"byteLength": starts[3]}],
+        "bufferViews": [views[0] | {"byteStride": 12}, views[1] | {"byteStride": 12}, views[2]],
+        "accessors": accessors,
+        "materials": [{"pbrMetallicRoughness": material} for material in factors],
+        "meshes": meshes,
+        "nodes": nodes,
+        "scenes": [{"nodes": list(range(len(nodes)))}],
+        "scene": 0,
+    }
+    save_glb(model, chunk(b"BIN\0", b"".join(streams), b"\0"), out)
+
+
+def save_glb(model: dict[str, Any], binary_chunk: bytes, out: Path) -> None:
+    chunks = chunk(b"JSON", json.dumps(model, separators=(",", ":")).encode(), b" ") + binary_chunk
+    out.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+
+
 def write_untextured(character: Path, out: Path) -> None:
     """Copies a GLB with plain materials, since three.js can decode no picture outside a browser."""
     data = character.read_bytes()
@@ -164,10 +237,7 @@ def write_untextured(character: Path, out: Path) -> None:
     model["materials"] = [{"pbrMetallicRoughness": plain} for _ in model["materials"]]
     for unused in ("textures", "images", "samplers"):
         model.pop(unused, None)
-    text = json.dumps(model).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text + data[20 + length :]
-    out.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+    save_glb(model, data[20 + length :], out)
 
 
 def write(workload: str, n: int, character: Path, folder: Path) -> int:
@@ -179,6 +249,7 @@ def write(workload: str, n: int, character: Path, folder: Path) -> int:
         "objects": lambda: separate_objects(n, rng),
         "city": lambda: city(n, rng),
         "crowd": lambda: crowd(n, rng),
+        "parts": lambda: parts(n, rng),
     }[workload]()
     counts = np.array([[len(mesh.positions), mesh.triangles.size] for mesh in scene.meshes])
     arrays: dict[str, ArrayLike] = {
@@ -194,6 +265,8 @@ def write(workload: str, n: int, character: Path, folder: Path) -> int:
     if workload == "crowd":
         arrays["starts.f32"] = rng.uniform(0, 10, n)
         write_untextured(character, folder / "character.glb")
+    if workload == "parts":
+        write_glb(scene, folder / "model.glb")
     for name, array in arrays.items():
         np.asarray(array, np.uint32 if name.endswith("u32") else np.float32).tofile(folder / name)
     return scene.moved

@@ -232,6 +232,7 @@ typedef struct dio_stage_content {
     const dio_light *lights;
     size_t light_count, light_stride;
     uint64_t instance_count, triangle_count; // that the surfaces draw
+    uint64_t version; // for a scene's `surfaces_version`: it is new after each change, and no other stage has it
 } dio_stage_content;
 DIO_DEFAULTS(dio_stage_content, dio_stage_content);
 

@@ -188,6 +188,11 @@ typedef struct dio_scene {
     // 0 and INFINITY. An exposure that adapts stays between these, before `exposure` multiplies it. Without a maximum,
     // dusk looks as bright as noon.
     float min_adapted_exposure, max_adapted_exposure;
+
+    // 0: the surfaces are read at every render. Otherwise nothing about them may change unless this number, `surfaces`
+    // or `surface_count` does: no field, material, matrix, pose or collection. Renders then pass over most of them,
+    // which pays from a few thousand. Meshes, hooks and textures may still change. A stage's content has such a number.
+    uint64_t surfaces_version;
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 

@@ -15,7 +15,8 @@ typedef struct dio_arena_block {
 
 static block *add_block(dio_arena *arena, size_t needed) {
     block *newest = arena->newest;
-    size_t usual = newest ? DIO_MIN(newest->size * 2, LARGEST_SHARED_BLOCK) : FIRST_BLOCK_SIZE;
+    size_t first = arena->first_size ? arena->first_size : FIRST_BLOCK_SIZE;
+    size_t usual = newest ? DIO_MIN(newest->size * 2, LARGEST_SHARED_BLOCK) : first;
     size_t size = DIO_MAX(usual, needed);
     block *added = dio_allocate_raw(1, sizeof(block) + size);
     if (!added) return NULL;

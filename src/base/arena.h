@@ -6,6 +6,7 @@
 // Starts zeroed.
 typedef struct dio_arena {
     struct dio_arena_block *newest;
+    size_t first_size; // of its first block; 0 for a page. Set it where there are many arenas that hold little.
 } dio_arena;
 
 // Zeroed and aligned to 16 bytes; NULL after raising DIO_OUT_OF_MEMORY.

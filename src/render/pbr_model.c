@@ -109,6 +109,7 @@ static dio_status scene_for(const dio_scene *given, const dio_surface *surface, 
     out->surfaces = surface;
     out->surface_count = out->samples = 1;
     out->surface_stride = 0;
+    out->surfaces_version = 0;
     out->method = DIO_METHOD_FORWARD;
     out->shadows = out->transmission = out->temporal_antialiasing = false;
     out->pass_count = 0;

@@ -125,16 +125,26 @@ static bool repeats_a_view(const dio_renderer_state *renderer, const dio_scene_s
     return false;
 }
 
-static void count_surfaces(const dio_surface_list *surfaces, dio_render_stats *stats) {
+static void count_surfaces(const dio_retained_scene *scene, dio_render_stats *stats) {
+    const dio_surface_list *surfaces = dio_loose_surfaces(scene);
+    uint64_t in_gbuffer = 0;
     for (size_t i = 0; i < surfaces->count; i++) {
         const dio_retained_surface *surface = surfaces->items[i];
         if (!dio_surface_is_drawn(surface)) continue;
         stats->surface_count++;
-        stats->deferred_surface_count += stats->method == DIO_METHOD_DEFERRED && surface->queue == DIO_QUEUE_GBUFFER;
+        in_gbuffer += surface->queue == DIO_QUEUE_GBUFFER;
         stats->instance_count += dio_drawn_count(surface);
         if (!dio_is_triangles(surface)) continue;
         stats->triangle_count += (uint64_t)dio_drawn_count(surface) * (surface->mesh->levels[0].indices.count / 3);
     }
+    for (size_t i = 0; i < dio_span_count(scene); i++) {
+        const dio_span *span = &scene->rest.spans.items[i];
+        stats->surface_count += span->count;
+        in_gbuffer += scene->order.items[span->first]->queue == DIO_QUEUE_GBUFFER ? span->count : 0;
+        stats->instance_count += span->instance_count;
+        stats->triangle_count += span->indices.count / 3;
+    }
+    stats->deferred_surface_count = stats->method == DIO_METHOD_DEFERRED ? in_gbuffer : 0;
     stats->draw_count = stats->surface_count;
 }
 
@@ -170,7 +180,7 @@ static dio_status draw_scene(dio_render *render, const view_array *views, bool w
     render->stats.indirect_light = renderer->views.items[0].plan.indirect;
     render->stats.method = renderer->views.items[0].plan.method;
     render->stats.fallback_reason = renderer->views.items[0].plan.fallback_reason;
-    if (wants_stats) count_surfaces(&scene->retained.listed, &render->stats);
+    if (wants_stats) count_surfaces(&scene->retained, &render->stats);
     for (size_t i = 0; i < renderer->views.count; i++) {
         DIO_TRY(draw_view(render, scene, &renderer->views.items[i], wants_stats));
     }

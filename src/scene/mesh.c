@@ -1,6 +1,7 @@
 #include <diorama/bounds.h>
 #include <diorama/mesh.h>
 
+#include "base/epoch.h"
 #include "base/error.h"
 #include "base/handle.h"
 #include "base/memory.h"
@@ -187,12 +188,15 @@ static dio_status replace_contents(mesh_object *object, const dio_mesh_data *dat
     dio_status status = copy_arrays(&staged);
     dio_free(status ? staged.arrays : object->contents.arrays);
     DIO_TRY(status);
+    if (object->version) dio_advance_geometry_epoch();
     *object = (mesh_object){staged, object->version + 1};
     return DIO_OK;
 }
 
 static void release(mesh_object *object) {
-    if (object) dio_free(object->contents.arrays);
+    if (!object) return;
+    dio_advance_geometry_epoch();
+    dio_free(object->contents.arrays);
     dio_free(object);
 }
 

@@ -98,6 +98,7 @@ static void describe_content(const dio_subject_state *subject, dio_scene *scene)
     scene->id = subject->handle.id;
     scene->surfaces = subject->surfaces.list.items;
     scene->surface_count = subject->surfaces.list.count;
+    scene->surfaces_version = subject->surfaces.version;
     scene->lights = subject->content.lights;
     scene->light_count = subject->shot.lights ? subject->content.light_count : 0;
     scene->light_stride = subject->content.light_stride;
@@ -116,6 +117,9 @@ static dio_status describe_geometry(dio_subject_state *subject, const dio_shot_v
         dio_surface *ground = &subject->surfaces.list.items[scene->surface_count++];
         dio_ground_fit(subject->shot.up, extent->framed, extent->floor, &out->view);
         DIO_TRY(dio_ground_lay(&subject->ground, subject->shot.up, &out->view, &reach, ground));
+        uint64_t place =
+            dio_hash(dio_hash(0, &ground->origin, sizeof ground->origin), ground->transforms, sizeof(dio_mat4));
+        if (scene->surfaces_version) scene->surfaces_version += place;
     }
     return dio_camera_of_view(view, reach, extent->framed, &out->camera);
 }

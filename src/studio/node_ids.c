@@ -10,6 +10,7 @@ dio_status dio_node_ids_gather(dio_subject_state *subject, dio_node_ids *out) {
     out->surface_count = subject->surfaces.list.count;
     out->firsts = dio_allocate(out->surface_count + 1, sizeof *out->firsts);
     if (!out->firsts) return DIO_OUT_OF_MEMORY;
+    subject->surfaces.version += subject->surfaces.version != 0;
     for (size_t i = 0; i < out->surface_count; i++) {
         surfaces[i].id_attribute = NULL;
         out->firsts[i + 1] = out->firsts[i] + dio_instances_count(surfaces[i].instances);

@@ -111,6 +111,7 @@ dio_status dio_surfaces_gather(dio_surfaces *self, dio_stage stage, const dio_st
     self->is_winding_known = true;
     self->has_transparency = false;
     self->list.count = 0;
+    self->version++;
     forget_materials(self);
     DIO_TRY(dio_array_reserve(&self->list, content->surface_count + 1));
     for (size_t i = 0; i < content->surface_count; i++) {

@@ -11,6 +11,7 @@
 // Starts zeroed.
 typedef struct dio_surfaces {
     DIO_ARRAY(dio_surface) list; // with room for one more, which the ground takes
+    uint64_t version;            // counts the changes to it; 0 for a list that is not gathered from one stage
     bool has_transparency;
     const dio_material *own_material; // NULL, or that of every surface
 

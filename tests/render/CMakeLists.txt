@@ -7,7 +7,7 @@ if(TARGET diorama-cli AND Python3_Interpreter_FOUND)
 endif()
 
 # On OpenGL ES these spend a minute compiling shaders that the other suites mostly have.
-foreach(name culling decals exposure fog histories maps output particles probes sky temporal transparency triangles
-             user_passes)
+foreach(name culling decals exposure fog histories maps output particles probes rest sky temporal transparency
+             triangles user_passes)
   set_property(TEST render.${name}.gles APPEND PROPERTY LABELS long)
 endforeach()

@@ -272,6 +272,32 @@ static void collections_keep_their_attributes_and_hooks(void **state) {
     dio_instances_destroy(balls);
 }
 
+// Two walls of parts, each part with a mesh of its own, whose triangles are about ten pixels wide.
+static void merged_meshes_hide_each_other(void **state) {
+    if (!test_gpu_info()->has_compute) skip();
+    dio_mesh box;
+    dio_mesh_data data = dio_mesh_data_defaults();
+    assert_ok(dio_mesh_box(NULL, &box));
+    assert_ok(dio_mesh_get_data(box, &data));
+    line_up(&stage.surfaces[0], 20);
+    stage.surfaces[0].visible = false;
+    for (size_t i = 0; i < 2 * BALLS; i++) {
+        const float *m = pit.worlds[0][i % BALLS].m, near = i < BALLS ? 1 : 0.25F;
+        dio_mat4 world = placed(m[12] * near, m[13] * near, m[14] * near, i < BALLS ? 2.5F : 0.8F);
+        add_matte(world, (dio_rgb){(float)i / BALLS / 2, 0.5F, 1})->specular = i < BALLS;
+        last_surface()->mesh = stage_mesh(&data);
+    }
+    dio_mesh_destroy(box);
+    assert_same_picture();
+    stage.scene.method = DIO_METHOD_DEFERRED; // whose G-buffer gets only the farther wall
+    assert_ok(dio_gbuffer_create(stage.gpu, TWIN_WIDTH, TWIN_HEIGHT, NULL, &stage.scene.gbuffer));
+    draw(pit.culled, true, false);
+    size_t all = count_gbuffer_texels();
+    draw(pit.culled, true, true);
+    assert_true(all > BALLS * 80 && count_gbuffer_texels() < all / 3);
+    dio_gbuffer_destroy(stage.scene.gbuffer);
+}
+
 static void a_steady_frame_makes_nothing(void **state) {
     size_t allocations = 0;
     dio_gpu_counters before = {0};
@@ -292,4 +318,4 @@ STAGE_MAIN(PIT_TEST(mirrored_and_open_meshes_look_the_same_through_any_camera),
            PIT_TEST(the_inside_of_a_mirrored_mesh_hides_nothing), PIT_TEST(hidden_triangles_are_left_out),
            PIT_TEST(a_deferred_scene_far_from_the_origin_looks_the_same_as_it_moves),
            PIT_TEST(skinned_and_morphed_meshes_look_the_same), PIT_TEST(collections_keep_their_attributes_and_hooks),
-           PIT_TEST(a_steady_frame_makes_nothing))
+           PIT_TEST(merged_meshes_hide_each_other), PIT_TEST(a_steady_frame_makes_nothing))

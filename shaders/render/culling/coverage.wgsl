@@ -1,6 +1,6 @@
 // Which pixels' centres a triangle covers. Positions are in pixels from the top left.
 
-const MOST_CENTRES = 4.0; // along each axis, that are tried one by one
+const MOST_CENTRES = 256.0; // in a triangle's box, that are tried one by one
 
 export struct Outline {
     corners: mat3x2f,
@@ -23,7 +23,8 @@ export fn spanOf(outline: Outline, size: vec2f) -> Span {
 }
 
 export fn isSmall(span: Span) -> bool {
-    return all(span.high - span.low < vec2f(MOST_CENTRES));
+    let size = span.high - span.low + 1.0;
+    return all(size >= vec2f(1.0)) && size.x * size.y <= MOST_CENTRES;
 }
 
 fn wedge(a: vec2f, b: vec2f) -> f32 {

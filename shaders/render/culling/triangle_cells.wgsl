@@ -5,6 +5,7 @@ import { Vertex } from "../hook";
 import { blendJoints, morph } from "../pose";
 import { Outline } from "./coverage";
 import { floatsAt, jointsAt } from "../fetch/vertices";
+import { itemOf, vertexOf, worldOf } from "../fetch/merged";
 import { recordWorld } from "../fetch/records";
 
 const SNAPPING = 1.0 / 128.0; // pixels; rasterisers round positions to 8 bits of a pixel
@@ -20,6 +21,7 @@ export struct Group {
     influenceWord: u32, // from which a vertex has nothing but joints and weights
     back: f32, // as in Outline
     isSolid: u32, // each fragment of a triangle that faces the eye is drawn
+    isMerged: u32, // its indices are the scene's merged ones, which name their own instances
 }
 
 // The blocks of groups that have the same buffers.
@@ -53,7 +55,7 @@ export fn groupOf(block: u32) -> Group {
 
 export struct Triangle {
     item: u32,
-    vertices: vec3u, // in the pool
+    vertices: vec3u, // in the pool, or merged indices
 }
 
 export fn triangleIn(group: Group, cell: u32) -> Triangle {
@@ -109,10 +111,17 @@ export struct Projected {
 }
 
 export fn project(group: Group, triangle: Triangle) -> Projected {
-    let world = recordWorld((group.batch.firstRecord + triangle.item) * group.batch.recordSize);
-    let a = projectCorner(group, world, triangle.item, triangle.vertices.x);
-    let b = projectCorner(group, world, triangle.item, triangle.vertices.y);
-    let c = projectCorner(group, world, triangle.item, triangle.vertices.z);
+    var world: mat4x4f;
+    var corners = triangle.vertices;
+    if group.isMerged != 0u {
+        world = worldOf(itemOf(corners.x));
+        corners = vec3u(vertexOf(corners.x), vertexOf(corners.y), vertexOf(corners.z));
+    } else {
+        world = recordWorld((group.batch.firstRecord + triangle.item) * group.batch.recordSize);
+    }
+    let a = projectCorner(group, world, triangle.item, corners.x);
+    let b = projectCorner(group, world, triangle.item, corners.y);
+    let c = projectCorner(group, world, triangle.item, corners.z);
     return Projected(
         vec3(a.isAhead, b.isAhead, c.isAhead),
         Outline(mat3x2f(a.pixel, b.pixel, c.pixel), max(max(a.margin, b.margin), c.margin), group.back),

@@ -152,6 +152,7 @@ fn listTriangles(@builtin(workgroup_id) place: vec3u, @builtin(num_workgroups) g
     let triangle = triangleIn(group, (block - group.firstBlock) * BLOCK_SIZE + thread);
     let rank = countIn(block, thread / 32u) + countOneBits(blocks[block].mask[thread / 32u] & (bit - 1u));
     let first = 3u * (blocks[block].start + rank);
+    // A merged group has one item and no first vertex, so its indices are listed as they are.
     let listed = (triangle.vertices - group.batch.firstVertex) | vec3u(triangle.item << group.batch.vertexBits);
     corners[first] = listed.x;
     corners[first + 1u] = listed.y;

@@ -3,7 +3,7 @@
 #include "base/vector.h"
 #include "model/stage/stage.h"
 
-DIO_DEFINE_DEFAULTS(dio_stage_content, dio_stage_content, triangle_count, .surface_stride = sizeof(dio_surface),
+DIO_DEFINE_DEFAULTS(dio_stage_content, dio_stage_content, version, .surface_stride = sizeof(dio_surface),
                     .light_stride = sizeof(dio_light));
 DIO_DEFINE_DEFAULTS(dio_stage_camera, dio_stage_camera, node, .node = DIO_NO_INDEX);
 
@@ -129,6 +129,7 @@ static void fit_lens(dio_stage_camera *camera, const model_lens *lens) {
 
 static dio_status update(stage_state *stage) {
     stage->content = dio_stage_content_defaults();
+    stage->content.version = dio_model_take_ids(1);
     dio_stage_pose(stage);
     DIO_TRY(dio_stage_fill_clusters(stage));
     DIO_TRY(list_surfaces(stage));

@@ -87,10 +87,19 @@ static dio_status draw_visible_triangles(dio_batch_call *job) {
     return draw_indirectly(job, job->list->visible_triangles.arguments, job->batch->group, 1);
 }
 
-static dio_status draw_merged(dio_batch_call *job) {
+static dio_status bind_merged(const dio_batch_call *job) {
     DIO_TRY(bind_storage(job));
-    DIO_TRY(dio_draw_set(job->draw, DIO_VALUES(DIO_RESOURCE("mergedItems", job->list->merged->items))));
+    return dio_draw_set(job->draw, DIO_VALUES(DIO_RESOURCE("mergedItems", job->list->merged->items)));
+}
+
+static dio_status draw_merged(dio_batch_call *job) {
+    DIO_TRY(bind_merged(job));
     return draw_ranges(job, (dio_range){0, 1});
+}
+
+static dio_status draw_visible_merged(dio_batch_call *job) {
+    DIO_TRY(bind_merged(job));
+    return draw_indirectly(job, job->list->visible_triangles.arguments, job->batch->group, 1);
 }
 
 static dio_status draw_from_buffer(dio_batch_call *job) {
@@ -106,6 +115,7 @@ const dio_fetch_method dio_fetch_methods[DIO_FETCHES] = {
     [DIO_FETCH_VISIBLE_TRIANGLES] = {"visible_triangles", true, true, visible_indices, describe_triangles,
                                      draw_visible_triangles},
     [DIO_FETCH_MERGED] = {"merged", true, true, merged_indices, NULL, draw_merged},
+    [DIO_FETCH_VISIBLE_MERGED] = {"merged", true, true, visible_indices, NULL, draw_visible_merged},
     [DIO_FETCH_BUFFER] = {"buffer", false, false, mesh_alone, NULL, draw_from_buffer},
 };
 

@@ -201,7 +201,7 @@ dio_status dio_find_variant(const dio_pass_context *context, const dio_surface_p
                             dio_geometry geometry, dio_program **out) {
     dio_variant_key key = {.surface = batch->surface->key,
                            .pass = pass->key,
-                           .fetch = (uint8_t)batch->fetch,
+                           .fetch = (uint8_t)(dio_is_merged(batch) ? DIO_FETCH_MERGED : batch->fetch),
                            .is_clockwise = batch->is_mirrored != pass->is_mirrored};
     key.surface.faces_inwards = batch->is_seen_from_back;
     simplify(&key, batch->surface->queue);

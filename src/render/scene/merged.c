@@ -43,31 +43,38 @@ static merged_totals assign_ranges(const dio_surface_list *order, const dio_gpu_
     return totals;
 }
 
-static dio_status write_indices(const dio_surface_list *order, uint32_t *out) {
+// They go to the device a few at a time, so that there is never a second copy of them all.
+static dio_status write_indices(const dio_surface_list *order, dio_pool_writes *writes, dio_buffer buffer) {
     uint32_t item = 0;
     for (size_t i = 0; i < order->count; i++) {
         const dio_retained_surface *surface = order->items[i];
-        if (!surface->merged_indices.count) continue;
+        dio_range range = surface->merged_indices;
+        if (!range.count) continue;
         dio_mesh_data mesh = dio_mesh_data_defaults();
+        void *bytes = NULL;
         DIO_TRY(dio_mesh_get_data(surface->mesh->source, &mesh));
+        DIO_TRY(dio_begin_pool_write(writes, buffer, range.first * sizeof(uint32_t), range.count * sizeof(uint32_t),
+                                     &bytes));
+        uint32_t *out = bytes;
         for (uint32_t instance = 0; instance < surface->count; instance++) {
             dio_write_list_indices(&mesh, item++ << VERTEX_BITS, out);
             out += surface->mesh->levels[0].indices.count;
         }
     }
-    return DIO_OK;
+    return dio_flush_pool_writes(writes, buffer);
 }
 
-static dio_status create_geometry(const dio_surface_list *order, uint32_t count, dio_gpu gpu, dio_geometry *out) {
-    uint32_t *indices = dio_allocate_raw(count, sizeof *indices);
-    if (!indices) return DIO_OUT_OF_MEMORY;
+static dio_status create_geometry(dio_merged_meshes *merged, const dio_surface_list *order, uint32_t count,
+                                  dio_gpu gpu) {
+    dio_buffer_destroy(merged->indices);
+    DIO_TRY(dio_buffer_create(gpu, DIO_BUFFER_INDEX | DIO_BUFFER_STORAGE, NULL, count * sizeof(uint32_t),
+                              &merged->indices));
+    dio_pool_writes writes = {0};
+    dio_status status = write_indices(order, &writes, merged->indices);
+    dio_free(writes.bytes.items);
     dio_geometry_options options = dio_geometry_defaults();
-    options.indices = indices;
-    options.index_count = count;
-    dio_status status = write_indices(order, indices);
-    if (!status) status = dio_geometry_create(gpu, &options, out);
-    dio_free(indices);
-    return status;
+    options.index_buffer = merged->indices;
+    return status ? status : dio_geometry_create(gpu, &options, &merged->geometry);
 }
 
 static dio_status create_items(const dio_surface_list *order, uint32_t count, dio_gpu gpu, dio_buffer *out) {
@@ -89,7 +96,7 @@ dio_status dio_merge_meshes(dio_merged_meshes *merged, const dio_surface_list *o
     merged_totals totals = assign_ranges(order, call->device);
     if (totals.hash != merged->meshes_hash) dio_free_merged(merged);
     if (!totals.items) return DIO_OK;
-    if (!merged->geometry.id) DIO_TRY(create_geometry(order, totals.indices, call->gpu, &merged->geometry));
+    if (!merged->geometry.id) DIO_TRY(create_geometry(merged, order, totals.indices, call->gpu));
     merged->meshes_hash = totals.hash;
     dio_buffer_destroy(merged->items);
     return create_items(order, totals.items, call->gpu, &merged->items);
@@ -105,6 +112,7 @@ void dio_check_merged(dio_merged_meshes *merged, const dio_meshes *meshes, dio_b
 
 void dio_free_merged(dio_merged_meshes *merged) {
     dio_geometry_destroy(merged->geometry);
+    dio_buffer_destroy(merged->indices);
     dio_buffer_destroy(merged->items);
     *merged = (dio_merged_meshes){0};
 }

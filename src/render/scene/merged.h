@@ -14,7 +14,7 @@
 // Starts zeroed.
 typedef struct dio_merged_meshes {
     dio_geometry geometry; // nothing but the indices
-    dio_buffer items;
+    dio_buffer indices, items;
     uint64_t meshes_hash; // of what the indices were made from
     bool is_usable;       // in this render
 } dio_merged_meshes;

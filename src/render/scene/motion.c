@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/precise.h"
 #include "base/vector.h"
+#include "render/scene/order.h"
 
 #include <string.h>
 
@@ -129,11 +130,19 @@ static dio_status track_collection(dio_retained_scene *scene, const dio_render_c
     return DIO_OK;
 }
 
+// A surface that was passed over while the scene rested was, in each of those steps, as it was when last tracked.
+static void catch_up(snapshots *history, const dio_retained_scene *scene) {
+    uint64_t tracked = scene->rest.tracked_step, previous = scene->motion.previous;
+    if (tracked && history->pending_serial == tracked && previous > tracked) history->pending_serial = previous;
+}
+
 // Of the surfaces that share a pose, only the first in the order keeps its history.
 static dio_status track(dio_retained_scene *scene, const dio_render_call *call, dio_retained_surface *surface) {
     if (!surface->motion) surface->motion = dio_allocate(1, sizeof *surface->motion);
     surface_motion *motion = surface->motion;
     if (!motion) return DIO_OUT_OF_MEMORY;
+    catch_up(&motion->worlds, scene);
+    catch_up(&motion->pose, scene);
     motion->previous_pose = 0;
     motion->origin_shift = (dio_vec3){0};
     const dio_retained_surface *of_pose = dio_is_posed(surface) ? surface->pose_owner : surface;
@@ -160,18 +169,30 @@ static void begin_step(dio_retained_scene *scene, const dio_render_call *call, b
     scene->motion_step = dio_timeline_serial(steps);
 }
 
-dio_status dio_append_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs) {
+dio_status dio_reserve_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs) {
+    scene->rest.records_hold &= needs.ids || needs.motion;
+    if (!needs.ids && !needs.motion) return DIO_OK;
+    return dio_texels_append(&scene->table, call, scene->listed.count * RECORD_TEXELS, &scene->record_texel);
+}
+
+dio_status dio_write_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs) {
     static const surface_motion still;
-    bool with_motion = needs.motion;
-    DIO_TRY(dio_texels_append(&scene->table, call, scene->listed.count * RECORD_TEXELS, &scene->record_texel));
-    if (with_motion) begin_step(scene, call, needs.repeats_a_view);
-    for (size_t i = 0; i < scene->order.count; i++) {
-        dio_retained_surface *surface = dio_surface_at(&scene->order, i);
+    if (!needs.ids && !needs.motion) return DIO_OK;
+    if (needs.motion) begin_step(scene, call, needs.repeats_a_view);
+    dio_rest *rest = &scene->rest;
+    const dio_surface_list *surfaces = rest->records_hold ? &rest->restless : &scene->order;
+    bool has_moved = false;
+    for (size_t i = 0; i < surfaces->count; i++) {
+        dio_retained_surface *surface = dio_surface_at(surfaces, i);
         if (!dio_surface_is_drawn(surface)) continue;
-        if (with_motion) DIO_TRY(track(scene, call, surface));
-        write_record(surface, with_motion ? surface->motion : &still,
+        if (needs.motion) DIO_TRY(track(scene, call, surface));
+        has_moved |= surface->has_moved && dio_can_share_a_draw(surface);
+        write_record(surface, needs.motion ? surface->motion : &still,
                      &scene->table.texels.items[scene->record_texel + surface->index * RECORD_TEXELS]);
     }
+    if (rest->records_hold || !needs.motion) return DIO_OK;
+    rest->records_hold = rest->is_resting && !has_moved;
+    rest->tracked_step = rest->records_hold ? scene->motion_step : 0;
     return DIO_OK;
 }
 

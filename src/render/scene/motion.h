@@ -8,8 +8,12 @@
 
 #include "render/scene/retained.h"
 
-// Appends the records and sets `record_texel`. Without `needs.motion` they say that nothing has moved.
-dio_status dio_append_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs);
+// If the views need records, makes room for them and sets `record_texel`. They come first in the table, so that those
+// of a scene at rest are still there from the last render.
+dio_status dio_reserve_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs);
+
+// Once the surfaces are placed. Without `needs.motion` the records say that nothing has moved.
+dio_status dio_write_records(dio_retained_scene *scene, const dio_render_call *call, dio_scene_needs needs);
 
 // NULL is allowed.
 void dio_free_motion(struct dio_surface_motion *motion);

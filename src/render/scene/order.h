@@ -3,9 +3,18 @@
 
 #include "render/scene/surface.h"
 
+#include <string.h>
+
 // Whether the two have the same shader and maps. With the same mesh too, their rows can be instances of one draw.
 static inline bool dio_looks_alike(const dio_retained_surface *a, const dio_retained_surface *b) {
     return a->sort_key.variant_hash == b->sort_key.variant_hash && a->sort_key.maps_hash == b->sort_key.maps_hash;
+}
+
+// Whether everything that the two do not keep in their rows is the same, but for the mesh.
+static inline bool dio_have_same_values(const dio_retained_surface *a, const dio_retained_surface *b) {
+    return dio_looks_alike(a, b) && a->mesh->pool == b->mesh->pool &&
+           a->given.receive_shadows == b->given.receive_shadows && a->given.no_decals == b->given.no_decals &&
+           memcmp(&a->given.origin, &b->given.origin, sizeof a->given.origin) == 0;
 }
 
 // Whether a draw of it needs nothing but its rows.

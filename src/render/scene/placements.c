@@ -10,6 +10,7 @@
 
 typedef struct placing_job {
     dio_retained_scene *scene;
+    const dio_surface_list *surfaces;
     uint64_t serial;
 } placing_job;
 
@@ -61,8 +62,8 @@ static void place_small_surfaces(size_t begin, size_t end, void *context) {
     dio_retained_scene *scene = job->scene;
     dio_mute_errors();
     for (size_t i = begin; i < end; i++) {
-        dio_retained_surface *surface = dio_surface_at(&scene->order, i);
-        DIO_PREFETCH(scene->order.items[DIO_MIN(i + 2, end - 1)]->worlds);
+        dio_retained_surface *surface = dio_surface_at(job->surfaces, i);
+        DIO_PREFETCH(job->surfaces->items[DIO_MIN(i + 2, end - 1)]->worlds);
         scene->placings.items[i] = place_if_small(&scene->rows, surface, job->serial);
     }
     dio_unmute_errors();
@@ -81,16 +82,17 @@ static dio_status place_surface(dio_retained_scene *scene, dio_retained_surface 
 
 dio_status dio_place_surfaces(dio_retained_scene *scene, const dio_render_call *call) {
     dio_instance_rows *rows = &scene->rows;
-    size_t count = scene->order.count;
+    const dio_surface_list *surfaces = scene->rest.is_resting ? &scene->rest.restless : &scene->order;
+    size_t count = surfaces->count;
     DIO_TRY(dio_array_reserve(&scene->placings, count));
     DIO_TRY(dio_array_reserve(&rows->edits, rows->edits.count + count));
-    dio_parallel_for(count, DIO_SURFACES_PER_TASK, place_small_surfaces, &(placing_job){scene, call->serial});
+    dio_parallel_for(count, DIO_SURFACES_PER_TASK, place_small_surfaces, &(placing_job){scene, surfaces, call->serial});
     for (size_t i = 0; i < count; i++) dio_note_edit(rows, scene->placings.items[i].written_rows);
 
     if (scene->poses.count) memset(scene->poses.slots, 0, scene->poses.capacity * sizeof *scene->poses.slots);
     scene->poses.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!scene->placings.items[i].is_done) DIO_TRY(place_surface(scene, scene->order.items[i], call));
+        if (!scene->placings.items[i].is_done) DIO_TRY(place_surface(scene, surfaces->items[i], call));
     }
     return dio_upload_rows(rows, call);
 }

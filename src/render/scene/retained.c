@@ -31,7 +31,7 @@ static dio_status retain_mesh(retention *r, dio_retained_surface *surface) {
     if (surface->mesh && surface->mesh->source.id == wanted.id && surface->mesh->version == version) return DIO_OK;
     dio_pooled_mesh *mesh = NULL;
     DIO_TRY(dio_meshes_acquire(&r->store->meshes, &r->store->table, r->call, wanted, &mesh));
-    if (surface->mesh) surface->mesh->usage.users--;
+    dio_meshes_release(&r->store->meshes, surface->mesh);
     surface->mesh = mesh;
     r->scene->order_is_current = false;
     return DIO_OK;
@@ -177,7 +177,7 @@ static bool free_surface_unless_seen(void *value, void *context) {
     const retention *r = context;
     if (r->call && surface->seen == r->call->serial) return false;
     dio_leave_collection(surface);
-    if (surface->mesh) surface->mesh->usage.users--;
+    dio_meshes_release(&r->store->meshes, surface->mesh);
     dio_free_motion(surface->motion);
     dio_free(surface);
     r->scene->order_is_current = false;
@@ -230,20 +230,45 @@ static dio_status fill_maps(const dio_retained_scene *scene, const dio_render_ca
     return DIO_OK;
 }
 
+// The scene stays at rest, unless a restless surface has changed so much that the order has.
+static dio_status try_to_rest(retention *r, const dio_scene *scene) {
+    dio_rest *rest = &r->scene->rest;
+    if (!rest->is_listed) DIO_TRY(dio_list_resting(rest, &r->scene->order));
+    for (size_t i = 0; i < rest->restless.count; i++) DIO_TRY(retain_surface(r, scene, rest->restless.items[i]->index));
+    rest->is_resting = r->scene->order_is_current;
+    return DIO_OK;
+}
+
+static dio_status read_everything(retention *r, const dio_scene *scene) {
+    dio_rest *rest = &r->scene->rest;
+    rest->since = r->call->serial;
+    rest->is_listed = rest->records_hold = false;
+    DIO_TRY(retain_surfaces(r, scene));
+    return r->scene->order_is_current ? DIO_OK : reorder(r->scene, r->call);
+}
+
 dio_status dio_scene_update(dio_retained_scene *retained, dio_store *store, const dio_render_call *call,
                             const dio_scene *scene, dio_scene_needs needs) {
     retention r = {retained, store, call, 0};
     dio_texels_truncate(&retained->table, 0);
     retained->motion_step = 0;
-    DIO_TRY(retain_surfaces(&r, scene));
-    if (!retained->order_is_current) DIO_TRY(reorder(retained, call));
+    uint64_t promise = dio_promise_of(scene);
+    bool is_unchanged = promise && promise == retained->rest.promise;
+    retained->rest.promise = 0;
+    retained->rest.is_resting = false;
+    if (is_unchanged) DIO_TRY(try_to_rest(&r, scene));
+    if (!retained->rest.is_resting) DIO_TRY(read_everything(&r, scene));
+    DIO_TRY(dio_meshes_flush(&store->meshes));
+    DIO_TRY(dio_reserve_records(retained, call, needs));
     DIO_TRY(dio_place_surfaces(retained, call));
-    if (needs.ids || needs.motion) DIO_TRY(dio_append_records(retained, call, needs));
+    DIO_TRY(dio_write_records(retained, call, needs));
     retained->scene_texels = (uint32_t)retained->table.texels.count;
     dio_check_merged(&retained->merged, &store->meshes, retained->rows.buffer, call->device);
     DIO_TRY(dio_list_culled(&retained->culled, scene, call->device, needs.culling));
     DIO_TRY(fill_maps(retained, call));
-    return dio_texels_flush(&store->table, call);
+    DIO_TRY(dio_texels_flush(&store->table, call));
+    retained->rest.promise = promise;
+    return DIO_OK;
 }
 
 void dio_scene_release(dio_retained_scene *retained, dio_store *store) {
@@ -255,6 +280,7 @@ void dio_scene_release(dio_retained_scene *retained, dio_store *store) {
     dio_free_rows(&retained->rows);
     dio_free_merged(&retained->merged);
     dio_free_culled(&retained->culled);
+    dio_free_rest(&retained->rest);
     dio_texels_free(&retained->table);
     dio_free(retained->surfaces.slots);
     dio_free(retained->materials.slots);

@@ -6,6 +6,7 @@
 #include "render/scene/collections.h"
 #include "render/scene/culled.h"
 #include "render/scene/merged.h"
+#include "render/scene/rest.h"
 #include "render/scene/rows.h"
 #include "render/scene/steady.h"
 
@@ -26,8 +27,9 @@ typedef struct dio_retained_scene {
     dio_instance_rows rows;
     dio_merged_meshes merged;
     dio_culled_surfaces culled;
+    dio_rest rest;
 
-    // The render's table. The scene fills its first `scene_texels` with poses and records, and each view in turn
+    // The render's table. The scene fills its first `scene_texels` with records and poses, and each view in turn
     // appends its own lights, clusters and shadow maps after those.
     dio_texel_table table;
     uint32_t scene_texels;
@@ -42,6 +44,15 @@ typedef struct dio_retained_scene {
     DIO_ARRAY(dio_placing) placings; // as `order`
     dio_table poses;                 // the surface that first had each pose
 } dio_retained_scene;
+
+// Together, these two cover all of the surfaces.
+static inline size_t dio_span_count(const dio_retained_scene *scene) {
+    return scene->rest.is_resting ? scene->rest.spans.count : 0;
+}
+
+static inline const dio_surface_list *dio_loose_surfaces(const dio_retained_scene *scene) {
+    return scene->rest.is_resting ? &scene->rest.loose : &scene->listed;
+}
 
 // What the views of a render want of the scene.
 typedef struct dio_scene_needs {

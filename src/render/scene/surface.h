@@ -117,6 +117,10 @@ static inline bool dio_is_triangles(const dio_retained_surface *surface) {
     return surface->key.layout.topology == DIO_TRIANGLE_LIST;
 }
 
+static inline uint32_t dio_level_count(const dio_retained_surface *surface) {
+    return surface->given.lod_error > 0 ? surface->mesh->level_count : 1;
+}
+
 static inline bool dio_is_posed(const dio_retained_surface *surface) {
     return surface->joint_count || surface->morph_count;
 }

@@ -6,10 +6,6 @@
 
 #include <diorama/bounds.h>
 
-// While a buffer grows, the old one and the new one both exist. So past this size another pool starts, and only a
-// single mesh that is larger gets a larger one.
-enum { MAX_POOL_BYTES = 256 << 20 };
-
 dio_status dio_pool_geometry(const dio_mesh_pool *pool, dio_gpu gpu, const dio_vertex_stream *instances,
                              dio_geometry *out) {
     dio_vertex_attribute attributes[DIO_MESH_ATTRIBUTES];
@@ -29,6 +25,8 @@ static void free_pool(dio_mesh_pool *pool) {
     dio_buffer_destroy(pool->indices);
     dio_ranges_free(&pool->vertex_ranges);
     dio_ranges_free(&pool->index_ranges);
+    dio_free(pool->vertex_writes.bytes.items);
+    dio_free(pool->index_writes.bytes.items);
     dio_free(pool);
 }
 
@@ -69,7 +67,7 @@ static dio_status find_pool(dio_meshes *meshes, const dio_render_call *call, con
         return dio_fail(DIO_LIMIT, "mesh", "needs a buffer of %llu bytes; this device's largest has %llu",
                         (unsigned long long)bytes, (unsigned long long)limit);
     }
-    uint32_t room = (uint32_t)DIO_MIN(limit, MAX_POOL_BYTES);
+    uint32_t room = (uint32_t)DIO_MIN(limit, DIO_MAX_POOL_BYTES);
     for (dio_mesh_pool *pool = meshes->pools; pool; pool = pool->next) {
         if (pool->layout.attributes == layout.attributes && pool->layout.topology == layout.topology &&
             dio_ranges_have_room(&pool->vertex_ranges, data->vertex_count, room / stride) &&
@@ -79,12 +77,6 @@ static dio_status find_pool(dio_meshes *meshes, const dio_render_call *call, con
         }
     }
     return add_pool(meshes, call, layout, out);
-}
-
-static dio_status write_range(dio_buffer buffer, dio_range range, size_t item_size, const void *items) {
-    size_t needed = ((size_t)range.first + range.count) * item_size, size = dio_buffer_size(buffer);
-    if (needed > size) DIO_TRY(dio_buffer_resize(buffer, DIO_MAX(needed, DIO_MIN(size * 2, MAX_POOL_BYTES))));
-    return dio_buffer_write(buffer, range.first * item_size, items, range.count * item_size);
 }
 
 static void write_levels(dio_pooled_mesh *mesh, const dio_mesh_data *data, uint32_t *out) {
@@ -142,16 +134,17 @@ static dio_status upload_vertices_and_indices(dio_pooled_mesh *mesh, const dio_m
     size_t stride = dio_layout_stride(pool->layout);
     DIO_TRY(dio_ranges_take(&pool->vertex_ranges, data->vertex_count, &mesh->vertices));
     DIO_TRY(dio_ranges_take(&pool->index_ranges, (uint32_t)count_all_indices(data), &mesh->indices));
-    void *scratch = dio_allocate_raw(1, DIO_MAX(mesh->vertices.count * stride, mesh->indices.count * sizeof(uint32_t)));
-    if (!scratch) return DIO_OUT_OF_MEMORY;
-    dio_interleave_vertices(data, scratch);
-    dio_status status = write_range(pool->vertices, mesh->vertices, stride, scratch);
-    write_levels(mesh, data, scratch);
-    mesh->faces_inwards = faces_inwards(mesh, data, scratch);
-    find_plane(mesh, data, scratch);
-    if (!status) status = write_range(pool->indices, mesh->indices, sizeof(uint32_t), scratch);
-    dio_free(scratch);
-    return status;
+    void *bytes = NULL;
+    size_t size = mesh->vertices.count * stride;
+    DIO_TRY(dio_begin_pool_write(&pool->vertex_writes, pool->vertices, mesh->vertices.first * stride, size, &bytes));
+    dio_interleave_vertices(data, bytes);
+    if (size > DIO_MOST_GATHERED) DIO_TRY(dio_flush_pool_writes(&pool->vertex_writes, pool->vertices));
+    DIO_TRY(dio_begin_pool_write(&pool->index_writes, pool->indices, mesh->indices.first * sizeof(uint32_t),
+                                 mesh->indices.count * sizeof(uint32_t), &bytes));
+    write_levels(mesh, data, bytes);
+    mesh->faces_inwards = faces_inwards(mesh, data, bytes);
+    find_plane(mesh, data, bytes);
+    return DIO_OK;
 }
 
 static uint32_t count_morph_channels(const dio_mesh_data *data) {
@@ -221,9 +214,13 @@ static void free_mesh(dio_pooled_mesh *mesh, dio_texel_table *table) {
     dio_free(mesh);
 }
 
+static uint64_t key_of(dio_mesh source, uint64_t version) {
+    return dio_hash(version, &source, sizeof source);
+}
+
 dio_status dio_meshes_acquire(dio_meshes *meshes, dio_texel_table *table, const dio_render_call *call, dio_mesh source,
                               dio_pooled_mesh **out) {
-    uint64_t version = dio_mesh_version(source), key = dio_hash(version, &source, sizeof source);
+    uint64_t version = dio_mesh_version(source), key = key_of(source, version);
     dio_pooled_mesh *mesh = dio_table_get(&meshes->by_version, key);
     if (!mesh) {
         dio_mesh_data data = dio_mesh_data_defaults();
@@ -244,26 +241,58 @@ dio_status dio_meshes_acquire(dio_meshes *meshes, dio_texel_table *table, const 
     return DIO_OK;
 }
 
-typedef struct sweep {
-    dio_texel_table *table;
-    bool eagerly;
-} sweep;
+void dio_meshes_release(dio_meshes *meshes, dio_pooled_mesh *mesh) {
+    if (!mesh || --mesh->usage.users || mesh->is_listed_as_idle) return;
+    mesh->is_listed_as_idle = true;
+    mesh->next_idle = meshes->first_idle;
+    meshes->first_idle = mesh;
+}
 
-static bool free_if_unwanted(void *value, void *context) {
-    dio_pooled_mesh *mesh = value;
-    const sweep *rules = context;
-    bool has_expired = dio_usage_expires(&mesh->usage);
-    if (mesh->usage.users) return false;
-    if (!rules->eagerly && !has_expired && dio_mesh_version(mesh->source) == mesh->version) return false;
-    free_mesh(mesh, rules->table);
-    return true;
+dio_status dio_meshes_flush(dio_meshes *meshes) {
+    for (dio_mesh_pool *pool = meshes->pools; pool; pool = pool->next) {
+        DIO_TRY(dio_flush_pool_writes(&pool->vertex_writes, pool->vertices));
+        DIO_TRY(dio_flush_pool_writes(&pool->index_writes, pool->indices));
+    }
+    return DIO_OK;
+}
+
+// Returns a list of the meshes that are to go, which have left the table and the idle ones.
+static dio_pooled_mesh *take_unwanted(dio_meshes *meshes, bool eagerly) {
+    dio_pooled_mesh *unwanted = NULL;
+    for (dio_pooled_mesh **link = &meshes->first_idle; *link;) {
+        dio_pooled_mesh *mesh = *link;
+        bool is_over = dio_usage_expires(&mesh->usage) || eagerly || dio_mesh_version(mesh->source) != mesh->version;
+        mesh->is_listed_as_idle = !mesh->usage.users && !is_over;
+        if (mesh->is_listed_as_idle) {
+            link = &mesh->next_idle;
+            continue;
+        }
+        *link = mesh->next_idle;
+        if (mesh->usage.users) continue;
+        dio_table_remove(&meshes->by_version, key_of(mesh->source, mesh->version));
+        if (mesh->pool) mesh->pool->leaving_meshes++;
+        mesh->next_idle = unwanted;
+        unwanted = mesh;
+    }
+    return unwanted;
+}
+
+// A pool that loses all of its meshes goes whole. Giving their ranges back one by one would take quadratic time.
+static bool is_emptied(const dio_mesh_pool *pool) {
+    return pool->leaving_meshes == pool->vertex_ranges.taken;
 }
 
 void dio_meshes_collect(dio_meshes *meshes, dio_texel_table *table, bool eagerly) {
-    dio_table_remove_if(&meshes->by_version, free_if_unwanted, &(sweep){table, eagerly});
+    for (dio_pooled_mesh *next = take_unwanted(meshes, eagerly); next;) {
+        dio_pooled_mesh *mesh = next;
+        next = mesh->next_idle;
+        if (mesh->pool && is_emptied(mesh->pool)) mesh->pool = NULL;
+        if (mesh->pool) mesh->pool->leaving_meshes--;
+        free_mesh(mesh, table);
+    }
     for (dio_mesh_pool **link = &meshes->pools; *link;) {
         dio_mesh_pool *pool = *link;
-        if (pool->vertex_ranges.taken) {
+        if (!is_emptied(pool)) {
             link = &pool->next;
         } else {
             *link = pool->next;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/table.h"
+#include "render/store/pool_writes.h"
 #include "render/store/texel_table.h"
 #include "render/store/vertex_layout.h"
 
@@ -11,6 +12,8 @@ typedef struct dio_mesh_pool {
     dio_buffer vertices, indices;
     dio_geometry geometry; // over both; the stored indices include each mesh's first vertex
     dio_ranges vertex_ranges, index_ranges;
+    dio_pool_writes vertex_writes, index_writes;
+    uint32_t leaving_meshes; // during a collection
 } dio_mesh_pool;
 
 enum { DIO_LEVELS = DIO_MAX_MESH_LEVELS + 1 };
@@ -24,6 +27,8 @@ typedef struct dio_pooled_mesh {
     dio_mesh source;
     uint64_t version;
     dio_usage usage;
+    struct dio_pooled_mesh *next_idle;
+    bool is_listed_as_idle;
     dio_mesh_pool *pool;         // NULL if the mesh has nothing to draw
     dio_range vertices, indices; // the indices are those of all levels
     uint32_t level_count;
@@ -44,11 +49,18 @@ typedef struct dio_pooled_mesh {
 typedef struct dio_meshes {
     dio_table by_version;
     dio_mesh_pool *pools;
+    dio_pooled_mesh *first_idle; // all that have no user, and some that have one again
 } dio_meshes;
 
-// Finds or uploads the current version of a live mesh, and adds one user to it.
+// Finds or uploads the current version of a live mesh, and adds one user to it. Flush before drawing it.
 dio_status dio_meshes_acquire(dio_meshes *meshes, dio_texel_table *table, const dio_render_call *call, dio_mesh source,
                               dio_pooled_mesh **out);
+
+// Takes one user from a mesh. NULL is allowed.
+void dio_meshes_release(dio_meshes *meshes, dio_pooled_mesh *mesh);
+
+// Sends what is still to be uploaded, which may enlarge the pools' buffers.
+dio_status dio_meshes_flush(dio_meshes *meshes);
 
 // Frees the unused meshes that are out of date or have long been idle. With `eagerly`, frees all unused meshes.
 void dio_meshes_collect(dio_meshes *meshes, dio_texel_table *table, bool eagerly);

@@ -10,6 +10,18 @@ static size_t first_fit(const dio_ranges *ranges, uint64_t count) {
     return i;
 }
 
+static size_t first_gap_after(const dio_ranges *ranges, uint32_t position) {
+    size_t low = 0, high = ranges->gaps.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (ranges->gaps.items[middle].first < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void remove_gap(dio_ranges *ranges, size_t i) {
     dio_range *gaps = ranges->gaps.items;
     memmove(&gaps[i], &gaps[i + 1], (--ranges->gaps.count - i) * sizeof *gaps);
@@ -42,8 +54,7 @@ void dio_ranges_give_back(dio_ranges *ranges, dio_range *range) {
     if (freed.count == 0) return;
     ranges->taken--;
     dio_range *gaps = ranges->gaps.items;
-    size_t i = 0;
-    while (i < ranges->gaps.count && gaps[i].first < freed.first) i++;
+    size_t i = first_gap_after(ranges, freed.first);
     if (i < ranges->gaps.count && gaps[i].first == freed.first + freed.count) {
         freed.count += gaps[i].count;
         remove_gap(ranges, i);

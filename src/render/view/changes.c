@@ -68,26 +68,53 @@ static void add_box(dio_changes *changes, const dio_surface_note *note, const di
     *place = changes->box_count++ < DIO_MOST_CHANGED_BOXES ? box : dio_bounds_union(*place, box);
 }
 
+// Returns whether the surface looks different. NULL is one that has gone.
+static bool compare(dio_changes *changes, const look *l, size_t index, const dio_retained_surface *surface) {
+    dio_surface_note was = index < changes->notes.count ? changes->notes.items[index] : (dio_surface_note){0};
+    dio_surface_note is = surface ? note_of(l, surface) : (dio_surface_note){0};
+    changes->notes.items[index] = is;
+    if (was.shadow != is.shadow) {
+        add_box(changes, &was, l->camera);
+        add_box(changes, &is, l->camera);
+    }
+    return was.look != is.look;
+}
+
+static bool compare_all(dio_changes *changes, const look *l) {
+    const dio_surface_list *listed = &l->scene->listed;
+    bool any_changed = false;
+    for (size_t i = 0; i < DIO_MAX(changes->notes.count, listed->count); i++) {
+        any_changed |= compare(changes, l, i, i < listed->count ? listed->items[i] : NULL);
+    }
+    return any_changed;
+}
+
+// In a span of a scene at rest, only the camera can have changed anything.
+static bool compare_at_rest(dio_changes *changes, const look *l) {
+    const dio_rest *rest = &l->scene->rest;
+    bool any_changed = false;
+    for (size_t i = 0; i < rest->loose.count; i++) {
+        any_changed |= compare(changes, l, rest->loose.items[i]->index, rest->loose.items[i]);
+    }
+    for (size_t i = 0; i < rest->spans.count; i++) {
+        const dio_span *span = &rest->spans.items[i];
+        for (size_t j = span->first; span->may_open && j < span->first + span->count; j++) {
+            compare(changes, l, l->scene->order.items[j]->index, l->scene->order.items[j]);
+        }
+    }
+    return any_changed;
+}
+
 dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, dio_onlooker onlooker,
                             const dio_render_call *call) {
-    const dio_viewpoint *camera = onlooker.camera;
-    const look l = {scene, camera, onlooker.height, onlooker.is_outside, call->serial};
-    size_t before = changes->notes.count, now = scene->listed.count;
-    DIO_TRY(dio_array_reserve(&changes->notes, now));
+    const look l = {scene, onlooker.camera, onlooker.height, onlooker.is_outside, call->serial};
+    DIO_TRY(dio_array_reserve(&changes->notes, scene->listed.count));
     changes->box_count = 0;
     changes->is_unbounded = false;
-    bool any_changed = false;
-    for (size_t i = 0; i < DIO_MAX(before, now); i++) {
-        dio_surface_note was = i < before ? changes->notes.items[i] : (dio_surface_note){0};
-        dio_surface_note is = i < now ? note_of(&l, scene->listed.items[i]) : (dio_surface_note){0};
-        any_changed |= was.look != is.look;
-        changes->notes.items[i] = is;
-        if (was.shadow == is.shadow) continue;
-        add_box(changes, &was, camera);
-        add_box(changes, &is, camera);
-    }
-    changes->notes.count = now;
-    changes->version += any_changed;
+    bool has_rested = scene->rest.is_resting && changes->looked_at >= scene->rest.since;
+    changes->version += has_rested ? compare_at_rest(changes, &l) : compare_all(changes, &l);
+    changes->notes.count = scene->listed.count;
+    changes->looked_at = call->serial;
     return DIO_OK;
 }
 

@@ -17,6 +17,7 @@ enum { DIO_MOST_CHANGED_BOXES = 64 };
 typedef struct dio_changes {
     DIO_ARRAY(dio_surface_note) notes; // as the scene's `listed`
     uint64_t version;                  // counts the looks that found any surface changed
+    uint64_t looked_at;                // the serial of the last render that looked
 
     // Where changed casters were and are, relative to the eye. Past the limit, several share a box.
     dio_bounds boxes[DIO_MOST_CHANGED_BOXES];

@@ -6,7 +6,6 @@
 #include "render/view/see_through.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // A run of merged meshes goes on over this many indices that are out of view, which cost less than another draw.
 enum { LONGEST_GAP = 3 * 1024 };
@@ -15,7 +14,9 @@ enum { FEWEST_COPIED = 8 };
 
 typedef struct builder {
     dio_draw_list *list;
+    const dio_retained_scene *scene;
     const dio_list_request *request;
+    size_t next_span;
     bool has_run;     // the last batch is a run of merged meshes that may still grow
     uint32_t run_end; // in the merged indices: all from that run's start up to here can be drawn with it
 } builder;
@@ -26,9 +27,16 @@ static dio_bounds bounds_of(const dio_retained_surface *surface, const dio_viewp
 
 dio_bounds dio_bounds_of_casters(const dio_retained_scene *scene, const dio_viewpoint *view) {
     dio_bounds bounds = dio_bounds_empty();
-    for (size_t i = 0; i < scene->listed.count; i++) {
-        const dio_retained_surface *surface = scene->listed.items[i];
+    const dio_surface_list *loose = dio_loose_surfaces(scene);
+    for (size_t i = 0; i < loose->count; i++) {
+        const dio_retained_surface *surface = loose->items[i];
         if (dio_casts_shadows(surface)) bounds = dio_bounds_union(bounds, bounds_of(surface, view));
+    }
+    for (size_t i = 0; i < dio_span_count(scene); i++) {
+        const dio_span *span = &scene->rest.spans.items[i];
+        const dio_retained_surface *first = scene->order.items[span->first];
+        if (!dio_casts_shadows(first)) continue;
+        bounds = dio_bounds_union(bounds, dio_bounds_from_eye(view, first->given.origin, span->bounds));
     }
     return bounds;
 }
@@ -36,13 +44,6 @@ dio_bounds dio_bounds_of_casters(const dio_retained_scene *scene, const dio_view
 static float depth_of(const dio_retained_surface *surface, const dio_viewpoint *view, dio_vec3 position) {
     float depth = dio_dot3(view->forward, dio_relative_to_eye(view, surface->given.origin, position));
     return isnan(depth) ? 0 : depth; // sorting needs a total order
-}
-
-// Whether everything that the two do not keep in their rows is the same, but for the mesh.
-static bool have_same_values(const dio_retained_surface *a, const dio_retained_surface *b) {
-    return dio_looks_alike(a, b) && a->mesh->pool == b->mesh->pool &&
-           a->given.receive_shadows == b->given.receive_shadows && a->given.no_decals == b->given.no_decals &&
-           memcmp(&a->given.origin, &b->given.origin, sizeof a->given.origin) == 0;
 }
 
 // ---- Runs of merged meshes ----
@@ -69,12 +70,12 @@ static bool can_extend_run(const builder *b, const dio_retained_surface *surface
     if (!b->has_run || !surface->merged_indices.count || surface->merged_indices.first != b->run_end) return false;
     const dio_draw_batch *run = last_batch(b);
     return b->run_end - (run->indices.first + run->indices.count) <= LONGEST_GAP &&
-           have_same_values(run->surface, surface);
+           dio_have_same_values(run->surface, surface);
 }
 
-static dio_status add_merged(builder *b, dio_draw_batch batch) {
+static dio_status add_merged(builder *b, dio_draw_batch batch, dio_range indices) {
     batch.fetch = DIO_FETCH_MERGED;
-    batch.indices = batch.surface->merged_indices;
+    batch.indices = indices;
     uint32_t end = batch.indices.first + batch.indices.count;
     if (can_extend_run(b, batch.surface) && last_batch(b)->is_seen_from_back == batch.is_seen_from_back) {
         dio_draw_batch *run = last_batch(b);
@@ -169,7 +170,7 @@ static dio_status add_other_ways(builder *b, const dio_retained_surface *surface
         dio_draw_batch batch = whole_batch(b, surface, 0);
         batch.is_seen_from_back = is_open;
         if (!is_merged || has_levels) DIO_TRY(add_batch(b, batch));
-        if (is_merged) DIO_TRY(add_merged(b, batch));
+        if (is_merged) DIO_TRY(add_merged(b, batch, surface->merged_indices));
         DIO_TRY(end_run(b));
     }
     return DIO_OK;
@@ -180,7 +181,8 @@ static dio_status add_visible(builder *b, const dio_retained_surface *surface, d
     dio_level_rule rule = dio_level_rule_of(surface, request->camera, request->height);
     uint32_t level = rule.count > 1 ? dio_level_for(&rule, bounds, surface->summary.largest_scale) : 0;
     dio_draw_batch batch = whole_batch(b, surface, level);
-    if (surface->merged_indices.count && b->list->merged->is_usable && level == 0) return add_merged(b, batch);
+    if (surface->merged_indices.count && b->list->merged->is_usable && level == 0)
+        return add_merged(b, batch, surface->merged_indices);
     DIO_TRY(end_run(b));
     if (dio_is_in_buffer(surface)) return add_batch(b, batch);
     if (surface->queue == DIO_QUEUE_BLENDED && request->sorting) return add_each_instance(b, batch);
@@ -207,6 +209,50 @@ static dio_status add_surface(builder *b, const dio_retained_surface *surface) {
     return add_visible(b, surface, bounds);
 }
 
+// ---- Spans of a scene at rest ----
+
+// The span that starts at that place in the order, or NULL.
+static const dio_span *take_span(builder *b, size_t position) {
+    bool is_next =
+        b->next_span < dio_span_count(b->scene) && b->scene->rest.spans.items[b->next_span].first == position;
+    return is_next ? &b->scene->rest.spans.items[b->next_span++] : NULL;
+}
+
+// Sets *out_is_done, unless its surfaces must be taken one by one.
+static dio_status add_span(builder *b, const dio_span *span, bool *out_is_done) {
+    const dio_list_request *request = b->request;
+    const dio_retained_surface *first = b->scene->order.items[span->first];
+    if (request->is_rehearsal || !b->list->merged->is_usable || (request->casters_only && span->may_open))
+        return DIO_OK;
+    dio_bounds bounds = dio_bounds_from_eye(request->viewpoint, first->given.origin, span->bounds);
+    *out_is_done = true;
+    if (!is_wanted(request, first)) return DIO_OK;
+    if (!dio_frustum_intersects(&request->viewpoint->frustum, bounds)) {
+        if (can_extend_run(b, first)) b->run_end += span->indices.count;
+        b->list->culled_surfaces += span->count;
+        return DIO_OK;
+    }
+    *out_is_done = request->culls_triangles || dio_sees_all_of(request->viewpoint, bounds);
+    if (!*out_is_done) return DIO_OK;
+    b->list->bounds = dio_bounds_union(b->list->bounds, bounds);
+    dio_draw_batch batch = {.surface = first,
+                            .instances = {first->first_row, span->instance_count},
+                            .is_mirrored = span->mirrored_count == span->instance_count,
+                            .is_mixed = span->mirrored_count > 0 && span->mirrored_count < span->instance_count,
+                            .has_moved = !b->scene->rest.records_hold};
+    return add_merged(b, batch, span->indices);
+}
+
+// Takes the surface at *next in the scene's order, or all of a span that starts there.
+static dio_status add_next(builder *b, size_t *next) {
+    const dio_span *span = take_span(b, *next);
+    bool is_done = false;
+    if (span) DIO_TRY(add_span(b, span, &is_done));
+    size_t position = *next;
+    *next += is_done ? span->count : 1;
+    return is_done ? DIO_OK : add_surface(b, dio_surface_at(&b->scene->order, position));
+}
+
 // ---- Sorting, and joining instances of one mesh ----
 
 static int far_to_near(const void *left, const void *right) {
@@ -225,7 +271,7 @@ static bool continues(const dio_draw_batch *batch, const dio_draw_batch *next) {
                    batch->indices.first == next->indices.first && batch->is_mirrored == next->is_mirrored &&
                    batch->is_seen_from_back == next->is_seen_from_back;
     const dio_retained_surface *a = batch->surface, *b = next->surface;
-    return is_next && (a == b || (dio_can_share_a_draw(a) && a->mesh == b->mesh && have_same_values(a, b)));
+    return is_next && (a == b || (dio_can_share_a_draw(a) && a->mesh == b->mesh && dio_have_same_values(a, b)));
 }
 
 // Joins each batch from `fresh` on to the one before it where it can, but to none before `first`.
@@ -277,9 +323,9 @@ static dio_status add_queue(builder *b, const dio_surface_list *order, dio_queue
     dio_draw_list *list = b->list;
     size_t first = list->batches.count;
     bool is_sorted = queue == DIO_QUEUE_BLENDED && !b->request->casters_only;
-    for (; *next < order->count && order->items[*next]->queue == queue; ++*next) {
+    while (*next < order->count && order->items[*next]->queue == queue) {
         size_t fresh = list->batches.count;
-        DIO_TRY(add_surface(b, dio_surface_at(order, *next)));
+        DIO_TRY(add_next(b, next));
         if (!is_sorted) join_batches(list, first, fresh); // while the surface is in the cache
     }
     DIO_TRY(end_run(b));
@@ -298,7 +344,7 @@ dio_status dio_draw_list_build(dio_draw_list *list, const dio_retained_scene *sc
     list->culled_surfaces = 0;
     list->bounds = dio_bounds_empty();
     list->merged = &scene->merged;
-    builder b = {.list = list, .request = request};
+    builder b = {.list = list, .scene = scene, .request = request};
     size_t next = 0;
     for (dio_queue queue = 0; queue < DIO_QUEUES; queue++) DIO_TRY(add_queue(&b, &scene->order, queue, &next));
     return DIO_OK;

@@ -11,6 +11,7 @@ typedef enum dio_fetch {
     DIO_FETCH_TABLE_INSTANCES,   // the CPU copies the instances in view, or sorted ones, to the render's table
     DIO_FETCH_VISIBLE_TRIANGLES, // compute lists the triangles of all instances
     DIO_FETCH_MERGED,            // a run of small meshes, through the scene's merged indices
+    DIO_FETCH_VISIBLE_MERGED,    // compute lists the triangles of such a run
     DIO_FETCH_BUFFER,            // the application's buffer of dio_particle
     DIO_FETCHES,
 } dio_fetch;
@@ -22,7 +23,7 @@ typedef struct dio_draw_batch {
     dio_range instances;    // rows or slots; for TABLE_INSTANCES, items of the table
     dio_range indices;      // of a level of detail in the mesh's pool, or a run of the merged ones
     dio_range table;        // for TABLE_INSTANCES: the first texel of the items, and the size of one
-    uint32_t group;         // for the two VISIBLE ones: whose counts to draw
+    uint32_t group;         // for the VISIBLE ones: whose counts to draw
     float depth;            // for sorting
     bool is_mirrored;       // it draws the instances whose matrices mirror them
     bool is_mixed;          // its range also has those of the other kind, which a twin batch draws
@@ -67,6 +68,7 @@ typedef struct dio_list_request {
     bool has_unseen;        // also the surfaces that no camera sees
     bool camera_is_outside; // all of the casters (view/see_through.h)
     bool is_rehearsal;      // each surface is listed in every way that a later render might draw it
+    bool culls_triangles;   // later, so merged meshes that are partly in view need not be tested one by one
     // NULL, unless blended instances are sorted one by one. Those of a large surface are then copied to this table.
     const dio_cpu_culling *sorting;
     // Levels of detail are those that the camera needs, also in a shadow map. NULL draws every mesh whole.
@@ -85,6 +87,10 @@ dio_bounds dio_bounds_of_casters(const dio_retained_scene *scene, const dio_view
 static inline dio_range dio_queue_range(const dio_draw_list *list, dio_queue first, dio_queue last) {
     size_t start = first == DIO_QUEUE_GBUFFER ? 0 : list->queue_ends[first - 1];
     return (dio_range){(uint32_t)start, (uint32_t)(list->queue_ends[last] - start)};
+}
+
+static inline bool dio_is_merged(const dio_draw_batch *batch) {
+    return batch->fetch == DIO_FETCH_MERGED || batch->fetch == DIO_FETCH_VISIBLE_MERGED;
 }
 
 // The second of two batches that draw one range.

@@ -10,10 +10,6 @@ typedef struct dio_level_rule {
     bool ignores_distance; // in an orthographic view everything counts as 1 away
 } dio_level_rule;
 
-static inline uint32_t dio_level_count(const dio_retained_surface *surface) {
-    return surface->given.lod_error > 0 ? surface->mesh->level_count : 1;
-}
-
 // With no view, the only level is the whole mesh.
 dio_level_rule dio_level_rule_of(const dio_retained_surface *surface, const dio_viewpoint *view, uint32_t height);
 

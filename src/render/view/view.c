@@ -43,6 +43,7 @@ static dio_status list_draws(const dio_pass_context *context, const dio_pass_vie
     dio_list_request request = {
         .viewpoint = &viewpoint,
         .is_rehearsal = context->call.is_rehearsal,
+        .culls_triangles = view->plan->culls_triangles,
         .sorting = settings->transparency != DIO_TRANSPARENCY_SURFACE ? &table : NULL,
         .camera = view->plan->culls_instances ? &view->centred : NULL,
         .height = dio_shown_height(view),

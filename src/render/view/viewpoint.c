@@ -125,3 +125,13 @@ dio_vec2 dio_depth_span(const dio_viewpoint *view, dio_bounds bounds) {
     float reach = dio_dot3((dio_vec3){fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)}, half);
     return (dio_vec2){middle - reach, middle + reach};
 }
+
+bool dio_sees_all_of(const dio_viewpoint *view, dio_bounds box) {
+    for (size_t i = 0; i < DIO_COUNT_OF(view->frustum.planes); i++) {
+        dio_vec4 plane = view->frustum.planes[i];
+        dio_vec3 outermost = {plane.x < 0 ? box.max.x : box.min.x, plane.y < 0 ? box.max.y : box.min.y,
+                              plane.z < 0 ? box.max.z : box.min.z};
+        if (!(dio_dot3((dio_vec3){plane.x, plane.y, plane.z}, outermost) + plane.w >= 0)) return false;
+    }
+    return true;
+}

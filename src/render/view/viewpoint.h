@@ -35,6 +35,9 @@ static inline bool dio_holds_the_eye(dio_bounds box) {
     return box.min.x <= 0 && box.min.y <= 0 && box.min.z <= 0 && box.max.x >= 0 && box.max.y >= 0 && box.max.z >= 0;
 }
 
+// Whether a box that is relative to the eye lies wholly in the frustum.
+bool dio_sees_all_of(const dio_viewpoint *view, dio_bounds box);
+
 // The first three columns of a row of the view-projection matrix.
 static inline dio_vec3 dio_clip_gradient(const dio_viewpoint *view, size_t row) {
     const float *m = view->view_projection.m;

@@ -6,17 +6,17 @@
 #include <string.h>
 
 dio_status dio_change_log_create(uint32_t capacity, const dio_change_log *smaller, dio_change_log *out) {
-    dio_change_log log = {.block_count = ((size_t)capacity + 63) / 64};
+    dio_change_log log = {.block_count = ((size_t)capacity + 63) / 64, .slot_count = capacity};
     log.group_count = (log.block_count + 63) / 64;
-    size_t block_size = (1 + 64) * sizeof(uint64_t) + sizeof *log.blocks;
-    log.unstamped = dio_allocate(1, log.block_count * block_size + log.group_count * sizeof *log.groups);
+    size_t size = log.block_count * (sizeof *log.unstamped + sizeof *log.blocks) + log.slot_count * sizeof *log.stamps;
+    log.unstamped = dio_allocate(1, size + log.group_count * sizeof *log.groups);
     if (!log.unstamped) return DIO_OUT_OF_MEMORY;
     log.stamps = log.unstamped + log.block_count;
-    log.blocks = (dio_change_block *)(log.stamps + 64 * log.block_count);
+    log.blocks = (dio_change_block *)(log.stamps + log.slot_count);
     log.groups = (dio_change_group *)(log.blocks + log.block_count);
     if (smaller->block_count) {
         memcpy(log.unstamped, smaller->unstamped, smaller->block_count * sizeof *log.unstamped);
-        memcpy(log.stamps, smaller->stamps, 64 * smaller->block_count * sizeof *log.stamps);
+        memcpy(log.stamps, smaller->stamps, smaller->slot_count * sizeof *log.stamps);
         memcpy(log.blocks, smaller->blocks, smaller->block_count * sizeof *log.blocks);
         memcpy(log.groups, smaller->groups, smaller->group_count * sizeof *log.groups);
     }
@@ -71,7 +71,8 @@ static uint64_t slots_changed_since(const dio_change_log *log, size_t index, uin
     if (block->before <= cursor) return block->latest_slots;
     if (block->whole > cursor) return UINT64_MAX;
     uint64_t bits = block->latest_slots;
-    for (size_t i = 0; i < 64; i++) bits |= (uint64_t)(log->stamps[index * 64 + i] > cursor) << i;
+    size_t slots = DIO_MIN(log->slot_count - index * 64, 64);
+    for (size_t i = 0; i < slots; i++) bits |= (uint64_t)(log->stamps[index * 64 + i] > cursor) << i;
     return bits;
 }
 

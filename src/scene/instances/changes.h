@@ -19,7 +19,7 @@ typedef struct dio_change_group {
 } dio_change_group;
 
 typedef struct dio_change_log {
-    size_t group_count, block_count;
+    size_t group_count, block_count, slot_count;
     uint64_t *unstamped; // a bit for each slot; the start of the one allocation
     uint64_t *stamps;
     dio_change_block *blocks;

@@ -1,6 +1,7 @@
 // A collection's life, its growth, and reading it.
 #include "scene/instances/collection.h"
 
+#include "base/epoch.h"
 #include "base/options.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@ const dio_kind dio_instances_kind = {"instance collection"};
 DIO_DEFINE_DEFAULTS(dio_instances_view, dio_instances_view, version, .records = NULL);
 
 static void free_storage(dio_instance_storage *storage) {
+    if (storage->records) dio_advance_geometry_epoch();
     void *blocks[] = {storage->records,          storage->entries,     storage->entry_of_slot,
                       storage->binding_of_entry, storage->batch_slots, storage->batch_bits};
     for (size_t i = 0; i < DIO_COUNT_OF(blocks); i++) dio_free(blocks[i]);

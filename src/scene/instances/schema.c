@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { USUAL_FIELD_BYTES = 96 }; // of the schema's arrays, and a short name
+
 // ---- Declaring ----
 
 // Such as 7, -1.5 or 2e3. strtod would depend on the locale, and take "inf" and "nan", which are fair names.
@@ -70,6 +72,7 @@ dio_status dio_schema_build(dio_schema *schema, const dio_instance_attribute *at
         return dio_fail(DIO_LIMIT, "attribute_count", "is %zu; the most is %d", count, DIO_MAX_INSTANCE_ATTRIBUTES);
     }
     if (count) DIO_REQUIRE(attributes);
+    schema->memory.first_size = sizeof(dio_mat4) + count * USUAL_FIELD_BYTES; // a model has one for each of its parts
     schema->fields = dio_arena_allocate(&schema->memory, count, sizeof *schema->fields);
     schema->is_required = dio_arena_allocate(&schema->memory, count, sizeof *schema->is_required);
     schema->given = dio_arena_allocate(&schema->memory, count, sizeof(const dio_value *));

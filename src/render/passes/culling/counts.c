@@ -53,7 +53,7 @@ void dio_count_culled(const dio_draw_list *list, const dio_drawn *by_compute, di
     for (size_t i = 0; i < list->batches.count; i++) {
         const dio_draw_batch *batch = &list->batches.items[i];
         if (dio_is_twin(batch) || (batch->fetch == DIO_FETCH_VISIBLE_INSTANCES && by_compute)) continue;
-        uint64_t copies = batch->fetch == DIO_FETCH_MERGED ? 1 : batch->instances.count; // of its indices
+        uint64_t copies = dio_is_merged(batch) ? 1 : batch->instances.count; // of its indices
         drawn.instances += batch->instances.count;
         if (dio_is_triangles(batch->surface)) drawn.triangles += copies * (batch->indices.count / 3);
     }

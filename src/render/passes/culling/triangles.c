@@ -21,7 +21,7 @@ typedef struct run_uniform {
 // A scene's, which its views use in turn.
 typedef struct triangle_culling {
     DIO_ARRAY(dio_triangle_group) groups; // these three are of the current view
-    DIO_ARRAY(const dio_retained_surface *) surfaces;
+    DIO_ARRAY(const dio_draw_batch *) batches;
     uint32_t block_count;
     dio_buffer group_buffer, blocks, corners, nearest;
     dio_visible_triangles visible;
@@ -34,26 +34,32 @@ typedef struct triangle_job {
     bool tests_depth;
 } triangle_job;
 
-static uint64_t count_triangles(const dio_draw_batch *batch) {
-    return (uint64_t)batch->instances.count * (batch->indices.count / 3);
+static dio_buffer indices_of(const triangle_job *job, const dio_draw_batch *batch) {
+    if (dio_is_merged(batch)) return job->view->scene->merged.indices;
+    return batch->surface->mesh->pool->indices;
 }
 
-static bool fits_storage(const dio_gpu_info *device, const dio_retained_surface *surface) {
-    const dio_mesh_pool *pool = surface->mesh->pool;
-    size_t of_mesh = DIO_MAX(dio_buffer_size(pool->vertices), dio_buffer_size(pool->indices));
-    return DIO_MAX(of_mesh, dio_buffer_size(dio_records_of(surface))) <= dio_largest_storage(device);
+static uint64_t count_triangles(const dio_draw_batch *batch) {
+    return (uint64_t)(dio_is_merged(batch) ? 1 : batch->instances.count) * (batch->indices.count / 3);
+}
+
+static bool fits_storage(const triangle_job *job, const dio_draw_batch *batch) {
+    const dio_retained_surface *surface = batch->surface;
+    size_t of_mesh = DIO_MAX(dio_buffer_size(surface->mesh->pool->vertices), dio_buffer_size(indices_of(job, batch)));
+    return DIO_MAX(of_mesh, dio_buffer_size(dio_records_of(surface))) <= dio_largest_storage(job->context->call.device);
 }
 
 static bool can_take(const triangle_job *job, const dio_draw_batch *batch) {
     const dio_retained_surface *surface = batch->surface;
     const dio_gpu_info *device = job->context->call.device;
-    if (batch->fetch != DIO_FETCH_STREAMS || !dio_is_triangles(surface) || !dio_follows_its_matrices(surface))
-        return false;
+    if (batch->fetch != DIO_FETCH_STREAMS && !dio_is_merged(batch)) return false;
+    if (!dio_is_triangles(surface) || !dio_follows_its_matrices(surface)) return false;
     uint64_t most_blocks = DIO_MIN(dio_largest_storage(device) / CORNER_BYTES_PER_BLOCK, MOST_BLOCKS);
     uint64_t room = (most_blocks - job->culling->block_count) * DIO_CULL_BLOCK_SIZE;
-    bool corners_fit = (uint64_t)batch->instances.count << dio_vertex_bits(surface->mesh) <= INT32_MAX;
+    bool corners_fit =
+        dio_is_merged(batch) || (uint64_t)batch->instances.count << dio_vertex_bits(surface->mesh) <= INT32_MAX;
     return count_triangles(batch) >= DIO_CULL_BLOCK_SIZE && count_triangles(batch) <= room && corners_fit &&
-           job->culling->groups.count < device->max_workgroups && fits_storage(device, surface);
+           job->culling->groups.count < device->max_workgroups && fits_storage(job, batch);
 }
 
 // The batch must already have its new way to fetch.
@@ -70,18 +76,19 @@ static dio_triangle_group group_of(const triangle_job *job, const dio_draw_batch
         .influence_word = dio_layout_offset(key->layout, DIO_ATTRIBUTE_JOINTS0) / 4,
         .back = key->material.double_sided ? 0 : back,
         .is_solid = dio_has_no_holes(key) && !batch->is_mixed,
+        .is_merged = dio_is_merged(batch),
     };
 }
 
 static dio_status take_batches(const triangle_job *job, dio_draw_list *list) {
     triangle_culling *culling = job->culling;
-    culling->groups.count = culling->surfaces.count = culling->block_count = 0;
+    culling->groups.count = culling->batches.count = culling->block_count = 0;
     for (size_t i = 0; i < list->queue_ends[DIO_QUEUE_OPAQUE]; i++) {
         dio_draw_batch *batch = &list->batches.items[i];
         if (!can_take(job, batch)) continue;
-        batch->fetch = DIO_FETCH_VISIBLE_TRIANGLES;
+        batch->fetch = dio_is_merged(batch) ? DIO_FETCH_VISIBLE_MERGED : DIO_FETCH_VISIBLE_TRIANGLES;
         batch->group = (uint32_t)culling->groups.count;
-        DIO_TRY(dio_array_push(&culling->surfaces, batch->surface));
+        DIO_TRY(dio_array_push(&culling->batches, batch));
         DIO_TRY(dio_array_push(&culling->groups, group_of(job, batch)));
         culling->block_count += dio_divide_up((uint32_t)count_triangles(batch), DIO_CULL_BLOCK_SIZE);
     }
@@ -102,15 +109,20 @@ static dio_status fit_buffers(triangle_culling *culling, const dio_render_call *
     return dio_geometry_create(call->gpu, &options, &visible->geometry);
 }
 
-static bool share_buffers(const dio_retained_surface *a, const dio_retained_surface *b) {
-    return a->mesh->pool == b->mesh->pool && dio_records_of(a).id == dio_records_of(b).id;
+static bool share_buffers(const dio_draw_batch *a, const dio_draw_batch *b) {
+    return a->surface->mesh->pool == b->surface->mesh->pool && dio_is_merged(a) == dio_is_merged(b) &&
+           dio_records_of(a->surface).id == dio_records_of(b->surface).id;
 }
 
 // One dispatch covers the groups from `first` to `end`.
 static dio_status run_groups(const triangle_job *job, const char *entry, uint32_t first, uint32_t end) {
     const triangle_culling *culling = job->culling;
     const dio_pass_view *view = job->view;
-    const dio_retained_surface *surface = culling->surfaces.items[first];
+    const dio_draw_batch *batch = culling->batches.items[first];
+    const dio_retained_surface *surface = batch->surface;
+    dio_buffer indices = indices_of(job, batch);
+    dio_buffer items =
+        dio_is_merged(batch) ? view->scene->merged.items : culling->group_buffer; // which is then not read
     run_uniform run = {
         .view_projection = view->viewpoint.view_projection,
         .size = {(float)view->width, (float)view->height},
@@ -126,17 +138,17 @@ static dio_status run_groups(const triangle_job *job, const char *entry, uint32_
         DIO_VALUES(dio_bytes("run", &run, sizeof run), DIO_RESOURCE("groups", culling->group_buffer),
                    DIO_RESOURCE("blocks", culling->blocks), DIO_RESOURCE("corners", culling->corners),
                    DIO_RESOURCE("nearest", culling->nearest), DIO_RESOURCE("vertices", surface->mesh->pool->vertices),
-                   DIO_RESOURCE("indices", surface->mesh->pool->indices),
+                   DIO_RESOURCE("indices", indices), DIO_RESOURCE("mergedItems", items),
                    DIO_RESOURCE("records", dio_records_of(surface)),
                    DIO_RESOURCE("storeTable", view->store->table.texture),
                    DIO_RESOURCE("renderTable", view->scene->table.buffer)));
 }
 
 static dio_status run_on_every_block(const triangle_job *job, const char *entry) {
-    const dio_retained_surface *const *surfaces = job->culling->surfaces.items;
-    size_t count = job->culling->surfaces.count;
+    const dio_draw_batch *const *batches = job->culling->batches.items;
+    size_t count = job->culling->batches.count;
     for (uint32_t first = 0, end = 1; first < count; end++) {
-        if (end < count && share_buffers(surfaces[first], surfaces[end])) continue;
+        if (end < count && share_buffers(batches[first], batches[end])) continue;
         DIO_TRY(run_groups(job, entry, first, end));
         first = end;
     }
@@ -155,7 +167,7 @@ static dio_status mark_nearest(const triangle_job *job) {
 static void release_culling(void *state) {
     triangle_culling *culling = state;
     dio_free(culling->groups.items);
-    dio_free(culling->surfaces.items);
+    dio_free(culling->batches.items);
     dio_geometry_destroy(culling->visible.geometry);
     dio_buffer buffers[] = {culling->visible.arguments, culling->group_buffer, culling->blocks, culling->corners,
                             culling->nearest};

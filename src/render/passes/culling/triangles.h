@@ -9,7 +9,7 @@ typedef struct dio_triangle_group {
     dio_batch_uniform batch;
     uint32_t first_block, cell_count, first_index, triangle_count, vertex_words, influence_word;
     float back;
-    uint32_t is_solid;
+    uint32_t is_solid, is_merged, padding[3];
 } dio_triangle_group;
 
 // Makes those of the list's opaque batches that can, draw only their visible triangles. It ends the open pass.
