@@ -1,318 +1,462 @@
-// <diorama-viewer src="chair.glb">: a model on any page. docs/web.md lists its attributes, methods and events.
-import { Prepared } from "./files.js";
-import { fromAddress, fromChosen, nameOf } from "./sources.js";
-import { maxTextureSizeOf, ofCamera, ofLoading, ofOneModel, ofPicture, ofPose, shotOf } from "./viewer/attributes.js";
-import { DeviceLost, Engine, nextFrame } from "./viewer/engine.js";
-import { Notices } from "./viewer/notices.js";
+// <diorama-viewer src="chair.glb">: a model on any page. docs/viewer.md lists its attributes, methods and events.
+//
+// This file takes in what the page says, and viewer/presenter.js makes the picture follow.
+import { fromAddress, nameOf } from "./sources.js";
+import { attributeNames, indexIn, ofOneModel, readSettings } from "./viewer/attributes.js";
+import { sortOut } from "./viewer/choosing.js";
+import { EngineEnded } from "./viewer/engine.js";
+import { engineEvents, forgetLosses } from "./viewer/engines.js";
+import { Face } from "./viewer/face.js";
+import { setResting, wake } from "./viewer/frames.js";
+import { Gestures } from "./viewer/gestures.js";
+import { Presenter } from "./viewer/presenter.js";
+import { reflectAttributes, takeEarlyProperties } from "./viewer/properties.js";
 
 /** @typedef {import("./sources.js").Source} Source */
-/** @typedef {"model" | "light"} Slot */
+/** @typedef {import("./viewer/explain.js").Problem} Problem */
 
-const ofShot = ["autoplay", ...ofPicture, ...ofPose, ...ofCamera];
-const builtInLights = ["studio", "none"];
-// Enough to lay the element out before its style sheet has come.
-const layout = `:host { display: block; position: relative; height: 400px; overflow: hidden }
-  :host([hidden]) { display: none } canvas { position: absolute; inset: 0; width: 100%; height: 100% }`;
+const builtInLights = ["studio", "none", "neutral"];
+/** Setting one of these counts even with the value that it had: it seeks, goes back, or tries again. */
+const repeatable = /^(time|camera-orbit|camera-target|src|env|environment-image)$/;
 
-export class DioramaViewer extends HTMLElement {
-  static observedAttributes = ["src", "env", "alt", "controls", ...ofShot, ...ofLoading];
-
-  /** @type {import("./viewer/engine.js").Model | undefined} */ model;
-  /** @type {import("./viewer/engine.js").Status | undefined} */ status;
-  /** @type {Engine | undefined} */ #engine;
-  /** @type {Promise<Engine> | undefined} */ #starting;
-  /** What is on show, to load again on a new device. @type {{model?: Source, light?: Source}} */ #sources = {};
-  /** @type {Map<Slot, AbortController>} */ #loads = new Map();
-  /** The attributes that have changed since the last update. @type {Set<string>} */ #changed = new Set();
-  #shadow = this.attachShadow({ mode: "open" });
-  #canvas = document.createElement("canvas");
-  #notices = new Notices();
-  #watcher = new IntersectionObserver((entries) => (this.#isInView = Boolean(entries.at(-1)?.isIntersecting)));
-  #isInView = true;
-  #isLit = false;
-  #hasControls = false;
-  #awaitsPicture = false;
-  #lostAt = -Infinity;
-  #savers = 0;
-
-  constructor() {
-    super();
-    const href = new URL("viewer/viewer.css", import.meta.url).href;
-    this.#shadow.append(
-      Object.assign(document.createElement("style"), { textContent: layout }),
-      Object.assign(document.createElement("link"), { rel: "stylesheet", href }),
-      this.#canvas,
-      this.#notices.element,
-    );
+/** A malformed address fails as it is read, like any other. @param {string} address @param {string} [root] @returns {Source} */
+function sourceAt(address, root) {
+  try {
+    return fromAddress(address, root);
+  } catch (error) {
+    return { path: address, root: "", address, read: () => Promise.reject(error) };
   }
+}
 
-  /** What draws, once it has started. */
-  get graphics() {
-    return this.#engine && { backend: this.#engine.backend, hasCompute: this.#engine.hasCompute };
-  }
+/** As model-viewer gives a point. @param {number} x @param {number} y @param {number} z @param {string} unit */
+const vector = (x, y, z, unit = "m") => ({ x, y, z, toString: () => [x, y, z].map((each) => each + unit).join(" ") });
+
+// A server that renders a page may import this too.
+const Base = globalThis.HTMLElement ?? class {};
+
+export class DioramaViewer extends Base {
+  static observedAttributes = attributeNames;
+
+  #settings = readSettings(this);
+  #face = new Face(this, () => this.#refresh());
+  #gestures = new Gestures(this.#face.surface, this, () => wake(this.#client));
+  #presenter = new Presenter({
+    surface: this.#face.surface,
+    settings: () => this.#settings,
+    onChange: (isProgress) => (isProgress ? this.#reportProgress() : this.#refresh()),
+    onModel: (source) => this.#welcome(source),
+    emit: (type, detail) => this.dispatchEvent(new CustomEvent(type, { detail })),
+  });
+  /** @type {import("./viewer/frames.js").Client} */
+  #client = { tick: (seconds) => this.#tick(seconds), release: () => this.#release() };
+  #watchers = [
+    new IntersectionObserver((entries) => ((this.#isInView = Boolean(entries.at(-1)?.isIntersecting)), this.#refresh())),
+    new ResizeObserver(() => wake(this.#client)),
+  ];
+  #wake = () => wake(this.#client);
+  /** The attributes that have been set since they were last read. @type {Set<string>} */ #changed = new Set();
+  /** What the attributes last asked for, unless a visitor's file has replaced it. */ #asked = { model: "", light: "" };
+  /** The visitor's file whose model has yet to replace the last. @type {unknown} */ #chosen;
+  /** @type {Problem | undefined} */ #refusedFiles;
+  /** The problems that events have told of. @type {Map<string, string>} */ #reported = new Map();
+  /** @type {Source | undefined} */ #shownSource;
+  #isInView = false;
+  /** Calls that need the model, wherever the element is; that need it to hold still; and that are sorting files. */
+  #needs = { model: 0, stillness: 0, opening: 0 };
 
   // ---- Life in the page ----
 
   connectedCallback() {
-    this.#watcher.observe(this);
-    if (!this.#starting) this.#start();
+    takeEarlyProperties(this);
+    for (const watcher of this.#watchers) watcher.observe(this);
+    engineEvents.addEventListener("end", this.#wake);
+    this.#face.hotspots.gather();
+    this.#readAttributes();
+    this.#refresh();
   }
 
   disconnectedCallback() {
-    this.#watcher.disconnect();
-    queueMicrotask(() => this.isConnected || this.#stop()); // it may only be moving
+    for (const watcher of this.#watchers) watcher.disconnect();
+    engineEvents.removeEventListener("end", this.#wake);
+    this.#isInView = false;
+    queueMicrotask(() => this.isConnected || this.#release()); // it may only be moving
   }
 
   /** @param {string} name @param {string | null} before @param {string | null} after */
   attributeChangedCallback(name, before, after) {
-    if (before === after && name !== "time") return;
-    if (!this.#changed.size) queueMicrotask(() => this.#update());
+    if (before === after && !repeatable.test(name)) return;
+    if (!this.#changed.size) queueMicrotask(() => this.#readAttributes());
     this.#changed.add(name);
   }
 
-  #start() {
-    const canvas = Object.assign(document.createElement("canvas"), { role: "img" }); // one keeps its kind of context
-    this.#canvas.replaceWith(canvas);
-    this.#canvas = canvas;
-    const starting = (this.#starting = Engine.start(canvas, this.getAttribute("backend") ?? "auto"));
-    starting.then(
-      (engine) => (this.#starting === starting ? this.#run(engine) : engine.call("stop")),
-      (error) => this.#report(error),
-    );
-    this.#loadLight(this.#sources.light);
-    this.#loadModel(this.#sources.model);
+  get #isActive() {
+    const { model } = this.#presenter;
+    const isEager = this.#settings.loading === "eager" && Boolean(model.wanted) && !model.failure && !this.#isLoaded;
+    return this.isConnected && (this.#isInView || this.#needs.model > 0 || isEager);
   }
 
-  #stop() {
-    for (const [slot, load] of this.#loads) {
-      load.abort();
-      delete this.#sources[slot];
-    }
-    this.#isLit = false;
-    this.#engine?.call("stop");
-    this.#engine = this.#starting = this.model = this.status = undefined;
+  #release() {
+    this.#presenter.release();
+    this.#face.hotspots.place(undefined);
+    this.#refresh();
   }
 
-  /** @param {Engine} engine */
-  async #run(engine) {
-    this.#engine = engine;
-    this.#label();
-    for (; this.#engine === engine; await nextFrame()) {
-      if (!this.#isLit && !this.#loads.has("light")) this.#attempt(() => this.#light(engine, "studio")); // `env` failed
-      const draws = this.#isLit && (this.#isInView || this.#savers > 0);
-      this.#attempt(() => (this.status = this.#engine?.tick(draws)));
-      if (this.#awaitsPicture && this.status?.samples) {
-        this.#awaitsPicture = false;
-        if (!this.#loads.size) this.#notices.progress("");
-        this.dispatchEvent(new Event("load"));
-      }
-      this.dispatchEvent(new Event("frame"));
-    }
+  /** @param {number} seconds */
+  #tick(seconds) {
+    if (!this.#isActive) return false;
+    const { hotspots } = this.#face;
+    this.#presenter.holdsStill = this.#needs.stillness > 0;
+    const { hasDrawn, goesOn } = this.#presenter.tick(this.#gestures.take(), seconds);
+    hotspots.isChanged ||= Boolean(hasDrawn);
+    if (hotspots.isChanged && this.status?.samples) this.#withView((view) => hotspots.place(view));
+    this.dispatchEvent(new Event("frame"));
+    return goesOn;
   }
 
-  #label() {
-    this.#canvas.ariaLabel = this.getAttribute("alt") ?? this.model?.name ?? "3D view";
-  }
-
-  // ---- Errors ----
-
-  /** @param {() => unknown} action */
-  #attempt(action) {
-    try {
-      action();
-    } catch (error) {
-      this.#report(error);
+  /** Shows how things are, tells of new problems, and has the picture looked at. */
+  #refresh() {
+    const { model, light, problems, facts } = this.#presenter;
+    if (this.#refusedFiles) problems.set("files", this.#refusedFiles);
+    this.#gestures.isEnabled = Boolean(facts);
+    this.#face.show(this.#settings, this.#presenter, [...problems.values()], this.#isActive);
+    if (!facts) this.#face.hotspots.place(undefined);
+    setResting(this.#client, !this.#isActive && Boolean(model.held ?? model.loading ?? light.held ?? light.loading));
+    if (this.#isActive) wake(this.#client);
+    if (this.#isActive && this.#settings.hasAllControls && !this.graphics) this.#presenter.start().catch(() => {}); // for the first file
+    const known = this.#reported;
+    const errors = [...problems].filter(([, { isWarning }]) => !isWarning);
+    this.#reported = new Map(errors.map(([cause, { message, detail }]) => [cause, [message, detail].join(" ").trim()]));
+    for (const [cause, message] of this.#reported) {
+      if (known.get(cause) !== message) this.dispatchEvent(Object.assign(new ErrorEvent("error", { message }), { detail: { cause } }));
     }
   }
 
-  /** A lost device is replaced, unless the last one was lost just before. @param {unknown} error */
-  #report(error) {
-    const isFatal = error instanceof DeviceLost || error instanceof WebAssembly.RuntimeError;
-    if (isFatal) {
-      const isAgain = performance.now() - this.#lostAt < 30_000;
-      this.#lostAt = performance.now();
-      if (!(error instanceof DeviceLost)) this.#engine = undefined;
-      this.#stop();
-      if (!isAgain && error instanceof DeviceLost) return this.#start();
-    }
-    const message = error instanceof Error ? error.message : String(error);
-    this.#awaitsPicture = false;
-    this.#notices.progress("");
-    this.#notices.say(message);
-    this.dispatchEvent(new ErrorEvent("error", { message }));
+  #reportProgress() {
+    const { model, light } = this.#presenter;
+    const loads = [model.loading, light.loading].filter((each) => each !== undefined);
+    const [loaded, total] = /** @type {const} */ (["loaded", "total"]).map((key) => loads.reduce((sum, load) => sum + load[key], 0));
+    const event = new ProgressEvent("progress", { loaded, total: total || 0, lengthComputable: total > 0 });
+    this.#refresh();
+    this.dispatchEvent(Object.assign(event, { detail: { totalProgress: loaded / total || 0 } }));
   }
 
   // ---- Attributes ----
 
-  #update() {
-    const changed = this.#changed;
-    const hasAny = (/** @type {string[]} */ names) => names.some((name) => changed.has(name));
+  #readAttributes() {
+    const [changed, last, presenter] = [this.#changed, this.#settings, this.#presenter];
+    if (!changed.size) return;
     this.#changed = new Set();
-    this.#label();
-    if (this.hasAttribute("controls") && !this.#hasControls) {
-      this.#hasControls = true;
-      import("./viewer/controls.js").then(({ Controls }) => this.#shadow.append(new Controls(this).element));
-    }
-    const engine = this.#engine;
-    if (changed.has("env")) this.#loadLight();
-    if (changed.has("src")) this.#loadModel();
-    else if (hasAny(ofLoading) && this.model && !this.#loads.has("model")) this.#loadModel(this.#sources.model);
-    const model = this.model;
-    if (!engine || !model || !hasAny(ofShot)) return;
+    const settings = (this.#settings = this.#gestures.settings = readSettings(this));
+    const placing = (/** @type {typeof settings} */ { cameraFields, camera, walk }) => JSON.stringify([cameraFields, camera, walk]);
+    presenter.camera.take(settings);
+    presenter.playback.take(settings, changed.has("time"));
+    if (placing(settings) !== placing(last)) presenter.sendCameraHome(true);
+    else if (changed.has("camera-orbit") || changed.has("camera-target")) presenter.sendCameraHome(false);
+    if (settings.backend !== last.backend) (presenter.release(), this.#tryAgain());
+    if (changed.has("env") || changed.has("environment-image")) this.#askForLight(settings.env ?? "studio");
+    if (changed.has("src") || (changed.has("root") && this.#asked.model)) this.#askForModel(settings.src, settings.root);
+    const { wanted } = presenter.model;
+    if (settings["max-texture-size"] !== last["max-texture-size"] && wanted) presenter.model.want({ ...wanted });
+    this.#refresh();
+  }
+
+  /** @param {string} name */
+  #askForLight(name) {
+    const { light } = this.#presenter;
+    if (name === this.#asked.light && !light.failure) return;
+    this.#asked.light = name;
+    light.want(builtInLights.includes(name) ? undefined : sourceAt(name), false);
+  }
+
+  /** @param {string | undefined} address @param {string | undefined} root */
+  #askForModel(address, root) {
+    const asked = address ? JSON.stringify([address, root]) : "";
+    if (asked && asked === this.#asked.model && !this.#presenter.model.failure) return;
+    this.#asked.model = asked;
+    if (!address) this.#presenter.clear();
+    this.#want(address ? sourceAt(address, root) : undefined);
+  }
+
+  /** @param {Source | undefined} source */
+  #want(source) {
+    this.#refusedFiles = undefined;
+    forgetLosses();
+    this.#presenter.playback.expectModel();
+    this.#presenter.model.want(source);
+  }
+
+  /** A model is about to be shown for the first time. @param {Source} source */
+  #welcome(source) {
+    this.#shownSource = source;
+    if (source.read !== this.#chosen) return;
+    for (const name of ofOneModel) this.removeAttribute(name);
+    this.#readAttributes();
+  }
+
+  #tryAgain() {
+    const { model, light } = this.#presenter;
+    for (const slot of [model, light]) if (slot.failure) slot.want(slot.wanted);
+  }
+
+  // ---- The state ----
+
+  /**
+   * Calls `use` with the view, once that knows of every change. Gives null if there is none just now.
+   * @template T
+   * @param {(view: import("./viewer/view.js").View) => T} use
+   */
+  #withView(use) {
+    this.#readAttributes();
     try {
-      engine.show(shotOf(this, model));
-      if (hasAny(["animation", "time", "autoplay"])) this.#startPlayback(engine);
-      if (hasAny(ofCamera)) engine.call("reset_camera");
+      if (this.#presenter.view) this.#presenter.sync();
+      return this.#presenter.view ? use(this.#presenter.view) : null;
     } catch (error) {
-      // The attributes may already name parts of the next model, whose load reports what is really wrong.
-      if (!this.#loads.has("model")) this.#report(error);
+      if (error instanceof EngineEnded) return null;
+      throw error;
     }
   }
 
-  /** @param {Engine} engine */
-  #startPlayback(engine) {
-    engine.call("play", !this.hasAttribute("time"), Number(this.getAttribute("time")));
+  /** Keeps the viewer at work until `isDone`. @param {() => unknown} isDone */
+  async #until(isDone) {
+    this.#needs.model++;
+    try {
+      do {
+        this.#refresh();
+        await new Promise(requestAnimationFrame);
+        await new Promise(requestAnimationFrame); // one whole tick has seen every change
+      } while (this.isConnected && !isDone());
+    } finally {
+      this.#needs.model--;
+      this.#refresh();
+    }
+  }
+
+  get model() {
+    return this.#presenter.facts;
+  }
+
+  get status() {
+    return this.#presenter.status;
+  }
+
+  get graphics() {
+    const { engine } = this.#presenter;
+    return engine && { backend: engine.graphics.backend, hasCompute: engine.hasCompute };
+  }
+
+  get loaded() {
+    this.#readAttributes();
+    return this.#isLoaded;
+  }
+
+  get #isLoaded() {
+    return this.#presenter.isLoaded && this.#presenter.model.wanted?.read === this.#shownSource?.read;
+  }
+
+  /** What is wrong now, by its cause: an attribute's name, "files" or "drawing". */
+  get errors() {
+    this.#readAttributes();
+    return Object.fromEntries(this.#reported);
+  }
+
+  /** The name of the file that lights the model, if one does. */
+  get panorama() {
+    const source = this.#presenter.light.held?.source;
+    return source && { name: nameOf(source.path), isChosen: !source.address };
+  }
+
+  get availableVariants() {
+    return this.model?.variants ?? [];
+  }
+
+  get availableAnimations() {
+    return this.model?.animations ?? [];
+  }
+
+  getNodes() {
+    return this.#withView((view) => view.nodes);
+  }
+
+  /** @param {FocusOptions} [options] */
+  focus(options) {
+    this.#face.surface.focus(options);
   }
 
   // ---- Loading ----
 
   /**
-   * A newer load into the same slot cancels this one. After a failure, what was on show stays.
-   * @param {Slot} slot
-   * @param {(signal: AbortSignal) => Source | undefined} findSource
-   * @param {(engine: Engine, path?: string) => void} use
-   */
-  async #load(slot, findSource, use) {
-    const load = new AbortController();
-    this.#loads.get(slot)?.abort();
-    this.#loads.set(slot, load);
-    let text = "";
-    const prepared = new Prepared((loaded, total) => {
-      if (load.signal.aborted) return;
-      this.#notices.progress(text, loaded, total);
-      this.dispatchEvent(new ProgressEvent("progress", { loaded, total: total || 0, lengthComputable: total > 0 }));
-    });
-    try {
-      await undefined; // an element's first attributes also ask for a load, which replaces this one
-      if (load.signal.aborted) return;
-      if (!this.#starting) return void delete this.#sources[slot];
-      const source = findSource(load.signal);
-      if (source) this.#notices.progress((text = `Loading ${nameOf(source.path)}`));
-      const [engine] = await Promise.all([this.#starting.catch(() => undefined), source && prepared.add(source)]);
-      if (!engine || load.signal.aborted) return;
-      const withPath = (/** @type {string} */ path) => use(engine, path);
-      if (!source) use(engine);
-      else if (slot === "light") engine.withFiles(prepared, source, withPath);
-      else await engine.load(prepared, source, maxTextureSizeOf(this), load.signal, withPath);
-      if (!load.signal.aborted) this.#sources[slot] = source;
-    } catch (error) {
-      if (!load.signal.aborted) this.#report(error);
-    } finally {
-      prepared.pictures.close();
-      if (this.#loads.get(slot) === load) this.#loads.delete(slot);
-      if (!this.#loads.size) this.#notices.progress(this.#awaitsPicture ? "Preparing the picture" : "");
-    }
-  }
-
-  /** @param {Source} [chosen] In place of the attribute's. */
-  #loadLight(chosen) {
-    const name = this.getAttribute("env") || "studio";
-    return this.#load(
-      "light",
-      (signal) => chosen ?? (builtInLights.includes(name) ? undefined : fromAddress(name, { signal })),
-      (engine, path) => this.#light(engine, path ?? name),
-    );
-  }
-
-  /** @param {Engine} engine @param {string} name A path, or that of a built-in light. */
-  #light(engine, name) {
-    this.#isLit ||= builtInLights.includes(name);
-    engine.call("light", name);
-    this.#isLit = true;
-  }
-
-  /** @param {Source} [chosen] In place of the attribute's. */
-  #loadModel(chosen) {
-    const [address, root] = [this.getAttribute("src"), this.getAttribute("root")];
-    return this.#load(
-      "model",
-      (signal) => chosen ?? (address ? fromAddress(address, { root, signal }) : undefined),
-      (engine, path) => {
-        if (!path) return;
-        const model = (this.model = {
-          name: nameOf(path),
-          ...engine.open(path, (lists) => shotOf(this, lists)),
-        });
-        this.status = undefined;
-        this.#awaitsPicture = true;
-        this.#label();
-        this.#notices.say(model.warnings.slice(0, 4).join("\n"), "warning");
-        this.#startPlayback(engine);
-        engine.call("reset_camera");
-      },
-    );
-  }
-
-  // ---- Methods ----
-
-  /**
-   * Opens the user's own files: a model with its buffers and pictures, a panorama, or both.
+   * Opens the user's own files: a model with its buffers and pictures, those that the model lacks, or a panorama.
    * @param {Iterable<File> | Map<string, Blob>} files A map's keys are paths.
    */
   async open(files) {
+    const presenter = this.#presenter;
     const chosen = files instanceof Map ? files : new Map([...files].map((file) => [file.name, file]));
-    const paths = [...chosen.keys()].sort();
-    const model = paths.find((path) => /\.(glb|gltf|vrm|obj|fbx|stl|ply|3mf|usd[acz]?|zip)$/i.test(path));
-    const isPanorama = !model && paths.length === 1 ? /\.(hdr|pfm|exr|ktx2|png|jpe?g|webp)$/i : /\.hdr$/i;
-    const panorama = paths.find((path) => isPanorama.test(path));
-    if (!model && !panorama)
-      return this.#report(
-        "Choose a model (glTF, OBJ, FBX, STL, PLY, 3MF, USD or zip) with its files, or an .hdr panorama.",
-      );
-    this.#notices.say("");
-    if (model) for (const name of ofOneModel) this.removeAttribute(name);
-    await Promise.all([
-      model && this.#loadModel(fromChosen(chosen, model)),
-      panorama && this.#loadLight(fromChosen(chosen, panorama)),
-    ]);
+    this.#readAttributes();
+    this.#needs.opening++;
+    const { model, isNew, panorama, refusal } = await sortOut(chosen, [presenter.model.failure, presenter.model.held]);
+    this.#needs.opening--;
+    this.#refusedFiles = refusal ? { message: refusal, isForVisitors: true } : undefined;
+    if (panorama) ((this.#asked.light = ""), presenter.light.want(panorama));
+    if (model) (([this.#asked.model, this.#chosen] = ["", isNew && model.read]), this.#want(model));
+    await this.#until(() => !presenter.isBusy);
   }
 
-  /** Plays the chosen animation from `time`, by default from where it is. @param {number} [time] */
-  play(time = this.status?.time ?? 0) {
-    if (this.model) this.#attempt(() => this.#engine?.call("play", true, time));
+  /** Stops all downloads. What is on show stays. */
+  cancel() {
+    this.#presenter.model.cancel();
+    this.#presenter.light.cancel();
   }
 
-  /** @param {number} [time] */
-  pause(time = this.status?.time ?? 0) {
-    if (this.model) this.#attempt(() => this.#engine?.call("play", false, time));
-  }
-
-  /** Fits the model into the view again. */
-  frame() {
-    if (this.model) this.#attempt(() => this.#engine?.call("frame"));
+  /** Tries again whatever has failed or been cancelled. */
+  retry() {
+    forgetLosses();
+    this.#tryAgain();
+    this.#presenter.retry();
+    this.#refresh();
   }
 
   /** The picture as a PNG, once loading has ended and it is refined. A traced one is taken as it stands. */
   async toBlob() {
-    this.#savers++;
-    let wasPlaying = false;
+    this.#readAttributes();
+    const presenter = this.#presenter;
+    const isFinished = (/** @type {NonNullable<Presenter["status"]>} */ { isDone, renderer, samples }) =>
+      isDone || (renderer === "trace" && samples > 8);
+    const hasFailed = () => !presenter.model.held || "drawing" in this.errors;
+    const isReady = () => presenter.view && presenter.status && isFinished(presenter.status);
+    this.#needs.stillness++;
     try {
-      for (let isReady = false; !isReady;) {
-        wasPlaying ||= Boolean(this.status?.playing);
-        if (this.status?.playing) this.pause();
-        await nextFrame();
-        await nextFrame(); // one whole tick has seen every change
-        if (this.#loads.size) continue;
-        if (!this.#engine || !this.model) throw new Error("There is no picture to save.");
-        isReady = Boolean(this.status?.isDone || (this.status?.renderer === "trace" && this.status.samples > 8));
+      for (;;) {
+        await this.#until(() => !this.#needs.opening && !presenter.isBusy && (hasFailed() || isReady()));
+        const { view } = presenter;
+        if (!view || !this.isConnected || hasFailed()) throw new Error("There is no picture to save.");
+        const saving = view.engine.isComplete ? view.save() : view.engine.complete();
+        const blob = await saving.catch((error) => (error instanceof EngineEnded ? undefined : Promise.reject(error)));
+        if (blob) return blob;
       }
-      if (!this.#engine || !this.status?.samples) throw new Error("There is no picture to save.");
-      return await this.#engine.save();
     } finally {
-      this.#savers--;
-      if (wasPlaying) this.play();
+      this.#needs.stillness--;
+      this.#refresh();
+    }
+  }
+
+  // ---- Animation ----
+
+  /** @param {boolean} plays @param {unknown} time */
+  #setPlayback(plays, time) {
+    const wasPaused = this.paused;
+    this.#presenter.playback.set(plays, time === undefined || typeof time === "object" ? undefined : Number(time));
+    this.#refresh();
+    if (wasPaused === plays) this.dispatchEvent(new Event(plays ? "play" : "pause"));
+  }
+
+  /** Plays the chosen animation, or else the first, by default from where it is. @param {number} [time] */
+  play(time) {
+    this.#setPlayback(true, time);
+  }
+
+  /** @param {number} [time] */
+  pause(time) {
+    this.#setPlayback(false, time);
+  }
+
+  get paused() {
+    this.#readAttributes();
+    return !this.#presenter.playback.isPlaying;
+  }
+
+  get currentTime() {
+    this.#readAttributes();
+    return this.#presenter.playback.time;
+  }
+
+  set currentTime(time) {
+    this.#setPlayback(!this.paused, time);
+  }
+
+  get duration() {
+    return this.#withView((view) => view.subject.duration) ?? 0;
+  }
+
+  // ---- The camera ----
+
+  /** Fits the model into the view again. */
+  frame() {
+    const { camera, shot } = this.#presenter;
+    this.#withView((view) => camera.frame(view, "eye" in shot || Number(shot.camera) >= 0));
+    this.#refresh();
+  }
+
+  jumpCameraToGoal() {
+    this.#withView((view) => this.#presenter.jumpCamera(view));
+    this.#refresh();
+  }
+
+  get #orbit() {
+    return this.#withView((view) => this.#presenter.camera.orbitIn(view)) ?? this.#presenter.camera.now;
+  }
+
+  getCameraOrbit() {
+    const { azimuth: theta = 0, elevation = 0, distance: radius = 0 } = this.#orbit ?? {};
+    const phi = Math.PI / 2 - elevation;
+    return { theta, phi, radius, toString: () => `${theta}rad ${phi}rad ${radius}m` };
+  }
+
+  getCameraTarget() {
+    const { x = 0, y = 0, z = 0 } = this.#orbit ?? {};
+    return vector(x, y, z);
+  }
+
+  getFieldOfView() {
+    return this.#orbit?.fov ?? 45;
+  }
+
+  // ---- Surfaces and materials ----
+
+  /** @param {number} clientX @param {number} clientY */
+  #pick(clientX, clientY) {
+    const { left, top, width, height } = this.#face.surface.getBoundingClientRect();
+    const [x, y] = [(clientX - left) / width, (clientY - top) / height];
+    const results = x >= 0 && x <= 1 && y >= 0 && y <= 1 ? this.#withView((view) => view.call("pick", x, y)) : null;
+    return results?.[0] ? results.slice(1) : null;
+  }
+
+  /** The model's surface under a pixel, which is given as a pointer event has it. @param {number} clientX @param {number} clientY */
+  positionAndNormalFromPoint(clientX, clientY) {
+    const hit = this.#pick(clientX, clientY);
+    return hit && { position: vector(hit[0], hit[1], hit[2]), normal: vector(hit[3], hit[4], hit[5]) };
+  }
+
+  /** @param {number} clientX @param {number} clientY */
+  materialFromPoint(clientX, clientY) {
+    const index = this.#pick(clientX, clientY)?.[6] ?? -1;
+    return index < 0 ? null : this.getMaterial(index);
+  }
+
+  /** @param {string | number} which */
+  #indexOfMaterial(which) {
+    const names = this.model?.materialNames ?? [];
+    const index = typeof which === "number" ? (which in names ? which : -1) : indexIn(which, names);
+    if (index < 0) throw new RangeError(`The model has no material "${which}".`);
+    return index;
+  }
+
+  /** @param {string | number} which A name or an index. */
+  getMaterial(which) {
+    const index = this.#indexOfMaterial(which);
+    return this.#withView((view) => ({ index, ...this.#presenter.materials.get(view, index) }));
+  }
+
+  /** Waits for a model that is still loading. @param {string | number} which @param {object | null} changes */
+  async setMaterial(which, changes) {
+    const presenter = this.#presenter;
+    if (!this.loaded) await this.#until(() => !presenter.model.isBusy && (presenter.view || !presenter.model.held || "drawing" in this.errors));
+    try {
+      await presenter.materials.set(() => presenter.view, this.#indexOfMaterial(which), changes);
+    } finally {
+      this.#refresh();
     }
   }
 }
 
-if (!customElements.get("diorama-viewer")) customElements.define("diorama-viewer", DioramaViewer);
+reflectAttributes(DioramaViewer.prototype);
+if (globalThis.customElements && !customElements.get("diorama-viewer")) customElements.define("diorama-viewer", DioramaViewer);

@@ -31,13 +31,13 @@ async function findWebGl() {
   const gl = document.createElement("canvas").getContext("webgl2");
   if (!gl) return undefined;
   const adapter = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
-  const response = await fetch(new URL("translator.wasm", import.meta.url));
+  const response = await fetch(new URL("./translator.wasm", import.meta.url));
   if (!response.ok) throw new Error(`Cannot fetch ${response.url}: the server answered ${response.status}.`);
   return { backend: "gl", adapter, translator: await WebAssembly.compile(await response.arrayBuffer()) };
 }
 
 /** @param {string} backend @returns {Promise<Graphics>} */
-async function chooseGraphics(backend) {
+export async function chooseGraphics(backend) {
   const choice = new Map([
     ["auto", { finders: [findWebGpu, findWebGl], lack: "neither WebGPU nor WebGL2" }],
     ["webgpu", { finders: [findWebGpu], lack: "no WebGPU" }],

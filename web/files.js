@@ -37,22 +37,19 @@ function findModel(bytes) {
   }
 }
 
-/** @param {string} name */
-const decoderUrl = (name) => new URL(`decoders/${name}`, import.meta.url).href;
-
 /** @type {Promise<any> | undefined} */
 let draco;
 
 async function fetchDraco() {
   const [{ default: instantiate }, wasmBinary] = await Promise.all([
-    import(decoderUrl("draco.js")),
-    download(decoderUrl("draco.wasm")),
+    import("./decoders/draco.js"),
+    download(new URL("./decoders/draco.wasm", import.meta.url)),
   ]);
   return instantiate({ wasmBinary });
 }
 
 async function fetchMeshopt() {
-  const { MeshoptDecoder } = await import(decoderUrl("meshopt.js"));
+  const { MeshoptDecoder } = await import("./decoders/meshopt.js");
   await MeshoptDecoder.ready;
   return MeshoptDecoder;
 }
@@ -71,24 +68,32 @@ export class Prepared {
   #progress = new Map();
   /** Each search of the library's, and the places that are still to be tried for it. @type {Map<string, string[]>} */
   #searches = new Map();
+  /** Why each file that was asked for could not be had, by its path. @type {Map<string, unknown>} */
+  failures = new Map();
+  /** What the file itself is. @type {"glTF" | "picture" | "other"} */ kind = "other";
   #onProgress;
+  #signal;
 
-  /** @param {import("./sources.js").OnProgress} [onProgress] Hears of all files together. */
-  constructor(onProgress) {
+  /** @param {import("./sources.js").OnProgress} [onProgress] Hears of all files together. @param {AbortSignal} [signal] */
+  constructor(onProgress, signal) {
     this.#onProgress = onProgress;
+    this.#signal = signal;
   }
 
   /** @param {Source} source @param {string} path */
   #read(source, path) {
+    /** @type {import("./sources.js").OnProgress} */
+    const onProgress = (loaded, total) => {
+      const all = [...this.#progress.set(path, [loaded, total]).values()];
+      const sum = (/** @type {number} */ column) => all.reduce((before, row) => before + row[column], 0);
+      this.#onProgress?.(sum(0), sum(1));
+    };
     const reading =
       this.#reads.get(path) ??
-      source
-        .read(path, (loaded, total) => {
-          const all = [...this.#progress.set(path, [loaded, total]).values()];
-          const sum = (/** @type {number} */ column) => all.reduce((before, row) => before + row[column], 0);
-          this.#onProgress?.(sum(0), sum(1));
-        })
-        .then((bytes) => (this.#files.set(path, bytes), bytes));
+      source.read(path, onProgress, this.#signal).then(
+        (bytes) => (this.#files.set(path, bytes), bytes),
+        (error) => (this.failures.set(path, error), Promise.reject(error)),
+      );
     this.#reads.set(path, reading);
     return reading;
   }
@@ -138,6 +143,7 @@ export class Prepared {
     const bytes = await this.#read(source, source.path);
     await this.pictures.add(bytes);
     const model = findModel(bytes);
+    this.kind = model ? "glTF" : this.pictures.find(bytes) ? "picture" : "other";
     if (model) await Promise.all([this.#addPartsOf(source, model), this.#addDecodersOf(model.json)]);
     const directory = hasText(bytes, 0, "PK") ? new TextDecoder().decode(bytes.subarray(-1024)) : "";
     if (!model) this.readers.expect(nameOf(source.path) + directory);

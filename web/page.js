@@ -2,10 +2,10 @@
 import { DioramaViewer } from "./diorama-viewer.js";
 
 const viewer = new DioramaViewer();
-const known = [...DioramaViewer.observedAttributes, "backend"];
 for (const name of ["controls", "autoplay"]) viewer.setAttribute(name, "");
+viewer.setAttribute("touch-action", "none"); // there is nothing to scroll
 for (const [name, value] of new URLSearchParams(location.search)) {
-  if (known.includes(name)) viewer.setAttribute(name, value);
+  if (DioramaViewer.observedAttributes.includes(name)) viewer.setAttribute(name, value);
 }
 viewer.addEventListener("load", () => (document.title = `${viewer.model?.name} · Diorama`));
-document.body.append(viewer);
+document.querySelector("main")?.append(viewer);

@@ -15,6 +15,14 @@ const STACK_SIZE = 2 << 20;
 /** The names of a format's files say early which reader they will need. The content has the last word. */
 const endings = { "3mf": /\.(3mf|model)/i, fbx: /\.(fbx|obj)/i, ply: /\.ply/i, usd: /\.usd/i };
 
+/** Spelled out, so that bundlers find them. @type {Record<string, URL>} */
+const urls = {
+  "3mf": new URL("./decoders/3mf.wasm", import.meta.url),
+  fbx: new URL("./decoders/fbx.wasm", import.meta.url),
+  ply: new URL("./decoders/ply.wasm", import.meta.url),
+  usd: new URL("./decoders/usd.wasm", import.meta.url),
+};
+
 /** @type {Map<string, WebAssembly.Module>} */
 const compiled = new Map();
 
@@ -85,7 +93,7 @@ export class Readers {
     const wanted = [...this.#wanted];
     this.#wanted.clear();
     for (const module of wanted.filter((name) => !compiled.has(name))) {
-      const bytes = await download(new URL(`decoders/${module}.wasm`, import.meta.url));
+      const bytes = await download(urls[module]);
       compiled.set(module, await WebAssembly.compile(bytes));
     }
     return wanted.length > 0;

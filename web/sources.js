@@ -8,8 +8,18 @@
  * @typedef {object} Source
  * @property {string} path
  * @property {string} root What every path that a model may name starts with: "", or a folder and a slash.
- * @property {(path: string, onProgress: OnProgress) => Promise<Bytes>} read
+ * @property {string} [address] Of one that is on a server.
+ * @property {(path: string, onProgress: OnProgress, signal?: AbortSignal) => Promise<Bytes>} read
  */
+
+/** A file cannot be had. */
+export class Unavailable extends Error {
+  /** @param {string} message @param {number} [status] The server's answer; 0 if it gave none, and nothing without one. */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /** @param {string} text */
 export function decodePercents(text) {
@@ -38,12 +48,12 @@ export function normalize(path) {
 
 /** @param {string | URL} url @param {OnProgress} [onProgress] @param {AbortSignal} [signal] @returns {Promise<Bytes>} */
 export async function download(url, onProgress, signal) {
-  /** @type {(reason: string) => never} */
-  const fail = (reason) => {
-    throw new Error(`Cannot fetch ${String(url).slice(0, 300)}: ${reason}.`);
+  /** @type {(reason: string, status?: number) => never} */
+  const fail = (reason, status = 0) => {
+    throw new Unavailable(`Cannot fetch ${String(url).slice(0, 300)}: ${reason}.`, status);
   };
   const response = await fetch(url, { signal }).catch(() => fail("the server is out of reach, or forbids it (CORS)"));
-  if (!response.ok) fail(`the server answered ${response.status}`);
+  if (!response.ok) fail(`the server answered ${response.status}`, response.status);
   const { headers, body } = response;
   const total = headers.has("content-encoding") ? NaN : Number(headers.get("content-length") ?? NaN);
   let loaded = 0;
@@ -62,19 +72,19 @@ export const encodePath = (path) => path.split("/").map(encodeURIComponent).join
 
 /**
  * A file on a server, which keeps the path that it has there. A model may name files in `root`, by default its folder.
- * @param {string | URL} address @param {{root?: string | null, signal?: AbortSignal}} [options]
+ * @param {string | URL} address @param {string | null} [root]
  * @returns {Source}
  */
-export function fromAddress(address, { root, signal } = {}) {
+export function fromAddress(address, root) {
   const url = new URL(address, document.baseURI);
   if (!url.pathname.startsWith("/")) {
     const alone = url.protocol.slice(0, -1); // blob: or data:
     /** @type {Source["read"]} */
-    const read = async (path, onProgress) => {
+    const read = async (path, onProgress, signal) => {
       if (path !== alone) throw new Error(`A ${url.protocol} address has no folder.`);
       return download(url, onProgress, signal);
     };
-    return { path: alone, root: "", read };
+    return { path: alone, root: "", address: url.href, read };
   }
   const pathOf = (/** @type {URL} */ { pathname }) => normalize(decodePercents(pathname));
   const urlOf = (/** @type {string} */ path) => new URL(`/${encodePath(path)}`, url);
@@ -82,7 +92,8 @@ export function fromAddress(address, { root, signal } = {}) {
   return {
     path,
     root: root ? folderOf(`${pathOf(new URL(root, url))}/`).replace(/^\//, "") : folderOf(path),
-    read: (wanted, onProgress) => download(wanted === path ? url : urlOf(wanted), onProgress, signal),
+    address: url.href,
+    read: (wanted, onProgress, signal) => download(wanted === path ? url : urlOf(wanted), onProgress, signal),
   };
 }
 
@@ -96,7 +107,7 @@ export function fromChosen(chosen, path) {
   async function read(wanted) {
     const alike = [...chosen].filter(([other]) => nameOf(other).toLowerCase() === nameOf(wanted).toLowerCase());
     const file = chosen.get(wanted) ?? (alike.length === 1 ? alike[0][1] : undefined);
-    if (!file) throw new Error(`${wanted} is not among the files.`);
+    if (!file) throw new Unavailable(`${wanted} is not among the files.`);
     return new Uint8Array(await file.arrayBuffer());
   }
   return { path, root: "", read };

@@ -12,6 +12,7 @@
 #ifndef DIORAMA_VIEWER_H
 #define DIORAMA_VIEWER_H
 
+#include <diorama/raycast.h>
 #include <diorama/studio.h>
 
 DIO_HANDLE_TYPE(dio_viewer);
@@ -47,6 +48,43 @@ DIO_API dio_status dio_viewer_frame(dio_viewer viewer);
 // Orbits by the drag `turn` and pans by the drag `slide`, both in pixels to the right and down. `zoom` is in notches of
 // a wheel, and positive moves in.
 DIO_API dio_status dio_viewer_steer(dio_viewer viewer, dio_vec2 turn, dio_vec2 slide, float zoom);
+
+// The camera, as a place on a sphere round the point that it looks at. Its top is towards the shot's `up`.
+typedef struct dio_viewer_orbit {
+    size_t struct_size;
+    dio_dvec3 pivot;
+    double azimuth, elevation; // in radians, as a shot has them
+    double distance;           // of the eye from the pivot; above 0
+    double fov;                // vertical, in degrees
+    double ortho_height;       // 0 for perspective
+} dio_viewer_orbit;
+DIO_DEFAULTS(dio_viewer_orbit, dio_viewer_orbit);
+
+// Fills `out`, which starts from dio_viewer_orbit_defaults().
+DIO_API dio_status dio_viewer_get_orbit(dio_viewer viewer, dio_viewer_orbit *out);
+
+// Moves the camera at once. A number out of its range is DIO_ARGUMENT, and the camera then stays.
+DIO_API dio_status dio_viewer_set_orbit(dio_viewer viewer, const dio_viewer_orbit *orbit);
+
+// Stands the camera in the middle of the subject, on its floor, and looking level.
+DIO_API dio_status dio_viewer_enter(dio_viewer viewer);
+
+// Moves in first person. `look` turns the head, by a drag in pixels to the right and down. `step` is to the right, up
+// and ahead, in heights of the eye above a floor. The camera slides along walls, and follows stairs.
+DIO_API dio_status dio_viewer_walk(dio_viewer viewer, dio_vec2 look, dio_vec3 step);
+
+// The renderer's camera for the present view, for dio_camera_ray and dio_camera_project. `out` starts from
+// dio_camera_defaults().
+DIO_API dio_status dio_viewer_get_camera(dio_viewer viewer, dio_camera *out);
+
+// Casts a ray against the model as it is posed now. `out_source` may be NULL, or starts from its defaults; on a hit it
+// gets the node and the material. The first cast builds the meshes' trees.
+DIO_API dio_status dio_viewer_raycast(dio_viewer viewer, dio_world_ray ray, dio_ray_hit *out,
+                                      dio_stage_source *out_source);
+
+// Draws a copy of `material` in place of one of the model's, until another model is shown. NULL gives the model's own
+// back. Its maps are borrowed. Start from dio_model_get_material to change only a part.
+DIO_API dio_status dio_viewer_set_material(dio_viewer viewer, uint32_t index, const dio_material *material);
 
 // Moves to `time` of the shot's animation, and either holds it there or plays on by the clock, round and round.
 DIO_API dio_status dio_viewer_play(dio_viewer viewer, bool playing, double time);

@@ -154,6 +154,7 @@ dio_status dio_painter_update(dio_painter *self, dio_studio_state *studio, dio_s
     forget_fence(self);
     dio_meter_release(&self->meter);
     dio_refinement_stop(&self->refinement);
+    self->refinement.most_samples = most_samples(&subject->shot);
     subject->metered_exposure = fmin(subject->metered_exposure, 1);
     self->is_view_metered = true;
     self->is_stale = false;
@@ -170,7 +171,7 @@ dio_status dio_painter_wait(dio_painter *self, const dio_subject_state *subject)
 
 double dio_painter_wait_seconds(const dio_painter *self, const dio_subject_state *subject) {
     if (self->fence.id || self->meter.view_count) return poll_interval;
-    if (self->is_stale) return 0;
+    if (self->is_stale || self->refinement.most_samples != most_samples(&subject->shot)) return 0;
     double now = dio_now(), wait = dio_refinement_wait(&self->refinement, now);
     return wants_metering(self, subject) ? fmin(wait, dio_refinement_time_to_settle(&self->refinement, now)) : wait;
 }

@@ -26,6 +26,17 @@ static dio_status is_colorless(dio_stage stage, size_t index, const dio_surface 
     return DIO_OK;
 }
 
+static dio_status replace_material(const dio_surfaces *self, dio_stage stage, size_t index, dio_surface *surface) {
+    dio_stage_source source = dio_stage_source_defaults();
+    if (!self->replacements.count || !dio_instances_count(surface->instances)) return DIO_OK;
+    DIO_TRY(dio_stage_get_source(stage, index, 0, &source));
+    dio_material *other = source.material < self->replacements.count ? self->replacements.items[source.material] : NULL;
+    if (!other) return DIO_OK;
+    other->id = surface->material->id;
+    surface->material = other;
+    return DIO_OK;
+}
+
 // A material that is made double-sided here is another one to the renderer, since some surfaces may keep it as it was.
 static dio_status change_material(dio_surfaces *self, bool takes_clay, bool double_sided, dio_surface *surface) {
     double_sided |= surface->material && surface->material->double_sided;
@@ -116,6 +127,7 @@ dio_status dio_surfaces_gather(dio_surfaces *self, dio_stage stage, const dio_st
     DIO_TRY(dio_array_reserve(&self->list, content->surface_count + 1));
     for (size_t i = 0; i < content->surface_count; i++) {
         dio_surface surface = dio_stage_surface_at(content, i);
+        DIO_TRY(replace_material(self, stage, i, &surface));
         bool takes_clay = shot->clay;
         if (self->own_material) surface.material = self->own_material;
         if (!takes_clay && !self->own_material && dio_has_built_in_light(shot))
@@ -135,6 +147,8 @@ void dio_surfaces_release(dio_surfaces *self) {
         dio_free(changed);
     }
     dio_free(self->changed_meshes.slots);
+    for (size_t i = 0; i < self->replacements.count; i++) dio_free(self->replacements.items[i]);
+    dio_free(self->replacements.items);
     forget_materials(self);
     dio_free(self->list.items);
 }

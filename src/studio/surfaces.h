@@ -18,6 +18,8 @@ typedef struct dio_surfaces {
     dio_arena materials; // changed copies, for one pose
     dio_table copies;    // those, by the address of the original
 
+    DIO_ARRAY(dio_material *) replacements; // for the model's materials, by index; NULL where there is none
+
     bool is_winding_known, is_inside_out;
     double point_width;       // in the world: 0 to close the gaps, or NAN while it is not known
     dio_table changed_meshes; // by the id of the original, and the change

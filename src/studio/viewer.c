@@ -1,26 +1,15 @@
-#include <diorama/viewer.h>
+#include "studio/viewer.h"
 
 #include "base/error.h"
 #include "base/handle.h"
 #include "base/options.h"
 #include "base/platform/clock.h"
 #include "studio/framing.h"
-#include "studio/orbit.h"
-#include "studio/painter.h"
+
+#include <string.h>
 
 // While an animation plays, the planes and the ground are fitted to this many of its poses, and not to each frame.
 enum { PLAYING_POSES = 16 };
-
-typedef struct viewer_state {
-    dio_studio studio;
-    dio_subject subject;
-    dio_shot shot; // the caller's, checked
-    dio_orbit_camera camera;
-    uint32_t followed_camera; // of the model, or DIO_NO_INDEX
-    double time, last_update;
-    bool playing;
-    dio_painter painter;
-} viewer_state;
 
 static const dio_kind viewer_kind = {"viewer"};
 
@@ -35,7 +24,7 @@ dio_status dio_viewer_create(dio_studio studio, const dio_viewer_options *given,
     DIO_TRY(dio_read_options(&options, given, "options"));
     const dio_studio_state *device = dio_studio_get(studio);
     if (!device) return DIO_HANDLE;
-    viewer_state *self = dio_allocate(1, sizeof *self);
+    dio_live_viewer *self = dio_allocate(1, sizeof *self);
     if (!self) return DIO_OUT_OF_MEMORY;
     self->studio = studio;
     self->painter.straight_alpha = options.straight_alpha;
@@ -49,92 +38,30 @@ dio_status dio_viewer_create(dio_studio studio, const dio_viewer_options *given,
 }
 
 void dio_viewer_destroy(dio_viewer viewer) {
-    viewer_state *self = dio_handle_destroy(&viewer_kind, viewer.id);
+    dio_live_viewer *self = dio_handle_destroy(&viewer_kind, viewer.id);
     if (!self) return;
     dio_painter_release(&self->painter);
+    dio_raycaster_destroy(self->raycaster);
     dio_subject_destroy(self->subject);
     dio_free(self);
 }
 
 dio_target dio_viewer_picture(dio_viewer viewer) {
-    const viewer_state *self = dio_handle_find(&viewer_kind, viewer.id);
+    const dio_live_viewer *self = dio_handle_find(&viewer_kind, viewer.id);
     return self ? self->painter.picture : (dio_target){0};
 }
 
 dio_subject dio_viewer_subject(dio_viewer viewer) {
-    const viewer_state *self = dio_handle_find(&viewer_kind, viewer.id);
+    const dio_live_viewer *self = dio_handle_find(&viewer_kind, viewer.id);
     return self ? self->subject : (dio_subject){0};
 }
 
-static dio_status open_viewer(dio_viewer viewer, viewer_state **out, dio_subject_state **out_subject) {
+dio_status dio_viewer_open(dio_viewer viewer, dio_live_viewer **out, dio_subject_state **out_subject) {
     *out = dio_handle_get(&viewer_kind, viewer.id, "viewer");
     if (!*out) return DIO_HANDLE;
     if (!(*out)->subject.id) return dio_fail(DIO_STATE, "viewer", "shows no model");
     *out_subject = dio_subject_get((*out)->subject);
     return *out_subject ? DIO_OK : DIO_HANDLE;
-}
-
-// ---- The camera ----
-
-static dio_status follow_camera(viewer_state *self, dio_subject_state *subject) {
-    if (self->followed_camera == DIO_NO_INDEX) return DIO_OK;
-    DIO_TRY(dio_measure_subject(subject));
-    DIO_TRY(dio_subject_camera_view(subject, self->followed_camera, self->time, &self->camera.view));
-    dio_orbit_about(&self->camera, subject->extent.framed.center, subject->extent.framed.radius);
-    return DIO_OK;
-}
-
-static dio_status reset_camera(viewer_state *self, dio_subject_state *subject) {
-    const dio_shot *shot = &subject->shot;
-    self->painter.is_stale = true;
-    self->followed_camera = shot->camera;
-    if (shot->camera != DIO_NO_INDEX) return follow_camera(self, subject);
-    DIO_TRY(dio_place_camera(subject, &self->camera.view));
-    const dio_ball framed = subject->extent.framed;
-    dio_orbit_about(&self->camera, dio_is_automatic(shot->target) ? framed.center : shot->target, framed.radius);
-    return DIO_OK;
-}
-
-// The planes of a model's camera suit only the place where it stands.
-static void free_camera(viewer_state *self) {
-    if (self->followed_camera != DIO_NO_INDEX) self->camera.view.near_plane = self->camera.view.far_plane = NAN;
-    self->followed_camera = DIO_NO_INDEX;
-    self->painter.is_stale = true;
-}
-
-dio_status dio_viewer_reset_camera(dio_viewer viewer) {
-    viewer_state *self = NULL;
-    dio_subject_state *subject = NULL;
-    DIO_TRY(open_viewer(viewer, &self, &subject));
-    return reset_camera(self, subject);
-}
-
-dio_status dio_viewer_frame(dio_viewer viewer) {
-    viewer_state *self = NULL;
-    dio_subject_state *subject = NULL;
-    DIO_TRY(open_viewer(viewer, &self, &subject));
-    DIO_TRY(dio_measure_subject(subject));
-    const dio_ball framed = subject->extent.framed;
-    dio_shot_view view = self->camera.view;
-    view.near_plane = view.far_plane = NAN;
-    if (view.ortho_height > 0) view.ortho_height = 2 * framed.radius / fmin(dio_view_aspect(&view), 1);
-    DIO_TRY(dio_frame_subject(subject, (dio_dvec3){DIO_AUTOMATIC, 0, 0}, &view));
-    free_camera(self);
-    self->camera.view = view;
-    dio_orbit_about(&self->camera, framed.center, framed.radius);
-    return DIO_OK;
-}
-
-dio_status dio_viewer_steer(dio_viewer viewer, dio_vec2 turn, dio_vec2 slide, float zoom) {
-    viewer_state *self = NULL;
-    dio_subject_state *subject = NULL;
-    DIO_TRY(open_viewer(viewer, &self, &subject));
-    float motion = fabsf(turn.x) + fabsf(turn.y) + fabsf(slide.x) + fabsf(slide.y) + fabsf(zoom);
-    if (!isfinite(motion)) return dio_fail(DIO_ARGUMENT, "", "the turn, the slide and the zoom must be finite");
-    if (motion == 0) return DIO_OK;
-    free_camera(self);
-    dio_orbit_steer(&self->camera, subject->shot.up, subject->extent.framed.radius, turn, slide, zoom);
-    return DIO_OK;
 }
 
 // ---- The shot and the time ----
@@ -149,24 +76,31 @@ static dio_shot staged_shot(dio_shot shot, bool playing, double time) {
     return shot;
 }
 
-static dio_status change_model(viewer_state *self, dio_model model, const dio_shot *staged) {
+static dio_status change_model(dio_live_viewer *self, dio_model model, const dio_shot *staged) {
     dio_subject_state *subject = NULL;
     DIO_TRY(dio_subject_stage(model, staged, &subject));
     dio_status status = dio_measure_subject(subject);
-    if (!status && !self->subject.id) status = reset_camera(self, subject);
+    if (!status && !self->subject.id) status = dio_put_camera_home(self, subject);
     if (status) {
         dio_subject_destroy(subject->handle);
         return status;
     }
-    if (self->followed_camera >= dio_model_count(model, DIO_MODEL_CAMERAS)) free_camera(self);
+    if (self->followed_camera >= dio_model_count(model, DIO_MODEL_CAMERAS)) dio_free_camera(self);
     dio_painter_forget(&self->painter);
     dio_subject_destroy(self->subject);
     self->subject = subject->handle;
     return DIO_OK;
 }
 
+// A picture of one sample is the first step towards any other, so it need not be drawn again.
+static bool only_asks_to_refine(const dio_shot *last, dio_shot next) {
+    if (last->samples != 1 || next.samples == 1 || next.method == DIO_METHOD_TRACE) return false;
+    next.samples = 1;
+    return memcmp(last, &next, sizeof next) == 0; // NOLINT: it has no padding, and NAN is to equal NAN
+}
+
 dio_status dio_viewer_show(dio_viewer viewer, dio_model model, const dio_shot *given) {
-    viewer_state *self = dio_handle_get(&viewer_kind, viewer.id, "viewer");
+    dio_live_viewer *self = dio_handle_get(&viewer_kind, viewer.id, "viewer");
     if (!self) return DIO_HANDLE;
     dio_shot shot;
     DIO_TRY(dio_read_shot(given, &shot));
@@ -179,17 +113,18 @@ dio_status dio_viewer_show(dio_viewer viewer, dio_model model, const dio_shot *g
     bool is_same_model = subject && subject->model.id == model.id;
     DIO_TRY(is_same_model ? dio_subject_set_shot(subject, &staged) : change_model(self, model, &staged));
     DIO_TRY(dio_subject_size_points(dio_subject_get(self->subject)));
+    self->painter.is_stale |= !is_same_model || !only_asks_to_refine(&self->shot, shot);
     self->shot = shot;
+    self->raycaster_time = NAN;
     self->camera.view.width = shot.width;
     self->camera.view.height = shot.height;
-    self->painter.is_stale = true;
     return DIO_OK;
 }
 
 dio_status dio_viewer_play(dio_viewer viewer, bool playing, double time) {
-    viewer_state *self = NULL;
+    dio_live_viewer *self = NULL;
     dio_subject_state *subject = NULL;
-    DIO_TRY(open_viewer(viewer, &self, &subject));
+    DIO_TRY(dio_viewer_open(viewer, &self, &subject));
     if (!(time >= 0 && time <= 1e30)) return dio_fail(DIO_ARGUMENT, "time", "must be 0 or more, not %g", time);
     const dio_shot staged = staged_shot(self->shot, playing, time);
     DIO_TRY(dio_subject_set_shot(subject, &staged));
@@ -202,7 +137,7 @@ dio_status dio_viewer_play(dio_viewer viewer, bool playing, double time) {
 
 // ---- Frames ----
 
-static void let_time_pass(viewer_state *self, const dio_subject_state *subject) {
+static void let_time_pass(dio_live_viewer *self, const dio_subject_state *subject) {
     double now = dio_now(), passed = now - self->last_update;
     self->last_update = now;
     self->playing = self->playing && subject->duration > 0;
@@ -211,7 +146,7 @@ static void let_time_pass(viewer_state *self, const dio_subject_state *subject) 
     self->painter.is_stale = true;
 }
 
-static dio_shot_view present_view(const viewer_state *self, const dio_subject_state *subject) {
+static dio_shot_view present_view(const dio_live_viewer *self, const dio_subject_state *subject) {
     dio_shot_view view = self->camera.view;
     view.time = self->time;
     view.animation = subject->shot.animation;
@@ -222,14 +157,14 @@ static dio_shot_view present_view(const viewer_state *self, const dio_subject_st
 }
 
 dio_status dio_viewer_update(dio_viewer viewer, dio_viewer_state *out) {
-    viewer_state *self = NULL;
+    dio_live_viewer *self = NULL;
     dio_subject_state *subject = NULL;
-    DIO_TRY(open_viewer(viewer, &self, &subject));
+    DIO_TRY(dio_viewer_open(viewer, &self, &subject));
     dio_studio_state *studio = dio_studio_get(self->studio);
     if (!studio) return DIO_HANDLE;
     let_time_pass(self, subject);
-    dio_status status = self->painter.is_stale ? follow_camera(self, subject) : DIO_OK;
-    if (status) free_camera(self);
+    dio_status status = self->painter.is_stale ? dio_follow_camera(self, subject) : DIO_OK;
+    if (status) dio_free_camera(self);
     const dio_shot_view view = present_view(self, subject);
     if (!status) status = dio_painter_update(&self->painter, studio, subject, &view);
     if (status) self->playing = false;
@@ -237,17 +172,17 @@ dio_status dio_viewer_update(dio_viewer viewer, dio_viewer_state *out) {
 }
 
 dio_status dio_viewer_wait(dio_viewer viewer) {
-    viewer_state *self = NULL;
+    dio_live_viewer *self = NULL;
     dio_subject_state *subject = NULL;
-    DIO_TRY(open_viewer(viewer, &self, &subject));
+    DIO_TRY(dio_viewer_open(viewer, &self, &subject));
     return dio_painter_wait(&self->painter, subject);
 }
 
 dio_status dio_viewer_get_state(dio_viewer viewer, dio_viewer_state *out, dio_shot_view *out_view,
                                 dio_render_stats *out_stats) {
-    viewer_state *self = NULL;
+    dio_live_viewer *self = NULL;
     dio_subject_state *subject = NULL;
-    DIO_TRY(open_viewer(viewer, &self, &subject));
+    DIO_TRY(dio_viewer_open(viewer, &self, &subject));
     const dio_shot_view view = present_view(self, subject);
     dio_viewer_state state = dio_viewer_state_defaults();
     state.pivot = dio_orbit_pivot(&self->camera);

@@ -79,6 +79,7 @@ static bool find_in_memory(const dio_wgsl_input *input, const char *path, origin
 
 #ifdef __EMSCRIPTEN__
 #pragma weak dio_renderer_shaders // NULL unless something else needs it
+#pragma weak dio_fetched_shader   // NULL in most programs
 #endif
 
 // Leaves `out` alone if the path is none of that table's.
@@ -96,6 +97,14 @@ static dio_status find_in_table(dio_arena *arena, const dio_embedded_shader *tab
 
 static dio_status find_builtin(dio_arena *arena, const char *path, origin *out) {
     DIO_TRY(find_in_table(arena, dio_embedded_shaders, path, out));
+#ifdef __EMSCRIPTEN__
+    if (dio_fetched_shader && !out->text && after_prefix(path, BUILTIN_ROOT)) {
+        const char *name = path_beside(arena, "", path);
+        if (!name) return DIO_OUT_OF_MEMORY;
+        const char *text = dio_fetched_shader(name);
+        if (text) *out = (origin){name, text, true};
+    }
+#endif
     return find_in_table(arena, dio_renderer_shaders, path, out);
 }
 

@@ -15,6 +15,7 @@ try {
     printErr: showError,
   });
   document.querySelector("span")?.append(backend === "gl" ? "on WebGL2" : "on WebGPU");
+  if (backend === "gl" && canvas.dataset.needs) showError("This example needs WebGPU, and is running on WebGL2.");
   canvas.focus();
   document.body.dataset.status = String(await exited);
 } catch (error) {

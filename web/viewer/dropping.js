@@ -30,7 +30,7 @@ async function filesOf(transfer) {
 }
 
 /**
- * Takes drops while the element has its `controls` attribute.
+ * Takes drops while the element has its full controls.
  * @param {HTMLElement} element
  * @param {(isOver: boolean) => void} onHover
  * @param {(files: Map<string, Blob>) => void} onDrop
@@ -38,7 +38,7 @@ async function filesOf(transfer) {
 export function acceptDrops(element, onHover, onDrop) {
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     element.addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes("Files") || !element.hasAttribute("controls")) return;
+      if (!event.dataTransfer?.types.includes("Files") || Reflect.get(element, "controls") !== true) return;
       event.preventDefault();
       onHover(type === "dragover");
       if (type === "drop") filesOf(event.dataTransfer).then(onDrop);

@@ -1,187 +1,223 @@
-// The viewer's C program on one canvas; exports.c has the functions that can be called.
-import { run } from "../diorama.js";
+// One running copy of the viewer's C program, with its device. exports.h tells how it is called.
+//
+// It starts with the part of its code and shaders that a first picture needs, and `complete` adds the rest. A call that
+// runs into a missing part cannot go on, and ends the engine as a lost device does.
 import { folderOf } from "../sources.js";
-import { renderers } from "./attributes.js";
 
 /** @typedef {import("../sources.js").Source} Source */
 /** @typedef {import("../files.js").Prepared} Prepared */
-/** @typedef {import("./attributes.js").Fields} Fields */
-/** @typedef {string | number | boolean} Value */
+/** @typedef {string | number | bigint | boolean} Value */
+/** @typedef {"lost" | "incomplete" | "crashed"} Ending */
 
-/**
- * @typedef {object} Model
- * @property {string} name
- * @property {number} triangles
- * @property {number} materials
- * @property {string[]} animations
- * @property {string[]} variants
- * @property {string[]} cameras
- * @property {string[]} warnings
- */
+/** Nothing more can be done with an engine. Whoever needs one starts another. */
+export class EngineEnded extends Error {}
 
-/**
- * @typedef {object} Status
- * @property {boolean} playing
- * @property {number} time
- * @property {number} duration Of the chosen animation.
- * @property {number} exposure The one in use, given or automatic.
- * @property {number} samples For each pixel of the picture on show; 0 while the model has none.
- * @property {boolean} isDone The picture is as good as it will get.
- * @property {string} renderer The one that drew it.
- */
-
-export class DeviceLost extends Error {}
-
-export const nextFrame = () => new Promise(requestAnimationFrame);
-
-/** @param {unknown} error @param {string} path */
-function named(error, path) {
-  if (error instanceof Error && !error.message.startsWith(path)) error.message = `${path}: ${error.message}`;
-  return error;
+/** A call has failed. */
+export class Refusal extends Error {
+  /** @param {string} path The part at fault. @param {string} reason */
+  constructor(path, reason) {
+    super([path, reason].filter(Boolean).join(": "));
+    this.path = path;
+    this.reason = reason;
+  }
 }
 
+/** The WGSL modules that tools/split.js has put in a part. @param {WebAssembly.Module} part @returns {object} */
+const shadersOf = (part) => JSON.parse(new TextDecoder().decode(WebAssembly.Module.customSections(part, "shaders")[0]));
+
 export class Engine {
-  #module;
-  backend;
+  /** @type {any} */ module;
+  /** @type {WebAssembly.Exports} */ exports = {};
+  /** @type {Record<string, string>} */ shaders = {};
+  /** @type {Ending | undefined} */ ending;
+  /** @type {(ending: Ending) => void} */ onEnd = () => {};
+  /** Each with its number of users, by address. @type {Map<unknown, {id: bigint, users: number}>} */
+  #images = new Map();
+  /** @type {Promise<void> | undefined} */ #completing;
+  /** A WebGL context draws on one canvas only, so each picture is handed on from this one. */
+  #glCanvas;
+  #fetchRest;
+  isComplete = false;
   hasCompute = false;
+  maxTextureSize = 0;
 
-  /** @param {any} module @param {"webgpu" | "gl"} backend */
-  constructor(module, backend) {
-    this.#module = module;
-    this.backend = backend;
+  /** @param {import("../diorama.js").Graphics} graphics @param {() => Promise<WebAssembly.Module>} fetchRest */
+  constructor(graphics, fetchRest) {
+    this.graphics = graphics;
+    this.#fetchRest = fetchRest;
+    this.#glCanvas = graphics.backend === "gl" ? new OffscreenCanvas(1, 1) : undefined;
   }
 
-  /** @param {HTMLCanvasElement} canvas @param {any} wanted A back end's name. */
-  static async start(canvas, wanted) {
-    const { module, backend } = await run(new URL("program.js", import.meta.url), { canvas, backend: wanted });
-    const engine = new Engine(module, backend);
-    for (engine.call("start"); !engine.#read("is_ready"); engine.call("start")) {
-      await new Promise((resolve) => setTimeout(resolve, 10));
-    }
-    engine.hasCompute = Boolean(engine.#read("has_compute"));
-    return engine;
+  // ---- Life ----
+
+  /** @param {(settings: object) => Promise<unknown>} instantiate The linker's script. @param {WebAssembly.Module} first */
+  async load(instantiate, first) {
+    Object.assign(this.shaders, shadersOf(first));
+    this.module = await new Promise((resolve, reject) => {
+      /** @param {WebAssembly.Imports} imports @param {(instance: WebAssembly.Instance) => void} take */
+      const instantiateWasm = (imports, take) =>
+        WebAssembly.instantiate(first, imports)
+          .then((instance) => ((this.exports = instance.exports), take(instance)))
+          .catch(reject);
+      const findShader = (/** @type {string} */ name) => {
+        if (this.isComplete || this.shaders[name]) return this.shaders[name];
+        throw new WebAssembly.RuntimeError(`${name} has not been fetched`);
+      };
+      instantiate({ graphics: this.graphics, canvas: this.#glCanvas, findShader, instantiateWasm }).then(resolve, reject);
+    });
   }
+
+  async openDevice() {
+    while (!this.call("start")[0]) await new Promise((resolve) => setTimeout(resolve));
+    const [, hasCompute, maxTextureSize] = this.#results();
+    Object.assign(this, { hasCompute: Boolean(hasCompute), maxTextureSize });
+    this.#device()?.lost.then(() => this.#end("lost"));
+    this.#glCanvas?.addEventListener("webglcontextlost", () => this.#end("lost"));
+  }
+
+  complete() {
+    const add = async () => {
+      const rest = await this.#fetchRest();
+      await WebAssembly.instantiate(rest, { primary: this.exports });
+      Object.assign(this.shaders, shadersOf(rest));
+      this.isComplete = true;
+    };
+    return (this.#completing ??= add().finally(() => (this.#completing = this.isComplete ? this.#completing : undefined)));
+  }
+
+  /** @returns {GPUDevice | undefined} */
+  #device() {
+    return this.module.dioObjects.find((/** @type {any} */ object) => object?.lost);
+  }
+
+  /** @param {Ending} ending */
+  #end(ending) {
+    if (this.ending) return;
+    this.ending = ending;
+    this.#device()?.destroy();
+    if (ending !== "lost") this.#glCanvas?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    this.onEnd(ending);
+  }
+
+  // ---- Calls ----
 
   /** @param {"number" | "string"} type @param {string} name @param {Value[]} values */
   #invoke(type, name, values) {
+    if (this.ending) throw new EngineEnded();
     const types = values.map((value) => typeof value);
-    return this.#module.ccall(`page_${name}`, type, types, values);
+    try {
+      return this.module.ccall(`page_${name}`, type, types, values);
+    } catch (cause) {
+      this.#end(this.isComplete ? "crashed" : "incomplete");
+      if (!this.isComplete) throw new EngineEnded("", { cause });
+      throw new Error(`The viewer has stopped, perhaps for lack of memory: ${cause}`, { cause });
+    }
   }
 
-  /** @param {string} name @param {Value[]} values @returns {number} */
-  #read(name, ...values) {
+  /** @returns {number[]} */
+  #results() {
+    const start = (this.read("results") >>> 0) / 8;
+    return [...this.module.HEAPF64.subarray(start, start + 16)];
+  }
+
+  /** Calls a function that cannot fail. @param {string} name @param {Value[]} values @returns {number} */
+  read(name, ...values) {
     return this.#invoke("number", name, values);
   }
 
   /** @param {string} name @param {Value[]} values @returns {string} */
-  #readText(name, ...values) {
+  readText(name, ...values) {
     return this.#invoke("string", name, values);
   }
 
   /** Calls a function that can fail, and throws if it does. @param {string} name @param {Value[]} values */
   call(name, ...values) {
-    if (!this.#read(name, ...values)) return;
-    const message = [this.#readText("error_path"), this.#readText("error_message")].filter(Boolean).join(": ");
-    throw this.#read("is_lost") ? new DeviceLost(message) : new Error(message);
+    if (!this.read(name, ...values)) return this.#results();
+    const refusal = new Refusal(this.readText("error_path"), this.readText("error_message"));
+    if (this.read("is_lost")) this.#end("lost");
+    throw this.ending ? new EngineEnded(refusal.message) : refusal;
   }
 
-  /** Without compute, a traced shot is drawn forward. @param {Fields} shot */
-  show(shot) {
-    this.call("begin_shot");
-    for (const [name, value] of Object.entries(shot)) {
-      if (name === "method" && value === renderers.indexOf("trace") && !this.hasCompute) continue;
-      const [x = 0, y = 0, z = 0] = [value].flat();
-      if (!this.#read("set_field", name, x, y, z)) throw new Error(`A shot has no field ${name}.`);
-    }
-    this.call("show");
+  /** Calls one that makes something, and returns its id. @param {string} name @param {Value[]} values */
+  make(name, ...values) {
+    this.call(name, ...values);
+    return BigInt(this.read("made"));
   }
 
-  /**
-   * Loads a model, again and again while that turns up readers, files and pictures that have yet to be fetched.
-   * Another load may begin in between, so the last try is followed at once by `use`, which is to call `open`.
-   * @param {Prepared} prepared @param {Source} source @param {number} maxTextureSize @param {AbortSignal} signal
-   * @param {(path: string) => void} use
-   */
-  async load(prepared, source, maxTextureSize, signal, use) {
-    const once = (/** @type {string} */ path) => {
-      try {
-        this.call("load", path, `/${source.root}`, maxTextureSize);
-      } catch (error) {
-        throw named(error, path);
-      }
-    };
-    for (let isLast = false; !signal.aborted; isLast = !(await prepared.addWanted(source))) {
-      try {
-        this.withFiles(prepared, source, once);
-      } catch (error) {
-        if (isLast || !prepared.isWanting || error instanceof WebAssembly.RuntimeError) throw error;
-      }
-      if (isLast || !prepared.isWanting) return this.withFiles(prepared, source, use);
-      this.call("unload");
-    }
-  }
-
-  /**
-   * Shows the model that has just loaded. After a failure the last one stays.
-   * @param {string} path
-   * @param {(lists: import("./attributes.js").Lists) => Fields} shotFor
-   * @returns {Omit<Model, "name">}
-   */
-  open(path, shotFor) {
-    const names = (/** @type {string} */ list) =>
-      Array.from({ length: this.#read("count", list) }, (_, index) => this.#readText("name", list, index));
+  /** Calls one that destroys something, unless that has gone with the engine. @param {string} name @param {bigint[]} ids */
+  destroy(name, ...ids) {
     try {
-      const lists = { animations: names("animations"), variants: names("variants"), cameras: names("cameras") };
-      const facts = { ...lists, materials: this.#read("count", "materials"), warnings: names("warnings") };
-      this.show(shotFor(lists));
-      return { ...facts, triangles: this.#read("triangles") };
+      this.read(`destroy_${name}`, ...ids);
     } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) throw error;
-      this.call("unload");
-      throw named(error, path);
+      if (!this.ending) throw error;
     }
   }
 
-  /** Takes the input, and draws if something is due. @param {boolean} isInView @returns {Status} */
-  tick(isInView) {
-    this.call("tick", isInView);
-    return {
-      playing: Boolean(this.#read("is_playing")),
-      time: this.#read("time"),
-      duration: this.#read("duration"),
-      exposure: this.#read("exposure"),
-      samples: this.#read("samples"),
-      isDone: Boolean(this.#read("is_done")),
-      renderer: renderers[this.#read("method")] ?? "",
-    };
+  /**
+   * Lets `draw` create or draw to the target that shows on a canvas.
+   * @template T
+   * @param {HTMLCanvasElement} canvas @param {() => T} draw
+   */
+  onCanvas(canvas, draw) {
+    this.module.canvas = this.#glCanvas ?? canvas;
+    const result = draw();
+    const bitmap = this.#glCanvas?.transferToImageBitmap();
+    if (bitmap) Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+    if (bitmap) canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+    return result;
   }
+
+  // ---- Files ----
 
   /**
    * Calls `use` with the path at which the program finds a file. Its errors name the file without the folder.
    * @template T
    * @param {Prepared} prepared @param {Source} source @param {(path: string) => T} use
    */
-  withFiles(prepared, source, use) {
+  #withFiles(prepared, source, use) {
     const path = `/${source.path}`;
     try {
-      prepared.mount(this.#module);
+      prepared.mount(this.module);
       return use(path);
     } catch (error) {
       if (error instanceof Error) error.message = error.message.replaceAll(path, path.slice(folderOf(path).length));
       throw error;
     } finally {
-      prepared.unmount(this.#module);
+      prepared.unmount(this.module);
     }
   }
 
-  /** The picture on show, as a PNG. */
-  async save() {
-    for (this.call("save"); !this.#read("saved_pixels"); this.call("save")) await nextFrame();
-    const pixels = this.#read("saved_pixels") >>> 0;
-    const [width, height] = [this.#read("saved_width"), this.#read("saved_height")];
-    const bytes = new Uint8ClampedArray(this.#module.HEAPU8.subarray(pixels, pixels + width * height * 4));
-    const sheet = new OffscreenCanvas(width, height);
-    sheet.getContext("2d", { willReadFrequently: true })?.putImageData(new ImageData(bytes, width), 0, 0);
-    return sheet.convertToBlob();
+  /**
+   * Loads a model, again and again while that turns up readers, files and pictures that have yet to be fetched.
+   * @param {Prepared} prepared @param {Source} source @param {number} maxTextureSize
+   */
+  async loadModel(prepared, source, maxTextureSize) {
+    const size = Math.min(maxTextureSize, this.maxTextureSize);
+    for (let isLast = false; ; isLast = !(await prepared.addWanted(source))) {
+      try {
+        const model = this.#withFiles(prepared, source, (path) => this.make("load_model", path, `/${source.root}`, size));
+        if (isLast || !prepared.isWanting) return model;
+        this.destroy("model", model);
+      } catch (error) {
+        if (isLast || !prepared.isWanting || !(error instanceof Refusal)) throw error;
+      }
+    }
+  }
+
+  /** Viewers that name one address share its image, and so its filtered light. @param {Prepared} prepared @param {Source} source */
+  loadImage(prepared, source) {
+    const key = source.address ?? source;
+    const image = this.#images.get(key) ?? {
+      id: this.#withFiles(prepared, source, (path) => this.make("load_image", path)),
+      users: 0,
+    };
+    this.#images.set(key, image);
+    image.users++;
+    const destroy = () => {
+      if (--image.users) return;
+      this.#images.delete(key);
+      this.destroy("image", image.id);
+    };
+    return { engine: this, id: image.id, destroy };
   }
 }

@@ -15,7 +15,8 @@ typedef struct field {
     double: FIELD_REAL, bool: FIELD_SWITCH, dio_dvec3: FIELD_POINT, default: FIELD_INTEGER)}
 
 static const field fields[] = {
-    FIELD(method), FIELD(samples), FIELD(background), FIELD(background_color), FIELD(glass_shows_environment),
+    FIELD(width), FIELD(height), FIELD(method), FIELD(samples),
+    FIELD(background), FIELD(background_color), FIELD(glass_shows_environment),
     FIELD(tone_map), FIELD(exposure), FIELD(bloom), FIELD(ground), FIELD(double_sided),
     FIELD(eye), FIELD(target), FIELD(up), FIELD(azimuth), FIELD(elevation), FIELD(fov), FIELD(ortho_height),
     FIELD(near_plane), FIELD(far_plane), FIELD(camera), FIELD(frame_all),

@@ -1,0 +1,6 @@
+// The parts of the viewer that are fetched when they are needed. Bundlers find them by these spellings.
+
+export const programUrl = new URL("./viewer/program.wasm", import.meta.url);
+export const restUrl = new URL("./viewer/rest.wasm", import.meta.url);
+export const importProgram = () => import("./viewer/program.js");
+export const importControls = () => import("./viewer/controls.js");
