@@ -59,6 +59,7 @@ function(dio_link_for_browser target)
   # Every byte of it is downloaded. Conversions are the native build's to check: sizes here are capped to 32 bits.
   target_compile_options(${target} PRIVATE -Os -Wno-conversion)
   target_link_libraries(${target} PRIVATE freetype jansson libdeflate libzstd)
+  target_compile_options(diorama-scene PRIVATE -Os)
 
   file(GLOB_RECURSE rarely_run ${PROJECT_SOURCE_DIR}/src/wgsl/*.c)
   set_source_files_properties(${rarely_run} PROPERTIES COMPILE_OPTIONS -Oz)

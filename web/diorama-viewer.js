@@ -108,7 +108,8 @@ export class DioramaViewer extends Base {
     this.#presenter.holdsStill = this.#needs.stillness > 0;
     const { hasDrawn, goesOn } = this.#presenter.tick(this.#gestures.take(), seconds);
     hotspots.isChanged ||= Boolean(hasDrawn);
-    if (hotspots.isChanged && this.status?.samples) this.#withView((view) => hotspots.place(view));
+    const canCast = this.status?.samples && this.#presenter.engine?.isComplete;
+    if (hotspots.isChanged && canCast) this.#withView((view) => hotspots.place(view));
     this.dispatchEvent(new Event("frame"));
     return goesOn;
   }
@@ -216,6 +217,12 @@ export class DioramaViewer extends Base {
     }
   }
 
+  /** The same, for what is not in the engine's first part. @template T @param {(view: import("./viewer/view.js").View) => T} use */
+  #withAllCode(use) {
+    this.#presenter.view?.engine.completeNow();
+    return this.#withView(use);
+  }
+
   /** Keeps the viewer at work until `isDone`. @param {() => unknown} isDone */
   async #until(isDone) {
     this.#needs.model++;
@@ -274,7 +281,7 @@ export class DioramaViewer extends Base {
   }
 
   getNodes() {
-    return this.#withView((view) => view.nodes);
+    return this.#withAllCode((view) => view.nodes);
   }
 
   /** @param {FocusOptions} [options] */
@@ -416,7 +423,7 @@ export class DioramaViewer extends Base {
   #pick(clientX, clientY) {
     const { left, top, width, height } = this.#face.surface.getBoundingClientRect();
     const [x, y] = [(clientX - left) / width, (clientY - top) / height];
-    const results = x >= 0 && x <= 1 && y >= 0 && y <= 1 ? this.#withView((view) => view.call("pick", x, y)) : null;
+    const results = x >= 0 && x <= 1 && y >= 0 && y <= 1 ? this.#withAllCode((view) => view.call("pick", x, y)) : null;
     return results?.[0] ? results.slice(1) : null;
   }
 
@@ -443,7 +450,7 @@ export class DioramaViewer extends Base {
   /** @param {string | number} which A name or an index. */
   getMaterial(which) {
     const index = this.#indexOfMaterial(which);
-    return this.#withView((view) => ({ index, ...this.#presenter.materials.get(view, index) }));
+    return this.#withAllCode((view) => ({ index, ...this.#presenter.materials.get(view, index) }));
   }
 
   /** Waits for a model that is still loading. @param {string | number} which @param {object | null} changes */

@@ -71,6 +71,7 @@ export class Prepared {
   /** Why each file that was asked for could not be had, by its path. @type {Map<string, unknown>} */
   failures = new Map();
   /** What the file itself is. @type {"glTF" | "picture" | "other"} */ kind = "other";
+  /** Those that a glTF says it uses. @type {string[]} */ extensions = [];
   #onProgress;
   #signal;
 
@@ -144,6 +145,7 @@ export class Prepared {
     await this.pictures.add(bytes);
     const model = findModel(bytes);
     this.kind = model ? "glTF" : this.pictures.find(bytes) ? "picture" : "other";
+    this.extensions = [model?.json.extensionsUsed ?? []].flat();
     if (model) await Promise.all([this.#addPartsOf(source, model), this.#addDecodersOf(model.json)]);
     const directory = hasText(bytes, 0, "PK") ? new TextDecoder().decode(bytes.subarray(-1024)) : "";
     if (!model) this.readers.expect(nameOf(source.path) + directory);
@@ -187,6 +189,11 @@ export class Prepared {
     return (await Promise.all([this.readers.fetchWanted(), this.pictures.addWanted(), ...files])).includes(true);
   }
 
+  /** A file that has been read. @param {string} path */
+  bytesOf(path) {
+    return this.#files.get(normalize(path));
+  }
+
   /** Puts the files into a program's file system. @param {any} module */
   mount(module) {
     if (!module.FS) throw new Error("To be given files, link the program with -sEXPORTED_RUNTIME_METHODS=FS.");
@@ -195,13 +202,6 @@ export class Prepared {
       module.FS.mkdirTree(`/${folderOf(path)}`);
       module.FS.writeFile(`/${path}`, bytes, { canOwn: true });
     }
-  }
-
-  /** Takes them out again. @param {any} module */
-  unmount(module) {
-    if (module.prepared !== this) return;
-    module.prepared = undefined;
-    for (const path of this.#files.keys()) module.FS.unlink(`/${path}`);
   }
 }
 

@@ -92,10 +92,11 @@ static dio_status change_model(dio_live_viewer *self, dio_model model, const dio
     return DIO_OK;
 }
 
-// A picture of one sample is the first step towards any other, so it need not be drawn again.
+// A picture of one sample is the first step towards any other, with or without occlusion, so it can stay until then.
 static bool only_asks_to_refine(const dio_shot *last, dio_shot next) {
     if (last->samples != 1 || next.samples == 1 || next.method == DIO_METHOD_TRACE) return false;
     next.samples = 1;
+    next.ambient_occlusion = last->ambient_occlusion;
     return memcmp(last, &next, sizeof next) == 0; // NOLINT: it has no padding, and NAN is to equal NAN
 }
 

@@ -11,7 +11,7 @@ typedef struct dio_embedded_shader {
 extern const dio_embedded_shader dio_embedded_shaders[], dio_renderer_shaders[];
 
 #ifdef __EMSCRIPTEN__
-// A page's program may fetch the renderer's modules when it needs them. It then defines the second table as empty, and
-// this function: the lasting text of a module such as "diorama/render/view.wgsl", or NULL. web/viewer/device.c does so.
+// A page's program may fetch the modules when it needs them. It then defines both tables as empty, and this
+// function: the lasting text of a module such as "diorama/render/view.wgsl", or NULL. web/viewer/device.c does so.
 const char *dio_fetched_shader(const char *name);
 #endif

@@ -6,12 +6,14 @@ import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const root = fileURLToPath(new URL("../../", import.meta.url));
 export const shared = process.env.DIORAMA_SHARED_DIR ?? join(root, "test-data");
 export const isFull = process.env.DIORAMA_TEST_FULL === "1";
+/** FIREFOX names its program, which is then used in place of Chromium. */
+export const isFirefox = Boolean(process.env.FIREFOX);
 /** Every picture that is compared is left here, to be looked at. */
 export const pictures = join(root, "build/web/pictures");
 /** What tests write here is served at /made/. */
@@ -22,16 +24,23 @@ const mounts = [
   ["/fixtures/", join(root, "tests/image/fixtures")],
   ["/formats/", join(root, "tests/formats/fixtures")],
   ["/made/", made],
+  ["/helpers/", join(root, "tests/web")],
   ["/shared/", shared],
   ["/tests/", join(root, "build/web/tests")],
   ["/", join(root, "build/web/site")],
 ];
 const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 
+const blank = `<!doctype html><html lang="en"><title>Test</title><meta name="viewport" content="width=device-width">
+  <link rel="icon" href="data:,"><body style="margin:0">`;
+
+/** By path: a status to answer with, or "hang". */
+export const mishaps = new Map();
+
 function answer(request, response) {
   const path = normalize(decodeURIComponent(new URL(request.url, "http://localhost").pathname));
-  if (path === "/blank.html")
-    return response.end('<!doctype html><link rel="icon" href="data:,"><body style="margin:0">');
+  if (mishaps.has(path)) return mishaps.get(path) === "hang" || response.writeHead(mishaps.get(path)).end();
+  if (path === "/blank.html") return response.writeHead(200, { "content-type": "text/html" }).end(blank);
   const [prefix, folder] = mounts.find(([start]) => path.startsWith(start));
   const file = join(folder, path.slice(prefix.length), path.endsWith("/") ? "index.html" : "");
   if (!existsSync(file)) return response.writeHead(404).end();
@@ -44,14 +53,20 @@ const flags = {
   webgpu: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"],
   gl: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"], // no WebGPU adapter, so the loader falls back
 };
-export const backends = process.env.DIORAMA_TEST_BACKEND?.split(",") ?? Object.keys(flags);
+export const backends = process.env.DIORAMA_TEST_BACKEND?.split(",") ?? (isFirefox ? ["gl"] : Object.keys(flags));
+
+function startBrowser(backend) {
+  const find = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
+  if (!isFirefox) return chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium"), args: flags[backend] });
+  const firefoxUserPrefs = { "webgl.force-enabled": true, "dom.webgpu.enabled": backend === "webgpu" };
+  return firefox.launch({ channel: "moz-firefox", executablePath: find(process.env.FIREFOX), firefoxUserPrefs });
+}
 
 /** A browser in which the loader will choose `backend`, and the site for it. */
 export async function launch(backend) {
   const server = createServer(answer);
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: flags[backend] });
+  const browser = await startBrowser(backend);
   const baseURL = `http://127.0.0.1:${server.address().port}`;
   return {
     /** A page that closes with the test `t`, which fails if anything is left in `page.complaints`. */
@@ -66,7 +81,7 @@ export async function launch(backend) {
         page.close(); // or the test would wait for a program that has stopped
       });
       page.on("console", (message) => {
-        const isAdvice = /No available adapters|GPU stall due to ReadPixels|performance warning/.test(message.text());
+        const isAdvice = /No available adapters|GPU stall due to ReadPixels|performance warning|Failed to load resource/.test(message.text());
         if (["error", "warning"].includes(message.type()) && !isAdvice) page.complaints.push(message.text());
       });
       t?.after(async () => {
@@ -77,6 +92,7 @@ export async function launch(backend) {
     },
     async close() {
       await browser.close();
+      server.closeAllConnections();
       server.close();
     },
   };

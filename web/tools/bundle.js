@@ -29,6 +29,7 @@ await build({ entryPoints, outdir: site, bundle: true, minify: true, format: "es
 const scripts = Object.keys(entryPoints).map((name) => `${name}.js`);
 rmSync(packaged, { recursive: true, force: true });
 cpSync(join(web, "package"), packaged, { recursive: true });
+cpSync(join(web, "../LICENSE"), join(packaged, "LICENSE"));
 for (const name of [...scripts, "viewer/program.wasm", "viewer/rest.wasm", "translator.wasm", "decoders"]) {
   cpSync(join(site, name), join(packaged, name), { recursive: true });
 }

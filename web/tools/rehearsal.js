@@ -3,7 +3,7 @@
 import { Prepared } from "../files.js";
 import { fromChosen } from "../sources.js";
 import { Engine } from "../viewer/engine.js";
-import { View } from "../viewer/view.js";
+import { firstPicture, View } from "../viewer/view.js";
 import { sampleFiles } from "./sample_models.js";
 
 /** An object that has these members, and any method. @param {Record<string | symbol, unknown>} members @returns {any} */
@@ -25,7 +25,8 @@ function pretendBrowser(hasFeatures) {
       pretend({ mapAsync: async () => {}, getMappedRange: () => new ArrayBuffer(size) }),
   });
   const adapter = { features, limits, requestDevice: async () => device };
-  const context = pretend({ getParameter: () => 2 ** 14, isContextLost: () => false, getError: () => 0, NO_ERROR: 0 });
+  const readPixels = (/** @type {any[]} */ ...all) => all[6].fill(128, 0, 4 * all[2] * all[3]);
+  const context = pretend({ readPixels, getParameter: () => 2 ** 14, isContextLost: () => false, getError: () => 0, NO_ERROR: 0 });
   let pictures = 0;
   const globals = {
     navigator: { gpu: { requestAdapter: async () => adapter, getPreferredCanvasFormat: () => "bgra8unorm" } },
@@ -49,14 +50,6 @@ async function use(view) {
   view.call("play", true, 0.5);
   await draw(view);
   view.call("play", false, 0.25);
-  view.call("pick", 0.5, 0.5);
-  view.call("project", 0.5, 0.5, 0, 0, 0, 0, 0);
-  if (!view.nodes.length || !view.lists.materialNames.length) return;
-  view.engine.call("open_material", view.model, 0);
-  for (const name of ["factor", "has_map", "alpha_mode", "set_alpha_mode"]) view.engine.read(name, 0);
-  view.engine.read("set_map", 0, 0n);
-  view.call("set_material", 0, true);
-  await draw(view);
 }
 
 /** @param {Record<string, Buffer>} files @param {string} name */
@@ -67,11 +60,11 @@ export async function prepare(files, name) {
   return /** @type {const} */ ([prepared, source]);
 }
 
-/** @param {Engine} engine @param {string} name @param {import("../viewer/view.js").Fields} shot @param {bigint} panorama */
-async function open(engine, name, shot, panorama) {
+/** @param {Engine} engine @param {string} name @param {import("../viewer/view.js").Fields} shot */
+async function open(engine, name, shot) {
   const view = new View(engine, await engine.loadModel(...(await prepare(sampleFiles, name)), 2 ** 14));
   for (const width of [640, 300]) {
-    view.show({ width, height: 400, samples: 1, ...shot }, panorama);
+    view.show({ width, height: 400, ...firstPicture, ...shot }, 0n);
     await draw(view);
   }
   await use(view);
@@ -84,7 +77,7 @@ async function open(engine, name, shot, panorama) {
  */
 export async function pretendEngine(instantiate, program, adapter) {
   pretendBrowser(adapter !== "software");
-  const engine = new Engine({ backend: "webgpu", adapter }, async () => program);
+  const engine = new Engine({ backend: "webgpu", adapter });
   await engine.load(instantiate, program);
   return engine;
 }
@@ -93,9 +86,8 @@ export async function pretendEngine(instantiate, program, adapter) {
 export async function rehearse(engine) {
   await engine.openDevice();
   engine.call("prepare");
-  await open(engine, "opaque.glb", {}, 0n);
-  await open(engine, "product.glb", { variant: 0, ground: 1, background: 2 }, 0n);
-  const panorama = engine.loadImage(...(await prepare(sampleFiles, "sky.hdr")));
-  await open(engine, "character.gltf", { animation: 0, background: 1 }, panorama.id);
-  panorama.destroy();
+  await open(engine, "opaque.glb", {});
+  await open(engine, "product.glb", {});
+  await open(engine, "product.glb", { variant: 0, ground: 1, background: 2 });
+  await open(engine, "character.gltf", { animation: 0 });
 }

@@ -88,7 +88,8 @@ const materials = [
   { name: "layers", extensions: layers, doubleSided: true },
   { ...textured, alphaMode: "MASK" },
   { ...textured, alphaMode: "BLEND" },
-  { extensions: glass },
+  { extensions: glass, pbrMetallicRoughness: { roughnessFactor: 0.5, metallicFactor: 0 }, doubleSided: false },
+  { extensions: { KHR_materials_unlit: {} } },
   { extensions: { KHR_materials_unlit: {} } },
 ];
 const textures = [{ source: 0, sampler: 0 }, { source: 1 }];
@@ -97,19 +98,23 @@ const samplers = [{ wrapS: 33071, minFilter: 9987 }];
 /** A thing for sale: many materials and parts, variants and a camera, in one GLB. @param {number} kinds Of material. */
 function product(kinds) {
   const writer = new Writer();
-  const picture = () => ({ bufferView: writer.view(Buffer.from(PNG.split(",")[1], "base64")), mimeType: "image/png" });
+  // Only their signatures are read, since the rehearsal's browser pretends to decode them.
+  const images = ["\xff\xd8\xff\xda", "RIFF    WEBP"].map((text) => ({ bufferView: writer.view(Buffer.from(text.padEnd(32), "latin1")) }));
+  writer.view(new Uint8Array(9 << 20)); // large blocks are allocated and copied in another way
   const variants = { KHR_materials_variants: { mappings: [{ material: 1, variants: [0] }] } };
-  const primitives = materials.slice(0, kinds).map((_, i) => ({ ...writer.grid(i ? 3 : 48, i), extensions: variants }));
+  const primitives = materials.slice(0, kinds).map((_, i) => ({ ...writer.grid(i ? 3 : 48, i), extensions: i ? {} : variants }));
   const matrix = [-2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 1, 1];
   const parts = Array.from({ length: 40 }, (_, i) => ({ mesh: 1, translation: [0, i / 40, 0], rotation: [0, 1, 0, 0] }));
+  const twins = [writer.grid(2, 1), writer.grid(3, 1)]; // small meshes of one material are drawn together
+  const instances = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: writer.add("VEC3", [0, 0, 0, 0, 0, 1]) } } };
   return writer.glb({
     extensionsUsed: ["KHR_materials_variants", "KHR_texture_transform", "EXT_unknown"],
     extensionsRequired: ["KHR_texture_transform"],
     extensions: { KHR_materials_variants: { variants: [{ name: "other" }] } },
-    ...{ materials, textures, samplers, images: [picture(), picture()] },
-    meshes: [{ primitives }, { primitives: [writer.grid(2, 1)] }],
+    ...{ materials, textures, samplers, images },
+    meshes: [{ primitives }, { primitives: [writer.grid(2, 1)] }, { primitives: twins }],
     cameras: [{ type: "perspective", perspective: { yfov: 1, znear: 0.1 } }],
-    nodes: [{ mesh: 0 }, { mesh: 0, matrix }, { camera: 0 }, ...parts],
+    nodes: [{ mesh: 0 }, { mesh: 0, matrix }, { camera: 0 }, { mesh: 2 }, { mesh: 1, extensions: instances }, ...parts],
   });
 }
 
@@ -125,7 +130,9 @@ function character() {
     COLOR_0: writer.add("VEC4", fourTimes(9, 9, 9, 9), Uint16Array, { normalized: true }),
     TEXCOORD_1: attributes.TEXCOORD_0,
   };
-  const targets = [{ POSITION: attributes.POSITION, NORMAL: attributes.NORMAL }];
+  const [changed, values] = [writer.view(new Uint16Array([1])), writer.view(new Float32Array([0, 0, 1]))];
+  const sparse = { count: 1, indices: { bufferView: changed, componentType: 5123 }, values: { bufferView: values } };
+  const targets = [{ POSITION: writer.add("VEC3", fourTimes(0, 0, 0), Float32Array, { sparse }), NORMAL: attributes.NORMAL }];
   const input = writer.add("SCALAR", [0, 1], Float32Array, { min: [0], max: [1] });
   const outputs = {
     translation: writer.add("VEC3", [0, 0, 0, 0, 1, 0]),
@@ -149,17 +156,10 @@ function character() {
   return { "character.gltf": writer.json(json, "character.bin"), "character.bin": writer.bytes };
 }
 
-/** A few bytes of Radiance HDR, 8 by 4, in runs. */
-const panorama = Buffer.concat([
-  Buffer.from("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 8\n"),
-  Buffer.alloc(48, Buffer.from([2, 2, 0, 8, 136, 128, 136, 128, 136, 128, 136, 129])),
-]);
-
 /** By name. @type {Record<string, Buffer>} */
 export const sampleFiles = {
   "opaque.glb": product(2),
   "product.glb": product(materials.length),
   ...character(),
   "a map.png": Buffer.from(PNG.split(",")[1], "base64"),
-  "sky.hdr": panorama,
 };

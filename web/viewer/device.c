@@ -21,9 +21,9 @@ EXPORT(uint64_t, page_made, void) {
     return page.made;
 }
 
-// ---- Shaders. The renderer's are not in the program: see src/wgsl/embedded.h and tools/split.js. ----
+// ---- Shaders. They are not in the program: see src/wgsl/embedded.h and tools/split.js. ----
 
-const char *const dio_renderer_shaders[2] = {NULL, NULL};
+const char *const dio_embedded_shaders[2] = {NULL, NULL}, *const dio_renderer_shaders[2] = {NULL, NULL};
 
 const char *page_js_shader(const char *name);
 const char *dio_fetched_shader(const char *name);

@@ -2,12 +2,13 @@
 //
 // It starts with the part of its code and shaders that a first picture needs, and `complete` adds the rest. A call that
 // runs into a missing part cannot go on, and ends the engine as a lost device does.
-import { folderOf } from "../sources.js";
+import { nameOf } from "../sources.js";
 
 /** @typedef {import("../sources.js").Source} Source */
 /** @typedef {import("../files.js").Prepared} Prepared */
 /** @typedef {string | number | bigint | boolean} Value */
 /** @typedef {"lost" | "incomplete" | "crashed"} Ending */
+/** @typedef {{fetch(): Promise<WebAssembly.Module>, fetchNow(): WebAssembly.Module}} Rest */
 
 /** Nothing more can be done with an engine. Whoever needs one starts another. */
 export class EngineEnded extends Error {}
@@ -33,18 +34,17 @@ export class Engine {
   /** @type {(ending: Ending) => void} */ onEnd = () => {};
   /** Each with its number of users, by address. @type {Map<unknown, {id: bigint, users: number}>} */
   #images = new Map();
-  /** @type {Promise<void> | undefined} */ #completing;
   /** A WebGL context draws on one canvas only, so each picture is handed on from this one. */
   #glCanvas;
-  #fetchRest;
+  #rest;
   isComplete = false;
   hasCompute = false;
   maxTextureSize = 0;
 
-  /** @param {import("../diorama.js").Graphics} graphics @param {() => Promise<WebAssembly.Module>} fetchRest */
-  constructor(graphics, fetchRest) {
+  /** @param {import("../diorama.js").Graphics} graphics @param {Rest} [rest] */
+  constructor(graphics, rest) {
     this.graphics = graphics;
-    this.#fetchRest = fetchRest;
+    this.#rest = rest;
     this.#glCanvas = graphics.backend === "gl" ? new OffscreenCanvas(1, 1) : undefined;
   }
 
@@ -75,14 +75,23 @@ export class Engine {
     this.#glCanvas?.addEventListener("webglcontextlost", () => this.#end("lost"));
   }
 
-  complete() {
-    const add = async () => {
-      const rest = await this.#fetchRest();
-      await WebAssembly.instantiate(rest, { primary: this.exports });
-      Object.assign(this.shaders, shadersOf(rest));
-      this.isComplete = true;
-    };
-    return (this.#completing ??= add().finally(() => (this.#completing = this.isComplete ? this.#completing : undefined)));
+  async complete() {
+    if (!this.isComplete && this.#rest) this.#add(await this.#rest.fetch());
+  }
+
+  /** For a method that has to answer at once, and is called in the moment before the rest has come. */
+  completeNow() {
+    if (!this.isComplete && this.#rest) this.#add(this.#rest.fetchNow());
+  }
+
+  /** Its functions go into the first part's table, and its data into the gaps there. @param {WebAssembly.Module} rest */
+  #add(rest) {
+    if (this.isComplete) return;
+    new WebAssembly.Instance(rest, { primary: this.exports });
+    Object.assign(this.shaders, shadersOf(rest));
+    const [data, heap] = [new Uint8Array(WebAssembly.Module.customSections(rest, "data")[0]), this.module.HEAPU8];
+    for (let address = 0; address < data.length; address++) heap[address] |= data[address];
+    this.isComplete = true;
   }
 
   /** @returns {GPUDevice | undefined} */
@@ -170,20 +179,19 @@ export class Engine {
   // ---- Files ----
 
   /**
-   * Calls `use` with the path at which the program finds a file. Its errors name the file without the folder.
-   * @template T
-   * @param {Prepared} prepared @param {Source} source @param {(path: string) => T} use
+   * Makes something of a file, with all that has been prepared for it. Its errors name the file without the folder.
+   * @param {string} name @param {Prepared} prepared @param {Source} source @param {Value[]} more
    */
-  #withFiles(prepared, source, use) {
+  #makeFrom(name, prepared, source, ...more) {
     const path = `/${source.path}`;
     try {
-      prepared.mount(this.module);
-      return use(path);
+      this.module.prepared = prepared;
+      return this.make(name, path, ...more);
     } catch (error) {
-      if (error instanceof Error) error.message = error.message.replaceAll(path, path.slice(folderOf(path).length));
+      if (error instanceof Error) error.message = error.message.replaceAll(path, nameOf(path));
       throw error;
     } finally {
-      prepared.unmount(this.module);
+      this.module.prepared = undefined;
     }
   }
 
@@ -195,7 +203,7 @@ export class Engine {
     const size = Math.min(maxTextureSize, this.maxTextureSize);
     for (let isLast = false; ; isLast = !(await prepared.addWanted(source))) {
       try {
-        const model = this.#withFiles(prepared, source, (path) => this.make("load_model", path, `/${source.root}`, size));
+        const model = this.#makeFrom("load_model", prepared, source, `/${source.root}`, size);
         if (isLast || !prepared.isWanting) return model;
         this.destroy("model", model);
       } catch (error) {
@@ -208,7 +216,7 @@ export class Engine {
   loadImage(prepared, source) {
     const key = source.address ?? source;
     const image = this.#images.get(key) ?? {
-      id: this.#withFiles(prepared, source, (path) => this.make("load_image", path)),
+      id: this.#makeFrom("load_image", prepared, source),
       users: 0,
     };
     this.#images.set(key, image);

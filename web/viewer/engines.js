@@ -37,9 +37,18 @@ function once(kept, key, make) {
 /** @param {URL} url */
 const fetchCode = (url) => once(compiled, url, async () => WebAssembly.compile(await download(url)));
 
+/** Blocks the page. Such a request gives only text, here one character for each byte. @param {URL} url */
+function fetchCodeNow(url) {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.overrideMimeType("text/plain; charset=x-user-defined");
+  request.send();
+  return new WebAssembly.Module(Uint8Array.from(request.responseText, (letter) => letter.charCodeAt(0)));
+}
+
 /** @param {import("../diorama.js").Graphics} graphics @param {any} instantiate @param {WebAssembly.Module} first */
 async function start(graphics, instantiate, first) {
-  const engine = new Engine(graphics, () => fetchCode(restUrl));
+  const engine = new Engine(graphics, { fetch: () => fetchCode(restUrl), fetchNow: () => fetchCodeNow(restUrl) });
   engine.onEnd = (ending) => {
     if (ending === "incomplete") needsAllCode = true;
     else lossTimes.push(performance.now());

@@ -50,7 +50,8 @@ export class Face {
     this.#showProgress(settings, presenter, problems);
     const shown = problems.filter(({ isForVisitors }) => isForVisitors || settings.hasAllControls);
     this.notices.say(shown, settings.hasAllControls);
-    if (settings.controls && isNear && !this.#hasControls) this.#addControls();
+    const awaitsPicture = presenter.model.wanted && !presenter.isLoaded && !problems.some(({ isForVisitors }) => isForVisitors);
+    if (settings.controls && isNear && !awaitsPicture && !this.#hasControls) this.#addControls();
   }
 
   /** @param {string | undefined} address @param {import("./presenter.js").Presenter} presenter */

@@ -38,7 +38,7 @@ async function loadPicture(view, source) {
   if (view.images.has(source)) return;
   const prepared = new Prepared();
   try {
-    await Promise.all([prepared.add(source), view.engine.complete()]);
+    await prepared.add(source);
     if (!view.isDestroyed) view.images.set(source, view.engine.loadImage(prepared, source));
   } finally {
     prepared.pictures.close();
@@ -130,6 +130,7 @@ export class Materials {
   async #loadPictures(view, list) {
     const sources = list.flatMap((changes) => maps.map((name) => changes[name]).filter(Boolean));
     try {
+      await view?.engine.complete();
       if (view) await Promise.all(sources.map((source) => loadPicture(view, source)));
     } catch (error) {
       if (!(error instanceof EngineEnded)) throw error;

@@ -1,11 +1,27 @@
 // Models and pictures: loading them, what they hold, and changing a model's materials.
 #include "exports.h"
 
+#include <stdlib.h>
+
+// A copy of a file that the page has fetched, to be freed; NULL if there is none.
+void *page_js_read(const char *path, size_t *out_size);
+
+// `user` points to the copy that was made last.
+static bool read_file(const char *path, const void **out_bytes, size_t *out_size, void *user) {
+    void **copy = user;
+    free(*copy);
+    *out_bytes = *copy = page_js_read(path, out_size);
+    return *copy != NULL;
+}
+
 EXPORT(dio_status, page_load_image, const char *path) {
     dio_image image = {0};
-    TRY(dio_image_load(path, NULL, &image));
+    size_t size = 0;
+    void *bytes = page_js_read(path, &size);
+    dio_status status = dio_image_decode(bytes, size, NULL, &image);
+    free(bytes);
     page.made = image.id;
-    return DIO_OK;
+    return status;
 }
 
 EXPORT(void, page_destroy_image, dio_image image) {
@@ -15,11 +31,15 @@ EXPORT(void, page_destroy_image, dio_image image) {
 EXPORT(dio_status, page_load_model, const char *path, const char *root, uint32_t max_texture_size) {
     dio_model model = {0};
     dio_model_options options = dio_model_defaults();
+    void *copy = NULL;
     options.root = root;
+    options.read = read_file;
+    options.user = (void *)&copy;
     options.max_texture_size = max_texture_size;
-    TRY(dio_model_load(path, &options, &model));
+    dio_status status = dio_model_load(path, &options, &model);
+    free(copy);
     page.made = model.id;
-    return DIO_OK;
+    return status;
 }
 
 EXPORT(void, page_destroy_model, dio_model model) {

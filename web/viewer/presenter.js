@@ -9,7 +9,7 @@ import { Materials } from "./materials.js";
 import { Playback } from "./playback.js";
 import { shotOf, showLeniently } from "./shot.js";
 import { Slot } from "./slot.js";
-import { View } from "./view.js";
+import { firstPicture, View } from "./view.js";
 
 /** @typedef {import("./attributes.js").Settings} Settings */
 /** @typedef {import("./engine.js").Engine} Engine */
@@ -24,6 +24,7 @@ import { View } from "./view.js";
  * @property {(type: string, detail?: object) => void} emit
  */
 
+const RARE_EXTENSIONS = /lights_punctual|basisu|draco|meshopt|animation_pointer/;
 const SIZE_WHEN_HIDDEN = [300, 150];
 
 /** The height that a bar of controls takes, as controls.css has it. @param {number} height */
@@ -59,7 +60,7 @@ export class Presenter {
   /** @type {Slot<ReturnType<Engine["loadImage"]>>} */
   light = new Slot({
     engine: () => this.start(),
-    make: async (engine, prepared, source) => engine.loadImage(prepared, source),
+    make: (engine, prepared, source) => engine.complete().then(() => engine.loadImage(prepared, source)),
     onChange: (isProgress) => this.#host.onChange(isProgress),
   });
 
@@ -131,7 +132,8 @@ export class Presenter {
     if (prepared.kind === "picture") throw new NotAModel(`${nameOf(source.path)} is a picture.`);
     const settings = this.#host.settings();
     // Running into missing code would come to the same, but later.
-    if (prepared.kind !== "glTF" || settings.walk || settings.pictureFields.renderer?.method) await engine.complete();
+    const isRare = prepared.kind !== "glTF" || prepared.extensions.some((name) => RARE_EXTENSIONS.test(name));
+    if (isRare || settings.walk || settings.pictureFields.renderer?.method) await engine.complete();
     const view = new View(engine, await engine.loadModel(prepared, source, settings["max-texture-size"] ?? 16384));
     try {
       view.show({ width: 1, height: 1 }, 0n); // a model that cannot be shown must not replace the last
@@ -193,7 +195,7 @@ export class Presenter {
     const panorama = this.light.held?.value.id ?? 0n;
     const more = {
       ...{ width, height },
-      ...(!view.engine.isComplete && { samples: 1 }), // refining takes the rest of the code
+      ...(!view.engine.isComplete && firstPicture),
       ...(!panorama && settings.env === "none" && { environment_intensity: 0 }),
     };
     const key = JSON.stringify([fields, more, `${panorama}`, ...problems]);

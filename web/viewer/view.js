@@ -16,6 +16,9 @@ export const renderers = ["forward", "deferred", "trace"];
 
 export const orbitKeys = /** @type {const} */ (["azimuth", "elevation", "distance", "x", "y", "z", "fov", "ortho"]);
 
+/** What an engine can draw with the first part of its code. */
+export const firstPicture = { samples: 1, ambient_occlusion: 0 };
+
 /** As dio_model_list numbers them. */
 const lists = { scenes: 0, nodes: 1, meshes: 2, materials: 3, animations: 7, cameras: 8, variants: 10, warnings: 14 };
 
