@@ -50,7 +50,9 @@ export class DioramaViewer extends Base {
   /** @type {import("./viewer/frames.js").Client} */
   #client = { tick: (seconds) => this.#tick(seconds), release: () => this.#release() };
   #watchers = [
-    new IntersectionObserver((entries) => ((this.#isInView = Boolean(entries.at(-1)?.isIntersecting)), this.#refresh())),
+    new IntersectionObserver(
+      (entries) => ((this.#isInView = Boolean(entries.at(-1)?.isIntersecting)), this.#refresh()),
+    ),
     new ResizeObserver(() => wake(this.#client)),
   ];
   #wake = () => wake(this.#client);
@@ -128,14 +130,17 @@ export class DioramaViewer extends Base {
     const errors = [...problems].filter(([, { isWarning }]) => !isWarning);
     this.#reported = new Map(errors.map(([cause, { message, detail }]) => [cause, [message, detail].join(" ").trim()]));
     for (const [cause, message] of this.#reported) {
-      if (known.get(cause) !== message) this.dispatchEvent(Object.assign(new ErrorEvent("error", { message }), { detail: { cause } }));
+      if (known.get(cause) !== message)
+        this.dispatchEvent(Object.assign(new ErrorEvent("error", { message }), { detail: { cause } }));
     }
   }
 
   #reportProgress() {
     const { model, light } = this.#presenter;
     const loads = [model.loading, light.loading].filter((each) => each !== undefined);
-    const [loaded, total] = /** @type {const} */ (["loaded", "total"]).map((key) => loads.reduce((sum, load) => sum + load[key], 0));
+    const [loaded, total] = /** @type {const} */ (["loaded", "total"]).map((key) =>
+      loads.reduce((sum, load) => sum + load[key], 0),
+    );
     const event = new ProgressEvent("progress", { loaded, total: total || 0, lengthComputable: total > 0 });
     this.#refresh();
     this.dispatchEvent(Object.assign(event, { detail: { totalProgress: loaded / total || 0 } }));
@@ -148,14 +153,16 @@ export class DioramaViewer extends Base {
     if (!changed.size) return;
     this.#changed = new Set();
     const settings = (this.#settings = this.#gestures.settings = readSettings(this));
-    const placing = (/** @type {typeof settings} */ { cameraFields, camera, walk }) => JSON.stringify([cameraFields, camera, walk]);
+    const placing = (/** @type {typeof settings} */ { cameraFields, camera, walk }) =>
+      JSON.stringify([cameraFields, camera, walk]);
     presenter.camera.take(settings);
     presenter.playback.take(settings, changed.has("time"));
     if (placing(settings) !== placing(last)) presenter.sendCameraHome(true);
     else if (changed.has("camera-orbit") || changed.has("camera-target")) presenter.sendCameraHome(false);
     if (settings.backend !== last.backend) (presenter.release(), this.#tryAgain());
     if (changed.has("env") || changed.has("environment-image")) this.#askForLight(settings.env ?? "studio");
-    if (changed.has("src") || (changed.has("root") && this.#asked.model)) this.#askForModel(settings.src, settings.root);
+    if (changed.has("src") || (changed.has("root") && this.#asked.model))
+      this.#askForModel(settings.src, settings.root);
     const { wanted } = presenter.model;
     if (settings["max-texture-size"] !== last["max-texture-size"] && wanted) presenter.model.want({ ...wanted });
     this.#refresh();
@@ -456,7 +463,10 @@ export class DioramaViewer extends Base {
   /** Waits for a model that is still loading. @param {string | number} which @param {object | null} changes */
   async setMaterial(which, changes) {
     const presenter = this.#presenter;
-    if (!this.loaded) await this.#until(() => !presenter.model.isBusy && (presenter.view || !presenter.model.held || "drawing" in this.errors));
+    if (!this.loaded)
+      await this.#until(
+        () => !presenter.model.isBusy && (presenter.view || !presenter.model.held || "drawing" in this.errors),
+      );
     try {
       await presenter.materials.set(() => presenter.view, this.#indexOfMaterial(which), changes);
     } finally {
@@ -466,4 +476,5 @@ export class DioramaViewer extends Base {
 }
 
 reflectAttributes(DioramaViewer.prototype);
-if (globalThis.customElements && !customElements.get("diorama-viewer")) customElements.define("diorama-viewer", DioramaViewer);
+if (globalThis.customElements && !customElements.get("diorama-viewer"))
+  customElements.define("diorama-viewer", DioramaViewer);

@@ -103,6 +103,112 @@ static void the_camera_and_the_model_outlast_a_new_shot_and_a_bad_one(void **sta
     dio_model_destroy(model);
 }
 
+static void a_picture_of_one_sample_is_refined_without_being_drawn_again(void **state) {
+    dio_model model = make_cube(RED);
+    dio_shot shot = quick_shot();
+    dio_viewer viewer = open_viewer(model, &shot);
+    assert_int_equal(settle(viewer).drawn, 1);
+    shot.samples = 4;
+    assert_ok(dio_viewer_show(viewer, model, &shot));
+    settled shown = settle(viewer);
+    assert_int_equal(shown.drawn, 1);
+    assert_int_equal(shown.state.samples, 4);
+    dio_viewer_destroy(viewer);
+    dio_model_destroy(model);
+}
+
+static dio_dvec3 eye_of(dio_viewer viewer) {
+    dio_camera camera = dio_camera_defaults();
+    assert_ok(dio_viewer_get_camera(viewer, &camera));
+    return camera.origin;
+}
+
+static void an_orbit_places_the_eye_and_a_bad_one_leaves_it(void **state) {
+    dio_model model = make_cube(RED);
+    dio_shot shot = quick_shot();
+    dio_viewer viewer = open_viewer(model, &shot);
+    dio_viewer_orbit orbit = dio_viewer_orbit_defaults(), read = orbit;
+    orbit.pivot.y = 1;
+    orbit.azimuth = asin(1);     // 90 degrees, from +X
+    orbit.elevation = asin(0.6); // 3 up for 4 across
+    orbit.distance = 5;
+    assert_ok(dio_viewer_set_orbit(viewer, &orbit));
+    orbit.fov = 200;
+    assert_fails(dio_viewer_set_orbit(viewer, &orbit), DIO_ARGUMENT, "fov");
+    orbit.distance = 0;
+    assert_fails(dio_viewer_set_orbit(viewer, &orbit), DIO_ARGUMENT, "distance");
+    assert_near(eye_of(viewer).x, 4, 1e-9);
+    assert_near(eye_of(viewer).y, 4, 1e-9);
+    assert_ok(dio_viewer_get_orbit(viewer, &read));
+    assert_near(read.azimuth, orbit.azimuth, 1e-9);
+    assert_near(read.elevation, orbit.elevation, 1e-9);
+    assert_near(read.pivot.y, 1, 1e-9);
+    dio_viewer_destroy(viewer);
+    dio_model_destroy(model);
+}
+
+static void rays_meet_the_model_as_it_is_posed(void **state) {
+    begin_part(RED);
+    add_cube();
+    dio_model model = finish_model("", SLIDE);
+    dio_shot shot = quick_shot();
+    shot.animation = 0;
+    dio_viewer viewer = open_viewer(model, &shot);
+    dio_stage_source source = dio_stage_source_defaults();
+    for (int second = 0; second < 2; second++) {
+        dio_ray_hit hit;
+        assert_ok(dio_viewer_play(viewer, false, second));
+        assert_ok(dio_viewer_raycast(viewer, (dio_world_ray){{9, 0, 0}, {-1, 0, 0}, INFINITY}, &hit, &source));
+        assert_near(hit.position.x, 0.5 + 2 * second, 1e-5);
+        assert_int_equal(source.material, 0);
+    }
+    dio_viewer_destroy(viewer);
+    dio_model_destroy(model);
+}
+
+static void a_material_can_be_replaced_and_given_back(void **state) {
+    dio_model model = make_cube(RED);
+    dio_shot shot = front_shot();
+    dio_viewer viewer = open_viewer(model, &shot);
+    const settled own = settle(viewer);
+    dio_material green = dio_material_defaults();
+    green.base_color = (dio_rgba){0, 1, 0, 1};
+    green.unlit = true;
+    assert_fails(dio_viewer_set_material(viewer, 1, &green), DIO_ARGUMENT, "index");
+    assert_ok(dio_viewer_set_material(viewer, 0, &green));
+    settled shown = settle(viewer);
+    assert_near(middle_of(&shown.picture).g - middle_of(&shown.picture).r, 1, 0);
+    assert_ok(dio_viewer_set_material(viewer, 0, NULL));
+    shown = settle(viewer);
+    assert_near(mean_difference(&shown.picture, &own.picture), 0, 0);
+    dio_viewer_destroy(viewer);
+    dio_model_destroy(model);
+}
+
+// A floor with a step of 0.2 from z = -1 on, and a wall whose face is at z = -4.
+static void walking_climbs_a_step_and_slides_along_a_wall(void **state) {
+    begin_part(RED);
+    add_floor(0, 10, 1);
+    add_box((dio_vec3){0, 0.1F, -3}, (dio_vec3){10, 0.2F, 4});
+    add_box((dio_vec3){0, 1.5F, -4.5F}, (dio_vec3){10, 3, 1});
+    dio_model model = finish_model("", "");
+    dio_shot shot = quick_shot();
+    shot.azimuth = 0;
+    shot.frame_all = true;
+    dio_viewer viewer = open_viewer(model, &shot);
+    assert_ok(dio_viewer_enter(viewer));
+    assert_near(eye_of(viewer).y, 1.6, 1e-5);
+    for (int i = 0; i < 40; i++) assert_ok(dio_viewer_walk(viewer, still, (dio_vec3){0.025F, 0, 0.1F}));
+    assert_near(eye_of(viewer).x, 1.6, 1e-4);
+    assert_near(eye_of(viewer).y, 1.8, 1e-4);
+    assert_near(eye_of(viewer).z, -3.6, 0.15);
+    dio_viewer_destroy(viewer);
+    dio_model_destroy(model);
+}
+
 GPU_TEST_MAIN(TEST(it_refines_to_a_captures_picture_and_then_rests), TEST(the_tracer_gathers_its_samples),
               TEST(going_round_to_the_lit_side_lowers_the_exposure),
-              TEST(the_camera_and_the_model_outlast_a_new_shot_and_a_bad_one))
+              TEST(the_camera_and_the_model_outlast_a_new_shot_and_a_bad_one),
+              TEST(a_picture_of_one_sample_is_refined_without_being_drawn_again),
+              TEST(an_orbit_places_the_eye_and_a_bad_one_leaves_it), TEST(rays_meet_the_model_as_it_is_posed),
+              TEST(a_material_can_be_replaced_and_given_back), TEST(walking_climbs_a_step_and_slides_along_a_wall))

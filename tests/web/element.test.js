@@ -20,7 +20,10 @@ for (const backend of backends) {
     /** A viewer at the top of a long page. */
     const addOnLongPage = (attributes = {}) =>
       run(async (more) => {
-        add({ src: "/made/square.gltf", "camera-orbit": "0deg 90deg 5m", ...more }, "height: 300px; margin-bottom: 3000px");
+        add(
+          { src: "/made/square.gltf", "camera-orbit": "0deg 90deg 5m", ...more },
+          "height: 300px; margin-bottom: 3000px",
+        );
         await look();
       }, attributes);
     const hasScrolled = async () => {
@@ -36,23 +39,45 @@ for (const backend of backends) {
       test("a vertical swipe scrolls, a level one orbits, and two fingers zoom", byTouch, async () => {
         await addOnLongPage();
         assert.equal(await run(() => viewer.graphics.backend), backend);
-        await swipe(shop.page, [[200, 280], [202, 100]]);
+        await swipe(shop.page, [
+          [200, 280],
+          [202, 100],
+        ]);
         await hasScrolled();
         const { theta, phi } = await orbit();
         assertNear([theta, phi], [0, 90 * DEGREE]);
-        await swipe(shop.page, [[100, 150], [200, 150]]); // a drag over the height is half a turn
+        await swipe(shop.page, [
+          [100, 150],
+          [200, 150],
+        ]); // a drag over the height is half a turn
         assertNear((await orbit()).theta, -60 * DEGREE);
-        await swipe(shop.page, [[170, 150], [140, 150]], [[230, 150], [260, 150]]);
+        await swipe(
+          shop.page,
+          [
+            [170, 150],
+            [140, 150],
+          ],
+          [
+            [230, 150],
+            [260, 150],
+          ],
+        );
         assertNear((await orbit()).radius, 2.5, 0.01);
         assert.equal(await run(() => scrollY), 0);
       });
 
       test("touch-action gives the viewer vertical swipes, as an attribute or as a style", byTouch, async () => {
         await addOnLongPage({ "touch-action": "none" });
-        await swipe(shop.page, [[200, 200], [200, 150]]);
+        await swipe(shop.page, [
+          [200, 200],
+          [200, 150],
+        ]);
         assertNear((await orbit()).phi, 120 * DEGREE);
         await run(() => ((viewer.touchAction = null), (viewer.style.touchAction = "none"), look()));
-        await swipe(shop.page, [[200, 200], [200, 150]]);
+        await swipe(shop.page, [
+          [200, 200],
+          [200, 150],
+        ]);
         assertNear((await orbit()).phi, 150 * DEGREE);
         assert.equal(await run(() => scrollY), 0);
       });
@@ -97,7 +122,9 @@ for (const backend of backends) {
         });
         assert.deepEqual(centres, [RED, BLUE]);
         const types = readFileSync(join(root, "web/package/index.d.ts"), "utf8");
-        const lacking = Object.keys(names).filter((name) => !names[name] || !new RegExp(`^  ${name}[:(]`, "m").test(types));
+        const lacking = Object.keys(names).filter(
+          (name) => !names[name] || !new RegExp(`^  ${name}[:(]`, "m").test(types),
+        );
         assert.deepEqual(lacking, []);
       });
 
@@ -129,7 +156,12 @@ for (const backend of backends) {
           const first = await look(add(wanted));
           add({ src: "/made/green.gltf", "camera-orbit": "1rad 1rad 9m" });
           await look();
-          for (const [name, value] of [["src", "/made/broken.glb"], ["camera-orbit", ""], ["src", wanted.src], ...Object.entries(wanted)]) {
+          for (const [name, value] of [
+            ["src", "/made/broken.glb"],
+            ["camera-orbit", ""],
+            ["src", wanted.src],
+            ...Object.entries(wanted),
+          ]) {
             viewer.setAttribute(name, value);
             await look();
           }
@@ -141,7 +173,11 @@ for (const backend of backends) {
 
       test("a poster shows until the model does, and again when src is removed", async () => {
         mishaps.set("/made/green.gltf", "hang");
-        await run(() => add({ src: "/made/green.gltf", poster: "/made/blue.png", ...front }).shadowRoot.querySelector("img").decode());
+        await run(() =>
+          add({ src: "/made/green.gltf", poster: "/made/blue.png", ...front })
+            .shadowRoot.querySelector("img")
+            .decode(),
+        );
         await shop.page.waitForSelector("diorama-viewer .loading", { state: "visible" });
         assert.deepEqual(await colorAt(shop.page, 100, 20), BLUE);
         mishaps.clear();
@@ -170,7 +206,10 @@ for (const backend of backends) {
         assert.match(shown, /^The 3D model cannot be opened\. The file is damaged[^:]*$/);
         assert.match(message, /broken\.glb/);
         mishaps.set("/made/apart.bin", 500);
-        assert.match((await failure("/made/apart.gltf"))[0], /apart\.bin, could not be fetched, because the server failed \(500\)/);
+        assert.match(
+          (await failure("/made/apart.gltf"))[0],
+          /apart\.bin, could not be fetched, because the server failed \(500\)/,
+        );
         mishaps.clear();
         await shop.page.click("diorama-viewer [name=retry]");
         assert.deepEqual(await run(async () => [(await look()).centre, said(), viewer.errors]), [RED, "", {}]);
@@ -229,7 +268,9 @@ for (const backend of backends) {
         const { centre, said: text } = await seen();
         assert.match(text, /<img src=x>\.gltf.*<b>unknown<\/b>/s);
         assert.equal(await shop.page.locator("diorama-viewer [role=alert] :is(b, img)").count(), 0);
-        const menus = await Promise.all(["variant", "animation"].map((name) => shop.page.inputValue(`select[name=${name}]`)));
+        const menus = await Promise.all(
+          ["variant", "animation"].map((name) => shop.page.inputValue(`select[name=${name}]`)),
+        );
         assert.deepEqual([centre, ...menus], [BLUE, "night", "slide"]);
         await choose(shop.page, { "b.gltf": square() });
         assert.deepEqual([(await seen()).centre, await run(() => viewer.variant)], [RED, null]);
@@ -242,7 +283,10 @@ for (const backend of backends) {
           add({ src: "/made/square.gltf", azimuth: 0, elevation: 0, loading: "eager" }, "display: none");
           await next(viewer, "load");
           const pictures = [];
-          for (const [width, height] of [[80, 200], [300, 100]]) {
+          for (const [width, height] of [
+            [80, 200],
+            [300, 100],
+          ]) {
             viewer.style = `width: ${width}px; height: ${height}px`;
             pictures.push(await look());
           }
@@ -263,10 +307,17 @@ for (const backend of backends) {
 
       test("its orbit can be set, eased to, limited and read, and it tells of each change", async () => {
         const { way, across, limited } = await run(async () => {
-          add({ src: "/made/square.gltf", "camera-orbit": "0deg 90deg 5m", "field-of-view": "90deg", "interpolation-decay": 200 });
+          add({
+            src: "/made/square.gltf",
+            "camera-orbit": "0deg 90deg 5m",
+            "field-of-view": "90deg",
+            "interpolation-decay": 200,
+          });
           const { across } = await look();
           const way = [];
-          viewer.addEventListener("camera-change", ({ detail }) => way.push([viewer.getCameraOrbit().theta, detail.source]));
+          viewer.addEventListener("camera-change", ({ detail }) =>
+            way.push([viewer.getCameraOrbit().theta, detail.source]),
+          );
           viewer.cameraOrbit = "1rad 90deg 5m";
           await until(() => way.at(-1)?.[0] > 0.6);
           Object.assign(viewer, { maxCameraOrbit: "0.25rad 60deg 400cm", cameraTarget: "1m 0m auto" });
@@ -297,7 +348,11 @@ for (const backend of backends) {
           run(async () => {
             await look();
             const [{ theta, phi, radius }, { x, y, z }] = [viewer.getCameraOrbit(), viewer.getCameraTarget()];
-            return [x + radius * Math.sin(phi) * Math.sin(theta), y + radius * Math.cos(phi), z + radius * Math.sin(phi) * Math.cos(theta)];
+            return [
+              x + radius * Math.sin(phi) * Math.sin(theta),
+              y + radius * Math.cos(phi),
+              z + radius * Math.sin(phi) * Math.cos(theta),
+            ];
           });
         await run(() => void add({ src: "/made/place.gltf", walk: "", azimuth: 0, frame: "all" }));
         assertNear(await eye(), [0, 1.6, 0]);
@@ -324,7 +379,13 @@ for (const backend of backends) {
           await until(() => viewer.status.playing && viewer.currentTime > 0);
           viewer.pause(0.5);
           const states = [];
-          for (const change of [{ exposure: 1 }, { alt: "A" }, { variant: "night" }, { maxTextureSize: 64 }, { src: viewer.src }]) {
+          for (const change of [
+            { exposure: 1 },
+            { alt: "A" },
+            { variant: "night" },
+            { maxTextureSize: 64 },
+            { src: viewer.src },
+          ]) {
             Object.assign(viewer, change);
             await look();
             states.push([viewer.paused, viewer.currentTime, viewer.duration]);
@@ -347,7 +408,9 @@ for (const backend of backends) {
             await look();
             return [...viewer.children].map((child) => {
               const { x, y, width, height } = child.getBoundingClientRect();
-              return child.checkVisibility({ visibilityProperty: true }) && [x + width / 2, y + height / 2].map(Math.round);
+              return (
+                child.checkVisibility({ visibilityProperty: true }) && [x + width / 2, y + height / 2].map(Math.round)
+              );
             });
           }
           const fromFront = await places();
@@ -374,12 +437,21 @@ for (const backend of backends) {
             { ...white, baseColorTexture: "/made/blue.png" },
             null,
           ]) {
-            const hasFailed = await viewer.setMaterial("paint", changes).then(() => false, () => true);
+            const hasFailed = await viewer.setMaterial("paint", changes).then(
+              () => false,
+              () => true,
+            );
             steps.push([hasFailed, (await look()).centre, viewer.materialFromPoint(100, 60).textures.length]);
           }
           return steps;
         });
-        assert.deepEqual(steps, [[false, GREEN, 0], [true, GREEN, 0], [true, GREEN, 0], [false, BLUE, 1], [false, RED, 0]]);
+        assert.deepEqual(steps, [
+          [false, GREEN, 0],
+          [true, GREEN, 0],
+          [true, GREEN, 0],
+          [false, BLUE, 1],
+          [false, RED, 0],
+        ]);
       });
     });
 
@@ -416,7 +488,9 @@ for (const backend of backends) {
       test("twenty at once draw each its own model", async () => {
         await run(async () => {
           const style = "float: left; width: 78px; height: 40px";
-          const all = Array.from({ length: 20 }, (_, i) => add({ src: `/made/${i % 2 ? "green" : "square"}.gltf` }, style));
+          const all = Array.from({ length: 20 }, (_, i) =>
+            add({ src: `/made/${i % 2 ? "green" : "square"}.gltf` }, style),
+          );
           await until(() => all.every(({ loaded }) => loaded));
         });
         assert.deepEqual([await colorAt(shop.page, 39, 20), await colorAt(shop.page, 351, 140)], [RED, GREEN]);
@@ -433,6 +507,7 @@ for (const backend of backends) {
         });
         await shop.page.press("diorama-viewer .surface", "ArrowLeft");
         const [first, ...others] = await run(async () => {
+          viewer.blur();
           const pictures = [await look()];
           for (const count of [2, 3]) {
             loseDevice();
@@ -461,9 +536,15 @@ for (const backend of backends) {
           await choose(page, { [name]: square() });
           assert.match(await page.evaluate(() => said()), /cannot show 3D pictures.*neither WebGPU nor WebGL2/s);
         }
-        await page.evaluate(() => ((HTMLCanvasElement.prototype.getContext = window.getContext), delete navigator.gpu?.requestAdapter));
+        await page.evaluate(
+          () => ((HTMLCanvasElement.prototype.getContext = window.getContext), delete navigator.gpu?.requestAdapter),
+        );
         await choose(page, { "c.gltf": square() });
-        assert.deepEqual(await page.evaluate(() => [viewer.model.name, said(), viewer.heard.slice(0, 2)]), ["c.gltf", "", ["error", "error"]]);
+        assert.deepEqual(await page.evaluate(() => [viewer.model.name, said(), viewer.heard.slice(0, 2)]), [
+          "c.gltf",
+          "",
+          ["error", "error"],
+        ]);
       });
     });
   });

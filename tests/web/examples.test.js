@@ -2,23 +2,23 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { assertMatches, backends, isFull, launch, pictures, runNative } from "./harness.js";
+import { assertMatches, backends, isChosen, launch, pictures, runNative } from "./harness.js";
 
 // The two software drivers round vertices differently. Pictures that would be mostly edges are made larger.
 const large = [400, 300];
 const examples = [
-  { name: "crate", frames: 2 },
+  { name: "crate", frames: 2, quick: ["webgpu", "gl"] },
   { name: "arm_and_crates", frames: 4 },
   { name: "bundles", frames: 3, size: large },
-  { name: "picking", frames: 12 },
-  { name: "materials", frames: 1, long: true },
-  { name: "hud", frames: 1, size: [800, 600] },
+  { name: "picking", frames: 12, quick: ["gl"] },
+  { name: "materials", frames: 1 },
+  { name: "hud", frames: 1, size: [800, 600], quick: ["webgpu"] },
   { name: "glass", frames: 1 },
-  { name: "demo", frames: 1, long: true, size: large, needsRays: true },
-  { name: "many_lights", frames: 1, long: true, size: large },
-  { name: "swarm", frames: 1, long: true, size: [1600, 1200] },
+  { name: "demo", frames: 1, size: large, needsRays: true },
+  { name: "many_lights", frames: 1, size: large },
+  { name: "swarm", frames: 1, size: [1600, 1200] },
   { name: "nine_cubes", frames: 3, refusal: /storage/ },
-  { name: "particles", frames: 3, refusal: /storage|compute/ },
+  { name: "particles", frames: 3, refusal: /storage|compute/, quick: ["webgpu"] },
 ];
 
 /** In the page. Time moves by one sixtieth of a second a frame, as it does for a native --out. */
@@ -57,8 +57,8 @@ for (const backend of backends) {
     before(async () => (browser = await launch(backend)));
     after(() => browser.close());
 
-    for (const { refusal, long, needsRays, size = [160, 120], ...example } of examples) {
-      const skip = long && !isFull && "it is long: set DIORAMA_TEST_FULL=1";
+    for (const { refusal, quick, needsRays, size = [160, 120], ...example } of examples) {
+      const skip = !isChosen(backend, quick) && "it is long: set DIORAMA_TEST_FULL=1";
       test(example.name, { skip }, async (t) => {
         const page = await browser.open(t);
         await page.goto("/blank.html");

@@ -24,7 +24,7 @@ after(() => browser.close());
 
 async function assertShows(t, name, material) {
   const png = await viewerPicture(page);
-  assert.equal(await page.textContent("[role=alert]"), "");
+  assert.deepEqual(await page.$eval("diorama-viewer", ({ errors }) => errors), {});
   assert.deepEqual(await page.$eval("diorama-viewer", ({ model }) => [model.name, model.warnings]), [name, []]);
   assertMatches(t, name, png, nativePath(material));
   assert.deepEqual(page.complaints.splice(0), []);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { extname, join, normalize } from "node:path";
+import { dirname, extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { chromium, firefox } from "playwright-core";
@@ -25,6 +25,7 @@ const mounts = [
   ["/formats/", join(root, "tests/formats/fixtures")],
   ["/made/", made],
   ["/helpers/", join(root, "tests/web")],
+  ["/bundled/", join(root, "build/web/bundled")],
   ["/shared/", shared],
   ["/tests/", join(root, "build/web/tests")],
   ["/", join(root, "build/web/site")],
@@ -57,7 +58,8 @@ export const backends = process.env.DIORAMA_TEST_BACKEND?.split(",") ?? (isFiref
 
 function startBrowser(backend) {
   const find = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
-  if (!isFirefox) return chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium"), args: flags[backend] });
+  if (!isFirefox)
+    return chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium"), args: flags[backend] });
   const firefoxUserPrefs = { "webgl.force-enabled": true, "dom.webgpu.enabled": backend === "webgpu" };
   return firefox.launch({ channel: "moz-firefox", executablePath: find(process.env.FIREFOX), firefoxUserPrefs });
 }
@@ -81,7 +83,10 @@ export async function launch(backend) {
         page.close(); // or the test would wait for a program that has stopped
       });
       page.on("console", (message) => {
-        const isAdvice = /No available adapters|GPU stall due to ReadPixels|performance warning|Failed to load resource/.test(message.text());
+        const isAdvice =
+          /No available adapters|GPU stall due to ReadPixels|performance warning|Failed to load resource/.test(
+            message.text(),
+          );
         if (["error", "warning"].includes(message.type()) && !isAdvice) page.complaints.push(message.text());
       });
       t?.after(async () => {
@@ -99,9 +104,24 @@ export async function launch(backend) {
 }
 
 /** Runs a program of the native build, such as "bin/crate". */
-export function runNative(program, words) {
-  return promisify(execFile)(join(root, "build", program), words, { maxBuffer: Infinity });
+export function runNative(program, words, variables = {}) {
+  const env = { ...process.env, ...variables };
+  return promisify(execFile)(join(root, "build", program), words, { maxBuffer: Infinity, env });
 }
+
+/**
+ * The variables that make a native program draw with the browser's own software driver. Each driver filters a slanted,
+ * shrunken map in its own way, and that would count as a difference between the two builds.
+ */
+export const onChromiumsDriver = {
+  VK_DRIVER_FILES: join(
+    process.env.CHROMIUM ? dirname(process.env.CHROMIUM) : "/usr/lib/chromium",
+    "vk_swiftshader_icd.json",
+  ),
+};
+
+/** Whether a case runs. Without DIORAMA_TEST_FULL, that is only on the back ends that `quick` lists. */
+export const isChosen = (backend, quick = []) => isFull || quick.includes(backend);
 
 /**
  * Peak signal-to-noise ratio of two PNGs' colours, multiplied by alpha, in dB. Pixels that are empty in both do not

@@ -35,7 +35,10 @@ async function look(viewer = window.viewer) {
   ];
   for (let at = 0; at < width * height; at++) {
     if (data[4 * at + 3] < 128) continue;
-    for (const [span, place] of [[across, at % width], [down, Math.floor(at / width)]]) {
+    for (const [span, place] of [
+      [across, at % width],
+      [down, Math.floor(at / width)],
+    ]) {
       span.splice(0, 2, Math.min(span[0], place), Math.max(span[1], place + 1));
     }
   }
@@ -57,7 +60,11 @@ function watch(owner, name, note) {
   };
 }
 watch(window.GPUAdapter?.prototype, "requestDevice", (device) => made.devices.push(device));
-watch(OffscreenCanvas.prototype, "getContext", (gl) => gl?.getExtension && !made.contexts.includes(gl) && made.contexts.push(gl));
+watch(
+  OffscreenCanvas.prototype,
+  "getContext",
+  (gl) => gl?.getExtension && !made.contexts.includes(gl) && made.contexts.push(gl),
+);
 watch(WebAssembly, "instantiate", ({ exports }) => exports?.page_start && made.memories.add(exports.memory));
 
 function loseDevice() {

@@ -3,44 +3,52 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { assertMatches, backends, isFull, launch, pictures, runNative, shared, viewerPicture } from "./harness.js";
+import {
+  assertMatches,
+  backends,
+  isChosen,
+  isFull,
+  launch,
+  onChromiumsDriver,
+  pictures,
+  runNative,
+  shared,
+  viewerPicture,
+} from "./harness.js";
 
 const corpus = join(shared, "corpus");
 const [width, height] = [240, 180];
 const binary = (name) => `gltf/${name}/glTF-Binary/${name}.glb`;
 
-// The two software drivers filter a slanted, shrunken map differently, so charts with small print are seen from the front.
-const front = { azimuth: "0", elevation: "0" };
-
-// Each names what it is here for. `fetches` lists the decoders that it needs. Those that are `long` run only in full.
+// Each names what it is here for. `fetches` lists the decoders that it needs.
 const sample = [
-  { file: binary("BoxTextured"), why: "a PNG" },
-  { file: binary("Fox"), why: "a skin", flags: { animation: "Run", time: "0.3" } },
+  { file: binary("BoxTextured"), why: "a PNG", quick: ["webgpu", "gl"] },
+  { file: binary("Fox"), why: "a skin", flags: { animation: "Run", time: "0.3" }, quick: ["gl"] },
   { file: binary("UnlitTest"), why: "unlit" },
-  { file: binary("EmissiveStrengthTest"), why: "emission", long: true, flags: { "tone-map": "aces" } },
-  { file: binary("SpecularTest"), why: "specular", long: true, flags: front },
-  { file: binary("ClearCoatTest"), why: "clear coat", long: true, flags: { eye: "0,3.2,8", target: "0,3.2,0" } },
-  { file: "gltf/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf", why: "anisotropy, Basis", long: true },
-  { file: binary("IridescenceSuzanne"), why: "iridescence", long: true },
-  { file: binary("AttenuationTest"), why: "transmission and volume", long: true },
-  {
-    file: binary("AlphaBlendModeTest"),
-    why: "blending and masks",
-    long: true,
-    flags: { eye: "-0.7,1.3,2", target: "-0.7,1.3,0" },
-  },
-  { file: binary("GlamVelvetSofa"), why: "sheen, a variant and a shadow", long: true, flags: { variant: "Navy" } },
-  { file: binary("SimpleInstancing"), why: "instances", long: true },
-  {
-    file: "gltf/DispersionTest/dispersion-test.glb",
-    why: "dispersion",
-    long: true,
-    flags: { eye: "0.04,0,0.03", target: "0.04,0,0" },
-  },
-  { file: "gltf/BumpMaterial/BumpMaterial.gltf", why: "a bump map in a data URI", long: true },
+  { file: binary("EmissiveStrengthTest"), why: "emission", flags: { "tone-map": "aces" } },
+  { file: binary("SpecularTest"), why: "specular" },
+  { file: binary("ClearCoatTest"), why: "clear coat" },
+  { file: "gltf/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf", why: "anisotropy, Basis" },
+  { file: binary("IridescenceSuzanne"), why: "iridescence" },
+  { file: binary("AttenuationTest"), why: "transmission and volume" },
+  { file: binary("AlphaBlendModeTest"), why: "blending and masks" },
+  { file: binary("GlamVelvetSofa"), why: "sheen, a variant and a shadow", flags: { variant: "Navy" } },
+  { file: binary("SimpleInstancing"), why: "instances" },
+  { file: "gltf/DispersionTest/dispersion-test.glb", why: "dispersion" },
+  { file: "gltf/BumpMaterial/BumpMaterial.gltf", why: "a bump map in a data URI" },
   { file: "gltf/Box With Spaces/glTF/Box With Spaces.gltf", why: "files beside the model" },
-  { file: "gltf/MorphPrimitivesTest/glTF-Draco/MorphPrimitivesTest.gltf", why: "Draco, morphs", fetches: "draco" },
-  { file: "gltf/JapaneseBridgeGarden/scene.glb", why: "meshopt, specular-glossiness", fetches: "meshopt" },
+  {
+    file: "gltf/MorphPrimitivesTest/glTF-Draco/MorphPrimitivesTest.gltf",
+    why: "Draco, morphs",
+    fetches: "draco",
+    quick: ["webgpu"],
+  },
+  {
+    file: "gltf/JapaneseBridgeGarden/scene.glb",
+    why: "meshopt, specular-glossiness",
+    fetches: "meshopt",
+    quick: ["webgpu"],
+  },
   {
     file: binary("BoxTextured"),
     why: "a panorama",
@@ -60,8 +68,7 @@ function everyModel() {
 }
 
 const hasCorpus = existsSync(corpus);
-const chosen = sample.filter(({ long }) => isFull || !long);
-const cases = [...chosen, ...(isFull && hasCorpus ? everyModel() : [])].map((entry, i) => ({
+const cases = [...sample, ...(isFull && hasCorpus ? everyModel() : [])].map((entry, i) => ({
   ...entry,
   name: `${i}-${entry.file.split("/")[1]}`,
   flags: { samples: "8", ao: "off", ...entry.flags },
@@ -74,7 +81,7 @@ function nativePicture({ name, file, flags }) {
     ([flag, value]) => `--${flag}=${flag === "env" ? join(corpus, value) : value}`,
   );
   const line = ["render", join(corpus, file), "-o", path, `--size=${width}x${height}`, ...words];
-  if (!natives.has(name)) natives.set(name, runNative("bin/diorama", line));
+  if (!natives.has(name)) natives.set(name, runNative("bin/diorama", line, onChromiumsDriver));
   return natives.get(name).then(() => path);
 }
 
@@ -98,7 +105,8 @@ for (const backend of backends) {
     });
     after(() => browser.close());
 
-    for (const entry of cases.filter(({ needsCompute }) => backend === "webgpu" || !needsCompute)) {
+    for (const entry of cases.filter(({ quick }) => isChosen(backend, quick))) {
+      if (entry.needsCompute && backend !== "webgpu") continue;
       test(`${entry.name}: ${entry.why}`, async (t) => {
         const address = (file) => `/shared/corpus/${file}`;
         const attributes = { ...entry.flags, src: address(entry.file) };
@@ -106,7 +114,7 @@ for (const backend of backends) {
         await page.$eval("diorama-viewer", show, attributes);
         const png = await viewerPicture(page);
         assert.deepEqual(page.complaints.splice(0), []);
-        assert.equal(await page.textContent("[role=alert]"), "");
+        assert.deepEqual(await page.$eval("diorama-viewer", ({ errors }) => errors), {});
         const { graphics, status } = await page.$eval("diorama-viewer", ({ graphics, status }) => ({
           graphics,
           status,

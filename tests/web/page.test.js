@@ -154,7 +154,10 @@ for (const backend of backends) {
       await page.goto("/examples/nine_cubes.html?frames=1");
       await page.waitForSelector("body[data-status]", { state: "attached" });
       const text = await page.textContent("footer");
-      assert.match(text, backend === "gl" ? /storage.*\[UNSUPPORTED\].*on WebGL2/s : /^nine_cubes on WebGPU/);
+      assert.match(text, backend === "gl" ? /needs WebGPU.*on WebGL2/s : /^Examples . nine_cubes on WebGPU/);
+      await page.click("footer a");
+      assert.match(await page.textContent("a[href='particles.html']"), /needs WebGPU/);
+      assert.ok(await page.isVisible("a[href='crate.html']"));
     });
 
     if (backend !== "gl") return;

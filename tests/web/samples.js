@@ -93,7 +93,10 @@ const green = { baseColorFactor: [0, 1, 0, 1] };
 serve("green.gltf", plain(green));
 
 /** White, with a map from the file wood.png. */
-export const wooden = plain({ baseColorTexture: { index: 0 } }, { textures: [{ source: 0 }], images: [{ uri: "wood.png" }] });
+export const wooden = plain(
+  { baseColorTexture: { index: 0 } },
+  { textures: [{ source: 0 }], images: [{ uri: "wood.png" }] },
+);
 
 // A floor 20 metres wide at y = 0, and a wall at z = -5.
 const floor = { mesh: 0, rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2], scale: [10, 10, 1] };

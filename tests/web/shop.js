@@ -34,7 +34,11 @@ export async function swipe(page, ...fingers) {
   const STEPS = 6;
   for (let step = 0; step <= STEPS; step++) {
     const between = (from, to) => from + ((to - from) * step) / STEPS;
-    const touchPoints = fingers.map(([from, to], id) => ({ id, x: between(from[0], to[0]), y: between(from[1], to[1]) }));
+    const touchPoints = fingers.map(([from, to], id) => ({
+      id,
+      x: between(from[0], to[0]),
+      y: between(from[1], to[1]),
+    }));
     await session.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
   }
   await session.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] }); // lifting them would fling the page
@@ -44,7 +48,10 @@ export async function swipe(page, ...fingers) {
 /** `files` holds a string or a Buffer for each name. It returns once they have been dealt with. */
 export function choose(page, files) {
   const entries = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
-  return page.evaluate((list) => window.viewer.open(list.map(([name, bytes]) => new File([new Uint8Array(bytes)], name))), entries);
+  return page.evaluate(
+    (list) => window.viewer.open(list.map(([name, bytes]) => new File([new Uint8Array(bytes)], name))),
+    entries,
+  );
 }
 
 /** What the screen shows at a point. */

@@ -14,10 +14,11 @@ const suites = {
 
 // What runs without DIORAMA_TEST_FULL.
 const quickTests = {
-  "render.compressed_maps": ["astc_is_near_the_pixels", "only_maps_that_fit_as_they_are_stay_compressed"],
-  "render.temporal": ["a_skinned_surface_converges_and_leaves_no_trail"],
-  "render.user_passes": ["passes_run_by_point_and_then_in_order", "depth_gives_the_surfaces_position"],
-  "render.views": ["a_viewport_is_all_that_is_written"],
+  webgpu: {
+    "render.compressed_maps": ["astc_is_near_the_pixels", "only_maps_that_fit_as_they_are_stay_compressed"],
+    "render.user_passes": ["passes_run_by_point_and_then_in_order", "depth_gives_the_surfaces_position"],
+  },
+  gl: { "render.views": ["a_viewport_is_all_that_is_written"] },
 };
 
 /** In the page. */
@@ -65,7 +66,7 @@ for (const backend of backends) {
     for (const [folder, names] of Object.entries(suites)) {
       for (const suite of names) {
         const name = `${folder}.${suite}`;
-        const chosen = isFull ? [] : quickTests[name];
+        const chosen = isFull ? [] : quickTests[backend][name];
         const skip = !chosen && "it is long: set DIORAMA_TEST_FULL=1";
         test(name, { skip }, (t) => checkSuite(t, browser, { folder, suite, backend, chosen }));
       }

@@ -1,69 +1,15 @@
-// The viewer's page, used as a visitor uses it. Its models are made here, and their colours can be worked out on paper.
+// The viewer's page, used as a visitor uses it.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, describe, test } from "node:test";
+import { after, afterEach, before, describe, test } from "node:test";
 import { PNG } from "pngjs";
-import { backends, launch, made, pictures, viewerPicture } from "./harness.js";
+import { backends, launch, pictures, root, viewerPicture } from "./harness.js";
+import { BLUE, buffer, CLEAR, RED, square, wooden } from "./samples.js";
 
-const [RED, BLUE, CLEAR] = [
-  [255, 0, 0, 255],
-  [0, 0, 255, 255],
-  [0, 0, 0, 0],
-];
 const viewport = { width: 480, height: 400 };
 // From the front, 100 pixels for each unit.
-const front = "eye=0,0,5&target=0,0,0&ortho=4&samples=1&ao=off&env=none";
-
-const numbers = new Float32Array([-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, 0, 2, 0, 0, 0, 4, 0, 0]);
-const buffer = Buffer.from(numbers.buffer);
-
-/** A red square from -1 to 1. The animation "slide" moves it 4 to the right in 2 seconds, and "night" makes it blue. */
-function square(uri = `data:application/octet-stream;base64,${buffer.toString("base64")}`, changes = {}) {
-  const unlit = (...color) => ({
-    pbrMetallicRoughness: { baseColorFactor: color },
-    extensions: { KHR_materials_unlit: {} },
-    doubleSided: true,
-  });
-  const floats = (bufferView, type, count, more) => ({ bufferView, type, count, componentType: 5126, ...more });
-  const night = { KHR_materials_variants: { mappings: [{ material: 1, variants: [0] }] } };
-  return JSON.stringify({
-    asset: { version: "2.0" },
-    extensionsUsed: ["KHR_materials_unlit", "KHR_materials_variants"],
-    extensions: { KHR_materials_variants: { variants: [{ name: "night" }] } },
-    buffers: [{ byteLength: 80, uri }],
-    bufferViews: [0, 48, 56].map((byteOffset, i) => ({ buffer: 0, byteOffset, byteLength: [48, 8, 24][i] })),
-    accessors: [
-      floats(0, "VEC3", 4, { min: [-1, -1, 0], max: [1, 1, 0] }),
-      floats(1, "SCALAR", 2, { min: [0], max: [2] }),
-      floats(2, "VEC3", 2),
-    ],
-    materials: [unlit(1, 0, 0, 1), unlit(0, 0, 1, 1)],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, mode: 5, material: 0, extensions: night }] }],
-    animations: [
-      {
-        name: "slide",
-        samplers: [{ input: 1, output: 2 }],
-        channels: [{ sampler: 0, target: { node: 0, path: "translation" } }],
-      },
-    ],
-    nodes: [{ mesh: 0 }],
-    scenes: [{ nodes: [0] }],
-    ...changes,
-  });
-}
-writeFileSync(join(made, "square.gltf"), square());
-
-// Matte, of albedo 0.5, and facing a sun of 683 lux: its radiance is 0.5 * 683 / pi.
-const sunlit = {
-  extensionsUsed: ["KHR_lights_punctual"],
-  extensions: { KHR_lights_punctual: { lights: [{ type: "directional", intensity: 683 }] } },
-  materials: [{ pbrMetallicRoughness: { baseColorFactor: [0.5, 0.5, 0.5, 1], metallicFactor: 0 } }],
-  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, mode: 5, material: 0 }] }],
-  nodes: [{ mesh: 0 }, { extensions: { KHR_lights_punctual: { light: 0 } } }],
-  scenes: [{ nodes: [0, 1] }],
-};
-writeFileSync(join(made, "sunlit.gltf"), square(undefined, sunlit));
+const front = "eye=0,0,5&target=0,0,0&ortho=4";
 
 function pixelOf(png, x, y) {
   const at = 4 * (Math.floor(y) * png.width + Math.floor(x));
@@ -90,21 +36,66 @@ async function drop(page, files) {
   await page.dispatchEvent("diorama-viewer", "drop", { dataTransfer });
 }
 
+/** What axe-core finds, of any weight. */
+async function violationsIn(page) {
+  if (!(await page.evaluate(() => "axe" in window)))
+    await page.addScriptTag({ path: join(root, "tests/web/node_modules/axe-core/axe.min.js") });
+  const { violations } = await page.evaluate(() => window.axe.run());
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 100)}`);
+}
+
+const focusedIn = (page) =>
+  page.$eval("diorama-viewer", ({ shadowRoot: { activeElement } }) => activeElement?.name ?? activeElement?.className);
+
 for (const backend of backends) {
   describe(backend, () => {
-    let browser;
-    before(async () => (browser = await launch(backend)));
+    let browser, page;
+    // The tests follow one visit, in their order.
+    before(async () => {
+      browser = await launch(backend);
+      page = await browser.open(null, { viewport });
+      await page.goto("/?samples=1&ao=off&env=none");
+    });
+    afterEach(() => assert.deepEqual(page.complaints.splice(0), []));
     after(() => browser.close());
 
-    async function visit(t, query) {
-      const page = await browser.open(t, { viewport });
-      await page.goto(`/?${query}`);
-      await page.waitForSelector("h1", { state: "attached" });
-      return page;
-    }
+    const set = (query) =>
+      page.$eval(
+        "diorama-viewer",
+        (viewer, text) => new URLSearchParams(text).forEach((value, name) => viewer.setAttribute(name, value)),
+        query,
+      );
 
-    test("the controls change the picture, and it can be saved", async (t) => {
-      const page = await visit(t, `src=/made/square.gltf&time=0&${front}`);
+    test("a file is opened by keyboard, and the focus goes to a picture that names its keys", async () => {
+      await page.waitForSelector(".welcome");
+      assert.deepEqual(await violationsIn(page), []);
+      await page.screenshot({ path: join(pictures, `welcome.${backend}.png`) });
+      await page.press(".welcome button", "Shift");
+      await page.setInputFiles("[type=file]", { name: "first.gltf", mimeType: "", buffer: Buffer.from(square()) });
+      await look(page);
+      assert.equal(await focusedIn(page), "surface");
+      assert.equal(await page.title(), "first.gltf · Diorama");
+      await page.keyboard.press("Tab");
+      await page.keyboard.press("Shift+Tab");
+      assert.match(await page.innerText("#keys"), /Arrow keys turn/);
+      assert.deepEqual(pixelOf(PNG.sync.read(await page.screenshot()), 1, 200), [0x7c, 0xb4, 0xff, 255], "the ring");
+    });
+
+    test("the bars leave the model free, also in a small window", async () => {
+      await page.setViewportSize({ width: 360, height: 240 });
+      await set("azimuth=0&elevation=0&time=0");
+      const png = await look(page);
+      const rows = [...Array(png.height).keys()].filter((y) => pixelOf(png, png.width / 2, y)[3]);
+      const [top, bottom] = await Promise.all([".title", ".playback"].map((bar) => page.locator(bar).boundingBox()));
+      assert.ok(
+        rows.length > 130 && rows[0] >= top.y + top.height && rows.at(-1) < bottom.y,
+        `${rows[0]} to ${rows.at(-1)}`,
+      );
+      await page.setViewportSize(viewport);
+    });
+
+    test("the controls change the picture, and it can be saved", async () => {
+      await set(`src=/made/square.gltf&time=0&${front}`);
       assert.deepEqual(span(await look(page)), [140, 340]);
       assert.equal(await page.textContent(".facts"), "2 triangles · 2 materials");
       await page.click("button[name=settings]");
@@ -118,6 +109,7 @@ for (const backend of backends) {
       assert.deepEqual(centre(await look(page)), [0, 0, 188, 255], "one half, as sRGB");
       await page.fill("[name=time]", "0.25");
       assert.deepEqual(span(await look(page)), [190, 390]);
+      assert.deepEqual(await violationsIn(page), []);
       await page.screenshot({ path: join(pictures, `controls.${backend}.png`) });
 
       const [download] = await Promise.all([page.waitForEvent("download"), page.click("button[name=save]")]);
@@ -127,21 +119,36 @@ for (const backend of backends) {
       await page.click("label:has([name=renderer][value=deferred])");
       await look(page);
       assert.equal(await page.$eval("diorama-viewer", ({ status }) => status.renderer), "deferred");
+      await page.click("label:has([name=renderer][value=forward])");
     });
 
-    test("a model's lights are exposed for, and attributes reach the shot or are refused by name", async (t) => {
-      const page = await visit(t, `src=/made/sunlit.gltf&time=0&${front}`);
-      const set = (attributes) =>
-        page.$eval(
-          "diorama-viewer",
-          (viewer, list) => list.forEach((pair) => viewer.setAttribute(...pair)),
-          Object.entries(attributes),
-        );
+    test("Escape closes the settings, and their button gets the focus", async () => {
+      await page.press("[name=exposure]", "Escape");
+      assert.deepEqual([await page.isVisible(".settings"), await focusedIn(page)], [false, "settings"]);
+    });
+
+    test("a shop's controls have no file, no counts and no Open, and their parts take styles", async () => {
+      await page.addStyleTag({ content: "diorama-viewer::part(frame-button) { color: rgb(255, 200, 0) }" });
+      await set("controls=shop");
+      const shown = await page
+        .locator("diorama-viewer :is(button, select, p):visible")
+        .evaluateAll((all) => all.map(({ name }) => name));
+      assert.deepEqual(shown, ["play", "variant", "frame"]);
+      assert.equal(
+        await page.$eval("[name=frame]:visible", (button) => getComputedStyle(button).color),
+        "rgb(255, 200, 0)",
+      );
+      assert.deepEqual(await violationsIn(page), []);
+      await set("controls");
+    });
+
+    test("a model's lights are exposed for, and attributes reach the shot or are refused by name", async () => {
+      await set("src=/made/sunlit.gltf&time=0&exposure=&variant=&tone-map=");
       const [red] = centre(await look(page));
       const light = (await page.$eval("diorama-viewer", ({ status }) => status.exposure)) * ((0.5 * 683) / Math.PI);
       assert.ok(light > 0.75 && light <= 1 && red > 200 && red < 245, `the light is ${light}, stored as ${red}`);
 
-      await set({ lights: "off", background: "#0a80f3", eye: "1,0,5", target: "1,0,0" });
+      await set("lights=off&background=0a80f3&eye=1,0,5&target=1,0,0&bloom=much");
       const moved = await look(page);
       assert.deepEqual(
         [pixelOf(moved, 60, 200), pixelOf(moved, 260, 200)],
@@ -150,51 +157,26 @@ for (const backend of backends) {
           [10, 128, 243, 255],
         ],
       );
-      await set({ bloom: "much" });
       await page.waitForSelector("[role=alert]:has-text('bloom takes a number from 0 to 1')");
+      await set("bloom=&background=&tone-map=none");
     });
 
-    test("a drag orbits, and the picture follows the page's size", async (t) => {
-      const page = await visit(t, `src=/made/square.gltf&time=0&${front}`);
-      await look(page);
-      await page.setViewportSize({ width: 360, height: 200 });
-      await page.waitForFunction(() => document.querySelector("diorama-viewer").clientWidth === 360);
-      const smaller = await look(page);
-      assert.deepEqual([smaller.width, smaller.height, ...span(smaller)], [360, 200, 130, 230]);
-      await page.mouse.move(160, 100);
-      await page.mouse.down();
-      await page.mouse.move(200, 100, { steps: 2 });
-      await page.mouse.up();
-      const [left, right] = span(await look(page));
-      assert.ok(right - left < 95 && right - left > 10, `a turned square is narrower, not ${right - left} wide`);
-    });
-
-    test("dropped files open, and a broken one is named in text while the last stays", async (t) => {
-      const page = await visit(t, "samples=1&ao=off&tone-map=none");
-      await page.screenshot({ path: join(pictures, `welcome.${backend}.png`) });
-      await drop(page, { "a b.gltf": square("a%20b.bin", { animations: undefined }), "a b.bin": buffer });
-      await page.waitForSelector("h1:text('a b.gltf')");
+    test("dropped files open, and the contents list their tree, materials and warnings", async () => {
+      const nodes = [
+        { name: "<i>table</i>", children: [1] },
+        { name: "top", mesh: 0 },
+      ];
+      await drop(page, { "a b.gltf": square("a%20b.bin", { nodes, animations: undefined }), "a b.bin": buffer });
+      await page.waitForSelector(".name:text('a b.gltf')");
       const first = await look(page);
       assert.deepEqual([centre(first), pixelOf(first, 0, 0)], [RED, CLEAR]);
-
-      await drop(page, { "<img src=x>.gltf": square(undefined, { extensionsRequired: ["<b>unknown</b>"] }) });
-      await page.waitForSelector("[role=alert]:has-text('<b>unknown</b>')");
-      await drop(page, { "short.glb": Buffer.from("glTF\x02\0\0\0\xff\0\0\0", "latin1") });
-      await page.waitForSelector("[role=alert]:has-text('short.glb')");
-      await page.screenshot({ path: join(pictures, `broken.${backend}.png`) });
-      assert.equal(await page.locator("diorama-viewer :is(b, img)").count(), 0);
-      assert.deepEqual(centre(await look(page)), RED);
-
-      // Four by two pixels of pure blue at radiance 1.
-      const header = Buffer.from("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n");
-      await drop(page, { "sky.hdr": Buffer.concat([header, Buffer.alloc(32, Buffer.from([0, 0, 128, 129]))]) });
-      await page.click("button[name=settings]");
-      await page.check("[name=background]");
-      assert.deepEqual(pixelOf(await look(page), 0, 0), BLUE);
-
-      const facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet";
-      await drop(page, { "part.stl": `solid part\n${facet}\nendsolid part\n` });
-      await page.waitForSelector(".facts:has-text('1 triangle')");
+      await page.click("button[name=contents]");
+      const contents = async () => (await page.innerText(".contents")).replace(/\s+/g, "");
+      assert.equal(await contents(), "Warnings0Nodes2<i>table</i>topmeshMaterials2paintMaterial1");
+      await drop(page, { "wooden.gltf": wooden });
+      await page.waitForSelector(".name:text('wooden.gltf')");
+      assert.match(await contents(), /^Warnings1.*wood\.png/);
+      assert.deepEqual(await violationsIn(page), []);
     });
   });
 }

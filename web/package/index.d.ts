@@ -191,10 +191,18 @@ export interface DioramaViewer extends HTMLElement, DioramaViewerAttributes {
     listener: (this: DioramaViewer, event: HTMLElementEventMap[Type]) => void,
     options?: boolean | AddEventListenerOptions,
   ): void;
-  addEventListener(type: string, listener: EventListenerOrEventListenerObject, options?: boolean | AddEventListenerOptions): void;
+  addEventListener(
+    type: string,
+    listener: EventListenerOrEventListenerObject,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
 }
 
-export declare const DioramaViewer: { new (): DioramaViewer; readonly prototype: DioramaViewer; readonly observedAttributes: string[] };
+export declare const DioramaViewer: {
+  new (): DioramaViewer;
+  readonly prototype: DioramaViewer;
+  readonly observedAttributes: string[];
+};
 
 declare global {
   interface HTMLElementTagNameMap {

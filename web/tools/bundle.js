@@ -24,7 +24,15 @@ const entryPoints = {
   "viewer/controls": join(web, "viewer/controls.js"),
   "viewer/program": join(linked, "program.js"),
 };
-await build({ entryPoints, outdir: site, bundle: true, minify: true, format: "esm", target: "es2022", plugins: [plugin] });
+await build({
+  entryPoints,
+  outdir: site,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  plugins: [plugin],
+});
 
 const scripts = Object.keys(entryPoints).map((name) => `${name}.js`);
 rmSync(packaged, { recursive: true, force: true });

@@ -1,6 +1,7 @@
-// Small glTF files that between them use what most real ones do. rehearsal.js opens them.
+// Small glTF files that between them use what most real ones do. dry_run.js opens them.
 
-const PNG = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+const PNG =
+  "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 const componentTypes = new Map(
   /** @type {[unknown, number][]} */ ([
     [Uint8Array, 5121],
@@ -41,8 +42,14 @@ class Writer {
     const positions = each((x, y) => [x / side, y / side, ((x * y) % 3) / side]);
     const attributes = {
       POSITION: this.add("VEC3", positions, Float32Array, { min: [0, 0, 0], max: [1, 1, 1] }),
-      NORMAL: this.add("VEC3", each(() => [0, 0, 1])),
-      TEXCOORD_0: this.add("VEC2", each((x, y) => [x / side, y / side])),
+      NORMAL: this.add(
+        "VEC3",
+        each(() => [0, 0, 1]),
+      ),
+      TEXCOORD_0: this.add(
+        "VEC2",
+        each((x, y) => [x / side, y / side]),
+      ),
     };
     return { attributes, indices: this.add("SCALAR", indices, side > 4 ? Uint32Array : Uint16Array), material };
   }
@@ -98,15 +105,25 @@ const samplers = [{ wrapS: 33071, minFilter: 9987 }];
 /** A thing for sale: many materials and parts, variants and a camera, in one GLB. @param {number} kinds Of material. */
 function product(kinds) {
   const writer = new Writer();
-  // Only their signatures are read, since the rehearsal's browser pretends to decode them.
-  const images = ["\xff\xd8\xff\xda", "RIFF    WEBP"].map((text) => ({ bufferView: writer.view(Buffer.from(text.padEnd(32), "latin1")) }));
+  // Only their signatures are read, since the dry run's browser pretends to decode them.
+  const images = ["\xff\xd8\xff\xda", "RIFF    WEBP"].map((text) => ({
+    bufferView: writer.view(Buffer.from(text.padEnd(32), "latin1")),
+  }));
   writer.view(new Uint8Array(9 << 20)); // large blocks are allocated and copied in another way
   const variants = { KHR_materials_variants: { mappings: [{ material: 1, variants: [0] }] } };
-  const primitives = materials.slice(0, kinds).map((_, i) => ({ ...writer.grid(i ? 3 : 48, i), extensions: i ? {} : variants }));
+  const primitives = materials
+    .slice(0, kinds)
+    .map((_, i) => ({ ...writer.grid(i ? 3 : 48, i), extensions: i ? {} : variants }));
   const matrix = [-2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 1, 1];
-  const parts = Array.from({ length: 40 }, (_, i) => ({ mesh: 1, translation: [0, i / 40, 0], rotation: [0, 1, 0, 0] }));
+  const parts = Array.from({ length: 40 }, (_, i) => ({
+    mesh: 1,
+    translation: [0, i / 40, 0],
+    rotation: [0, 1, 0, 0],
+  }));
   const twins = [writer.grid(2, 1), writer.grid(3, 1)]; // small meshes of one material are drawn together
-  const instances = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: writer.add("VEC3", [0, 0, 0, 0, 0, 1]) } } };
+  const instances = {
+    EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: writer.add("VEC3", [0, 0, 0, 0, 0, 1]) } },
+  };
   return writer.glb({
     extensionsUsed: ["KHR_materials_variants", "KHR_texture_transform", "EXT_unknown"],
     extensionsRequired: ["KHR_texture_transform"],
@@ -132,7 +149,9 @@ function character() {
   };
   const [changed, values] = [writer.view(new Uint16Array([1])), writer.view(new Float32Array([0, 0, 1]))];
   const sparse = { count: 1, indices: { bufferView: changed, componentType: 5123 }, values: { bufferView: values } };
-  const targets = [{ POSITION: writer.add("VEC3", fourTimes(0, 0, 0), Float32Array, { sparse }), NORMAL: attributes.NORMAL }];
+  const targets = [
+    { POSITION: writer.add("VEC3", fourTimes(0, 0, 0), Float32Array, { sparse }), NORMAL: attributes.NORMAL },
+  ];
   const input = writer.add("SCALAR", [0, 1], Float32Array, { min: [0], max: [1] });
   const outputs = {
     translation: writer.add("VEC3", [0, 0, 0, 0, 1, 0]),

@@ -1,13 +1,13 @@
 // split.js LINKED OUT BINARYEN: cuts the viewer's program in the folder LINKED in two, and writes both parts to OUT.
 //
-// program.wasm has the functions and WGSL modules that a rehearsal uses, and their data. rest.wasm has all others. So a
+// program.wasm has the functions and WGSL modules that a dry run uses, and their data. rest.wasm has all others. So a
 // new feature of the renderer costs a page nothing before its first picture, and no list has to be kept by hand.
 import { execFile } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { pretendEngine, rehearse } from "./rehearsal.js";
+import { pretendEngine, dryRun } from "./dry_run.js";
 import { customSection, takeOtherData, withoutRelocations } from "./wasm_data.js";
 
 const [linked, out, binaryen] = process.argv.slice(2);
@@ -16,14 +16,11 @@ const [linked, out, binaryen] = process.argv.slice(2);
 const at = (name) => join(linked, name);
 
 /** @param {string} tool @param {string[]} words */
-const run = (tool, ...words) =>
-  promisify(execFile)(join(binaryen, tool), words);
+const run = (tool, ...words) => promisify(execFile)(join(binaryen, tool), words);
 
 /** Without comments and most spaces. Lines keep their numbers. @param {string} text */
 const shrink = (text) =>
-  text
-    .replace(/ *\/\/.*|^ +/gm, "")
-    .replace(/([,:;{(]) +| +([{}])|(?<=[\w)\]]) (=|\+|\*|\+=|->) (?=[\w(])/g, "$1$2$3");
+  text.replace(/ *\/\/.*|^ +/gm, "").replace(/([,:;{(]) +| +([{}])|(?<=[\w)\]]) (=|\+|\*|\+=|->) (?=[\w(])/g, "$1$2$3");
 
 function readShaders() {
   const folder = fileURLToPath(new URL("../../shaders", import.meta.url));
@@ -39,10 +36,12 @@ function finished(name, shaders, data = Buffer.alloc(0)) {
 
 /** Writes which functions ran to a file, and returns the names of the modules that were read. @param {string} adapter */
 async function profile(adapter) {
-  const { default: instantiate } = await import(`data:text/javascript;base64,${readFileSync(at("program.js"), "base64")}`);
+  const { default: instantiate } = await import(
+    `data:text/javascript;base64,${readFileSync(at("program.js"), "base64")}`
+  );
   const engine = await pretendEngine(instantiate, counting, adapter);
   engine.isComplete = true;
-  await rehearse(engine);
+  await dryRun(engine);
   const { __write_profile: write, malloc } = /** @type {any} */ (engine.exports);
   const size = write(0, 0);
   const address = malloc(size);

@@ -34,13 +34,16 @@ const [CODE, DATA, SYMBOL_TABLE] = [10, 11, 8];
 const ADDRESS_SIZE = 5; // in code, where the linker pads it
 const [DATA_SYMBOL, SECTION_SYMBOL, UNDEFINED, EXPLICIT_NAME] = [1, 3, 0x10, 0x40];
 /** The kinds of relocation that give an address in memory, and the others that have an addend. */
-const [addressKinds, offsetKinds] = [[3, 4, 5, 11, 21, 23], [8, 9]];
+const [addressKinds, offsetKinds] = [
+  [3, 4, 5, 11, 21, 23],
+  [8, 9],
+];
 
 /** The contents of the sections, by id or by name. They are views of `program`. @param {Buffer} program */
 function sectionsOf(program) {
   /** @type {Map<number | string, Buffer>} */
   const sections = new Map();
-  for (const reader = Object.assign(new Reader(program), { at: 8 }); reader.at < program.length; ) {
+  for (const reader = Object.assign(new Reader(program), { at: 8 }); reader.at < program.length;) {
     const [id, body] = [reader.number(), new Reader(reader.block())];
     sections.set(id || body.block().toString(), body.bytes.subarray(body.at));
   }
@@ -72,7 +75,8 @@ function symbolsOf(sections) {
   return table.list(() => {
     const [kind, flags] = [table.number(), table.number()];
     if (kind !== DATA_SYMBOL) table.number();
-    const hasName = kind === DATA_SYMBOL || (kind !== SECTION_SYMBOL && (!(flags & UNDEFINED) || flags & EXPLICIT_NAME));
+    const hasName =
+      kind === DATA_SYMBOL || (kind !== SECTION_SYMBOL && (!(flags & UNDEFINED) || flags & EXPLICIT_NAME));
     if (hasName) table.block();
     if (kind !== DATA_SYMBOL || flags & UNDEFINED) return undefined;
     const [segment, offset, size] = [segments[table.number()], table.number(), table.number()];
@@ -99,12 +103,14 @@ function referencesIn(relocations) {
  */
 function nextCall(code, at) {
   const [CALL, I32_CONST, I64_CONST] = [0x10, 0x41, 0x42];
-  for (const reader = Object.assign(new Reader(code), { at }); ; ) {
+  for (const reader = Object.assign(new Reader(code), { at }); ;) {
     const opcode = code[reader.at++];
     const isIn = (/** @type {number} */ first, /** @type {number} */ last) => opcode >= first && opcode <= last;
     if (opcode === CALL) return reader.number();
-    if (isIn(0x28, 0x3e)) (reader.number(), reader.number()); // loads and stores
-    else if (isIn(0x20, 0x22) || isIn(I32_CONST, I64_CONST)) reader.number(); // locals and constants
+    if (isIn(0x28, 0x3e))
+      (reader.number(), reader.number()); // loads and stores
+    else if (isIn(0x20, 0x22) || isIn(I32_CONST, I64_CONST))
+      reader.number(); // locals and constants
     else if (!isIn(0x45, 0xc4) && !isIn(0x1a, 0x1b)) return undefined; // arithmetic, drop and select
   }
 }
@@ -118,7 +124,9 @@ function nextCall(code, at) {
 function findReachable(sections, isChosen, imports) {
   const code = readerOf(sections.get(CODE));
   const inChosen = new Uint8Array(code.bytes.length);
-  code.list(() => [code.at, (code.block(), code.at)]).forEach(([start, end], i) => inChosen.fill(Number(isChosen(i)), start, end));
+  code
+    .list(() => [code.at, (code.block(), code.at)])
+    .forEach(([start, end], i) => inChosen.fill(Number(isChosen(i)), start, end));
   const [symbols, pointers] = [symbolsOf(sections), referencesIn(sections.get("reloc.DATA"))];
   const reachable = new Uint8Array(readerOf(sections.get(DATA)).bytes.length);
   const seen = new Set();
@@ -143,7 +151,9 @@ function findReachable(sections, isChosen, imports) {
  */
 export function takeOtherData(program, isChosen) {
   const sections = sectionsOf(program);
-  const imports = WebAssembly.Module.imports(new WebAssembly.Module(new Uint8Array(program))).filter(({ kind }) => kind === "function");
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module(new Uint8Array(program))).filter(
+    ({ kind }) => kind === "function",
+  );
   const [reachable, segments] = [findReachable(sections, isChosen, imports.length), segmentsOf(sections)];
   const image = Buffer.alloc(Math.max(...segments.map(({ address, bytes }) => address + bytes.length)));
   for (const { address, bytes, start } of segments) {
@@ -160,7 +170,8 @@ function sectionOf(id, ...contents) {
 }
 
 /** @param {string} name Of under 128 bytes. @param {string | Buffer} content */
-export const customSection = (name, content) => sectionOf(0, Buffer.from([name.length]), Buffer.from(name), Buffer.from(content));
+export const customSection = (name, content) =>
+  sectionOf(0, Buffer.from([name.length]), Buffer.from(name), Buffer.from(content));
 
 /** The same program, with no custom section but the list of its features. @param {Buffer} program */
 export function withoutRelocations(program) {

@@ -17,7 +17,7 @@ file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.wgsl
 file(GLOB scripts CONFIGURE_DEPENDS ${web}/*.js ${web}/package/* ${web}/tools/*.js *.js *.css)
 
 add_custom_command(OUTPUT ${site}/viewer/program.wasm ${site}/viewer/rest.wasm VERBATIM
-                   DEPENDS viewer ${shaders} engine.js view.js ${web}/tools/split.js ${web}/tools/rehearsal.js
+                   DEPENDS viewer ${shaders} engine.js view.js ${web}/tools/split.js ${web}/tools/dry_run.js
                            ${web}/tools/sample_models.js ${web}/tools/wasm_data.js
                    COMMAND ${NODE} ${web}/tools/split.js ${CMAKE_CURRENT_BINARY_DIR} ${site}/viewer ${BINARYEN})
 add_custom_command(OUTPUT ${site}/diorama-viewer.js VERBATIM

@@ -69,7 +69,10 @@ function orbitOf(text) {
 }
 
 /** @type {(...names: string[]) => (text: string) => string} */
-const oneOf = (...names) => (text) => names.includes(text) ? text : refuse(names.join(" or "));
+const oneOf =
+  (...names) =>
+  (text) =>
+    names.includes(text) ? text : refuse(names.join(" or "));
 
 /** @type {(field: string, min?: number, max?: number) => Reader} */
 const number =
@@ -189,7 +192,8 @@ export const ofOneModel = [
 ];
 
 /** Which of an attribute's two names is in use. @param {Element} element @param {string} name */
-export const nameInUse = (element, name) => (element.getAttribute(synonyms[name] ?? name) ? (synonyms[name] ?? name) : name);
+export const nameInUse = (element, name) =>
+  element.getAttribute(synonyms[name] ?? name) ? (synonyms[name] ?? name) : name;
 
 /** An empty attribute counts as absent. @param {Element} element @param {string} name */
 export const textOf = (element, name) => element.getAttribute(nameInUse(element, name)) || undefined;

@@ -39,6 +39,11 @@ export async function sortOut(files, earlier) {
   if (path && file && (/\.(pfm|exr|ktx2)$/i.test(path) || (await hasShapeOfPanorama(file)))) {
     return { panorama: sourceOf(path) };
   }
-  const opening = path && /\.(png|jpe?g|webp|avif)$/i.test(path) ? `${nameOf(path)} is no panorama, and the model does not ask for it. ` : "";
-  return { refusal: `${opening}Choose a model (glTF, OBJ, FBX, STL, PLY, 3MF, USD or zip) with its files, or a panorama.` };
+  const opening =
+    path && /\.(png|jpe?g|webp|avif)$/i.test(path)
+      ? `${nameOf(path)} is no panorama, and the model does not ask for it. `
+      : "";
+  return {
+    refusal: `${opening}Choose a model (glTF, OBJ, FBX, STL, PLY, 3MF, USD or zip) with its files, or a panorama.`,
+  };
 }

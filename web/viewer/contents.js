@@ -41,7 +41,9 @@ function tree(nodes) {
     const [node, below] = [nodes[index], children.get(index)];
     const kinds = /** @type {const} */ (["mesh", "camera", "light"]).filter((kind) => node[kind] >= 0);
     const heading = [node.name || `Node ${index}`, note(kinds.join(", "))];
-    return below ? branch(heading, () => list(below, (child) => row(child, depth + 1)), depth < 1) : make("div", {}, ...heading);
+    return below
+      ? branch(heading, () => list(below, (child) => row(child, depth + 1)), depth < 1)
+      : make("div", {}, ...heading);
   }
   return list(children.get(-1) ?? [], (index) => row(index, 0));
 }
@@ -53,7 +55,12 @@ function materialRow(viewer, index) {
   const { name, baseColorFactor, metallicFactor, roughnessFactor, alphaMode, textures } = material;
   const swatch = make("span", { className: "swatch" });
   swatch.style.background = `color(srgb-linear ${baseColorFactor.slice(0, 3).join(" ")})`;
-  const facts = [`metallic ${metallicFactor.toFixed(2)}`, `roughness ${roughnessFactor.toFixed(2)}`, alphaMode.toLowerCase(), ...textures];
+  const facts = [
+    `metallic ${metallicFactor.toFixed(2)}`,
+    `roughness ${roughnessFactor.toFixed(2)}`,
+    alphaMode.toLowerCase(),
+    ...textures,
+  ];
   return branch([swatch, name || `Material ${index}`], () => list(facts, note), false);
 }
 
@@ -64,6 +71,10 @@ export function contentsOf(viewer) {
   return [
     branch(heading("Warnings", warnings), () => list(warnings, (text) => make("div", {}, text)), warnings.length > 0),
     branch(heading("Nodes", nodes), () => tree(nodes), true),
-    branch(heading("Materials", materialNames), () => list([...materialNames.keys()], (index) => materialRow(viewer, index)), true),
+    branch(
+      heading("Materials", materialNames),
+      () => list([...materialNames.keys()], (index) => materialRow(viewer, index)),
+      true,
+    ),
   ];
 }

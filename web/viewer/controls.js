@@ -222,7 +222,10 @@ export class Controls {
 
   #showChoices() {
     const viewer = this.#viewer;
-    for (const [name, names] of Object.entries({ variant: viewer.availableVariants, animation: viewer.availableAnimations })) {
+    for (const [name, names] of Object.entries({
+      variant: viewer.availableVariants,
+      animation: viewer.availableAnimations,
+    })) {
       const isFirst = name === "animation" && viewer.status?.duration;
       show(this.#named(name), { selectedIndex: Math.max(indexIn(textOf(viewer, name), names), isFirst ? 0 : -1) + 1 });
     }

@@ -63,7 +63,10 @@ export class Engine {
         if (this.isComplete || this.shaders[name]) return this.shaders[name];
         throw new WebAssembly.RuntimeError(`${name} has not been fetched`);
       };
-      instantiate({ graphics: this.graphics, canvas: this.#glCanvas, findShader, instantiateWasm }).then(resolve, reject);
+      instantiate({ graphics: this.graphics, canvas: this.#glCanvas, findShader, instantiateWasm }).then(
+        resolve,
+        reject,
+      );
     });
   }
 

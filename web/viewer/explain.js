@@ -56,8 +56,12 @@ export function explainWarnings(warnings, lacked) {
   const isAskedFor = (/** @type {string} */ name) => warnings.some((text) => text.includes(name));
   const pictures = lackedAmong(lacked, true).filter(([path]) => isAskedFor(nameOf(path)));
   const names = [...new Set(pictures.map(([path]) => nameOf(path)))].slice(0, 6).join(", ");
-  const status = pictures.map(([, lack]) => (lack instanceof Unavailable && lack.status) || 0).find((each) => each >= 500);
-  const cause = status ? `The server failed (${status}) to send ${names}.` : `Missing: ${names}. Drop or open it to add it.`;
+  const status = pictures
+    .map(([, lack]) => (lack instanceof Unavailable && lack.status) || 0)
+    .find((each) => each >= 500);
+  const cause = status
+    ? `The server failed (${status}) to send ${names}.`
+    : `Missing: ${names}. Drop or open it to add it.`;
   const message = names ? cause : "The model has flaws, and may not look as it should.";
   return { message, detail: warnings.slice(0, 3).join("\n"), isWarning: true };
 }

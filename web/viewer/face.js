@@ -31,7 +31,10 @@ export class Face {
   constructor(viewer, onChange) {
     if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(style);
     this.#viewer = viewer;
-    this.#shadow = Object.assign(viewer.attachShadow({ mode: "open" }), { innerHTML: markup, adoptedStyleSheets: [sheet] });
+    this.#shadow = Object.assign(viewer.attachShadow({ mode: "open" }), {
+      innerHTML: markup,
+      adoptedStyleSheets: [sheet],
+    });
     this.surface = find(this.#shadow, ".surface");
     this.hotspots = new Hotspots(viewer, onChange);
     this.notices = new Notices(viewer, onChange);
@@ -45,12 +48,14 @@ export class Face {
     const isFixed = settings["disable-orbit"] && settings["disable-pan"] && settings["disable-zoom"];
     surface.ariaLabel = settings.alt ?? presenter.facts?.name ?? "3D view";
     surface.style.touchAction = isFixed || !presenter.facts ? "auto" : (settings["touch-action"] ?? "pan-y");
-    find(this.#shadow, "#keys").textContent = isFixed || !presenter.facts ? "" : keysTo[settings.walk ? "walk" : "orbit"];
+    find(this.#shadow, "#keys").textContent =
+      isFixed || !presenter.facts ? "" : keysTo[settings.walk ? "walk" : "orbit"];
     this.#showPoster(settings.poster, presenter);
     this.#showProgress(settings, presenter, problems);
     const shown = problems.filter(({ isForVisitors }) => isForVisitors || settings.hasAllControls);
     this.notices.say(shown, settings.hasAllControls);
-    const awaitsPicture = presenter.model.wanted && !presenter.isLoaded && !problems.some(({ isForVisitors }) => isForVisitors);
+    const awaitsPicture =
+      presenter.model.wanted && !presenter.isLoaded && !problems.some(({ isForVisitors }) => isForVisitors);
     if (settings.controls && isNear && !awaitsPicture && !this.#hasControls) this.#addControls();
   }
 

@@ -37,7 +37,9 @@ export class Gestures {
 
   /** @param {HTMLElement} surface @param {HTMLElement} host @param {() => void} onInput */
   constructor(surface, host, onInput) {
-    [this.#surface, this.#host, this.#onInput] = [surface, host, onInput];
+    this.#surface = surface;
+    this.#host = host;
+    this.#onInput = onInput;
     surface.onpointerdown = (event) => this.#press(event);
     surface.onpointermove = (event) => this.#move(event);
     surface.onpointerup = surface.onpointercancel = ({ pointerId }) => this.#pointers.delete(pointerId);

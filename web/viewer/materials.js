@@ -23,7 +23,8 @@ function check(name, value) {
   const count = factors.find(([each]) => each === name)?.[1];
   if (count) {
     const numbers = count === 4 && value?.length === 3 ? [...value, 1] : count > 1 ? Array.from(value ?? []) : [value];
-    const isGood = numbers.length === count && numbers.every((each) => typeof each === "number" && each >= 0 && each < 1e30);
+    const isGood =
+      numbers.length === count && numbers.every((each) => typeof each === "number" && each >= 0 && each < 1e30);
     if (isGood) return numbers;
     throw new RangeError(`${name} takes ${count > 1 ? `${count} numbers` : "a number"} of 0 or more.`);
   }
@@ -74,7 +75,9 @@ export class Materials {
     const [{ engine }, changes = {}] = [view, this.#changes.get(index)];
     engine.call("open_material", view.model, index);
     factors.forEach(([name], i) => changes[name] && numbersOf(view, i).set(changes[name]));
-    maps.forEach((name, slot) => name in changes && engine.read("set_map", slot, view.images.get(changes[name])?.id ?? 0n));
+    maps.forEach(
+      (name, slot) => name in changes && engine.read("set_map", slot, view.images.get(changes[name])?.id ?? 0n),
+    );
     if (changes.alphaMode) engine.read("set_alpha_mode", alphaModes.indexOf(changes.alphaMode));
   }
 
@@ -89,7 +92,10 @@ export class Materials {
   /** @param {View} view @param {number} index */
   get(view, index) {
     this.#open(view, index);
-    const values = factors.map(([name, count], i) => [name, count > 1 ? [...numbersOf(view, i)] : numbersOf(view, i)[0]]);
+    const values = factors.map(([name, count], i) => [
+      name,
+      count > 1 ? [...numbersOf(view, i)] : numbersOf(view, i)[0],
+    ]);
     return {
       name: view.lists.materialNames[index],
       ...Object.fromEntries(values),

@@ -67,7 +67,10 @@ export class Notices {
     const isSame = `${shown.map(textOf)}` === `${this.#texts[0]}`;
     this.#texts = [shown.map(textOf), dismissed];
     if (isSame) return; // or a screen reader would say it again
-    const lines = shown.flatMap(({ message, detail }) => [make("span", {}, message), ...(withDetails && detail ? [make("small", {}, detail)] : [])]);
+    const lines = shown.flatMap(({ message, detail }) => [
+      make("span", {}, message),
+      ...(withDetails && detail ? [make("small", {}, detail)] : []),
+    ]);
     setHidden(find(this.#message, "[name=retry]"), !shown.some(({ mayPass }) => mayPass), this.#viewer);
     setHidden(this.#message, !shown.length, this.#viewer);
     this.#message.dataset.kind = shown.every(({ isWarning }) => isWarning) ? "warning" : "error";

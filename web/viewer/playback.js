@@ -35,12 +35,14 @@ export class Playback {
     const overrules = seeks || settings.time !== last.time || settings.autoplay !== last.autoplay;
     if (restarts) this.time = settings.time ?? 0;
     if (overrules) this.#wish = this.#forNextModel = undefined;
-    if (overrules || restarts) [this.#isStarted, this.isChanged] = [this.#isStarted && !overrules && Boolean(settings.animation), true];
+    if (overrules || restarts)
+      [this.#isStarted, this.isChanged] = [this.#isStarted && !overrules && Boolean(settings.animation), true];
   }
 
   /** @param {boolean} plays @param {number} [time] */
   set(plays, time) {
-    if (time !== undefined && !(time >= 0 && time <= 1e9)) throw new RangeError(`A time must be 0 or more, not ${time}.`);
+    if (time !== undefined && !(time >= 0 && time <= 1e9))
+      throw new RangeError(`A time must be 0 or more, not ${time}.`);
     this.#forNextModel = [plays, time];
     this.#isStarted ||= plays || time !== undefined;
     [this.#wish, this.time, this.isChanged] = [plays, time ?? this.time, true];

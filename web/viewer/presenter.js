@@ -42,7 +42,11 @@ export class Presenter {
   /** @type {import("./view.js").Fields} */ shot = {};
   /** @type {View | undefined} */ #adopted;
   /** Tells a new model from one that has been loaded again. @type {unknown} */ #identity;
-  /** What the view was last told, and what the camera's home was found for. */ #keys = { shot: "", size: "", home: "" };
+  /** What the view was last told, and what the camera's home was found for. */ #keys = {
+    shot: "",
+    size: "",
+    home: "",
+  };
   /** @type {Record<string, import("./view.js").Fields>} */ #fields = {};
   /** @type {Map<string, string>} */ #refusals = new Map();
   /** @type {Problem | undefined} */ #drawingProblem;
@@ -84,7 +88,12 @@ export class Presenter {
     /** @type {[string, Problem | undefined | false][]} */
     const all = [
       ["src", this.model.failure && explainFailure(this.model.failure, "model")],
-      ["env", this.light.failure && !(this.light.failure.error instanceof NoGraphics) && explainFailure(this.light.failure, "panorama")],
+      [
+        "env",
+        this.light.failure &&
+          !(this.light.failure.error instanceof NoGraphics) &&
+          explainFailure(this.light.failure, "panorama"),
+      ],
       ["drawing", this.#drawingProblem],
       ["warnings", this.model.held && explainWarnings(this.model.held.value.lists.warnings, this.model.held.lacked)],
     ];
@@ -153,7 +162,12 @@ export class Presenter {
     this.#host.surface.append(view.canvas);
     if (!isSameModel) {
       const { lists, subject } = view;
-      this.facts = { ...lists, name: nameOf(source.path), triangles: subject.triangles, materials: lists.materialNames.length };
+      this.facts = {
+        ...lists,
+        name: nameOf(source.path),
+        triangles: subject.triangles,
+        materials: lists.materialNames.length,
+      };
       this.isLoaded = false;
       this.#fields = {};
       this.#host.onModel(source);
@@ -161,7 +175,10 @@ export class Presenter {
       this.camera.sendHome(true);
     }
     this.playback.isChanged = true;
-    this.materials.restore(view, isSameModel).then(() => this.#host.onChange(), (error) => this.#failToDraw(error));
+    this.materials.restore(view, isSameModel).then(
+      () => this.#host.onChange(),
+      (error) => this.#failToDraw(error),
+    );
   }
 
   /** There is no model any more. */

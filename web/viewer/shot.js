@@ -41,7 +41,7 @@ export function shotOf(settings, lists, moves) {
  */
 export function showLeniently(view, fields, more, panorama) {
   const problems = new Map();
-  for (const left = new Map(Object.entries(fields)); ; ) {
+  for (const left = new Map(Object.entries(fields)); ;) {
     const shot = Object.assign({}, ...left.values(), more);
     try {
       view.show(shot, panorama);

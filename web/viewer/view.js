@@ -106,7 +106,15 @@ export class View {
     if (hasDrawn) this.engine.onCanvas(this.canvas, () => this.call("present", this.#screen, ...this.size));
     const isDone = wait === Infinity;
     const { duration } = this.subject;
-    const status = { playing: Boolean(playing), time, duration, exposure, samples, isDone, renderer: renderers[method] };
+    const status = {
+      playing: Boolean(playing),
+      time,
+      duration,
+      exposure,
+      samples,
+      isDone,
+      renderer: renderers[method],
+    };
     return { hasDrawn: Boolean(hasDrawn), status };
   }
 

@@ -7,7 +7,8 @@ import { firstPicture, View } from "../viewer/view.js";
 import { sampleFiles } from "./sample_models.js";
 
 /** An object that has these members, and any method. @param {Record<string | symbol, unknown>} members @returns {any} */
-const pretend = (members = {}) => new Proxy(members, { get: (_, name) => (name in members ? members[name] : anything(name)) });
+const pretend = (members = {}) =>
+  new Proxy(members, { get: (_, name) => (name in members ? members[name] : anything(name)) });
 
 /** @param {string | symbol} name */
 const anything = (name) => (name === "then" || name === "lost" ? undefined : () => pretend());
@@ -16,7 +17,15 @@ const anything = (name) => (name === "then" || name === "lost" ? undefined : () 
 function pretendBrowser(hasFeatures) {
   const features = { has: () => hasFeatures };
   const limit = (/** @type {string} */ name) =>
-    /Alignment/.test(name) ? 256 : /BufferSize|Storage.*Size/.test(name) ? 2 ** 28 : /Per(Shader|Pipe)|Vertex(Buffers|Attr)/.test(name) ? 16 : /Attachments|Groups/.test(name) ? 8 : 2 ** 14;
+    /Alignment/.test(name)
+      ? 256
+      : /BufferSize|Storage.*Size/.test(name)
+        ? 2 ** 28
+        : /Per(Shader|Pipe)|Vertex(Buffers|Attr)/.test(name)
+          ? 16
+          : /Attachments|Groups/.test(name)
+            ? 8
+            : 2 ** 14;
   const limits = new Proxy({}, { get: (_, name) => limit(String(name)) });
   const device = pretend({
     ...{ features, limits, lost: new Promise(() => {}), queue: pretend(), loss: null, firstError: null, cause: null },
@@ -26,14 +35,22 @@ function pretendBrowser(hasFeatures) {
   });
   const adapter = { features, limits, requestDevice: async () => device };
   const readPixels = (/** @type {any[]} */ ...all) => all[6].fill(128, 0, 4 * all[2] * all[3]);
-  const context = pretend({ readPixels, getParameter: () => 2 ** 14, isContextLost: () => false, getError: () => 0, NO_ERROR: 0 });
+  const context = pretend({
+    readPixels,
+    getParameter: () => 2 ** 14,
+    isContextLost: () => false,
+    getError: () => 0,
+    NO_ERROR: 0,
+  });
+  const sizes = [64, 100, 1024].map((width) => ({ width, height: width }));
   let pictures = 0;
   const globals = {
     navigator: { gpu: { requestAdapter: async () => adapter, getPreferredCanvasFormat: () => "bgra8unorm" } },
     document: { createElement: () => ({ getContext: () => context }) },
-    createImageBitmap: async () => pretend({ width: pictures++ % 2 ? 64 : 100, height: 64 }),
+    createImageBitmap: async () => pretend(sizes[pictures++ % sizes.length]),
   };
-  for (const [name, value] of Object.entries(globals)) Object.defineProperty(globalThis, name, { value, configurable: true });
+  for (const [name, value] of Object.entries(globals))
+    Object.defineProperty(globalThis, name, { value, configurable: true });
 }
 
 /** @param {View} view */
@@ -54,7 +71,10 @@ async function use(view) {
 
 /** @param {Record<string, Buffer>} files @param {string} name */
 export async function prepare(files, name) {
-  const source = fromChosen(new Map(Object.entries(files).map(([path, bytes]) => [path, new Blob([new Uint8Array(bytes)])])), name);
+  const source = fromChosen(
+    new Map(Object.entries(files).map(([path, bytes]) => [path, new Blob([new Uint8Array(bytes)])])),
+    name,
+  );
   const prepared = new Prepared();
   await prepared.add(source);
   return /** @type {const} */ ([prepared, source]);
@@ -83,7 +103,7 @@ export async function pretendEngine(instantiate, program, adapter) {
 }
 
 /** @param {Engine} engine */
-export async function rehearse(engine) {
+export async function dryRun(engine) {
   await engine.openDevice();
   engine.call("prepare");
   await open(engine, "opaque.glb", {});
