@@ -217,6 +217,13 @@ test-web: all
 	DIORAMA_SHARED_DIR="$(DATA)" scripts/with_node.sh tests/web node --test \
 		--test-timeout=$(if $(DIORAMA_TEST_FULL),3600000,900000) --test-concurrency=$(JOBS) tests/web/*.test.js
 
+# The viewer's download and its time to a first picture, beside model-viewer's. It needs Chromium too.
+WEB_MODELS ?= Fox CesiumMan
+.PHONY: bench-web
+bench-web: configure web
+	scripts/with_node.sh bench/web node bench/web/first_picture.js build/web/site \
+		$(foreach m,$(WEB_MODELS),"$(DATA)/corpus/gltf/$m/glTF-Binary/$m.glb")
+
 # The Bevy peer is only formatted, since checking it means compiling Bevy.
 lint-rust: setup-web
 	$(WEB_PATH) rustfmt --check --edition 2024 --config max_width=120,use_small_heuristics=Max $$(git ls-files '*.rs')

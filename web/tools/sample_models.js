@@ -1,4 +1,5 @@
 // Small glTF files that between them use what most real ones do. dry_run.js opens them.
+// None may raise even a warning, or the texts of all errors would count as needed.
 
 const PNG =
   "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
@@ -120,12 +121,12 @@ function product(kinds) {
     translation: [0, i / 40, 0],
     rotation: [0, 1, 0, 0],
   }));
-  const twins = [writer.grid(2, 1), writer.grid(3, 1)]; // small meshes of one material are drawn together
+  const twins = [writer.grid(2, 5), writer.grid(3, 6)]; // small meshes of like materials are drawn together
   const instances = {
     EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: writer.add("VEC3", [0, 0, 0, 0, 0, 1]) } },
   };
   return writer.glb({
-    extensionsUsed: ["KHR_materials_variants", "KHR_texture_transform", "EXT_unknown"],
+    extensionsUsed: ["KHR_materials_variants", "KHR_texture_transform"],
     extensionsRequired: ["KHR_texture_transform"],
     extensions: { KHR_materials_variants: { variants: [{ name: "other" }] } },
     ...{ materials, textures, samplers, images },

@@ -18,9 +18,10 @@ const at = (name) => join(linked, name);
 /** @param {string} tool @param {string[]} words */
 const run = (tool, ...words) => promisify(execFile)(join(binaryen, tool), words);
 
-/** Without comments and most spaces. Lines keep their numbers. @param {string} text */
+/** Without comments, line ends and most spaces. @param {string} text */
 const shrink = (text) =>
-  text.replace(/ *\/\/.*|^ +/gm, "").replace(/([,:;{(]) +| +([{}])|(?<=[\w)\]]) (=|\+|\*|\+=|->) (?=[\w(])/g, "$1$2$3");
+  text.replace(/ *\/\/.*|^ +/gm, "").replace(/([,:;{(]) +| +([{}])|(?<=[\w)\]]) (=|\+|\*|\+=|->) (?=[\w(])/g, "$1$2$3")
+    .replace(/([,;{}(])\n+/g, "$1");
 
 function readShaders() {
   const folder = fileURLToPath(new URL("../../shaders", import.meta.url));

@@ -102,15 +102,15 @@ function referencesIn(relocations) {
  * @param {Buffer} code @param {number} at
  */
 function nextCall(code, at) {
-  const [CALL, I32_CONST, I64_CONST] = [0x10, 0x41, 0x42];
+  const [BLOCK, CALL, I32_CONST, I64_CONST] = [0x02, 0x10, 0x41, 0x42];
   for (const reader = Object.assign(new Reader(code), { at }); ;) {
     const opcode = code[reader.at++];
     const isIn = (/** @type {number} */ first, /** @type {number} */ last) => opcode >= first && opcode <= last;
     if (opcode === CALL) return reader.number();
     if (isIn(0x28, 0x3e))
       (reader.number(), reader.number()); // loads and stores
-    else if (isIn(0x20, 0x22) || isIn(I32_CONST, I64_CONST))
-      reader.number(); // locals and constants
+    else if (opcode === BLOCK || isIn(0x20, 0x24) || isIn(I32_CONST, I64_CONST))
+      reader.number(); // and variables
     else if (!isIn(0x45, 0xc4) && !isIn(0x1a, 0x1b)) return undefined; // arithmetic, drop and select
   }
 }

@@ -46,8 +46,9 @@ function fetchCodeNow(url) {
   return new WebAssembly.Module(Uint8Array.from(request.responseText, (letter) => letter.charCodeAt(0)));
 }
 
-/** @param {import("../diorama.js").Graphics} graphics @param {any} instantiate @param {WebAssembly.Module} first */
-async function start(graphics, instantiate, first) {
+/** @param {import("../diorama.js").Graphics} graphics */
+async function start(graphics) {
+  const [program, first] = await Promise.all([importProgram(graphics.backend), fetchCode(programUrl)]);
   const engine = new Engine(graphics, { fetch: () => fetchCode(restUrl), fetchNow: () => fetchCodeNow(restUrl) });
   engine.onEnd = (ending) => {
     if (ending === "incomplete") needsAllCode = true;
@@ -56,7 +57,7 @@ async function start(graphics, instantiate, first) {
     byBackend.delete(graphics.backend);
     engineEvents.dispatchEvent(new Event("end"));
   };
-  await engine.load(instantiate, first);
+  await engine.load(program.default, first);
   if (needsAllCode || graphics.backend === "gl") await engine.complete();
   await engine.openDevice();
   return engine;
@@ -68,12 +69,9 @@ async function find(backend) {
   if (lossTimes.length > MOST_LOSSES) throw new NoGraphics("The browser keeps losing its graphics device.");
   if (backend === "gl" || !navigator.gpu) fetchCode(restUrl);
   try {
-    const [graphics, program, first] = await Promise.all([
-      chooseGraphics(backend),
-      importProgram(),
-      fetchCode(programUrl),
-    ]);
-    return await once(byBackend, graphics.backend, () => start(graphics, program.default, first));
+    fetchCode(programUrl);
+    const graphics = await chooseGraphics(backend);
+    return await once(byBackend, graphics.backend, () => start(graphics));
   } catch (cause) {
     if (cause instanceof EngineEnded) return find(backend);
     throw new NoGraphics(cause instanceof Error ? cause.message : String(cause), { cause });
