@@ -15,7 +15,11 @@ const [site, ...models] = process.argv.slice(2);
 const peer = fileURLToPath(new URL("node_modules/@google/model-viewer/dist/model-viewer.min.js", import.meta.url));
 const runs = Number(process.env.RUNS ?? 5);
 const software = ["--use-vulkan=swiftshader", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
-const flags = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", ...(process.env.GPU ? ["--use-angle=vulkan"] : software)];
+const flags = [
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  ...(process.env.GPU ? ["--use-angle=vulkan"] : software),
+];
 
 const subjects = {
   "model-viewer": '<script type="module" src="/peer.js"></script><model-viewer',
@@ -79,7 +83,12 @@ for (const name of ["/peer.js", "/viewer/program.wasm", "/viewer/rest.wasm", "/t
 console.log("model\tsubject\tKB\tmedian ms\tall ms");
 for (model of models) {
   contentOf("/model.glb");
-  const results = Object.entries(subjects).map(([name, opening]) => ({ name, opening, bytes: 0, times: /** @type {number[]} */ ([]) }));
+  const results = Object.entries(subjects).map(([name, opening]) => ({
+    name,
+    opening,
+    bytes: 0,
+    times: /** @type {number[]} */ ([]),
+  }));
   for (let run = 0; run < runs; run++) {
     for (const result of results) {
       const { milliseconds, bytes } = await measure(result.opening);

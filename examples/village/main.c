@@ -73,7 +73,7 @@ static dio_status follow_player(double aspect, double seconds, dio_camera *camer
 
 // The minimap is the town from above. Its own id keeps its history apart.
 static dio_status render_map(dio_frame frame, dio_scene scene) {
-    const double half = MAP_METRES / 2.0;
+    const double half = (double)MAP_METRES / 2;
     dio_camera above = dio_camera_defaults();
     TRY(dio_look_at((dio_vec3){rig.target.x, 30, rig.target.z}, rig.target, (dio_vec3){0, 0, -1}, &above.view));
     TRY(dio_orthographic(&(dio_view_box){-half, half, -half, half, 1, 40}, &above.projection));
@@ -83,7 +83,7 @@ static dio_status render_map(dio_frame frame, dio_scene scene) {
 
 static dio_status paint_hud(const dio_input *input) {
     const dio_rgba gold = {1, 0.6f, 0.1f, 1}, mint = {0.1f, 0.8f, 0.35f, 1};
-    float side = fminf(MAP_SIZE, (float)input->height / input->scale / 3), zoom = side / MAP_METRES;
+    float side = fminf(MAP_SIZE, (float)input->height / input->scale / 3), zoom = side / (float)MAP_METRES;
     dio_rect corner = {(float)input->width / input->scale - side - 12, 12, side, side};
     TRY(dio_canvas_image(canvas, corner, dio_target_color(map, 0), NULL));
     TRY(dio_canvas_rect(canvas, corner, (dio_rect_style){{0}, 0, 2, gold}));

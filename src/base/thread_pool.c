@@ -7,6 +7,13 @@
 
 enum { MAX_THREADS = 64, MAX_DEFAULT_THREADS = 16 };
 
+// A page's program has one thread unless it is built for more, and then need not download the pool.
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+enum { HAS_THREADS = false };
+#else
+enum { HAS_THREADS = true };
+#endif
+
 static dio_mutex owner_lock = DIO_MUTEX_INIT; // held by the one thread whose batch is running
 static dio_thread workers[MAX_THREADS];
 static uint32_t worker_count;
@@ -82,7 +89,7 @@ static void stop_workers(void) {
 
 static void run(dio_task_fn task, void *context, uint32_t count, void *user) {
     (void)user;
-    if (!dio_mutex_try_lock(&owner_lock)) {
+    if (!HAS_THREADS || !dio_mutex_try_lock(&owner_lock)) {
         for (uint32_t i = 0; i < count; i++) task(i, context);
         return;
     }

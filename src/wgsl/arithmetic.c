@@ -34,6 +34,19 @@ number dio_wgsl_convert(number value, dio_wgsl_scalar scalar) {
 
 // ---- Literals ----
 
+#ifdef __EMSCRIPTEN__
+// In browser/glue.js. The C library's strtod would add 5 KB to every page's download.
+double dio_js_read_real(const char *text);
+#define read_real dio_js_read_real
+#else
+// NAN unless all of the text is a number.
+static double read_real(const char *text) {
+    char *end = NULL;
+    double value = strtod(text, &end);
+    return *end ? (double)NAN : value;
+}
+#endif
+
 // strtod would follow the application's locale, where the point may be a comma, so it is given "DIGITSeEXPONENT".
 static bool parse_real(const char *text, size_t length, bool is_hex, double *out) {
     char plain[96];
@@ -48,9 +61,8 @@ static bool parse_real(const char *text, size_t length, bool is_hex, double *out
     long exponent = i < length ? strtol(text + i + 1, NULL, 10) : 0;
     exponent = DIO_MAX(DIO_MIN(exponent, 9999), -9999) - shift;
     (void)snprintf(plain + used, sizeof plain - used, "%c%ld", is_hex ? 'p' : 'e', exponent);
-    char *end = NULL;
-    *out = strtod(plain, &end);
-    return !*end && isfinite(*out);
+    *out = read_real(plain);
+    return isfinite(*out);
 }
 
 bool dio_wgsl_parse_number(const char *text, size_t length, number *out) {

@@ -27,13 +27,13 @@ function(dio_add_browser_suites folder)
                                                     LINK_DEPENDS ${tests}/web/suites/glue.js)
   # As libraries, these options come after the library's own, and so win.
   target_link_libraries(${folder}_suites PRIVATE suite_support -O1 -sASSERTIONS=0 -sJSPI -Wno-experimental
-                        -Wl,--wrap=dio_refuse_to_wait --js-library=${tests}/web/suites/glue.js)
+                        -Wl,--wrap=dio_refuse_to_wait,--wrap=dio_os_sleep --js-library=${tests}/web/suites/glue.js)
   add_dependencies(suites ${folder}_suites)
 endfunction()
 
 dio_add_browser_suites(gpu compressed labels textures volumes)
-dio_add_browser_suites(render compressed_maps cut_outs exposure geometry lights maps output sharing temporal transparency
-                       user_passes views)
+dio_add_browser_suites(render compressed_maps cut_outs exposure geometry lights maps output preparing sharing temporal
+                       transparency user_passes views)
 # Only the browsers' driver decodes ASTC.
 file(GLOB pictures CONFIGURE_DEPENDS ${tests}/image/fixtures/*.ktx2)
 list(TRANSFORM pictures PREPEND --embed-file=)

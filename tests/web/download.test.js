@@ -1,4 +1,4 @@
-// What the element fetches before its first picture, and how it gets the rest. The npm package is built from the same files.
+// What a page fetches before its first picture, and how the element gets the rest. The npm package has the same files.
 /* global add, front, look, made, until, viewer */
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
@@ -10,6 +10,7 @@ import { RED, serve, square } from "./samples.js";
 import { assertNear, openShop } from "./shop.js";
 
 const MODEL_VIEWER = 288_592; // model-viewer.min.js of version 4.4.0, with gzip -9
+const CRATE = 149_000; // the example with its page and the loader, at f2788ce
 const REST = "/viewer/rest.wasm";
 const fox = "corpus/gltf/Fox/glTF-Binary/Fox.glb";
 
@@ -40,6 +41,15 @@ describe("on WebGPU", { skip: isFirefox || !backends.includes("webgpu") }, () =>
     t.diagnostic(`${bytes} bytes in ${files}`);
     assert.equal(neededTheRest, false, "web/tools/dry_run.js has missed something");
     assert.ok(bytes <= MODEL_VIEWER, `${bytes} bytes. See "The viewer's two parts" in docs/architecture.md.`);
+  });
+
+  test("the crate example pays for little that it does not use", async (t) => {
+    const page = await browser.open(t);
+    await page.goto("/examples/crate.html?frames=1");
+    await page.waitForSelector("body[data-status='0']", { state: "attached" });
+    const bytes = [...new Set(page.fetched)].reduce((sum, path) => sum + zipped(path), 0);
+    t.diagnostic(`${bytes} bytes in ${page.fetched}`);
+    assert.ok(bytes <= 1.05 * CRATE, `${bytes} bytes. Keep new code out of programs that do not call it.`);
   });
 
   test("a method that needs the rest answers as soon as the model has loaded", async (t) => {

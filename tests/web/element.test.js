@@ -1,10 +1,10 @@
 // <diorama-viewer> on a shop's page, on a phone. The globals of the page's side are from in_page.js.
-/* global add, front, look, loseDevice, made, next, nextFrame, said, until, viewer */
+/* global add, countEngines, front, look, loseDevice, made, next, nextFrame, said, until, viewer */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { backends, isFirefox, mishaps, root } from "./harness.js";
+import { backends, ifFirst, ifFull, isFirefox, mishaps, root } from "./harness.js";
 import { BLUE, blueSky, buffer, GREEN, picture, plain, RED, serve, square, wooden } from "./samples.js";
 import { assertNear, choose, colorAt, openShop, swipe, useShop } from "./shop.js";
 
@@ -35,7 +35,7 @@ for (const backend of backends) {
       });
     };
 
-    describe("scrolling", () => {
+    describe("scrolling", ifFirst(backend), () => {
       test("a vertical swipe scrolls, a level one orbits, and two fingers zoom", byTouch, async () => {
         await addOnLongPage();
         assert.equal(await run(() => viewer.graphics.backend), backend);
@@ -103,7 +103,7 @@ for (const backend of backends) {
       });
     });
 
-    describe("attributes", () => {
+    describe("attributes", ifFirst(backend), () => {
       test("each has its property, and its type in the package", async () => {
         const { names, centres } = await run(async () => {
           add(front).src = "/made/square.gltf";
@@ -189,7 +189,7 @@ for (const backend of backends) {
       });
     });
 
-    describe("errors", () => {
+    describe("errors", ifFirst(backend), () => {
       const failure = (src) =>
         run(async (address) => {
           const failing = next(viewer, "error");
@@ -232,7 +232,7 @@ for (const backend of backends) {
       });
     });
 
-    describe("a visitor's files", () => {
+    describe("a visitor's files", ifFirst(backend), () => {
       const addWithControls = (more) => run((all) => void add({ controls: "", ...all }, "height: 300px"), more);
       const seen = () => run(async () => ({ ...(await look()), said: said() }));
 
@@ -277,7 +277,7 @@ for (const backend of backends) {
       });
     });
 
-    describe("the camera", () => {
+    describe("the camera", ifFirst(backend), () => {
       test("the model is whole after a turn of the phone, and after loading hidden", async () => {
         const pictures = await run(async () => {
           add({ src: "/made/square.gltf", azimuth: 0, elevation: 0, loading: "eager" }, "display: none");
@@ -371,7 +371,7 @@ for (const backend of backends) {
       });
     });
 
-    describe("animation", () => {
+    describe("animation", ifFirst(backend), () => {
       test("play() needs no name, and a pause outlasts any attribute", async () => {
         const { across, states } = await run(async () => {
           await look(add({ src: "/made/square.gltf", ...front }));
@@ -397,7 +397,7 @@ for (const backend of backends) {
       });
     });
 
-    describe("surfaces", () => {
+    describe("surfaces", ifFirst(backend), () => {
       test("hotspots follow their points, and hide behind the model", async () => {
         const { fromFront, fromBack, hits } = await run(async () => {
           add({ src: "/made/square.gltf", ...front }).innerHTML = `
@@ -456,7 +456,7 @@ for (const backend of backends) {
     });
 
     describe("many viewers", () => {
-      test("fifty on a scrolling page all draw, with one device and bounded memory", async (t) => {
+      test("fifty on a scrolling page all draw, with one device and bounded memory", ifFull, async (t) => {
         const map = { baseColorTexture: { index: 0 } };
         serve("large.png", picture(GREEN, 512, 512));
         serve("heavy.gltf", plain(map, { textures: [{ source: 0 }], images: [{ uri: "large.png" }] }));
@@ -476,7 +476,7 @@ for (const backend of backends) {
             canvases.push(window.all.filter(({ shadowRoot }) => shadowRoot.querySelector("canvas")).length);
             sizes.push([...made.memories].at(-1).buffer.byteLength);
           }
-          return { canvases, growth: sizes.at(-1) - sizes[2], engines: made.devices.length + made.contexts.length };
+          return { canvases, growth: sizes.at(-1) - sizes[2], engines: countEngines() };
         });
         t.diagnostic(`canvases: ${canvases}; memory grew by ${growth} bytes over the last 35 models`);
         assert.deepEqual(await colorAt(shop.page, 39, 39), GREEN);
@@ -494,6 +494,7 @@ for (const backend of backends) {
           await until(() => all.every(({ loaded }) => loaded));
         });
         assert.deepEqual([await colorAt(shop.page, 39, 20), await colorAt(shop.page, 351, 140)], [RED, GREEN]);
+        assert.equal(await run(() => countEngines()), 1);
       });
     });
 
@@ -519,12 +520,12 @@ for (const backend of backends) {
         assert.deepEqual(others, [first, first]);
         assert.deepEqual(await colorAt(shop.page, 110, 60), GREEN);
         assert.deepEqual(await run(() => [viewer.paused, viewer.heard]), [true, ["load"]]);
-        await choose(shop.page, { "a.gltf": square() });
+        await choose(shop.page, { "a.gltf": square(undefined, { animations: undefined }) });
         assert.deepEqual((await run(() => look())).centre, RED);
         shop.page.complaints = shop.page.complaints.filter((text) => !/CONTEXT_LOST|context was lost/.test(text));
       });
 
-      test("with no back end each file is answered, and opens once there is one", async (t) => {
+      test("with no back end each file is answered, and opens once there is one", ifFirst(backend), async (t) => {
         const page = await openShop(shop.browser, t);
         await page.evaluate(() => {
           window.getContext = HTMLCanvasElement.prototype.getContext;

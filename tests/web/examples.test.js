@@ -1,9 +1,12 @@
 // The examples, from their native sources, against the pictures that the native programs save.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { assertMatches, backends, isChosen, launch, pictures, runNative } from "./harness.js";
+import { PNG } from "pngjs";
+import { assertMatches, backends, ifFull, isChosen, launch, pictures, runNative } from "./harness.js";
 
+const FRAMES_PLAYED = 4;
 // The two software drivers round vertices differently. Pictures that would be mostly edges are made larger.
 const large = [400, 300];
 const examples = [
@@ -15,6 +18,7 @@ const examples = [
   { name: "hud", frames: 1, size: [800, 600], quick: ["webgpu"] },
   { name: "glass", frames: 1 },
   { name: "demo", frames: 1, size: large, needsRays: true },
+  { name: "effects", frames: 1, size: large },
   { name: "many_lights", frames: 1, size: large },
   { name: "swarm", frames: 1, size: [1600, 1200] },
   { name: "nine_cubes", frames: 3, refusal: /storage/ },
@@ -39,6 +43,29 @@ async function runExample({ name, frames }) {
   return { backend, status: await exited, ...result };
 }
 
+/** In the page. `window.built` lists, for each frame, the calls that made a pipeline. */
+function countPipelines() {
+  const built = (window.built = [[]]);
+  const requestFrame = requestAnimationFrame;
+  window.requestAnimationFrame = (callback) => requestFrame((time) => (built.push([]), callback(time)));
+  for (const { prototype } of [window.GPUDevice, WebGL2RenderingContext].filter(Boolean)) {
+    for (const name of Object.keys(prototype).filter((key) => /^(create\w+Pipeline(Async)?|linkProgram)$/.test(key))) {
+      const original = prototype[name];
+      prototype[name] = function (...all) {
+        built.at(-1).push(name);
+        return original.apply(this, all);
+      };
+    }
+  }
+}
+
+async function openCanvas(browser, t, [width, height]) {
+  const page = await browser.open(t);
+  await page.goto("/blank.html");
+  await page.setContent(`<canvas style="width: ${width}px; height: ${height}px"></canvas>`);
+  return page;
+}
+
 const natives = new Map();
 function nativePicture({ name, frames }, size) {
   const path = join(pictures, `${name}.native.png`);
@@ -58,11 +85,9 @@ for (const backend of backends) {
     after(() => browser.close());
 
     for (const { refusal, quick, needsRays, size = [160, 120], ...example } of examples) {
-      const skip = !isChosen(backend, quick) && "it is long: set DIORAMA_TEST_FULL=1";
+      const skip = !isChosen(backend, quick) && ifFull.skip;
       test(example.name, { skip }, async (t) => {
-        const page = await browser.open(t);
-        await page.goto("/blank.html");
-        await page.setContent(`<canvas style="width: ${size[0]}px; height: ${size[1]}px"></canvas>`);
+        const page = await openCanvas(browser, t, size);
         const result = await page.evaluate(runExample, example);
         assert.equal(result.backend, backend);
         assert.equal(page.fetched.includes("/translator.wasm"), backend === "gl");
@@ -77,5 +102,24 @@ for (const backend of backends) {
         assertMatches(t, `${example.name}.${backend}`, png, await nativePicture(example, size));
       });
     }
+
+    // Natively it strolls by itself, so there is no picture to compare with.
+    test("village builds its pipelines while it loads", ifFull, async (t) => {
+      const page = await openCanvas(browser, t, large);
+      await page.evaluate(countPipelines);
+      const { status, errors, picture } = await page.evaluate(runExample, { name: "village", frames: FRAMES_PLAYED });
+      assert.deepEqual([status, errors], [0, ""]);
+      const png = Buffer.from(picture.split(",")[1], "base64");
+      writeFileSync(join(pictures, `village.${backend}.png`), png);
+      const colors = new Set(new Uint32Array(new Uint8Array(PNG.sync.read(png).data).buffer));
+      assert.ok(colors.size > 5000, `a picture of ${colors.size} colours is no village`);
+
+      const built = await page.evaluate(() => window.built);
+      const count = (kind, frames) => frames.flat().filter((name) => kind.test(name)).length;
+      const [background, blocking] = [count(/Async$/, built), count(/(Pipeline|Program)$/, built)];
+      t.diagnostic(`${built.length} frames; ${background} pipelines in the background, and ${blocking} not`);
+      assert.deepEqual(built.slice(-FRAMES_PLAYED).flat(), []);
+      assert.ok(backend === "gl" ? blocking > 20 : background > 20 && blocking < background / 4);
+    });
   });
 }

@@ -84,7 +84,7 @@ export async function launch(backend) {
       });
       page.on("console", (message) => {
         const isAdvice =
-          /No available adapters|GPU stall due to ReadPixels|performance warning|Failed to load resource/.test(
+          /No available adapters|GPU stall due to ReadPixels|performance warning|Failed to load resource|preloaded .* but not used/.test(
             message.text(),
           );
         if (["error", "warning"].includes(message.type()) && !isAdvice) page.complaints.push(message.text());
@@ -122,6 +122,10 @@ export const onChromiumsDriver = {
 
 /** Whether a case runs. Without DIORAMA_TEST_FULL, that is only on the back ends that `quick` lists. */
 export const isChosen = (backend, quick = []) => isFull || quick.includes(backend);
+
+/** Options for a test or a suite: it runs only with DIORAMA_TEST_FULL, or else also on the first back end. */
+export const ifFull = { skip: !isFull && "it is long: set DIORAMA_TEST_FULL=1" };
+export const ifFirst = (backend) => (backend === backends[0] ? {} : ifFull);
 
 /**
  * Peak signal-to-noise ratio of two PNGs' colours, multiplied by alpha, in dB. Pixels that are empty in both do not

@@ -67,10 +67,14 @@ watch(
 );
 watch(WebAssembly, "instantiate", ({ exports }) => exports?.page_start && made.memories.add(exports.memory));
 
+/** Those that are still at work. */
+const countEngines = () =>
+  made.devices.filter(({ loss }) => !loss).length + made.contexts.filter((gl) => !gl.isContextLost()).length;
+
 function loseDevice() {
   made.devices.at(-1)?.destroy();
   made.contexts.at(-1)?.getExtension("WEBGL_lose_context")?.loseContext();
 }
 
 document.body.append(document.createElement("main"));
-Object.assign(window, { front, nextFrame, until, next, add, look, said, made, loseDevice });
+Object.assign(window, { front, nextFrame, until, next, add, look, said, made, countEngines, loseDevice });

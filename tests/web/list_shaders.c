@@ -14,9 +14,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SCENES = 120, SIZE = 16, PARTS = 40, ENOUGH_TO_CULL = 256 };
 
+static const dio_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
 static uint64_t seed = 9;
 static dio_gpu gpu;
 static bool has_compute;
@@ -248,7 +250,6 @@ static void cast_views(dio_renderer renderer, dio_frame frame, dio_scene scene) 
 
 static void render_random_scene(dio_renderer renderer, dio_image picture, const dio_environment *environment,
                                 dio_hook hook) {
-    static const dio_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     dio_material material = random_material(picture);
     dio_surface surface = dio_surface_defaults();
     surface.mesh = random_mesh(ENOUGH_TO_CULL);
@@ -280,6 +281,28 @@ static void render_random_scene(dio_renderer renderer, dio_image picture, const 
     must(dio_renderer_render(renderer, frame, random_target(), &scene, NULL));
     static int casts = 0;
     if (has_compute && scene.environment && casts++ < 2) cast_views(renderer, frame, scene);
+    must(dio_frame_submit(frame));
+}
+
+// Draws with the hook in a file, if it has one whose material function has the file's name.
+static void try_as_hook(const char *path) {
+    char function[64];
+    dio_hook hook = {0};
+    if (sscanf(strrchr(path, '/'), "/%63[^.]", function) != 1 || dio_hook_load(path, NULL, function, &hook)) return;
+    dio_renderer renderer = {0};
+    dio_frame frame = {0};
+    dio_camera camera = dio_camera_defaults();
+    dio_surface surface = dio_surface_defaults();
+    dio_scene scene = dio_scene_defaults();
+    dio_material material = dio_material_defaults();
+    material.alpha_mode = DIO_ALPHA_BLEND; // which may read what is behind it
+    surface.mesh = random_mesh(1), surface.material = &material, surface.hook = hook;
+    surface.transforms = surface.joints = &identity, surface.morph_weights = identity.m;
+    surface.transform_count = surface.joint_count = surface.morph_weight_count = 1;
+    scene.surfaces = &surface, scene.surface_count = 1, scene.camera = &camera;
+    must(dio_renderer_create(gpu, NULL, &renderer));
+    must(dio_frame_begin(gpu, &frame));
+    must(dio_renderer_render(renderer, frame, random_target(), &scene, NULL));
     must(dio_frame_submit(frame));
 }
 
@@ -362,5 +385,8 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) (void)dio_shader_load(gpu, argv[i], &options, &(dio_shader){0});
     render_random_scenes(SCENES);
     trace_a_hook();
+    for (int i = 1; i < argc; i++) {
+        if (*argv[i] == '/') try_as_hook(argv[i]);
+    }
     return 0;
 }

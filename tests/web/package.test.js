@@ -5,7 +5,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { backends, isFull, launch, root, viewerPicture } from "./harness.js";
+import { backends, ifFull, launch, root, viewerPicture } from "./harness.js";
 import { BLUE } from "./samples.js";
 
 const [packaged, app] = ["package", "shop_app"].map((name) => join(root, "build/web", name));
@@ -24,7 +24,7 @@ function buildApp() {
   run("npx vite build --logLevel warn --base ./ --outDir ../bundled --emptyOutDir");
 }
 
-test("it works in React, through Vite", { skip: !isFull && "it is long: set DIORAMA_TEST_FULL=1" }, async (t) => {
+test("it works in React, through Vite", ifFull, async (t) => {
   buildApp();
   for (const backend of backends) {
     const browser = await launch(backend);

@@ -1,14 +1,14 @@
 // The native suites of the GPU layer and the renderer, on the browser's back ends.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { backends, isFull, launch } from "./harness.js";
+import { backends, ifFull, isFull, launch } from "./harness.js";
 
 // As in Suites.cmake.
 const suites = {
   gpu: ["compressed", "labels", "textures", "volumes"],
   render: [
     ...["compressed_maps", "cut_outs", "exposure", "geometry", "lights", "maps", "output"],
-    ...["sharing", "temporal", "transparency", "user_passes", "views"],
+    ...["preparing", "sharing", "temporal", "transparency", "user_passes", "views"],
   ],
 };
 
@@ -16,6 +16,7 @@ const suites = {
 const quickTests = {
   webgpu: {
     "render.compressed_maps": ["astc_is_near_the_pixels", "only_maps_that_fit_as_they_are_stay_compressed"],
+    "render.preparing": ["a_coming_models_maps_are_uploaded_ahead_and_the_present_ones_are_kept"],
     "render.user_passes": ["passes_run_by_point_and_then_in_order", "depth_gives_the_surfaces_position"],
   },
   gl: { "render.views": ["a_viewport_is_all_that_is_written"] },
@@ -67,7 +68,7 @@ for (const backend of backends) {
       for (const suite of names) {
         const name = `${folder}.${suite}`;
         const chosen = isFull ? [] : quickTests[backend][name];
-        const skip = !chosen && "it is long: set DIORAMA_TEST_FULL=1";
+        const skip = !chosen && ifFull.skip;
         test(name, { skip }, (t) => checkSuite(t, browser, { folder, suite, backend, chosen }));
       }
     }

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
 import { PNG } from "pngjs";
-import { backends, launch, pictures, root, viewerPicture } from "./harness.js";
+import { backends, ifFirst, launch, pictures, root, viewerPicture } from "./harness.js";
 import { BLUE, buffer, CLEAR, RED, square, wooden } from "./samples.js";
 
 const viewport = { width: 480, height: 400 };
@@ -48,7 +48,7 @@ const focusedIn = (page) =>
   page.$eval("diorama-viewer", ({ shadowRoot: { activeElement } }) => activeElement?.name ?? activeElement?.className);
 
 for (const backend of backends) {
-  describe(backend, () => {
+  describe(backend, ifFirst(backend), () => {
     let browser, page;
     // The tests follow one visit, in their order.
     before(async () => {

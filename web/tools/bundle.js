@@ -22,7 +22,14 @@ const plugin = {
 
 /** @param {string} path */
 async function bundled(path) {
-  const { outputFiles } = await build({ entryPoints: [path], bundle: true, write: false, format: "esm", target: "es2022", plugins: [plugin] });
+  const { outputFiles } = await build({
+    entryPoints: [path],
+    bundle: true,
+    write: false,
+    format: "esm",
+    target: "es2022",
+    plugins: [plugin],
+  });
   return outputFiles[0].text;
 }
 

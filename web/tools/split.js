@@ -20,7 +20,9 @@ const run = (tool, ...words) => promisify(execFile)(join(binaryen, tool), words)
 
 /** Without comments, line ends and most spaces. @param {string} text */
 const shrink = (text) =>
-  text.replace(/ *\/\/.*|^ +/gm, "").replace(/([,:;{(]) +| +([{}])|(?<=[\w)\]]) (=|\+|\*|\+=|->) (?=[\w(])/g, "$1$2$3")
+  text
+    .replace(/ *\/\/.*|^ +/gm, "")
+    .replace(/([,:;{(]) +| +([{}])|(?<=[\w)\]]) (=|\+|\*|\+=|->) (?=[\w(])/g, "$1$2$3")
     .replace(/([,;{}(])\n+/g, "$1");
 
 function readShaders() {

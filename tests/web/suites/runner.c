@@ -29,6 +29,12 @@ dio_status __wrap_dio_refuse_to_wait(void *driver) { // NOLINT(bugprone-reserved
     return DIO_OK;
 }
 
+// The browser builds pipelines only while the program is suspended.
+void __wrap_dio_os_sleep(double seconds);  // NOLINT(bugprone-reserved-identifier)
+void __wrap_dio_os_sleep(double seconds) { // NOLINT(bugprone-reserved-identifier)
+    js_settle();
+}
+
 void skip(void) {
     js_leave(SKIPPED);
 }
