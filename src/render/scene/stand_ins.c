@@ -113,6 +113,7 @@ dio_status dio_add_stand_ins(dio_stand_ins *stand_ins, dio_scene *scene) {
     scene->surfaces = stand_ins->surfaces.items;
     scene->surface_count = stand_ins->surfaces.count;
     scene->surface_stride = sizeof(dio_surface);
+    scene->surfaces_version = 0; // the stand-ins are made anew each time
     return DIO_OK;
 }
 
