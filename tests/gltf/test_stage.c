@@ -73,7 +73,8 @@ static void only_what_moved_is_written(void **state) {
     assert_point(node_position(&scene, 5000, 0), 1, 0, 0, 0);
     assert_ok(dio_stage_set_placement_count(scene.stage, 0));
     refresh(&scene);
-    assert_int_equal(scene.content.surface_count, 0);
+    assert_int_equal(scene.content.instance_count, 0);
+    assert_int_equal(dio_instances_count(scene.content.surfaces->instances), 0);
     assert_exact_bounds(&scene);
     unstage(&scene);
 }
@@ -306,7 +307,7 @@ static void a_pick_keeps_its_meaning_whatever_happens_to_the_stage(void **state)
         assert_true(source.placement == 1 && source.node == 2 && source.node_instance == 2);
         assert_true(source.mesh == 1 && source.primitive == 1 && source.material == 0);
         assert_true(by_index.placement == 1 && by_index.node == 2 && by_index.node_instance == 2);
-        assert_int_equal(by_index.primitive, change < 3 ? 1 : DIO_NO_INDEX);
+        assert_int_equal(by_index.primitive, 1);
     }
     staged other = stage_model(scene.model);
     dio_stage_source source = dio_stage_source_defaults();

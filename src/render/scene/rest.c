@@ -37,7 +37,8 @@ static bool can_extend(const dio_span *span, const dio_surface_list *order, uint
 static dio_status add_to_span(dio_rest *rest, const dio_surface_list *order, uint32_t position) {
     const dio_retained_surface *surface = order->items[position];
     if (!rest->spans.count || !can_extend(&rest->spans.items[rest->spans.count - 1], order, position)) {
-        dio_span empty = {.first = position, .bounds = dio_bounds_empty(), .indices = {surface->merged_indices.first}};
+        dio_span empty = {
+            .first = position, .bounds = dio_bounds_empty(), .indices.first = surface->merged_indices.first};
         DIO_TRY(dio_array_push(&rest->spans, empty));
     }
     dio_span *span = &rest->spans.items[rest->spans.count - 1];
