@@ -103,8 +103,8 @@ void assert_exact_bounds(const staged *scene) {
     }
     dio_bounds box;
     assert_ok(dio_stage_get_bounds(scene->stage, DIO_NO_INDEX, &center, &box));
-    assert_int_equal(dio_bounds_is_empty(box), scene->content.surface_count == 0);
-    if (!scene->content.surface_count) return;
+    assert_int_equal(dio_bounds_is_empty(box), scene->content.instance_count == 0);
+    if (!scene->content.instance_count) return;
     double tolerance = 1e-5 * (high.x - low.x + high.y - low.y + high.z - low.z);
     assert_point(widen(box.min), low.x - center.x, low.y - center.y, low.z - center.z, tolerance);
     assert_point(widen(box.max), high.x - center.x, high.y - center.y, high.z - center.z, tolerance);

@@ -9,6 +9,8 @@ target_link_libraries(viewer PRIVATE diorama::diorama -O1 -sASSERTIONS=0 -sASYNC
                       -sINCOMING_MODULE_JS_API=canvas,instantiateWasm --js-library=${CMAKE_CURRENT_SOURCE_DIR}/glue.js
                       -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAPF32,HEAPF64,ccall,dioObjects -sFILESYSTEM=0 -sMALLOC=emmalloc
                       -lc_optz -Wl,--emit-relocs,--wrap=strtod)
+# Emscripten makes that small libc by itself only for a link with -Oz.
+add_custom_command(TARGET viewer PRE_LINK COMMAND ${EMSCRIPTEN_ROOT_PATH}/embuilder build libc_optz)
 
 find_program(NODE node REQUIRED)
 find_path(BINARYEN wasm-split HINTS $ENV{EM_BINARYEN_ROOT}/bin NO_CMAKE_FIND_ROOT_PATH REQUIRED)
