@@ -65,6 +65,8 @@ static dio_status run_frames(frame_loop *loop) {
         if (device->loop.is_stopping) break;
         advance_clock(loop, &device->loop);
         DIO_TRY(run_frame(loop));
+        device = dio_device_find(loop->gpu);
+        if (device && device->loop.is_stopping) break; // without waiting for a frame that will not come
     }
     return DIO_OK;
 }

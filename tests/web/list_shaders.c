@@ -284,7 +284,7 @@ static void render_random_scene(dio_renderer renderer, dio_image picture, const 
     must(dio_frame_submit(frame));
 }
 
-// Draws with the hook in a file, if it has one whose material function has the file's name.
+// Draws with the hook in a file, if it has one whose material function has the file's name. Other files fail here.
 static void try_as_hook(const char *path) {
     char function[64];
     dio_hook hook = {0};
@@ -302,8 +302,8 @@ static void try_as_hook(const char *path) {
     scene.surfaces = &surface, scene.surface_count = 1, scene.camera = &camera;
     must(dio_renderer_create(gpu, NULL, &renderer));
     must(dio_frame_begin(gpu, &frame));
-    must(dio_renderer_render(renderer, frame, random_target(), &scene, NULL));
-    must(dio_frame_submit(frame));
+    if (dio_renderer_render(renderer, frame, random_target(), &scene, NULL)) dio_frame_cancel(frame);
+    else must(dio_frame_submit(frame));
 }
 
 static void render_random_scenes(int count) {
