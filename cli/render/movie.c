@@ -14,13 +14,13 @@ static bool start_ffmpeg(movie *self, const settings *given, const dio_pixels *f
     snprintf(size, sizeof size, "%ux%u", frame->width, frame->height);
     snprintf(rate, sizeof rate, "%.9g", 1 / seconds);
     snprintf(rate_factor, sizeof rate_factor, "%.1f", 51 - 0.36 * (given->quality ? given->quality : USUAL_QUALITY));
+    const char *filters = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                          "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
     // clang-format off
     const char *const arguments[] = {
         "ffmpeg", "-nostdin", "-loglevel", "error",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", size, "-framerate", rate, "-i", "pipe:0",
-        "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
-               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
-        "-crf", rate_factor, "-movflags", "+faststart", "-f", "mp4", "-y", DIO_TOOL_RESULT, NULL};
+        "-vf", filters, "-crf", rate_factor, "-movflags", "+faststart", "-f", "mp4", "-y", DIO_TOOL_RESULT, NULL};
     // clang-format on
     return ok(dio_tool_start(arguments, &self->ffmpeg)) ||
            fail("%s; an .mp4 needs ffmpeg on the path, and an animated .webp does not", failure_text());

@@ -126,7 +126,7 @@ static json_t *measure_box(const dio_scene_object *object) {
         ok(dio_stage_create(object->model, &options, &stage)) && ok(dio_stage_get_bounds(stage, 0, &center, &box));
     dio_stage_destroy(stage);
     if (!measured) return NULL;
-    const double longest = fmax(box.max.x - box.min.x, fmax(box.max.y - box.min.y, box.max.z - box.min.z));
+    const double longest = fmaxf(box.max.x - box.min.x, fmaxf(box.max.y - box.min.y, box.max.z - box.min.z));
     if (!(longest > 0)) return json_pack("[iiii]", 0, 0, 0, 1);
     return json_pack("[ffff]", center.x + (box.min.x + box.max.x) / 2, center.y + (box.min.y + box.max.y) / 2,
                      center.z + (box.min.z + box.max.z) / 2, longest);

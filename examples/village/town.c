@@ -80,7 +80,7 @@ static void lay_out(void) {
     }
     furnish_tavern();
     for (int i = 0; i < 80; i++) {
-        float x = 110 * example_scatter(i) - 55, z = (15 + 30 * example_scatter(i + 99)) * (i % 2 ? 1 : -1),
+        float x = 110 * example_scatter(i) - 55, z = (15 + 30 * example_scatter(i + 99)) * (i % 2 ? 1.0F : -1.0F),
               r = 2 + example_scatter(i + 7);
         if (x > 11 && x < 18) continue;
         block(TIMBER, x - 0.2f, x + 0.2f, 0, 3, z - 0.2f, z + 0.2f);

@@ -16,7 +16,7 @@ static int build_assembly(void **state) {
     assert_ok(dio_mesh_get_data(box, &data));
     for (int i = 0; i < PARTS; i++) {
         int column = i / 5, row = i % 5;
-        add_matte(placed((float)column - 9.5F, (float)row - 2, 1, 0.6F), (dio_rgb){(float)i / PARTS, 0.5F, 1});
+        add_matte(placed((float)column - 9.5F, (float)row - 2, 1, 0.6F), (dio_rgb){(float)i / (float)PARTS, 0.5F, 1});
         if (i % 7 == 0) stage.worlds[i].m[0] *= -1;
         last_surface()->mesh = stage_mesh(&data);
     }

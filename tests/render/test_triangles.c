@@ -284,7 +284,7 @@ static void merged_meshes_hide_each_other(void **state) {
     for (size_t i = 0; i < 2 * BALLS; i++) {
         const float *m = pit.worlds[0][i % BALLS].m, near = i < BALLS ? 1 : 0.25F;
         dio_mat4 world = placed(m[12] * near, m[13] * near, m[14] * near, i < BALLS ? 2.5F : 0.8F);
-        add_matte(world, (dio_rgb){(float)i / BALLS / 2, 0.5F, 1})->specular = i < BALLS;
+        add_matte(world, (dio_rgb){(float)i / (float)BALLS / 2, 0.5F, 1})->specular = i < BALLS ? 1 : 0;
         last_surface()->mesh = stage_mesh(&data);
     }
     dio_mesh_destroy(box);

@@ -45,7 +45,7 @@ static void a_picture_in_strips_has_no_seam(void **state) {
     stage.scene.samples = 2;
     for (int way = 0; way < 3; way++) {
         tracing.denoise = way > 0;
-        tracing.frame_seconds = way == 2; // a view's first picture then has the least scale, and is enlarged
+        tracing.frame_seconds = way == 2 ? 1 : 0; // a view's first picture then has the least scale, and is enlarged
         tracing.min_resolution_scale = 0.7F;
         limit_buffers(test_gpu_info()->max_storage_size, 8);
         trace_tall_picture(whole);

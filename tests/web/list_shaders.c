@@ -302,8 +302,10 @@ static void try_as_hook(const char *path) {
     scene.surfaces = &surface, scene.surface_count = 1, scene.camera = &camera;
     must(dio_renderer_create(gpu, NULL, &renderer));
     must(dio_frame_begin(gpu, &frame));
-    if (dio_renderer_render(renderer, frame, random_target(), &scene, NULL)) dio_frame_cancel(frame);
-    else must(dio_frame_submit(frame));
+    if (dio_renderer_render(renderer, frame, random_target(), &scene, NULL))
+        dio_frame_cancel(frame);
+    else
+        must(dio_frame_submit(frame));
 }
 
 static void render_random_scenes(int count) {

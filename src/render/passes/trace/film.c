@@ -44,7 +44,7 @@ static dio_range rows_within(uint32_t first, uint32_t end, uint32_t margin, uint
 dio_status dio_film_fit(dio_film *film, const dio_render_call *call, uint32_t width, uint32_t height, bool denoises) {
     uint32_t most_rows = dio_bank_texels(call) / width, margin = denoises ? DENOISED_MARGIN : PLAIN_MARGIN;
     uint32_t rows = height <= most_rows ? height : DIO_MAX(most_rows, 2 * margin) - 2 * margin;
-    if ((uint64_t)rows * DIO_MOST_STRIPS < height) {
+    if (!rows || (uint64_t)rows * DIO_MOST_STRIPS < height) {
         return dio_fail(DIO_LIMIT, "target", "its %ux%u pixels are too many to be path-traced on this device", width,
                         height);
     }
