@@ -204,8 +204,8 @@ static bool place_cameras(const settings *given, const model_file *model, stagin
 
 bool stage_shot(const settings *given, const device *gpu, const model_file *model, file_format format, staging *out) {
     *out = (staging){.shot = shot_from_flags(given, format), .info = dio_subject_info_defaults(), .space = MODEL_SPACE};
-    if (given->views) make_room_for_views(out, given->listed_view_count);
-    for (uint32_t i = 0; out->views && i < given->listed_view_count; i++) out->views[i] = given->listed_views[i].view;
+    if (given->views || given->listed_view_count) make_room_for_views(out, given->listed_view_count);
+    for (uint32_t i = 0; i < given->listed_view_count; i++) out->views[i] = given->listed_views[i].view;
     light_views(given, gpu, out);
     if (!choose_from_model(given, model, &out->shot) ||
         (model->is_scene && !compose(&model->scene, &out->composition)) || !place_cameras(given, model, out)) {
