@@ -47,3 +47,20 @@ export fn readLight(texel: u32) -> Light {
     let aim = renderFloats(texel + 2u);
     return Light(place.xyz, place.w, aim.xyz, renderWords(texel + 3u).x != 0u, strength.rgb, strength.w, aim.w);
 }
+
+fn readIfInRange(texel: u32, position: vec3f, out: ptr<function, Light>) -> bool {
+    if !isInRange(texel, position) {
+        return false;
+    }
+    *out = readLight(texel);
+    return true;
+}
+
+// Reads a list's light `i`, which is at `texel`. The first branch shows the compiler that all points read the same
+// texels, so that a CPU fetches them once and not for each.
+export fn readLightInRange(i: u32, texel: u32, position: vec3f, out: ptr<function, Light>) -> bool {
+    if i < view.globalLights {
+        return readIfInRange(view.lightTexel + i * LIGHT_TEXELS, position, out);
+    }
+    return readIfInRange(texel, position, out);
+}

@@ -1,11 +1,11 @@
 // The light that leaves a point towards the eye. It takes no derivatives, so any shader stage can call it, and it reaches
 // textures only through "features", so a variant binds no more than it uses.
-import { lightAt } from "diorama/pbr/lights";
+import { Light, lightAt } from "diorama/pbr/lights";
 import { defaultMaterial, LAYER_ANISOTROPY, LAYER_CLEARCOAT, LAYER_TRANSMISSION, Material } from "diorama/pbr/material";
 import {
     emittedLight, reflectAmbient, reflectLight, Reflection, Shading, specularOcclusion, transmittedFraction,
 } from "diorama/pbr/shading";
-import { isInRange, lightsNear, lightTexel, readLight } from "./clusters";
+import { lightsNear, lightTexel, readLightInRange } from "./clusters";
 import { fogDepth } from "./fog";
 import { LitPoint } from "./lit_point";
 import { sunlitShading } from "./sky_shading";
@@ -30,10 +30,11 @@ fn punctualLight(shading: Shading, at: LitPoint) -> vec3f {
     let list = lightsNear(at.pixel, at.position);
     for (var i = 0u; i < list.count; i++) {
         let texel = lightTexel(list, i);
-        if !isInRange(texel, at.position) {
+        var source: Light;
+        if !readLightInRange(i, texel, at.position, &source) {
             continue;
         }
-        let incidence = lightAt(readLight(texel), at.position);
+        let incidence = lightAt(source, at.position);
         var lit = shading;
         if HAS_SUN && isSun(texel) {
             lit = sunlitShading(shading, view.sunRadius, view.glassShowsSun != 0u);

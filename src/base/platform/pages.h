@@ -13,3 +13,7 @@ bool dio_address_space_has_room(size_t size);
 
 // Stops the C library from reserving address space for each thread's allocations, which then share one heap.
 void dio_conserve_address_space(void);
+
+// Has the C library keep up to 64 MiB of freed memory for the next allocations, unless the process has chosen
+// otherwise.
+void dio_keep_freed_memory(void);

@@ -38,3 +38,12 @@ void dio_conserve_address_space(void) {
     mallopt(M_ARENA_MAX, 1); // each further arena reserves 64 MiB
 #endif
 }
+
+// glibc goes by the largest block that has been freed, and keeps twice that. mallopt would override the user's
+// settings.
+void dio_keep_freed_memory(void) {
+#ifdef __GLIBC__
+    void *volatile block = malloc((32 << 20) - (64 << 10));
+    free(block);
+#endif
+}

@@ -234,6 +234,7 @@ void dio_wgpu_finish_driver(wgpu_driver *driver) {
     driver->handles.queue = wgpuDeviceGetQueue(driver->handles.device);
     wgpuDeviceGetLimits(driver->handles.device, &driver->limits);
     if (driver->adapter.type != DIO_ADAPTER_CPU) return;
+    dio_keep_freed_memory(); // Mesa frees each frame's triangles, and faulting those pages in again can halve its speed
     driver->is_short_of_memory = dio_get_memory_limit() != 0;
     dio_wgpu_finish_at_exit(driver);
 }
