@@ -185,7 +185,14 @@ bench-gpu: configure
 
 # PLACES is a folder of models, panoramas and references, with a views.tsv.
 PLACES ?= $(DATA)/corpus/places
-.PHONY: bench-places
+.PHONY: bench-denoised bench-places
+bench-denoised: configure
+	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli
+	@scripts/setup.sh bench/trace/environment.yml .deps/denoised
+	@.deps/denoised/bin/python -m pip install --quiet bpy==5.0.1 pillow
+	.deps/denoised/bin/python -B bench/trace/beside_cycles.py build/bench/denoised.tsv --diorama build/bin/diorama \
+		--places "$(PLACES)" --oidn .deps/denoised/lib/libOpenImageDenoise.so.2 $(BENCH_FLAGS)
+
 bench-places: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target bench-places-diorama
 	$(INSTALL_BEVY)
