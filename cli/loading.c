@@ -11,6 +11,7 @@ dio_model_options model_options_from_flags(const settings *given) {
     options.up = (dio_up_axis)given->model_up;
     options.max_texture_size = given->max_texture_size;
     options.decode_images = options.generate_tangents = given->command != COMMAND_INFO;
+    if (given->command == COMMAND_VIEW) options.simplify_above = 1000000; // for the frames in which the camera moves
     if (given->max_memory) {
         uint64_t bytes = (uint64_t)given->max_memory << 20;
         options.max_file_bytes = options.max_decoded_bytes = options.max_image_bytes = bytes;

@@ -8,7 +8,7 @@ from pathlib import Path
 
 NAMES = {"diorama": "Diorama", "diorama-own-shader": "Diorama, own shader", "floor": "bare webgpu.h"}
 NAMES |= {"bevy": "Bevy", "three": "three.js", "vgpu": "vgpu"}
-WORKLOADS = ["swarm", "sparse", "objects", "city", "crowd", "parts"]
+WORKLOADS = ["swarm", "sparse", "objects", "city", "crowd", "parts", "scan"]
 WIDTH, LEFT, DECADE, BAR, GAP = 780, 240, 150, 18, 12
 
 Times = dict[str, float]

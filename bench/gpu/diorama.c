@@ -1,5 +1,5 @@
-// The workloads on Diorama's public interface. The variables FORWARD, FULL_DETAIL, OWN_SHADER and REAL_TIME make the
-// subjects of those names.
+// The workloads on Diorama's public interface. The scene gets the draft preset and no other choice. The variables
+// BY_HAND, FORWARD, FULL_DETAIL, OWN_SHADER and REAL_TIME make the subjects of those names.
 #include "subject.h"
 
 #include <diorama/diorama.h>
@@ -30,6 +30,7 @@ static dio_mesh make_mesh(size_t index, bool has_normals) {
 static dio_renderer renderer;
 static dio_scene scene;
 static dio_material *materials;
+static bool is_by_hand; // there is no preset, and each workload has the settings that were found to be fastest
 
 static void start_renderer(void) {
     static dio_light lights[2];
@@ -40,12 +41,16 @@ static void start_renderer(void) {
     scene = dio_scene_defaults();
     scene.lights = lights;
     scene.light_count = 2;
-    scene.method = getenv("FORWARD") ? DIO_METHOD_FORWARD : DIO_METHOD_DEFERRED;
     scene.tone_map = DIO_TONE_MAP_NONE;
-    if (getenv("REAL_TIME")) {
-        check(dio_scene_apply_quality(&scene, DIO_QUALITY_REAL_TIME, gpu));
-        scene.exposure_adaptation = 0;
+    is_by_hand = getenv("BY_HAND") || getenv("FORWARD");
+    if (is_by_hand) {
+        scene.method = getenv("FORWARD") ? DIO_METHOD_FORWARD : DIO_METHOD_DEFERRED;
+        scene.lod_error = 1;
+    } else {
+        check(dio_scene_apply_quality(&scene, getenv("REAL_TIME") ? DIO_QUALITY_REAL_TIME : DIO_QUALITY_DRAFT, gpu));
     }
+    scene.exposure_adaptation = 0;
+    if (getenv("FULL_DETAIL")) scene.lod_error = 0;
     materials = allocate(data.material_count, sizeof *materials);
     for (size_t i = 0; i < data.material_count; i++) {
         dio_rgba given = data.materials[i];
@@ -61,7 +66,7 @@ static void start_renderer(void) {
 static void cull_triangles(void) {
     dio_gpu_info info = dio_gpu_info_defaults();
     check(dio_gpu_get_info(gpu, &info));
-    scene.triangle_culling = scene.occlusion_culling = info.adapter.type != DIO_ADAPTER_CPU;
+    if (is_by_hand) scene.triangle_culling = scene.occlusion_culling = info.adapter.type != DIO_ADAPTER_CPU;
 }
 
 enum { MOST_CAMERAS = 8 };
@@ -133,7 +138,7 @@ static void start_boxes(void) {
     check(dio_hook_create(tint_hook, NULL, "tint", &surface.hook));
     scene.surfaces = &surface;
     scene.surface_count = 1;
-    scene.method = DIO_METHOD_FORWARD;
+    if (is_by_hand) scene.method = DIO_METHOD_FORWARD;
     cull_triangles();
 }
 
@@ -220,13 +225,12 @@ static void start_city(void) {
         surfaces[i].mesh = make_mesh(i, true);
         surfaces[i].material = &materials[i];
         surfaces[i].instances = instances_of_mesh(i);
-        surfaces[i].cull_instances = true;
-        surfaces[i].lod_error = getenv("FULL_DETAIL") ? 0 : 1;
+        surfaces[i].cull_instances = is_by_hand;
         check(dio_mesh_simplify(surfaces[i].mesh, NULL));
     }
     scene.surfaces = surfaces;
     scene.surface_count = data.mesh_count;
-    scene.occlusion_culling = true;
+    scene.occlusion_culling |= is_by_hand;
 }
 
 static struct {
@@ -279,6 +283,13 @@ static void draw_parts(uint32_t number) {
     scene.surface_count = content.surface_count;
     scene.surfaces_version = content.version;
     draw_scene(number);
+}
+
+static void start_scan(void) {
+    start_objects();
+    dio_transform_arrays poses = dio_transform_arrays_of(data.poses);
+    check(dio_compose_matrices(&poses, 1, worlds, sizeof *worlds));
+    if (!getenv("FULL_DETAIL")) check(dio_mesh_simplify(scene.surfaces->mesh, NULL));
 }
 
 // ---- The program ----
@@ -339,6 +350,7 @@ int main(int argc, char **argv) {
         {"sparse", start_boxes, draw_boxes, false},      {"sparse", start_own_boxes, draw_own_boxes, true},
         {"objects", start_objects, draw_objects, false}, {"city", start_city, draw_scene, false},
         {"crowd", start_crowd, draw_crowd, false},       {"parts", start_parts, draw_parts, false},
+        {"scan", start_scan, draw_scene, false},
     };
     bool has_own_shader = getenv("OWN_SHADER") != NULL;
     check(dio_set_allocator(&(dio_allocator){allocate_counting, free_counting, NULL}));

@@ -26,21 +26,21 @@ from PIL import Image
 HERE = Path(__file__).resolve().parent
 WIDTH, HEIGHT = 1920, 1080
 CASES = [("swarm", 100_000), ("swarm", 1_000_000), ("sparse", 1_000_000), ("objects", 10_000)]
-CASES += [("city", 100_000), ("city", 1_000_000), ("crowd", 1_000), ("parts", 50_000)]
+CASES += [("city", 100_000), ("city", 1_000_000), ("crowd", 1_000), ("parts", 50_000), ("scan", 30_000_000)]
 SMALL_CASES = [("swarm", 10_000), ("sparse", 10_000), ("objects", 500), ("city", 2_500), ("crowd", 25)]
-SMALL_CASES += [("parts", 5_000)]
+SMALL_CASES += [("parts", 5_000), ("scan", 3_000_000)]
 # The others take part in every workload.
 ONLY_IN = {
     "floor": {"swarm", "sparse"},
     "vgpu": {"swarm", "sparse"},
     "diorama-own-shader": {"swarm", "sparse"},
-    "diorama-full-detail": {"city"},
+    "diorama-full-detail": {"city", "scan"},
     "diorama-real-time": {"city", "crowd"},
-    "diorama-forward": {"objects", "city", "crowd", "parts"},
+    "diorama-forward": {"objects", "city", "crowd", "parts", "scan"},
 }
 LOAD_FILES = {"diorama", "three"}  # Bevy is given `parts` as arrays
 LEAST_AGREEMENT = 0.9
-LEAST_DETAIL_DB = 35
+LEAST_DETAIL_DB = {"city": 35, "scan": 40}
 CITY_FRAMES = 600
 
 Picture = NDArray[np.int16]
@@ -113,6 +113,7 @@ def commands(options: argparse.Namespace) -> dict[str, list[str]]:
         "diorama": [f"{options.bin}/bench-gpu-diorama"],
         "diorama-own-shader": ["env", "OWN_SHADER=1", f"{options.bin}/bench-gpu-diorama"],
         "diorama-full-detail": ["env", "FULL_DETAIL=1", f"{options.bin}/bench-gpu-diorama"],
+        "diorama-by-hand": ["env", "BY_HAND=1", f"{options.bin}/bench-gpu-diorama"],
         "diorama-forward": ["env", "FORWARD=1", f"{options.bin}/bench-gpu-diorama"],
         "diorama-real-time": ["env", "REAL_TIME=1", f"{options.bin}/bench-gpu-diorama"],
         "floor": [f"{options.bin}/bench-gpu-floor"],
@@ -160,7 +161,7 @@ def first_pictures(subjects: list[Subject], workload: str, n: int) -> Iterator[R
 def measure(workload: str, n: int, options: argparse.Namespace, faults: list[str]) -> Iterator[Row]:
     with ExitStack() as stack:
         subjects = list(start(stack, workload, n, options))
-        if workload == "parts":
+        if workload in ("parts", "scan"):
             yield from first_pictures(subjects, workload, n)
         faults += compare_pictures(subjects, f"{workload}-{n}", options.out.parent)
         time_in_turns(subjects, options.rounds, options.seconds)
@@ -171,11 +172,13 @@ def measure(workload: str, n: int, options: argparse.Namespace, faults: list[str
         ours = subjects[0]
         yield f"{workload}-cpu", n, ours.name, statistics.median(ours.advance(5, "cpu") for _ in range(9)), "ms"
         yield f"{workload}-memory", n, ours.name, ours.ask("memory") / n, "bytes"
-        if workload == "city":
+        if workload in LEAST_DETAIL_DB:
             frames = range(0, CITY_FRAMES, CITY_FRAMES // 8)
             worst = min(decibels(ours.picture_of(frame), subjects[1].picture_of(frame)) for frame in frames)
-            yield "city-detail", n, ours.name, worst, "dB"
-            faults += [f"city-{n}: levels of detail give {worst:.1f} dB"] if worst < LEAST_DETAIL_DB else []
+            yield f"{workload}-detail", n, ours.name, worst, "dB"
+            if worst < LEAST_DETAIL_DB[workload]:
+                faults.append(f"{workload}-{n}: levels of detail give {worst:.1f} dB")
+        if workload == "city":
             yield from eight_cameras(ours, n)
 
 

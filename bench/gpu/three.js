@@ -134,7 +134,7 @@ renderer.setRenderTarget(picture);
 
 const camera = new three.PerspectiveCamera(peer.FOV, peer.WIDTH / peer.HEIGHT, peer.NEAR, peer.FAR);
 /** @type {Record<string, () => Update | Promise<Update>>} */
-const workloads = { swarm: boxes, sparse: boxes, objects, city, crowd, parts };
+const workloads = { swarm: boxes, sparse: boxes, objects, city, crowd, parts, scan: objects };
 const update = await workloads[peer.workload]();
 
 await peer.serve(

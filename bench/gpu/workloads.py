@@ -187,6 +187,37 @@ def parts(n: int, rng: np.random.Generator) -> Scene:
     return Scene(meshes, palette(n // 10, rng), objects, poses, orbit(1.6 * side, 0.7 * side), 0)
 
 
+def relief(around: Floats, across: Floats, rng: np.random.Generator) -> Floats:
+    """Waves in every octave down to sixteen vertices. Each octave is as steep as the last, as on weathered stone."""
+    heights = np.zeros((len(around), len(across)))
+    for waves in 2.0 ** np.arange(1, int(np.log2(len(across) / 16)) + 1):
+        turns, phases = rng.uniform(0, np.pi, 6), rng.uniform(0, 2 * np.pi, 6)
+        u, v = (
+            np.outer(around, np.round(2.5 * waves * np.cos(turns))),
+            np.outer(np.round(waves * np.sin(turns)), across),
+        )
+        heights += 0.15 / waves * (np.sin(u + phases) @ np.cos(v) + np.cos(u + phases) @ np.sin(v))
+    return heights
+
+
+def scan(n: int, rng: np.random.Generator) -> Scene:
+    """A rough ring of n triangles, which fills the picture. Its near side is half as far away as its far one."""
+    sides = round(np.sqrt(n / 5))
+    around, across = (np.linspace(0, 2 * np.pi, count, endpoint=False) for count in (round(n / 2 / sides), sides))
+    radii = 4 + relief(around, across, rng)
+    reach = 10 + radii * np.cos(across)
+    positions = np.stack([reach * np.sin(around)[:, None], radii * np.sin(across), reach * np.cos(around)[:, None]], 2)
+    steps = [np.roll(positions, -1, axis) - np.roll(positions, 1, axis) for axis in (0, 1)]
+    normals = np.cross(steps[0], steps[1])
+    normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+    here = np.arange(radii.size).reshape(radii.shape)
+    onward, above = np.roll(here, -1, 0), np.roll(here, -1, 1)
+    triangles = np.stack([here, onward, above, above, onward, np.roll(onward, -1, 1)], axis=-1).reshape(-1, 3)
+    mesh = Mesh(positions.reshape(-1, 3), normals.reshape(-1, 3), triangles)
+    pose = upright(np.zeros(1), np.zeros(1), np.zeros(1), np.ones(1))
+    return Scene([mesh], np.array([[0.6, 0.55, 0.5, 0.7]]), np.zeros((1, 3), np.int64), pose, orbit(20, 14), 0)
+
+
 def write_glb(scene: Scene, out: Path) -> None:
     """Each object is a node, and has the mesh of its own number."""
     streams = [bytearray(), bytearray(), bytearray()]
@@ -250,6 +281,7 @@ def write(workload: str, n: int, character: Path, folder: Path) -> int:
         "city": lambda: city(n, rng),
         "crowd": lambda: crowd(n, rng),
         "parts": lambda: parts(n, rng),
+        "scan": lambda: scan(n, rng),
     }[workload]()
     counts = np.array([[len(mesh.positions), mesh.triangles.size] for mesh in scene.meshes])
     arrays: dict[str, ArrayLike] = {

@@ -30,6 +30,18 @@ typedef struct dio_mesh_level {
     float error;          // how far it strays from the mesh, in the mesh's units; no less than the level before does
 } dio_mesh_level;
 
+#define DIO_NO_GROUP UINT32_MAX
+
+// A run of triangles that lie close together, in a mesh or in one of its levels. With these, each part of a large mesh
+// is drawn at a level of its own, with no cracks. dio_mesh_simplify makes them: it gathers a level's clusters into
+// groups, simplifies each group without moving its border, and cuts the result into the next level's clusters.
+typedef struct dio_mesh_cluster {
+    uint32_t triangle_count;
+    uint32_t made_from; // a group, whose number is below cluster_count; DIO_NO_GROUP in the mesh itself
+    uint32_t part_of;   // the same; DIO_NO_GROUP in the last level
+    float group_error;  // how far the clusters that are made from `part_of` stray from the mesh, in its units
+} dio_mesh_cluster;
+
 // Every array has vertex_count entries unless it says otherwise, and all but `positions` may be NULL.
 typedef struct dio_mesh_data {
     size_t struct_size;
@@ -50,6 +62,11 @@ typedef struct dio_mesh_data {
     size_t morph_target_count;
     const dio_mesh_level *levels; // of a triangle list, from the finest; the mesh itself is not among them
     size_t level_count;           // up to DIO_MAX_MESH_LEVELS
+    // One after another, they hold all of the mesh's triangles, and then all of each level's. Ignored with no levels.
+    const dio_mesh_cluster *clusters;
+    size_t cluster_count;
+    // With clusters: the number of each of the mesh's own triangles, in the order in which they are held and drawn.
+    const uint32_t *triangle_order;
 } dio_mesh_data;
 DIO_DEFAULTS(dio_mesh_data, dio_mesh_data);
 

@@ -65,7 +65,8 @@ typedef struct dio_model_options {
     // pi / 6. Where a format has no normals of its own, as STL has not, edges that bend by more than this stay sharp.
     double crease_angle;
     dio_up_axis up; // AUTO
-    uint32_t reserved2;
+    // 0, none. A mesh of more triangles gets levels of detail from dio_mesh_simplify, for a scene with a `lod_error`.
+    uint32_t simplify_above;
 } dio_model_options;
 DIO_DEFAULTS(dio_model_options, dio_model);
 

@@ -146,7 +146,9 @@ typedef struct dio_scene {
     // off centre.
     bool temporal_antialiasing;
     bool faint_outputs; // false. True: a blended surface is in the outputs wherever it shows at all.
-    bool reserved;
+    // false. True: the renderer turns on `triangle_culling` and each surface's `cull_instances` where they pay, and
+    // leaves out passes that the scene does not need. The picture is the same, but for rounding.
+    bool automatic;
 
     const dio_user_pass *passes; // up to 64 of the application's own: see user_pass.h
     size_t pass_count, pass_stride;
@@ -193,6 +195,9 @@ typedef struct dio_scene {
     // or `surface_count` does: no field, material, matrix, pose or collection. Renders then pass over most of them,
     // which pays from a few thousand. Meshes, hooks and textures may still change. A stage's content has such a number.
     uint64_t surfaces_version;
+
+    float lod_error; // 0. It is that of every surface whose own is 0.
+    uint32_t reserved;
 } dio_scene;
 DIO_DEFAULTS(dio_scene, dio_scene);
 

@@ -44,8 +44,9 @@ typedef struct dio_surface {
     dio_hook hook;
     dio_vec4 hook_values; // for the hook to use as it likes
 
-    // 0, the whole mesh. Otherwise the coarsest of its levels is drawn whose error looks at most this many pixels wide.
-    // With `cull_instances` each instance has its own level; without, all have that of the nearest.
+    // 0, the scene's. Above 0, the coarsest of the mesh's levels is drawn whose error looks at most this many pixels
+    // wide. With `cull_instances` each instance has its own level; without, all have that of the nearest. In a mesh
+    // with clusters each has its own, unless the surface is posed, blended or has more than 16 instances.
     float lod_error;
 
     // false: all instances share the pose. True: the arrays hold one pose for each instance, in order (slot order for a

@@ -495,6 +495,9 @@ class dio_mesh_data(ctypes.Structure):
         ("morph_target_count", ctypes.c_size_t),
         ("levels", ctypes.c_void_p),
         ("level_count", ctypes.c_size_t),
+        ("clusters", ctypes.c_void_p),
+        ("cluster_count", ctypes.c_size_t),
+        ("triangle_order", ctypes.c_void_p),
     ]
     enums = {"topology": dio_topology}
 
@@ -523,7 +526,7 @@ class dio_model_options(ctypes.Structure):
         ("reserved", ctypes.c_uint16),
         ("crease_angle", ctypes.c_double),
         ("up", ctypes.c_int),
-        ("reserved2", ctypes.c_uint32),
+        ("simplify_above", ctypes.c_uint32),
     ]
     enums = {"up": dio_up_axis}
 
@@ -749,6 +752,7 @@ class LoadFields(TypedDict, total=False):
     generate_tangents: bool
     crease_angle: float
     up: Literal["auto", "x", "y", "z", "minus_x", "minus_y", "minus_z"]
+    simplify_above: int
 
 
 class ShotFields(TypedDict, total=False):

@@ -11,6 +11,7 @@
 #include "render/passes/camera_blur.h"
 #include "render/passes/culling/culling.h"
 #include "render/passes/deferred.h"
+#include "render/passes/direct.h"
 #include "render/passes/enlarge.h"
 #include "render/passes/exposure.h"
 #include "render/passes/fog_light.h"
@@ -107,6 +108,7 @@ static dio_status finish_picture(const dio_pass_context *context, const dio_pass
 static dio_status draw_picture(const dio_pass_context *context, const dio_pass_view *view, dio_render_stats *stats) {
     shared_results shared = {0};
     DIO_TRY(find_shared_results(context, view, &shared));
+    if (view->plan->is_direct) return dio_direct_pass(context, view, &shared.lighting);
     uint32_t mark = dio_pool_mark(context->pool);
     for (uint32_t i = 0; i < view->plan->samples; i++) {
         dio_pass_view sample = dio_view_of_sample(view, i);

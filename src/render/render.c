@@ -104,16 +104,23 @@ static dio_status plan_views(const dio_render *render, const view_array *views, 
     return DIO_OK;
 }
 
-// Plans again, with probes in place of rays, if the scene's trees would not fit the device.
+// Plans again with what is now known of the scene, such as that its trees for rays would not fit the device.
 static dio_status fit_plans(dio_render *render, const view_array *views, const dio_retained_scene *scene) {
     const dio_renderer_state *renderer = render->renderer;
-    bool wants_rays = false, fits = true;
+    dio_render_call *call = &render->context.call;
+    bool wants_rays = false, wants_gbuffer = false, fits = true, is_automatic = scene->choices.is_automatic;
     for (size_t i = 0; i < renderer->views.count; i++) {
         wants_rays |= renderer->views.items[i].plan.indirect == DIO_INDIRECT_RAYS;
+        wants_gbuffer |= renderer->views.items[i].checked.view.gbuffer.id != 0;
     }
-    if (wants_rays) DIO_TRY(dio_rays_can_hold(&scene->listed, &render->context.call, &fits));
-    render->context.call.is_too_big_for_rays = !fits;
-    return fits ? DIO_OK : plan_views(render, views, &(dio_scene_needs){0});
+    if (wants_rays) DIO_TRY(dio_rays_can_hold(&scene->listed, call, &fits));
+    call->is_too_big_for_rays = !fits;
+    if (is_automatic && scene->order.count) {
+        call->has_many_triangles = scene->choices.culls_triangles;
+        call->has_nothing_to_defer = !wants_gbuffer && scene->order.items[0]->queue != DIO_QUEUE_GBUFFER;
+        call->is_all_opaque = scene->order.items[scene->order.count - 1]->queue <= DIO_QUEUE_OPAQUE;
+    }
+    return fits && !is_automatic ? DIO_OK : plan_views(render, views, &(dio_scene_needs){0});
 }
 
 static bool repeats_a_view(const dio_renderer_state *renderer, const dio_scene_state *scene) {
@@ -228,7 +235,10 @@ static dio_status rehearse_stand_ins(dio_renderer handle, dio_frame frame, const
     dio_scene_state *state =
         dio_table_get_or_add(&renderer->scenes, dio_stand_in_scene_id(copy.scene.id), sizeof *state);
     if (!state) return DIO_OUT_OF_MEMORY;
-    DIO_TRY(dio_add_stand_ins(&state->stand_ins, &copy.scene));
+    const dio_scene_state *original = dio_table_get(&renderer->scenes, copy.scene.id);
+    DIO_TRY(dio_add_stand_ins(&state->stand_ins, &original->retained.listed, &copy.scene));
+    state->retained.choices = original->retained.choices;
+    state->retained.choices.is_copy = true;
     return render_views(handle, frame, &copy.scene, views, NULL);
 }
 

@@ -7,10 +7,11 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/vector.h"
+#include "scene/mesh_checks.h"
 
 #include <string.h>
 
-enum { MAX_MORPH_TARGETS = 65536, ARRAY_ALIGNMENT = 16 };
+enum { ARRAY_ALIGNMENT = 16 };
 
 typedef struct mesh_contents {
     void *arrays; // one block for them all, since a model may have 100,000 small meshes
@@ -25,63 +26,7 @@ typedef struct mesh_object {
 
 static const dio_kind mesh_kind = {"mesh"};
 
-DIO_DEFINE_DEFAULTS(dio_mesh_data, dio_mesh_data, level_count, .topology = DIO_TRIANGLE_LIST);
-
-static dio_status check_shape(const dio_mesh_data *data) {
-    if ((unsigned)data->topology > DIO_POINT_LIST) {
-        return dio_fail(DIO_ARGUMENT, "data.topology", "%d is no topology", (int)data->topology);
-    }
-    if (data->vertex_count && !data->positions) return dio_fail(DIO_ARGUMENT, "data.positions", "is NULL");
-    if (data->influences != 0 && data->influences != 4 && data->influences != 8) {
-        return dio_fail(DIO_ARGUMENT, "data.influences", "is %u, but must be 0, 4 or 8", data->influences);
-    }
-    bool is_skinned = data->influences != 0;
-    if (data->vertex_count && (is_skinned != (data->joints != NULL) || is_skinned != (data->weights != NULL))) {
-        return dio_fail(DIO_ARGUMENT, "data.influences", "joints, weights and influences come together or not at all");
-    }
-    if (data->morph_target_count > MAX_MORPH_TARGETS) {
-        return dio_fail(DIO_LIMIT, "data.morph_target_count", "is %zu; the most is %d", data->morph_target_count,
-                        MAX_MORPH_TARGETS);
-    }
-    if (data->morph_target_count && !data->morph_targets)
-        return dio_fail(DIO_ARGUMENT, "data.morph_targets", "is NULL");
-    return DIO_OK;
-}
-
-static dio_status check_indices(const char *path, const uint32_t *indices, uint32_t count, uint32_t vertex_count) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (indices[i] >= vertex_count) {
-            return dio_fail(DIO_MESH_INVALID, DIO_PATH("%s.indices[%u]", path, i), "is %u, but there are %u vertices",
-                            indices[i], vertex_count);
-        }
-    }
-    return DIO_OK;
-}
-
-static dio_status check_level(const dio_mesh_data *data, size_t index) {
-    const dio_mesh_level *level = &data->levels[index];
-    const dio_path_text named = dio_format_path("data.levels[%zu]", index);
-    const char *path = named.text;
-    if (level->index_count % 3 || (level->index_count && !level->indices)) {
-        return dio_fail(DIO_MESH_INVALID, path, "must have three indices for each triangle");
-    }
-    if (!isfinite(level->error) || level->error < (index ? level[-1].error : 0)) {
-        return dio_fail(DIO_MESH_INVALID, path, "its error must be finite, and no less than that of the one before");
-    }
-    return check_indices(path, level->indices, level->index_count, data->vertex_count);
-}
-
-static dio_status check_levels(const dio_mesh_data *data) {
-    if (data->level_count == 0) return DIO_OK;
-    if (data->level_count > DIO_MAX_MESH_LEVELS) {
-        return dio_fail(DIO_LIMIT, "data.level_count", "is %zu; the most is %d", data->level_count,
-                        DIO_MAX_MESH_LEVELS);
-    }
-    if (!data->levels) return dio_fail(DIO_ARGUMENT, "data.levels", "is NULL");
-    if (data->topology != DIO_TRIANGLE_LIST) return dio_fail(DIO_ARGUMENT, "data.levels", "are for a triangle list");
-    for (size_t i = 0; i < data->level_count; i++) DIO_TRY(check_level(data, i));
-    return DIO_OK;
-}
+DIO_DEFINE_DEFAULTS(dio_mesh_data, dio_mesh_data, triangle_order, .topology = DIO_TRIANGLE_LIST);
 
 static double room_for(const void *items, size_t count, size_t item_size) {
     return items ? (double)count * (double)item_size + (double)ARRAY_ALIGNMENT : 0;
@@ -99,7 +44,9 @@ static double size_of_arrays(const dio_mesh_data *data) {
                   room_for(data->joints, count, data->influences * sizeof *data->joints) +
                   room_for(data->weights, count, data->influences * sizeof *data->weights) +
                   room_for(data->morph_targets, data->morph_target_count, sizeof *data->morph_targets) +
-                  room_for(data->levels, data->level_count, sizeof *data->levels);
+                  room_for(data->levels, data->level_count, sizeof *data->levels) +
+                  room_for(data->clusters, data->cluster_count, sizeof *data->clusters) +
+                  room_for(data->triangle_order, dio_own_triangles(data), sizeof *data->triangle_order);
     for (size_t i = 0; i < data->morph_target_count; i++) {
         const dio_morph_target *target = &data->morph_targets[i];
         size += room_for(target->positions, count, sizeof(dio_vec3)) +
@@ -172,6 +119,8 @@ static dio_status copy_arrays(mesh_contents *contents) {
     data->weights = copy_floats(&job, "data.weights", data->weights, data->influences);
     data->morph_targets = copy_morph_targets(&job, data->morph_targets, data->morph_target_count);
     data->levels = copy_levels(&job, data->levels, data->level_count);
+    data->clusters = copy_items(&job, data->clusters, data->cluster_count, sizeof *data->clusters);
+    data->triangle_order = copy_items(&job, data->triangle_order, dio_own_triangles(data), sizeof(uint32_t));
     DIO_TRY(job.status);
     return dio_bounds_of_points(data->positions, sizeof(dio_vec3), data->vertex_count, &contents->bounds);
 }
@@ -182,9 +131,9 @@ static dio_status replace_contents(mesh_object *object, const dio_mesh_data *dat
     mesh_contents staged = {.data = dio_mesh_data_defaults()};
     DIO_TRY(dio_read_options(&staged.data, data, "data"));
     if (!staged.data.indices) staged.data.index_count = 0;
-    DIO_TRY(check_shape(&staged.data));
-    DIO_TRY(check_indices("data", staged.data.indices, staged.data.index_count, staged.data.vertex_count));
-    DIO_TRY(check_levels(&staged.data));
+    if (!staged.data.level_count) staged.data.cluster_count = 0;
+    if (!staged.data.cluster_count) staged.data.clusters = NULL, staged.data.triangle_order = NULL;
+    DIO_TRY(dio_check_mesh(&staged.data));
     dio_status status = copy_arrays(&staged);
     dio_free(status ? staged.arrays : object->contents.arrays);
     DIO_TRY(status);

@@ -19,6 +19,24 @@ static void a_concave_polygon_keeps_its_area(void **state) {
     unstage(&comb), unstage(&frame);
 }
 
+static void only_a_mesh_above_the_option_gets_levels(void **state) {
+    dio_text grid = {0};
+    for (int i = 0; i < 81; i++) dio_text_print(&grid, "v %d %d 0\n", i % 9, i / 9);
+    for (int i = 1; i < 72; i++) {
+        if (i % 9) dio_text_print(&grid, "f %d %d %d %d\n", i, i + 1, i + 10, i + 9);
+    }
+    for (uint32_t above = 127; above <= 128; above++) {
+        dio_model_options options = dio_model_defaults();
+        options.simplify_above = above;
+        dio_model model;
+        assert_ok(dio_model_load_memory(grid.chars, strlen(grid.chars), &options, &model));
+        staged scene = stage_model(model);
+        assert_int_equal(mesh_of(scene.content.surfaces).level_count > 0, above < 128);
+        unstage(&scene);
+    }
+    dio_free(grid.chars);
+}
+
 // Two triangles at a right angle: they have 4 vertices if the edge between them is smooth, and otherwise 6.
 static void smoothing_groups_decide_which_edges_are_smooth(void **state) {
     static const struct {
@@ -301,8 +319,9 @@ static void both_conventions_of_stl_colours_are_read(void **state) {
 
 TEST_MAIN(TEST(a_concave_polygon_keeps_its_area), TEST(smoothing_groups_decide_which_edges_are_smooth),
           TEST(lines_points_and_colours_are_read), TEST(an_obj_is_read_as_programs_write_it),
-          TEST(a_survey_keeps_its_millimetres), TEST(old_materials_are_neither_black_nor_chrome),
-          TEST(separate_maps_are_packed), TEST(the_pixels_tell_a_normal_map_from_a_bump_map),
-          TEST(a_missing_library_costs_only_the_materials), TEST(a_binary_ply_may_have_any_types_in_either_order),
-          TEST(a_ply_has_faces_strips_edges_or_only_points), TEST(a_scan_has_its_normals_and_its_texture),
-          TEST(a_broken_ply_is_refused_with_the_cause), TEST(both_conventions_of_stl_colours_are_read))
+          TEST(only_a_mesh_above_the_option_gets_levels), TEST(a_survey_keeps_its_millimetres),
+          TEST(old_materials_are_neither_black_nor_chrome), TEST(separate_maps_are_packed),
+          TEST(the_pixels_tell_a_normal_map_from_a_bump_map), TEST(a_missing_library_costs_only_the_materials),
+          TEST(a_binary_ply_may_have_any_types_in_either_order), TEST(a_ply_has_faces_strips_edges_or_only_points),
+          TEST(a_scan_has_its_normals_and_its_texture), TEST(a_broken_ply_is_refused_with_the_cause),
+          TEST(both_conventions_of_stl_colours_are_read))

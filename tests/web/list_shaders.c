@@ -369,6 +369,27 @@ static void trace_a_hook(void) {
     must(dio_frame_submit(frame));
 }
 
+static void draw_directly_on_a_cpu(dio_recording *recording) {
+    *recording = dio_recording_defaults();
+    recording->info.adapter.type = DIO_ADAPTER_CPU;
+    must(dio_recording_request(recording, &gpu));
+    must(dio_gpu_wait(gpu));
+    dio_surface surface = dio_surface_defaults();
+    must(dio_mesh_box(NULL, &surface.mesh));
+    surface.transforms = &identity, surface.transform_count = 1;
+    dio_camera camera = dio_camera_defaults();
+    dio_scene scene = dio_scene_defaults();
+    scene.surfaces = &surface, scene.surface_count = 1, scene.camera = &camera, scene.automatic = true;
+    dio_renderer renderer = {0};
+    dio_target target = {0};
+    dio_frame frame = {0};
+    must(dio_renderer_create(gpu, NULL, &renderer));
+    must(dio_target_create(gpu, SIZE, SIZE, NULL, &target));
+    must(dio_frame_begin(gpu, &frame));
+    must(dio_renderer_render(renderer, frame, target, &scene, NULL));
+    must(dio_frame_submit(frame));
+}
+
 static void open_device(dio_recording *recording, bool with_compute) {
     *recording = dio_recording_defaults();
     recording->info.has_compute = recording->info.has_storage = has_compute = with_compute;
@@ -377,7 +398,8 @@ static void open_device(dio_recording *recording, bool with_compute) {
 }
 
 int main(int argc, char **argv) {
-    static dio_recording recordings[2];
+    static dio_recording recordings[3];
+    draw_directly_on_a_cpu(&recordings[2]);
     open_device(&recordings[0], false);
     render_random_scenes(SCENES / 4);
     open_device(&recordings[1], true);

@@ -1,6 +1,8 @@
 // From vertex sources to dio_mesh objects: one geometry for each source and each kind of tangents that it needs.
 #include "model/builder/steps.h"
 
+#include <diorama/simplify.h>
+
 #include <string.h>
 
 // About what generating them takes while it runs.
@@ -187,9 +189,23 @@ static dio_status warn_of(model_builder *builder, const geometry_plan *plan) {
     return dio_builder_warn(builder, path.text, "numbers that are not finite are read as 0");
 }
 
+// One mesh after another, since a large one uses every thread. The cost is that of the levels and the work on them.
+static dio_status simplify_if_large(model_builder *builder, const model_geometry *geometry) {
+    enum { BYTES_PER_TRIANGLE = 48 };
+    uint32_t most = builder->options.simplify_above;
+    if (!most || geometry->topology != DIO_TRIANGLE_LIST || geometry->element_count <= most) return DIO_OK;
+    if ((double)geometry->element_count * (double)BYTES_PER_TRIANGLE > dio_builder_room(builder)) {
+        return dio_builder_warn(builder, "meshes", "there is no room within max_decoded_bytes for levels of detail");
+    }
+    DIO_TRY(dio_builder_spend(builder, (double)geometry->element_count * (double)BYTES_PER_TRIANGLE));
+    return dio_mesh_simplify(geometry->mesh, NULL);
+}
+
 dio_status dio_builder_finish_meshes(model_builder *builder) {
     model_data *model = builder->model;
     for (size_t i = 0; i < builder->plans.count; i++) DIO_TRY(warn_of(builder, &builder->plans.items[i]));
+    for (size_t i = 0; i < model->geometries.count; i++)
+        DIO_TRY(simplify_if_large(builder, &model->geometries.items[i]));
     for (size_t i = 0; i < model->meshes.count; i++) {
         model_mesh *mesh = &model->meshes.items[i];
         for (size_t k = 0; k < mesh->primitive_count; k++) {

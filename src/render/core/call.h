@@ -14,7 +14,9 @@ typedef struct dio_render_call {
     bool earlier_is_open;
     // The frame will not run. It encodes whatever a later render of the scene might, so that those pipelines are built.
     bool is_rehearsal;
-    bool is_too_big_for_rays; // the scene is; known once it has been uploaded
+    // These are of the scene, and known once it has been uploaded. The last three are set only if it is `automatic`.
+    bool is_too_big_for_rays;
+    bool has_many_triangles, has_nothing_to_defer, is_all_opaque;
 } dio_render_call;
 
 static inline bool dio_device_is_lavapipe(const dio_gpu_info *device) {

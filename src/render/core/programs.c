@@ -57,7 +57,8 @@ dio_status dio_builtin_shader(dio_programs *programs, dio_gpu gpu, const char *p
 
 // ---- Effects ----
 
-dio_status dio_find_effect(dio_programs *programs, dio_gpu gpu, const dio_effect_desc *desc, dio_draw *out) {
+static dio_status find_effect(dio_programs *programs, dio_gpu gpu, const dio_effect_desc *desc, bool own_vertices,
+                              dio_draw *out) {
     uint64_t state[] = {hash_text(0, desc->shader), desc->blend, desc->depth_compare};
     dio_program *program = dio_find_program(programs, hash_text(dio_hash(0, state, sizeof state), desc->entry));
     if (!program) return DIO_OUT_OF_MEMORY;
@@ -69,10 +70,19 @@ dio_status dio_find_effect(dio_programs *programs, dio_gpu gpu, const dio_effect
         options.depth_compare = desc->depth_compare;
         options.depth_write = desc->depth_compare != DIO_COMPARE_NONE;
         DIO_TRY(dio_builtin_shader(programs, gpu, desc->shader, &shader));
-        DIO_TRY(dio_effect_create(shader, &options, &program->draw));
+        DIO_TRY(own_vertices ? dio_draw_create(shader, (dio_geometry){0}, &options, &program->draw)
+                             : dio_effect_create(shader, &options, &program->draw));
     }
     *out = program->draw;
     return DIO_OK;
+}
+
+dio_status dio_find_effect(dio_programs *programs, dio_gpu gpu, const dio_effect_desc *desc, dio_draw *out) {
+    return find_effect(programs, gpu, desc, false, out);
+}
+
+dio_status dio_find_triangle(dio_programs *programs, dio_gpu gpu, const dio_effect_desc *desc, dio_draw *out) {
+    return find_effect(programs, gpu, desc, true, out);
 }
 
 dio_status dio_draw_set_used(dio_draw draw, const dio_value *values, size_t value_count) {

@@ -56,6 +56,8 @@ typedef struct dio_effect_desc {
 } dio_effect_desc;
 
 dio_status dio_find_effect(dio_programs *programs, dio_gpu gpu, const dio_effect_desc *desc, dio_draw *out);
+// The same for a shader with its own vertex stage, which makes one triangle.
+dio_status dio_find_triangle(dio_programs *programs, dio_gpu gpu, const dio_effect_desc *desc, dio_draw *out);
 
 // Draws the effect in the open pass. Values that its entry point does not use are ignored.
 dio_status dio_draw_effect(dio_programs *programs, dio_frame frame, const dio_effect_desc *desc,

@@ -27,7 +27,7 @@ DIO_DEFINE_DEFAULTS(dio_light, dio_light, reserved, .color = WHITE, .intensity =
 
 DIO_DEFINE_DEFAULTS(dio_camera, dio_camera, reserved, .view = DIO_MAT4_IDENTITY, .projection = DIO_MAT4_IDENTITY);
 
-DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, surfaces_version, .max_adapted_exposure = INFINITY, .resolution_scale = 1,
+DIO_DEFINE_DEFAULTS(dio_scene, dio_scene, reserved, .max_adapted_exposure = INFINITY, .resolution_scale = 1,
                     .fog_anisotropy = 0.5F, .fog_distance = 64, .focus_distance = 1, .background = {0, 0, 0, 1},
                     .exposure = 1, .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .samples = 1,
                     .shadow_size = 2048, .shadow_softness = 1, .transparency_layers = 4, .transmission = true);

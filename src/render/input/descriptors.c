@@ -94,6 +94,7 @@ static fault fault_in_effects(const dio_scene *s) {
     EXPECT(s->vignette >= 0 && s->vignette <= 1, "vignette", "must be from 0 to 1");
     EXPECT(s->motion_blur >= 0 && s->motion_blur <= 1, "motion_blur", "must be from 0 to 1");
     EXPECT(s->resolution_scale >= 0.25F && s->resolution_scale <= 1, "resolution_scale", "must be from 0.25 to 1");
+    EXPECT(are_nonnegative(&s->lod_error, 1), "lod_error", not_nonnegative);
     EXPECT(are_nonnegative(&s->min_adapted_exposure, 1), "min_adapted_exposure", not_nonnegative);
     EXPECT(s->max_adapted_exposure > 0 && s->max_adapted_exposure >= s->min_adapted_exposure, "max_adapted_exposure",
            "must be above 0, and no less than min_adapted_exposure");

@@ -16,6 +16,7 @@ static bool wants_temporal_antialiasing(const dio_scene *scene, dio_gpu gpu) {
 static const char *reason_to_draw_forward(const dio_scene *scene, const dio_render_call *call) {
     if (scene->method == DIO_METHOD_TRACE && scene->view != DIO_VIEW_SHADED) return "debug views are not traced";
     if (scene->method != DIO_METHOD_DEFERRED) return NULL;
+    if (call->has_nothing_to_defer) return "no surface would be in the G-buffer";
     if (!call->device->has_compute) return "the device has no compute shaders";
     if (!dio_format_can(call->gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_STORE))
         return "the device cannot store rgba16float";
@@ -131,12 +132,12 @@ static bool has_outputs(const dio_render_view *view) {
 }
 
 // These two leave out what one point of each pixel does not see, so no pass may look at another point.
-static void plan_culling(const dio_scene *scene, const dio_render_view *view, const dio_gpu_info *device,
+static void plan_culling(const dio_scene *scene, const dio_render_view *view, const dio_render_call *call,
                          dio_plan *plan) {
     bool has_one_point = plan->samples == 1 && !plan->msaa && !(plan->temporal_antialiasing && has_outputs(view));
-    bool is_possible = has_one_point && plan->culls_instances && dio_is_gpu_driven(device);
+    bool is_possible = has_one_point && plan->culls_instances && dio_is_gpu_driven(call->device);
     plan->culls_occluded = is_possible && scene->occlusion_culling;
-    plan->culls_triangles = is_possible && scene->triangle_culling;
+    plan->culls_triangles = is_possible && (scene->triangle_culling || call->has_many_triangles);
 }
 
 // What the passes after the surfaces need of the HDR image.
@@ -178,6 +179,26 @@ static void plan_prepass(const dio_checked_scene *scene, const dio_checked_view 
         plan->method == DIO_METHOD_DEFERRED && plan->samples == 1 && plan->prepass & DIO_NEEDS_NORMALS;
 }
 
+// One whole texture, which can be given a depth of the renderer's.
+static bool has_plain_target(const dio_checked_view *view) {
+    const dio_target_info *target = &view->target;
+    dio_texture color = dio_target_color(view->view.target, 0);
+    dio_texture_info info = dio_texture_info_defaults();
+    if (!color.id || dio_texture_get_info(color, &info)) return false;
+    return view->fills_target && target->color_count == 1 && target->samples == 1 &&
+           target->depth_format == DIO_FORMAT_NONE && info.mips == 1 && info.kind == DIO_TEXTURE_2D;
+}
+
+// On a GPU, the tone map's pass costs less than tone-mapping what is later drawn over.
+static bool can_be_direct(const dio_scene *scene, const dio_checked_view *view, const dio_render_call *call,
+                          const dio_plan *plan) {
+    if (!call->is_all_opaque || call->device->adapter.type != DIO_ADAPTER_CPU || !has_plain_target(view)) return false;
+    bool has_effects = plan->needs_backdrop || plan->needs_filtering || plan->motion_blur > 0 ||
+                       plan->lens_radius > 0 || plan->color_table.id || plan->indirect;
+    return plan->method == DIO_METHOD_FORWARD && plan->samples == 1 && !plan->msaa && !has_effects &&
+           scene->backdrop == DIO_BACKDROP_COLOR && scene->view == DIO_VIEW_SHADED;
+}
+
 dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view *view, const dio_render_call *call,
                          dio_plan *out) {
     const dio_scene *asked = &scene->scene;
@@ -194,8 +215,9 @@ dio_status dio_make_plan(const dio_checked_scene *scene, const dio_checked_view 
         plan_fog(asked, call->gpu, out);
         plan_finishing(scene, out);
         plan_prepass(scene, view, out);
+        out->is_direct = can_be_direct(asked, view, call, out);
     }
-    plan_culling(asked, &view->view, call->device, out);
+    plan_culling(asked, &view->view, call, out);
     out->needs_motion = out->prepass & DIO_NEEDS_VELOCITY || view->view.outputs[DIO_OUTPUT_VELOCITY].id;
     if (out->prepass & (DIO_NEEDS_NORMALS | DIO_NEEDS_VELOCITY) && !has_half_floats(call->gpu)) {
         return dio_fail(DIO_UNSUPPORTED, "scene.passes", "need normals or velocity, and the device cannot draw floats");

@@ -39,6 +39,7 @@ typedef struct dio_plan {
 
     uint32_t prepass;        // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
     bool gbuffer_is_prepass; // the deferred method's G-buffer is drawn first, and the prepass is made from it
+    bool is_direct;          // there is no HDR image: the surfaces go straight to the target
     bool needs_motion;       // some pass reads where the surfaces were
     bool needs_backdrop;     // some pass reads the finished picture, so even a flat backdrop must be drawn into it
     bool needs_filtering;    // some pass filters or blends into the finished picture, which rules out 32-bit floats

@@ -25,8 +25,10 @@ dio_status dio_scene_apply_quality(dio_scene *scene, dio_quality quality, dio_gp
     DIO_TRY(dio_read_options(&whole, scene, "scene"));
     bool is_cpu = device.adapter.type == DIO_ADAPTER_CPU, is_real_time = quality == DIO_QUALITY_REAL_TIME;
     const preset *chosen = &presets[quality][is_cpu];
-    // Its G-buffer also serves as the prepass, so the surfaces are drawn once.
-    if (is_real_time && whole.method == DIO_METHOD_FORWARD && device.has_compute) whole.method = DIO_METHOD_DEFERRED;
+    bool is_still = quality == DIO_QUALITY_STILL;
+    // A G-buffer lights each pixel once, which pays on a GPU. In real time it also serves as the prepass.
+    bool defers = is_real_time || (!is_still && !is_cpu);
+    if (defers && whole.method == DIO_METHOD_FORWARD && device.has_compute) whole.method = DIO_METHOD_DEFERRED;
     whole.samples = whole.method == DIO_METHOD_TRACE ? chosen->traced_samples : chosen->samples;
     whole.msaa = false; // it shades once for each pixel, which leaves maps soft and highlights rough
     whole.temporal_antialiasing = is_real_time;
@@ -36,6 +38,8 @@ dio_status dio_scene_apply_quality(dio_scene *scene, dio_quality quality, dio_gp
     whole.occlusion_directions = chosen->occlusion_directions;
     whole.exposure_adaptation = is_real_time ? adaptation_seconds : 0;
     whole.transparency = chosen->transparency;
-    whole.occlusion_culling = is_real_time && !is_cpu;
+    whole.occlusion_culling = !is_still;
+    whole.automatic = !is_still;
+    whole.lod_error = is_still ? 0 : 1;
     return dio_write_result(scene, &whole, "scene");
 }

@@ -80,7 +80,8 @@ static dio_status find_attributes(dio_retained_surface *surface, const dio_insta
 // while, since the change builds a pipeline, and one that has a buffer keeps it.
 static bool is_better_as_rows(const dio_retained_surface *surface, const dio_instances_view *view, bool is_known) {
     const dio_surface *given = &surface->given;
-    if (given->hook.id || given->color_attribute || given->cull_instances || frame_attribute_of(surface)) return false;
+    if (given->hook.id || given->color_attribute || surface->culls_instances || frame_attribute_of(surface))
+        return false;
     if (!is_known) return view->capacity <= DIO_SMALL_COLLECTION;
     return !surface->collection && view->count <= MOST_GROWN_ROWS;
 }

@@ -5,7 +5,7 @@
 
 // Instances that are sorted one by one are drawn one by one.
 bool dio_can_cull_instances(const dio_retained_surface *surface, const dio_scene *scene) {
-    if (!surface->given.cull_instances || !dio_follows_its_matrices(surface)) return false;
+    if (!surface->culls_instances || !dio_follows_its_matrices(surface)) return false;
     return surface->queue != DIO_QUEUE_BLENDED || scene->transparency == DIO_TRANSPARENCY_SURFACE;
 }
 
@@ -13,8 +13,8 @@ dio_status dio_find_culled(dio_culled_surfaces *culled, const dio_surface_list *
     culled->asking.count = 0;
     for (size_t i = 0; i < listed->count; i++) {
         dio_retained_surface *surface = listed->items[i];
-        if (surface->given.cull_instances) DIO_TRY(dio_array_push(&culled->asking, surface));
-        if (!surface->given.cull_instances) surface->boxes = (dio_box_range){0};
+        if (surface->culls_instances) DIO_TRY(dio_array_push(&culled->asking, surface));
+        if (!surface->culls_instances) surface->boxes = (dio_box_range){0};
     }
     return DIO_OK;
 }

@@ -21,7 +21,7 @@ typedef struct merged_totals {
 
 bool dio_is_worth_merging(const dio_retained_surface *surface, uint64_t rows) {
     const dio_pooled_mesh *mesh = surface->mesh;
-    return surface->sort_key.row_count && dio_is_triangles(surface) && !surface->given.cull_instances &&
+    return surface->sort_key.row_count && dio_is_triangles(surface) && !surface->culls_instances &&
            mesh->vertices.count <= 1 << VERTEX_BITS && rows * (mesh->levels[0].indices.count / 3) <= MOST_TRIANGLES;
 }
 

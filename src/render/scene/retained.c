@@ -17,6 +17,7 @@ typedef struct retention {
     dio_store *store;
     const dio_render_call *call;
     size_t materials_seen;
+    bool has_new_settings;
 } retention;
 
 // What has no id of its own is known by a `fallback`, in a separate space of keys.
@@ -117,7 +118,7 @@ static void update_keys(retention *r, dio_retained_surface *surface, dio_surface
     sort_key.mesh = mesh;
     sort_key.row_count = key.schema || !mesh->pool ? 0 : surface->count;
     sort_key.material_texel = surface->material->row.first;
-    sort_key.culls_instances = surface->given.cull_instances;
+    sort_key.culls_instances = surface->culls_instances;
     if (key.billboard != surface->key.billboard) surface->placed_version = 0; // its bounds differ
     surface->key = key;
     if (!has_same_key) warn_of_missing_coordinates(surface);
@@ -155,6 +156,8 @@ static dio_status retain_surface(retention *r, const dio_scene *scene, uint32_t 
     if (surface->index != index) r->scene->order_is_current = false;
     bool has_same_collection = surface->given.instances.id == given.instances.id;
     if (!has_same_collection) surface->placed_version = 0;
+    bool is_new = r->has_new_settings || !has_same_collection || surface->given.mesh.id != given.mesh.id ||
+                  surface->given.cull_instances != given.cull_instances;
     surface->material_built = 0;
     surface->given = given;
     surface->index = index;
@@ -162,6 +165,7 @@ static dio_status retain_surface(retention *r, const dio_scene *scene, uint32_t 
     if (given.particles) DIO_TRY(dio_read_particles(surface, r->store, r->call->device));
     if (given.is_decal) DIO_TRY(dio_shape_decal(surface, r->store));
     DIO_TRY(retain_mesh(r, surface));
+    dio_choose_for_surface(&r->scene->choices, r->call, is_new, surface);
     DIO_TRY(retain_material(r, surface));
     dio_surface_key key = {0};
     DIO_TRY(dio_retain_instances(&r->scene->collections, surface, has_same_collection, &key));
@@ -244,16 +248,19 @@ static dio_status read_everything(retention *r, const dio_scene *scene) {
     rest->since = r->call->serial;
     rest->is_listed = rest->records_hold = false;
     DIO_TRY(retain_surfaces(r, scene));
+    dio_choose_for_scene(&r->scene->choices, &r->scene->listed, r->call);
     return r->scene->order_is_current ? DIO_OK : reorder(r->scene, r->call);
 }
 
 dio_status dio_scene_update(dio_retained_scene *retained, dio_store *store, const dio_render_call *call,
                             const dio_scene *scene, dio_scene_needs needs) {
-    retention r = {retained, store, call, 0};
+    retention r = {retained, store, call, 0, dio_begin_choosing(&retained->choices, scene, call)};
+    for (size_t i = 0; r.has_new_settings && i < retained->listed.count; i++)
+        retained->listed.items[i]->material_built = 0;
     dio_texels_truncate(&retained->table, 0);
     retained->motion_step = 0;
     uint64_t promise = dio_promise_of(scene);
-    bool is_unchanged = promise && promise == retained->rest.promise;
+    bool is_unchanged = promise && promise == retained->rest.promise && !r.has_new_settings;
     retained->rest.promise = 0;
     retained->rest.is_resting = false;
     if (is_unchanged) DIO_TRY(try_to_rest(&r, scene));
@@ -272,7 +279,7 @@ dio_status dio_scene_update(dio_retained_scene *retained, dio_store *store, cons
 }
 
 void dio_scene_release(dio_retained_scene *retained, dio_store *store) {
-    retention everything = {retained, store, NULL, 0};
+    retention everything = {.scene = retained, .store = store};
     dio_states_free(&retained->states);
     dio_table_remove_if(&retained->surfaces, free_surface_unless_seen, &everything);
     dio_table_remove_if(&retained->materials, free_material_unless_seen, &everything);

@@ -3,6 +3,7 @@
 
 #include "render/core/states.h"
 #include "render/core/timeline.h"
+#include "render/scene/choices.h"
 #include "render/scene/collections.h"
 #include "render/scene/culled.h"
 #include "render/scene/merged.h"
@@ -28,6 +29,7 @@ typedef struct dio_retained_scene {
     dio_merged_meshes merged;
     dio_culled_surfaces culled;
     dio_rest rest;
+    dio_choices choices;
 
     // The render's table. The scene fills its first `scene_texels` with records and poses, and each view in turn
     // appends its own lights, clusters and shadow maps after those.

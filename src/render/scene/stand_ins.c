@@ -98,7 +98,7 @@ static dio_status stand_in_for(dio_stand_ins *s, size_t index, const dio_particl
     return dio_array_push(&s->surfaces, second);
 }
 
-dio_status dio_add_stand_ins(dio_stand_ins *stand_ins, dio_scene *scene) {
+dio_status dio_add_stand_ins(dio_stand_ins *stand_ins, const dio_surface_list *retained, dio_scene *scene) {
     dio_arena_free(&stand_ins->arena);
     DIO_TRY(dio_array_reserve(&stand_ins->surfaces, scene->surface_count));
     stand_ins->surfaces.count = scene->surface_count;
@@ -107,6 +107,8 @@ dio_status dio_add_stand_ins(dio_stand_ins *stand_ins, dio_scene *scene) {
         dio_surface *surface = &stand_ins->surfaces.items[i];
         dio_particles particles;
         DIO_TRY(read_surface(scene, i, surface, &particles));
+        surface->cull_instances = retained->items[i]->culls_instances;
+        surface->lod_error = retained->items[i]->lod_error;
         if (shows_nothing(surface, &particles)) DIO_TRY(stand_in_for(stand_ins, i, &particles));
     }
     scene->id = dio_stand_in_scene_id(scene->id);

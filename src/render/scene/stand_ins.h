@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/memory.h"
 #include "base/table.h"
+#include "render/scene/surface.h"
 
 #include <diorama/renderer.h>
 
@@ -23,6 +24,6 @@ uint64_t dio_stand_in_scene_id(uint64_t scene_id);
 // These two take a scene that has been checked.
 dio_status dio_needs_stand_ins(const dio_scene *scene, bool *out);
 // Turns it into its copy, which lasts until the next call.
-dio_status dio_add_stand_ins(dio_stand_ins *stand_ins, dio_scene *scene);
+dio_status dio_add_stand_ins(dio_stand_ins *stand_ins, const dio_surface_list *retained, dio_scene *scene);
 
 void dio_free_stand_ins(dio_stand_ins *stand_ins);

@@ -78,6 +78,8 @@ typedef struct dio_retained_surface {
     uint32_t group_rank;      // the least index among the surfaces that can share its draw
     dio_range merged_indices; // in the scene's merged index buffer; empty if it is not merged (scene/merged.h)
     bool is_merged;
+    bool culls_instances; // these two are the caller's, or else the scene's (scene/choices.h)
+    float lod_error;
     bool has_moved; // since the last step of motion, if this render wants velocity
 
     // Its instances, as the caller has them.
@@ -118,7 +120,7 @@ static inline bool dio_is_triangles(const dio_retained_surface *surface) {
 }
 
 static inline uint32_t dio_level_count(const dio_retained_surface *surface) {
-    return surface->given.lod_error > 0 ? surface->mesh->level_count : 1;
+    return surface->lod_error > 0 ? surface->mesh->level_count : 1;
 }
 
 static inline bool dio_is_posed(const dio_retained_surface *surface) {

@@ -144,7 +144,8 @@ static dio_status upload_vertices_and_indices(dio_pooled_mesh *mesh, const dio_m
     write_levels(mesh, data, bytes);
     mesh->faces_inwards = faces_inwards(mesh, data, bytes);
     find_plane(mesh, data, bytes);
-    return DIO_OK;
+    if (!data->cluster_count) return DIO_OK;
+    return dio_measure_clusters(data, bytes, mesh->indices.first, mesh->vertices.first, &mesh->clusters);
 }
 
 static uint32_t count_morph_channels(const dio_mesh_data *data) {
@@ -211,6 +212,7 @@ static void free_mesh(dio_pooled_mesh *mesh, dio_texel_table *table) {
         dio_ranges_give_back(&mesh->pool->index_ranges, &mesh->indices);
     }
     dio_ranges_give_back(&table->ranges, &mesh->morph_texels);
+    dio_free_mesh_clusters(&mesh->clusters);
     dio_free(mesh);
 }
 

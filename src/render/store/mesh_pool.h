@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/table.h"
+#include "render/store/mesh_clusters.h"
 #include "render/store/pool_writes.h"
 #include "render/store/texel_table.h"
 #include "render/store/vertex_layout.h"
@@ -33,6 +34,7 @@ typedef struct dio_pooled_mesh {
     dio_range vertices, indices; // the indices are those of all levels
     uint32_t level_count;
     dio_pooled_level levels[DIO_LEVELS]; // the first is the mesh itself
+    dio_mesh_clusters clusters;
     dio_bounds bounds;
     uint32_t joints_needed;
     bool has_sound_normals;           // it has normals, none is zero, and no morph target changes them

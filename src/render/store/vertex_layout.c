@@ -98,6 +98,7 @@ static uint64_t position_in_sequence(dio_topology topology, uint64_t i) {
 void dio_write_list_indices(const dio_mesh_data *mesh, uint32_t first_vertex, uint32_t *out) {
     for (uint64_t i = 0, count = dio_list_index_count(mesh); i < count; i++) {
         uint64_t position = position_in_sequence(mesh->topology, i);
+        if (mesh->triangle_order) position = 3 * (uint64_t)mesh->triangle_order[i / 3] + i % 3;
         out[i] = first_vertex + (mesh->indices ? mesh->indices[position] : (uint32_t)position);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "render/view/levels.h"
+#include "render/view/mesh_cut.h"
 #include "render/view/see_through.h"
 
 typedef struct look {
@@ -40,7 +41,7 @@ static uint64_t hash_camera(const look *l, const dio_retained_surface *surface, 
     if (rule.count == 1 && !surface->key.faces_inwards) return hash;
     dio_bounds bounds = dio_bounds_from_eye(l->camera, surface->given.origin, surface->summary.bounds);
     bool is_open = dio_is_open_room(surface, l->camera);
-    if (!is_open && !(rule.count > 1 && surface->given.cull_instances)) {
+    if (!is_open && !(rule.count > 1 && (surface->culls_instances || dio_is_cut_by_cluster(surface)))) {
         return HASH_WORDS(hash, dio_level_for(&rule, bounds, surface->summary.largest_scale));
     }
     hash = dio_hash(hash, rule.distances, sizeof rule.distances);

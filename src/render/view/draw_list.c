@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/core/matrices.h"
 #include "render/scene/order.h"
+#include "render/view/mesh_cut.h"
 #include "render/view/see_through.h"
 
 #include <stdlib.h>
@@ -130,6 +131,24 @@ static dio_status add_culled_on_cpu(builder *b, dio_draw_batch batch, const dio_
     return DIO_OK;
 }
 
+// One batch for each run of clusters.
+static dio_status add_cut(builder *b, dio_draw_batch batch) {
+    const dio_retained_surface *surface = batch.surface;
+    const dio_list_request *request = b->request;
+    batch.is_mixed = false;
+    for (uint32_t i = 0; i < surface->count; i++) {
+        dio_mesh_cut cut = dio_begin_cut(surface, i, request->viewpoint, request->camera, request->height);
+        batch.instances = (dio_range){surface->first_row + i, 1};
+        batch.is_mirrored = dio_handedness(dio_world_of(surface, i)) < 0;
+        batch.is_further_run = false;
+        while ((batch.indices = dio_next_run(&cut)).count) {
+            DIO_TRY(dio_array_push(&b->list->batches, batch));
+            batch.is_further_run = true;
+        }
+    }
+    return DIO_OK;
+}
+
 static bool is_seen_through(const dio_list_request *request, const dio_retained_surface *surface) {
     return dio_is_open_room(surface, request->camera) ||
            (request->camera_is_outside && dio_open_walls(surface, request->camera));
@@ -186,6 +205,7 @@ static dio_status add_visible(builder *b, const dio_retained_surface *surface, d
     DIO_TRY(end_run(b));
     if (dio_is_in_buffer(surface)) return add_batch(b, batch);
     if (surface->queue == DIO_QUEUE_BLENDED && request->sorting) return add_each_instance(b, batch);
+    if (request->camera && batch.fetch == DIO_FETCH_STREAMS && dio_is_cut_by_cluster(surface)) return add_cut(b, batch);
     bool culls_on_cpu = request->cpu_culling && dio_can_cull_instances(surface, request->cpu_culling->scene);
     return culls_on_cpu ? add_culled_on_cpu(b, batch, &rule) : add_batch(b, batch);
 }
@@ -268,7 +288,8 @@ static bool continues(const dio_draw_batch *batch, const dio_draw_batch *next) {
         return false;
     }
     bool is_next = batch->instances.first + batch->instances.count == next->instances.first &&
-                   batch->indices.first == next->indices.first && batch->is_mirrored == next->is_mirrored &&
+                   batch->indices.first == next->indices.first && batch->indices.count == next->indices.count &&
+                   batch->is_further_run == next->is_further_run && batch->is_mirrored == next->is_mirrored &&
                    batch->is_seen_from_back == next->is_seen_from_back;
     const dio_retained_surface *a = batch->surface, *b = next->surface;
     return is_next && (a == b || (dio_can_share_a_draw(a) && a->mesh == b->mesh && dio_have_same_values(a, b)));

@@ -28,6 +28,7 @@ typedef struct dio_draw_batch {
     bool is_mirrored;       // it draws the instances whose matrices mirror them
     bool is_mixed;          // its range also has those of the other kind, which a twin batch draws
     bool is_seen_from_back; // a caster with faces that the camera sees through (view/see_through.h)
+    bool is_further_run;    // of clusters, for an instance that the batch before draws too
     bool has_moved;         // any of its surfaces
 } dio_draw_batch;
 

@@ -7,7 +7,7 @@ dio_level_rule dio_level_rule_of(const dio_retained_surface *surface, const dio_
     if (!view) return (dio_level_rule){.count = 1};
     dio_level_rule rule = {.count = dio_level_count(surface), .ignores_distance = view->is_orthographic};
     for (uint32_t i = 1; i < rule.count; i++) {
-        rule.distances[i] = mesh->levels[i].error / (surface->given.lod_error * dio_pixel_size(view, height));
+        rule.distances[i] = mesh->levels[i].error / (surface->lod_error * dio_pixel_size(view, height));
     }
     return rule;
 }

@@ -54,7 +54,7 @@ void dio_count_culled(const dio_draw_list *list, const dio_drawn *by_compute, di
         const dio_draw_batch *batch = &list->batches.items[i];
         if (dio_is_twin(batch) || (batch->fetch == DIO_FETCH_VISIBLE_INSTANCES && by_compute)) continue;
         uint64_t copies = dio_is_merged(batch) ? 1 : batch->instances.count; // of its indices
-        drawn.instances += batch->instances.count;
+        if (!batch->is_further_run) drawn.instances += batch->instances.count;
         if (dio_is_triangles(batch->surface)) drawn.triangles += copies * (batch->indices.count / 3);
     }
     stats->culled_instance_count += stats->instance_count - DIO_MIN(drawn.instances, stats->instance_count);
