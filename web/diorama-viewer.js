@@ -343,7 +343,7 @@ export class DioramaViewer extends Base {
         await this.#until(() => !this.#needs.opening && !presenter.isBusy && (hasFailed() || isReady()));
         const { view } = presenter;
         if (!view || !this.isConnected || hasFailed()) throw new Error("There is no picture to save.");
-        const saving = view.engine.isComplete ? view.save() : view.engine.complete();
+        const saving = presenter.isDraft ? view.engine.complete() : view.save();
         const blob = await saving.catch((error) => (error instanceof EngineEnded ? undefined : Promise.reject(error)));
         if (blob) return blob;
       }

@@ -17,8 +17,8 @@ const examples = [
   { name: "materials", frames: 1 },
   { name: "hud", frames: 1, size: [800, 600], quick: ["webgpu"] },
   { name: "glass", frames: 1 },
-  { name: "demo", frames: 1, size: large, needsRays: true },
-  { name: "effects", frames: 1, size: large },
+  { name: "demo", frames: 1, size: large, usesCompute: true },
+  { name: "effects", frames: 1, size: large, usesCompute: true },
   { name: "many_lights", frames: 1, size: large },
   { name: "swarm", frames: 1, size: [1600, 1200] },
   { name: "nine_cubes", frames: 3, refusal: /storage/ },
@@ -84,7 +84,7 @@ for (const backend of backends) {
     before(async () => (browser = await launch(backend)));
     after(() => browser.close());
 
-    for (const { refusal, quick, needsRays, size = [160, 120], ...example } of examples) {
+    for (const { refusal, quick, usesCompute, size = [160, 120], ...example } of examples) {
       const skip = !isChosen(backend, quick) && ifFull.skip;
       test(example.name, { skip }, async (t) => {
         const page = await openCanvas(browser, t, size);
@@ -97,7 +97,7 @@ for (const backend of backends) {
           return assert.equal(result.status, 1);
         }
         assert.deepEqual([result.status, result.errors], [0, ""]);
-        if (backend === "gl" && needsRays) return; // its probes give another picture
+        if (backend === "gl" && usesCompute) return; // without it, the picture is another
         const png = Buffer.from(result.picture.split(",")[1], "base64");
         assertMatches(t, `${example.name}.${backend}`, png, await nativePicture(example, size));
       });

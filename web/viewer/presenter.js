@@ -38,6 +38,7 @@ export class Presenter {
   /** @type {(View["lists"] & {name: string, triangles: number, materials: number}) | undefined} */ facts;
   /** @type {ReturnType<View["update"]>["status"] | undefined} */ status;
   /** The model has had its first picture. */ isLoaded = false;
+  /** The last one was drawn before the rest of the code had come. */ isDraft = true;
   /** For a picture that is to be saved. */ holdsStill = false;
   /** @type {import("./view.js").Fields} */ shot = {};
   /** @type {View | undefined} */ #adopted;
@@ -309,6 +310,7 @@ export class Presenter {
     const hadPicture = Boolean(this.status?.samples);
     const { hasDrawn, status } = view.update();
     this.status = status;
+    this.isDraft = !view.engine.isComplete;
     this.playback.time = status.time;
     if (status.samples && !hadPicture) this.#reveal(view);
     if (cause) this.#host.emit("camera-change", { source: cause });
