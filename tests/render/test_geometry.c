@@ -268,7 +268,8 @@ static void a_hook_moves_vertices_and_edits_the_material(void **state) {
     assert_ok(
         dio_hook_create("\n\nexport fn slide(a: f32, b: f32) -> f32 { return missing; }", "slide", NULL, &broken));
     last_surface()->hook = broken;
-    assert_fails(try_render(), DIO_WGSL_COMPILE, "hook:3");
+    bool compiles_later = test_gpu_info()->adapter.backend == DIO_BACKEND_WEBGPU;
+    if (!compiles_later) assert_fails(try_render(), DIO_WGSL_COMPILE, "hook:3");
     assert_fails(dio_hook_create("", "a(); b", NULL, &hook), DIO_ARGUMENT, "vertex_function");
     dio_hook_destroy(hook);
     dio_hook_destroy(broken);

@@ -114,7 +114,8 @@ static const uint32_t crossed_sizes[9][2] = {{64, 64},  {1, 4096}, {4096, 1}, {1
 // Resampling a tall map and a wide one to a size that holds both would take a thousand times their memory.
 static void long_thin_maps_take_memory_in_proportion(void **state) {
     double growth = growth_of_maps(stage.gpu, crossed_sizes, 9);
-    assert_true(growth >= 1 && growth < 2);
+    double least = test_gpu_info()->max_texture_size < 4096 ? 0.5 : 1; // longer maps are shrunk
+    assert_true(growth >= least && growth < 2);
 }
 
 static void maps_are_not_resampled_where_the_device_can_bind_them_all(void **state) {

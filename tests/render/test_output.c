@@ -112,8 +112,12 @@ static void edges_are_smooth_and_have_no_dark_rim(void **state) {
     stage.scene.msaa = false;
     stage.scene.samples = 32;
     render();
-    assert_color(at(0, -0.5F), 0.035, 1, 0.5F, 0, 0.75F);
-    assert_color(at(-0.5F, 0), 0.035, 1, 0.5F, 0, 0.25F);
+    double tolerance = 0.035; // one sample
+#ifdef __EMSCRIPTEN__
+    tolerance += 1.0 / 32; // Chromium's software driver rounds vertices to a sixteenth of a pixel
+#endif
+    assert_color(at(0, -0.5F), tolerance, 1, 0.5F, 0, 0.75F);
+    assert_color(at(-0.5F, 0), tolerance, 1, 0.5F, 0, 0.25F);
     stage.scene.straight_alpha = false;
     render();
     assert_near(at(0, -0.5F).r, at(0, -0.5F).a, 0.002);

@@ -154,9 +154,9 @@ export async function viewerPicture(page) {
 }
 
 /** Keeps `png` as NAME.png, and checks it against the native picture at `nativePath`. */
-export function assertMatches(t, name, png, nativePath) {
+export function assertMatches(t, name, png, nativePath, leastDecibels = 35) {
   writeFileSync(join(pictures, `${name}.png`), png);
   const decibels = psnr(png, readFileSync(nativePath));
   t.diagnostic(`${name}: ${decibels.toFixed(1)} dB`);
-  assert.ok(decibels >= 35, `${name} matches the native picture at only ${decibels.toFixed(1)} dB`);
+  assert.ok(decibels >= leastDecibels, `${name} matches the native picture at only ${decibels.toFixed(1)} dB`);
 }

@@ -123,7 +123,9 @@ for (const backend of backends) {
 
         if (entry.fetches) decoders.add(entry.fetches);
         assert.deepEqual(new Set(page.fetched.flatMap((path) => /^\/decoders\/(\w+)/.exec(path)?.[1] ?? [])), decoders);
-        assertMatches(t, `${entry.name}.${backend}`, png, await nativePicture(entry));
+        // OpenGL and Vulkan have different rules for which pixels a line covers.
+        const hasOtherLines = backend === "gl" && entry.file.includes("PrimitiveModes");
+        assertMatches(t, `${entry.name}.${backend}`, png, await nativePicture(entry), hasOtherLines ? 25 : 35);
       });
     }
   });

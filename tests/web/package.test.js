@@ -20,7 +20,7 @@ function buildApp() {
   rmSync(app, { recursive: true, force: true });
   cpSync(join(root, "tests/web/shop_app"), app, { recursive: true });
   run("npm pack --silent ../package && npm install --silent --no-package-lock --ignore-scripts --no-audit ./*.tgz");
-  run("npx tsc --noEmit --strict --jsx react-jsx --module preserve --target es2022 --types react main.tsx");
+  run("npx tsc");
   run("npx vite build --logLevel warn --base ./ --outDir ../bundled --emptyOutDir");
 }
 
