@@ -1,15 +1,16 @@
 // first_picture.js SITE MODEL...: the download and the time to a first picture of <diorama-viewer> and of <model-viewer>.
 //
 // Each run is a new browser with empty caches, and the subjects take turns. The time is from the start of navigation until
-// the screen shows the model. Files are sent with gzip -9 over a link of 10 Mbit/s and 40 ms.
+// a screenshot has the model in it. Files are sent with gzip -9 over a link of 10 Mbit/s and 40 ms.
 // RUNS sets their number, CHROMIUM the browser, and GPU=1 lets it use the machine's GPU in place of its software one.
-/* global console, process, URL */
+/* global Buffer, console, process, URL */
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
+import { PNG } from "pngjs";
 
 const [site, ...models] = process.argv.slice(2);
 const peer = fileURLToPath(new URL("node_modules/@google/model-viewer/dist/model-viewer.min.js", import.meta.url));
@@ -27,18 +28,21 @@ const subjects = {
   "Diorama on WebGL2": '<script type="module" src="/diorama-viewer.js"></script><diorama-viewer backend="gl"',
 };
 
-// Each subject's load event comes once it has drawn. Two frames later the browser has shown that.
+// The bytes that had come when the subject said that it had drawn. Its work may not have reached the screen by then.
 const timing = `<script>
-  const frame = () => new Promise(requestAnimationFrame);
-  window.shown = new Promise((resolve) => document.addEventListener("load", async ({ target }) => {
-    if (!/viewer/.test(target.localName)) return;
-    const loaded = performance.now();
-    await frame();
-    await frame();
-    const files = performance.getEntriesByType("resource").filter(({ name, responseEnd }) => responseEnd <= loaded && !name.endsWith(".glb"));
-    resolve({ milliseconds: performance.now(), bytes: files.reduce((sum, file) => sum + file.encodedBodySize, 0) });
+  window.loaded = new Promise((resolve) => document.addEventListener("load", ({ target }) => {
+    const files = performance.getEntriesByType("resource").filter(({ name }) => !name.endsWith(".glb"));
+    if (/viewer/.test(target.localName)) resolve(files.reduce((sum, file) => sum + file.encodedBodySize, 0));
   }, true));
 </script>`;
+
+/** Whether a fiftieth of the viewer's middle is other than the page's white. @param {import("playwright-core").CDPSession} session */
+async function showsModel(session) {
+  const clip = { x: 58, y: 58, width: 300, height: 300, scale: 1 };
+  const { data } = await session.send("Page.captureScreenshot", { clip, optimizeForSpeed: true });
+  const pixels = PNG.sync.read(Buffer.from(data, "base64")).data;
+  return pixels.filter((value, i) => i % 4 === 2 && value < 240).length > (clip.width * clip.height) / 50;
+}
 
 /** @type {Record<string, string>} */
 const types = { ".js": "text/javascript", ".wasm": "application/wasm", "": "text/html" };
@@ -72,8 +76,10 @@ async function measure(opening) {
     await session.send("Network.enable");
     await session.send("Network.emulateNetworkConditions", link);
     await tab.goto(`http://127.0.0.1:${port}/`, { waitUntil: "commit" });
-    await tab.waitForFunction("'shown' in window");
-    return await tab.evaluate("window.shown");
+    await tab.waitForFunction("'loaded' in window");
+    const [bytes, started] = await tab.evaluate("loaded.then((bytes) => [bytes, performance.timeOrigin])");
+    while (!(await showsModel(session))) if (Date.now() - started > 60_000) throw new Error("No model is shown.");
+    return { milliseconds: Date.now() - started, bytes };
   } finally {
     await browser.close();
   }

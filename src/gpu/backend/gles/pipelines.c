@@ -1,6 +1,8 @@
 // From WGSL to programs. A module is its WGSL, which is translated for each stage of each pipeline.
 #include "gpu/backend/gles/driver.h"
 
+#include "wgsl/prune.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,13 +10,15 @@ static const char usual_fix[] = "Keep to what GLSL ES 3.00 can do, or use WebGPU
 
 dio_status dio_gles_create_module(gpu_driver *driver, const dio_wgsl_linked *source, void **out) {
     DIO_TRY(dio_gles_check_context(driver));
-    const char *text = source->text.length ? source->text.chars : "";
-    if (!dio_js_translate(text, source->text.length)) {
+    char *text = NULL;
+    dio_status status = dio_wgsl_prune(source, &text);
+    if (!status && !dio_js_translate(text, source->text.length)) {
         const char *report = dio_js_message();
-        return dio_wgsl_fail_to_compile(source, report, report ? strlen(report) : 0);
+        status = dio_wgsl_fail_to_compile(source, report, report ? strlen(report) : 0);
     }
-    *out = dio_duplicate_string(text);
-    return *out ? DIO_OK : DIO_OUT_OF_MEMORY;
+    if (status) dio_free(text);
+    if (!status) *out = text;
+    return status;
 }
 
 static dio_status translate(const gpu_stage_desc *stage, const char *stage_name, const char *label, char **out_glsl) {
