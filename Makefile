@@ -218,7 +218,7 @@ web: setup-web
 	$(WEB_PATH) $(CMAKE) --build build/web --parallel $(JOBS) $(if $(TARGETS),--target $(TARGETS))
 
 # Needs Chromium, on PATH or in the variable CHROMIUM. DIORAMA_TEST_FULL=1 adds the second back end, the whole corpus, all
-# the suites, and the viewer in Firefox if that is on PATH.
+# the suites, and the viewer in Firefox, under Xvfb, if that is on PATH.
 WEB_TESTS = DIORAMA_SHARED_DIR="$(DATA)" scripts/with_node.sh tests/web node --test \
 	--test-timeout=$(if $(DIORAMA_TEST_FULL),3600000,900000) --test-concurrency=$(JOBS)
 FULL_FIREFOX = $(if $(DIORAMA_TEST_FULL),$(shell command -v firefox-esr || command -v firefox))
@@ -226,7 +226,7 @@ test-web: all
 	$(MAKE) web TARGETS="all probe render_suites $(if $(DIORAMA_TEST_FULL),suites)"
 	$(CMAKE) --build build --target list_shaders
 	$(WEB_TESTS) tests/web/*.test.js
-	$(if $(FULL_FIREFOX),FIREFOX="$(FULL_FIREFOX)" $(WEB_TESTS) tests/web/element.test.js tests/web/viewer.test.js)
+	$(if $(FULL_FIREFOX),FIREFOX="$(FULL_FIREFOX)" xvfb-run -a env $(WEB_TESTS) tests/web/element.test.js tests/web/viewer.test.js)
 
 # The viewer's download and its time to a first picture, beside model-viewer's. It needs Chromium too.
 WEB_MODELS ?= Fox CesiumMan

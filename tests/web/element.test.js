@@ -173,11 +173,10 @@ for (const backend of backends) {
 
       test("a poster shows until the model does, and again when src is removed", async () => {
         mishaps.set("/made/green.gltf", "hang");
-        await run(() =>
-          add({ src: "/made/green.gltf", poster: "/made/blue.png", ...front })
-            .shadowRoot.querySelector("img")
-            .decode(),
-        );
+        await run(async () => {
+          add({ src: "/made/green.gltf", poster: "/made/blue.png", ...front });
+          await until(() => viewer.shadowRoot.querySelector("img").naturalWidth);
+        });
         await shop.page.waitForSelector("diorama-viewer .loading", { state: "visible" });
         assert.deepEqual(await colorAt(shop.page, 100, 20), BLUE);
         mishaps.clear();

@@ -1,7 +1,7 @@
 // What the browser tests share: a server for the built site, Chromium, and pictures to compare.
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,7 +18,8 @@ export const isFirefox = Boolean(process.env.FIREFOX);
 export const pictures = join(root, "build/web/pictures");
 /** What tests write here is served at /made/. */
 export const made = join(root, "build/web/made");
-for (const folder of [pictures, made]) mkdirSync(folder, { recursive: true });
+const downloadsPath = join(root, "build/web/downloads");
+for (const folder of [pictures, made, downloadsPath]) mkdirSync(folder, { recursive: true });
 
 const mounts = [
   ["/fixtures/", join(root, "tests/image/fixtures")],
@@ -56,12 +57,20 @@ const flags = {
 };
 export const backends = process.env.DIORAMA_TEST_BACKEND?.split(",") ?? (isFirefox ? ["gl"] : Object.keys(flags));
 
+// package.json holds Playwright back, since later versions send a command that Firefox ESR lacks.
 function startBrowser(backend) {
   const find = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
   if (!isFirefox)
     return chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium"), args: flags[backend] });
   const firefoxUserPrefs = { "webgl.force-enabled": true, "dom.webgpu.enabled": backend === "webgpu" };
-  return firefox.launch({ channel: "moz-firefox", executablePath: find(process.env.FIREFOX), firefoxUserPrefs });
+  const headless = false; // without a display it has no WebGL
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: find(process.env.FIREFOX),
+    firefoxUserPrefs,
+    headless,
+    downloadsPath,
+  });
 }
 
 /** A browser in which the loader will choose `backend`, and the site for it. */
@@ -101,6 +110,20 @@ export async function launch(backend) {
       server.close();
     },
   };
+}
+
+/** The bytes of the file that `act` has the page save. Playwright hears of no downloads from Firefox. */
+export async function downloadOf(page, name, act) {
+  if (!isFirefox) {
+    const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+    assert.equal(download.suggestedFilename(), name);
+    return readFileSync(await download.path());
+  }
+  const path = join(downloadsPath, name);
+  rmSync(path, { force: true });
+  await act();
+  for (let i = 0; i < 300 && !statSync(path, { throwIfNoEntry: false })?.size; i++) await page.waitForTimeout(100);
+  return readFileSync(path);
 }
 
 /** Runs a program of the native build, such as "bin/crate". */

@@ -1,10 +1,9 @@
 // The viewer's page, used as a visitor uses it.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
 import { PNG } from "pngjs";
-import { backends, ifFirst, launch, pictures, root, viewerPicture } from "./harness.js";
+import { backends, downloadOf, ifFirst, launch, pictures, root, viewerPicture } from "./harness.js";
 import { BLUE, buffer, CLEAR, RED, square, wooden } from "./samples.js";
 
 const viewport = { width: 480, height: 400 };
@@ -112,9 +111,8 @@ for (const backend of backends) {
       assert.deepEqual(await violationsIn(page), []);
       await page.screenshot({ path: join(pictures, `controls.${backend}.png`) });
 
-      const [download] = await Promise.all([page.waitForEvent("download"), page.click("button[name=save]")]);
-      assert.equal(download.suggestedFilename(), "square.png");
-      assert.deepEqual(span(PNG.sync.read(readFileSync(await download.path()))), [190, 390]);
+      const saved = await downloadOf(page, "square.png", () => page.click("button[name=save]"));
+      assert.deepEqual(span(PNG.sync.read(saved)), [190, 390]);
       if (backend === "gl") return;
       await page.click("label:has([name=renderer][value=deferred])");
       await look(page);
