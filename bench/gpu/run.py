@@ -59,7 +59,7 @@ class Subject:
         self.process.send_signal(signal.SIGCONT)
         with suppress(BrokenPipeError):
             self.process.stdin.write(f"{request} {first} {count}\n".encode())
-        answer = self.process.stdout.readline() or sys.exit(f"{self.name} has ended")
+        answer = self.process.stdout.readline() or sys.exit(f"{self.name} has ended with status {self.process.wait()}")
         self.process.send_signal(signal.SIGSTOP)
         return float(answer)
 
