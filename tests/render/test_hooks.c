@@ -1,16 +1,10 @@
 // Custom materials: a hook's own bindings, the scene behind it, and reloading.
+#include "hook_sources.h"
 #include "stage.h"
 
 #include <diorama/platform.h>
 
 #include <string.h>
-
-#define IMPORTS                                                     \
-    "import { Vertex, SurfacePoint } from \"diorama/render/hook\";" \
-    "import { Material } from \"diorama/pbr/material\"; import { Instance } from \"instance\";\n"
-#define PAINT(statements)                                                                                 \
-    "export fn paint(material: Material, point: SurfacePoint, instance: Instance) -> Material { var m = " \
-    "material;\n" statements "\nreturn m; }\n"
 
 static dio_hook add_hook(const char *source) {
     assert_ok(dio_hook_create(source, NULL, "paint", &last_surface()->hook));

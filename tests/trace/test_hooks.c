@@ -1,14 +1,6 @@
 // Hooks in the path tracer. Each set of material functions is a kernel of its own, so the tests have few.
+#include "render/hook_sources.h"
 #include "tracing.h"
-
-#define IMPORTS                                                     \
-    "import { Vertex, SurfacePoint } from \"diorama/render/hook\";" \
-    "import { Material } from \"diorama/pbr/material\"; import { Instance } from \"instance\";\n"
-#define PAINT(statements)                                                                                 \
-    "export fn paint(material: Material, point: SurfacePoint, instance: Instance) -> Material { var m = " \
-    "material;\n" statements "\nreturn m; }\n"
-#define MOVE(statements) \
-    "export fn shift(vertex: Vertex, instance: Instance) -> Vertex { var v = vertex;\n" statements "\nreturn v; }\n"
 
 static dio_hook add_hook(const char *source, const char *vertex_function, const char *material_function) {
     assert_ok(dio_hook_create(source, vertex_function, material_function, &last_surface()->hook));
