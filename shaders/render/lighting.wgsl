@@ -15,11 +15,14 @@ import {
 } from "features";
 import { GATHERS_LIGHT, HAS_ENVIRONMENT, HAS_FOG, HAS_OCCLUSION, HAS_SHADOWS, HAS_SUN, LAYERS } from "variant";
 
-// Light from behind meets the back of a thin wall. But a face that is turned away, and is shaded as if it were not, is
-// at the edge of a solid's own shadow, and its back is inside that solid.
+// How far past the light, as a cosine, a face of a smooth solid may turn and still be lit: about 12 degrees.
+const TERMINATOR_WIDTH = 0.2;
+
+// Light from behind meets the back of a thin wall. But a face that is only just turned away, and is shaded as if it were
+// not, is at the edge of a solid's own shadow, and its back is inside that solid.
 fn litSide(at: LitPoint, shadingNormal: vec3f, toLight: vec3f) -> LitPoint {
     var side = at;
-    if dot(at.faceNormal, toLight) < 0.0 && dot(shadingNormal, toLight) < 0.0 {
+    if dot(at.faceNormal, toLight) < select(-TERMINATOR_WIDTH, 0.0, dot(shadingNormal, toLight) < 0.0) {
         side.faceNormal = -at.faceNormal;
     }
     return side;

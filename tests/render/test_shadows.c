@@ -233,22 +233,32 @@ static void a_flat_wall_that_is_seen_through_lets_light_in(void **state) {
     assert_near(at(0.6F, 0).r, 0, 0.003);
 }
 
-// The light only just misses the face, as at the edge of a smooth solid's own shadow, but meets its normals squarely.
-static void a_face_at_the_terminator_is_not_shadowed_by_its_own_solid(void **state) {
+// A face of a solid, near its edge. The light is `behind` it by that slope, but its normals lean towards the light.
+static float face_lit_from_behind(float behind, uint32_t shadow_size) {
     static const dio_vec3 leaning[] = {{0.6F, 0, 0.8F}, {0.6F, 0, 0.8F}, {0.6F, 0, 0.8F}, {0.6F, 0, 0.8F}};
     dio_mesh_data data = quad_data();
     data.normals = leaning;
     stage.scene.shadows = true;
-    stage.scene.shadow_size = 256;
+    stage.scene.shadow_size = shadow_size;
     add_matte(placed(0, 0, 0, 0.5F), white);
     last_surface()->mesh = stage_mesh(&data);
     add_unseen_caster((dio_mat4){{0, 0, 0.5F, 0, 0, 0.5F, 0, 0, -0.5F, 0, 0, 0, 0.5F, 0, -0.5F, 1}});
-    add_light(DIO_LIGHT_DIRECTIONAL, PI)->direction = (dio_vec3){-1, 0, 0.002F};
+    add_light(DIO_LIGHT_DIRECTIONAL, PI)->direction = (dio_vec3){-1, 0, behind};
     render();
-    assert_near(at(0.3F, 0).r, 0.6, 0.01);
+    return at(0.3F, 0).r;
 }
 
-STAGE_MAIN(STAGE_TEST(a_face_at_the_terminator_is_not_shadowed_by_its_own_solid),
+static void a_face_at_the_terminator_is_not_shadowed_by_its_own_solid(void **state) {
+    assert_near(face_lit_from_behind(0.002F, 256), 0.6, 0.01);
+}
+
+// The map is coarse, so that a point lifted off the face would clear the solid's edge.
+static void a_face_well_past_the_terminator_is_in_shadow(void **state) {
+    assert_near(face_lit_from_behind(0.25F, 64), 0, 0.01);
+}
+
+STAGE_MAIN(STAGE_TEST(a_face_well_past_the_terminator_is_in_shadow),
+           STAGE_TEST(a_face_at_the_terminator_is_not_shadowed_by_its_own_solid),
            STAGE_TEST(a_flat_wall_that_is_seen_through_lets_light_in),
            STAGE_TEST(shadows_fade_out_towards_their_distance), STAGE_TEST(an_inside_out_box_is_not_in_its_own_shadow),
            STAGE_TEST(each_kind_of_light_puts_the_edge_in_its_place),
