@@ -359,7 +359,7 @@ int main(int argc, char **argv) {
         if (strcmp(workloads[i].name, data.workload) != 0 || workloads[i].has_own_shader != has_own_shader) continue;
         open_device(!has_own_shader);
         workloads[i].start();
-        return serve(&(subject){workloads[i].draw, wait_for_gpu, read_picture, memory, uploads, use_cameras, NULL});
+        return serve(&(subject){workloads[i].draw, wait_for_gpu, read_picture, memory, uploads, use_cameras, gpu});
     }
     return 2;
 }

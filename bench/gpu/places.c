@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CUBE_SIZE = 256, MOST_PASSES = 64, TEXEL_BYTES = 8 };
+enum { CUBE_SIZE = 256, TEXEL_BYTES = 8 };
 
 // As in place.f32.
 typedef struct place {
@@ -122,20 +122,6 @@ static void read_picture(uint8_t *rgba) {
     check(dio_texture_read(dio_target_color(target, 0), NULL, rgba, (size_t)given->width * (size_t)given->height * 4));
 }
 
-static void time_passes(uint32_t first, uint32_t count) {
-    static char text[MOST_PASSES * (DIO_LABEL_SIZE + 32)];
-    dio_label_time times[MOST_PASSES];
-    size_t found = 0, used = 0;
-    check(dio_gpu_time_labels(gpu, true));
-    for (uint32_t i = 0; i < count; i++) draw(first + i);
-    check(dio_gpu_wait_label_times(gpu, times, MOST_PASSES, &found));
-    check(dio_gpu_time_labels(gpu, false));
-    for (size_t i = 0; i < found && i < MOST_PASSES; i++) {
-        used += (size_t)snprintf(text + used, sizeof text - used, "%s\t%.6g\n", times[i].name, times[i].seconds);
-    }
-    write_array("passes.tsv", text, used);
-}
-
 int main(int argc, char **argv) {
     if (argc != 4) return 2;
     data.folder = argv[1];
@@ -154,5 +140,5 @@ int main(int argc, char **argv) {
     if (getenv("PROBES")) scene.indirect_light = DIO_INDIRECT_PROBES;
     if (getenv("FORWARD")) scene.method = DIO_METHOD_FORWARD;
     if (getenv("DEFERRED")) scene.method = DIO_METHOD_DEFERRED;
-    return serve(&(subject){.draw = draw, .wait = wait_for_gpu, .read = read_picture, .time_passes = time_passes});
+    return serve(&(subject){.draw = draw, .wait = wait_for_gpu, .read = read_picture, .gpu = gpu});
 }

@@ -23,7 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from plain_glb import write_plain_glb
-from run import HEIGHT, WIDTH, Row, Subject, decibels, prepare, time_in_turns
+from run import HEIGHT, WIDTH, Row, Subject, decibels, pass_times, prepare, time_in_turns
 
 WALK_FRAMES, TURN_DEGREES, STEP_BACK = 45, 25, 0.06
 WARM_UP_FRAMES = 60  # histories have filled by then
@@ -92,13 +92,6 @@ def score(view: View, options: argparse.Namespace) -> Iterator[Row]:
             )
 
 
-def pass_times(subject: Subject, view: View, pixels: int, frames: int) -> Iterator[Row]:
-    subject.ask("passes", subject.frame, frames)
-    for line in (subject.folder / "passes.tsv").read_text(encoding="utf-8").splitlines():
-        name, seconds = line.split("\t")
-        yield f"{view['name']}: {name}", pixels, subject.name, 1000 * float(seconds) / frames, "ms"
-
-
 def measure(view: View, options: argparse.Namespace) -> Iterator[Row]:
     size = (WIDTH // 6, HEIGHT // 6) if options.small else (WIDTH, HEIGHT)
     frames, pixels = 4 if options.small else WARM_UP_FRAMES, size[0] * size[1]
@@ -110,7 +103,7 @@ def measure(view: View, options: argparse.Namespace) -> Iterator[Row]:
         for subject in subjects:
             yield view["name"], pixels, subject.name, statistics.median(subject.milliseconds), "ms"
             if options.passes and subject.name != "bevy":
-                yield from pass_times(subject, view, pixels, frames)
+                yield from pass_times(subject, view["name"], pixels, frames)
     if not options.no_scores:
         yield from score(view, options)
 

@@ -4,7 +4,8 @@ A subject is a process: COMMAND WORKLOAD FOLDER MOVED. It answers each line of i
 "draw FIRST COUNT" draws those frames, two in flight, and waits for the last: the seconds in all. "cpu FIRST COUNT"
 waits after each frame: the seconds outside those waits. "save 0 0" writes FOLDER/picture.rgba. "memory 0 0" gives the
 bytes that it has asked for, here and on the device, and "uploads 0 0" those that it has sent there. "cameras 0 COUNT"
-has each later frame drawn from that many. Only Diorama is asked more than "draw" and "save".
+has each later frame drawn from that many. "passes FIRST COUNT" draws, and writes FOLDER/passes.tsv. Only Diorama is
+asked more than "draw" and "save".
 """
 
 import argparse
@@ -108,6 +109,13 @@ def time_in_turns(subjects: list[Subject], rounds: int, seconds: float) -> None:
             subject.milliseconds.append(subject.advance(count))
 
 
+def pass_times(subject: Subject, workload: str, n: int, frames: int) -> Iterator[Row]:
+    subject.ask("passes", subject.frame, frames)
+    for line in (subject.folder / "passes.tsv").read_text(encoding="utf-8").splitlines():
+        name, seconds = line.split("\t")
+        yield f"{workload}: {name}", n, subject.name, 1000 * float(seconds) / frames, "ms"
+
+
 def commands(options: argparse.Namespace) -> dict[str, list[str]]:
     return {
         "diorama": [f"{options.bin}/bench-gpu-diorama"],
@@ -167,6 +175,8 @@ def measure(workload: str, n: int, options: argparse.Namespace, faults: list[str
         time_in_turns(subjects, options.rounds, options.seconds)
         for subject in subjects:
             yield workload, n, subject.name, statistics.median(subject.milliseconds), "ms"
+            if options.passes and subject.name.startswith("diorama"):
+                yield from pass_times(subject, workload, n, 20)
         if subjects[0].name != "diorama":
             return
         ours = subjects[0]
@@ -191,6 +201,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--small", action="store_true", help="sizes for a machine with no GPU")
     parser.add_argument("--workloads", nargs="+", default=[name for name, _ in CASES], help="NAME or NAME-N")
     parser.add_argument("--subjects", nargs="+", default=["diorama", "floor", "vgpu", "three", "bevy"])
+    parser.add_argument("--passes", action="store_true", help="also the GPU's time in each of Diorama's passes")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1, help="of each subject's turn, which is at least 3 frames")
     return parser.parse_args()

@@ -1,5 +1,7 @@
 #include "subject.h"
 
+#include <diorama/frame.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,6 +112,21 @@ static double save_picture(const subject *program) {
     return 0;
 }
 
+static void time_passes(const subject *program, uint32_t first, uint32_t count) {
+    enum { MOST_PASSES = 64 };
+    static char text[MOST_PASSES * (DIO_LABEL_SIZE + 32)];
+    dio_label_time times[MOST_PASSES];
+    size_t found = 0, used = 0;
+    check(dio_gpu_time_labels(program->gpu, true));
+    for (uint32_t i = 0; i < count; i++) program->draw(first + i);
+    check(dio_gpu_wait_label_times(program->gpu, times, MOST_PASSES, &found));
+    check(dio_gpu_time_labels(program->gpu, false));
+    for (size_t i = 0; i < found && i < MOST_PASSES; i++) {
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s\t%.6g\n", times[i].name, times[i].seconds);
+    }
+    write_array("passes.tsv", text, used);
+}
+
 static double answer(const subject *program, char *line) {
     char *numbers = line + strcspn(line, " ");
     uint32_t first = (uint32_t)strtoul(numbers, &numbers, 10), count = (uint32_t)strtoul(numbers, NULL, 10);
@@ -120,8 +137,8 @@ static double answer(const subject *program, char *line) {
     if (strncmp(line, "uploads", 7) == 0 && program->uploads) return program->uploads();
     if (strncmp(line, "cameras", 7) == 0 && program->use_cameras) {
         program->use_cameras(count);
-    } else if (strncmp(line, "passes", 6) == 0 && program->time_passes) {
-        program->time_passes(first, count);
+    } else if (strncmp(line, "passes", 6) == 0 && program->gpu.id) {
+        time_passes(program, first, count);
     } else {
         stop(line, "is no request");
     }

@@ -33,9 +33,9 @@ typedef struct subject {
     void (*draw)(uint32_t frame);
     void (*wait)(void);
     void (*read)(uint8_t *rgba);
-    double (*memory)(void), (*uploads)(void); // these four may be NULL
+    double (*memory)(void), (*uploads)(void); // these three may be NULL
     void (*use_cameras)(uint32_t count);
-    void (*time_passes)(uint32_t first, uint32_t count);
+    dio_gpu gpu; // if its passes can be timed
 } subject;
 
 // These end the program if anything fails.
