@@ -12,7 +12,8 @@ static void print_usage(FILE *stream, const example *program) {
                   "  --out FILE.png  opens no window: runs at 60 frames a second of its own time, and saves the last\n"
                   "  --frames N      how many frames to run; 1 with --out, else until Escape\n"
                   "  --size WxH\n"
-                  "  --timing on     waits for the GPU after each frame, and prints the mean and the longest time\n"
+                  "  --timing on     prints the mean and the longest time from one frame to the next\n"
+                  "  --timing passes the same, with the GPU's time in each pass\n"
                   "  --quality NAME  still, as with --out, or live, as in a window\n"
                   "  --pointer X,Y   where the pointer rests without a window; the centre\n"
                   "  --backend NAME  auto, vulkan, metal, d3d12 or gl\n"
@@ -61,7 +62,8 @@ static bool read_option(const example *program, const char *flag, const char *va
         return true;
     }
     if (!strcmp(flag, "--timing")) {
-        out->is_timed = !strcmp(value, "on");
+        out->times_passes = !strcmp(value, "passes");
+        out->is_timed = out->times_passes || !strcmp(value, "on");
         return out->is_timed || !strcmp(value, "off");
     }
     if (!strcmp(flag, "--frames")) return read_number(&value, 0, &out->frames) && out->frames;

@@ -12,7 +12,7 @@ typedef struct example_arguments {
     uint32_t width, height;
     uint32_t pointer_x, pointer_y;
     dio_backend backend;
-    bool is_timed;
+    bool is_timed, times_passes;
 } example_arguments;
 
 // False if the program should now exit with *out_status, having said why.

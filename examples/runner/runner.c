@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_WATCHED = 16 };
+enum { MAX_WATCHED = 16, MAX_LABELS = 64 };
 
 static const example *running;
 static example_arguments arguments;
@@ -95,10 +95,12 @@ static dio_status on_start(dio_gpu gpu, void *user) {
     return running->start(&shared);
 }
 
-// Ends the time of the frame before, and starts that of the next.
+// Ends the time of the frame before, and starts that of the next. As in a game, the GPU draws one frame while the next
+// is encoded, and the loop waits for it to keep up.
 static dio_status lap(void) {
     if (!arguments.is_timed) return DIO_OK;
-    TRY(dio_gpu_wait(shared.gpu));
+    if (!frames || frames == arguments.frames) TRY(dio_gpu_wait(shared.gpu));
+    if (!frames && arguments.times_passes) TRY(dio_gpu_time_labels(shared.gpu, true));
     counters = dio_gpu_counters_defaults();
     TRY(dio_gpu_get_counters(shared.gpu, &counters));
     if (!frames) first_counters = counters;
@@ -124,17 +126,25 @@ static dio_status on_frame(dio_frame frame, const dio_clock *clock, void *user) 
     return running->frame(&shared, frame);
 }
 
+static dio_status print_times(void) {
+    dio_label_time times[MAX_LABELS];
+    size_t found = 0;
+    double ms = 1000.0 / frames;
+    (void)printf("mean %.2f ms, longest %.2f ms, %" PRIu64 " pipelines built\n", total_seconds * ms,
+                 1000 * longest_seconds, counters.pipelines_created - first_counters.pipelines_created);
+    if (arguments.times_passes) TRY(dio_gpu_wait_label_times(shared.gpu, times, MAX_LABELS, &found));
+    for (size_t i = 0; i < found && i < MAX_LABELS; i++)
+        (void)printf("%6.2f ms  %s\n", times[i].seconds * ms, times[i].name);
+    return DIO_OK;
+}
+
 static dio_status on_finish(dio_gpu gpu, dio_status status, void *user) {
     (void)gpu, (void)user;
     if (!status) status = lap();
     if (!status && shared.headless) status = save_picture();
     if (status) return status;
     (void)printf("%" PRIu32 " frames at %" PRIu32 "x%" PRIu32 "\n", frames, input.width, input.height);
-    if (arguments.is_timed && frames) {
-        (void)printf("mean %.2f ms, longest %.2f ms, %" PRIu64 " pipelines built\n", 1000 * total_seconds / frames,
-                     1000 * longest_seconds, counters.pipelines_created - first_counters.pipelines_created);
-    }
-    return DIO_OK;
+    return arguments.is_timed && frames ? print_times() : DIO_OK;
 }
 
 int example_run(const example *program, int argc, char **argv) {

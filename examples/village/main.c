@@ -112,6 +112,7 @@ static dio_status draw(const example_context *context, dio_frame frame, const di
     TRY(dio_scene_apply_quality(&scene, DIO_QUALITY_REAL_TIME, context->gpu));
     scene.lights = all.lights, scene.light_count = LAMPS;
     scene.camera = camera, scene.backdrop = DIO_BACKDROP_ENVIRONMENT, scene.shadow_distance = 60, scene.bloom = 0.04f;
+    scene.shadow_size = 1024;
     scene.fog_density = 0.006f, scene.fog_height = 12, scene.fog_albedo = (dio_rgb){0.9f, 0.9f, 0.9f};
     TRY(dio_renderer_render(renderer, frame, context->target, &scene, NULL));
     TRY(dio_canvas_clear(canvas));

@@ -58,8 +58,8 @@ fn backdropAt(uv: vec2f) -> vec4f {
     return vec4f(min(mix(fog, color.rgb, clarity), vec3f(backdrop.brightest)), color.a);
 }
 
-@fragment fn behind(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
-    var light = textureLoad(picture, vec2i(at.xy), 0);
+export fn behindAt(pixel: vec2i, uv: vec2f) -> vec4f {
+    var light = textureLoad(picture, pixel, 0);
     light.a = saturate(light.a);
     if light.a < 1.0 {
         light += backdropAt(uv) * (1.0 - light.a);
@@ -68,7 +68,15 @@ fn backdropAt(uv: vec2f) -> vec4f {
 }
 
 // Here the picture is MSAA's mean of perceptual values, and its alpha is the share of the samples that met a surface.
-@fragment fn resolveEdges(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
-    let mean = textureLoad(picture, vec2i(at.xy), 0);
+export fn resolveEdgesAt(pixel: vec2i, uv: vec2f) -> vec4f {
+    let mean = textureLoad(picture, pixel, 0);
     return fromPerceptual(mean + toPerceptual(backdropAt(uv), 0.0) * (1.0 - mean.a), 0.0);
+}
+
+@fragment fn behind(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+    return behindAt(vec2i(at.xy), uv);
+}
+
+@fragment fn resolveEdges(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+    return resolveEdgesAt(vec2i(at.xy), uv);
 }

@@ -16,15 +16,27 @@ fn corners(uv: vec2f, reach: f32) -> vec4f {
     return (tap(uv + step) + tap(uv - step) + tap(uv + other) + tap(uv - other)) / 4.0;
 }
 
-@fragment fn halve(@location(0) uv: vec2f) -> @location(0) vec4f {
+export fn halveAt(pixel: vec2i, uv: vec2f) -> vec4f {
     return mix(tap(uv), corners(uv, 1.0), 0.5);
 }
 
-@fragment fn redouble(@location(0) uv: vec2f) -> @location(0) vec4f {
+export fn redoubleAt(pixel: vec2i, uv: vec2f) -> vec4f {
     return mix(textureSampleLevel(finer, linearSampler, uv, 0.0), corners(uv, 0.5), sourceShare.x);
 }
 
 // The picture, which is `finer`, with its share of the glow.
+export fn combineAt(pixel: vec2i, uv: vec2f) -> vec4f {
+    return mix(textureLoad(finer, pixel, 0), tap(uv), sourceShare.x);
+}
+
+@fragment fn halve(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+    return halveAt(vec2i(at.xy), uv);
+}
+
+@fragment fn redouble(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+    return redoubleAt(vec2i(at.xy), uv);
+}
+
 @fragment fn combine(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
-    return mix(textureLoad(finer, vec2i(at.xy), 0), tap(uv), sourceShare.x);
+    return combineAt(vec2i(at.xy), uv);
 }

@@ -161,6 +161,7 @@ static dio_status cast_views(dio_renderer handle, dio_frame frame, const dio_sce
     DIO_TRY(check_buffers(&options));
     DIO_TRY(dio_begin_render(renderer, frame, scene, &render));
     dio_scene_state *state = dio_table_get_or_add(&renderer->scenes, render.given.scene.id, sizeof *state);
+    if (state) state->last_frame = frame;
     return state ? cast_scene(&render, &state->retained, &options) : DIO_OUT_OF_MEMORY;
 }
 

@@ -26,6 +26,7 @@ static dio_status begin_call(dio_renderer_state *renderer, dio_frame frame, dio_
                              .serial = ++renderer->serial,
                              .frames_dropped = counters.frames_dropped,
                              .earlier_is_open = open > 0,
+                             .scene_is_open = open > 0,
                              .is_rehearsal = dio_frame_is_rehearsal(frame)};
     if (open && renderer->open_frames.items[open - 1].id == frame.id) return DIO_OK;
     return dio_array_push(&renderer->open_frames, frame);
@@ -174,12 +175,19 @@ static void collect_stand_ins(dio_renderer_state *renderer, uint64_t scene_id) {
         dio_renderer_forget(renderer, &renderer->scenes, id);
 }
 
+// A frame that draws a minimap first must not make the main scene copy its buffers.
+static void note_frame(const dio_renderer_state *renderer, dio_scene_state *scene, dio_render_call *call) {
+    if (renderer->open_frames.count == 1) call->scene_is_open = scene->last_frame.id == call->frame.id;
+    scene->last_frame = call->frame;
+}
+
 static dio_status draw_scene(dio_render *render, const view_array *views, bool wants_stats) {
     dio_renderer_state *renderer = render->renderer;
     dio_scene_needs needs = {0};
     DIO_TRY(plan_views(render, views, &needs));
     dio_scene_state *scene = dio_table_get_or_add(&renderer->scenes, render->given.scene.id, sizeof *scene);
     if (!scene) return DIO_OUT_OF_MEMORY;
+    note_frame(renderer, scene, &render->context.call);
     needs.repeats_a_view = needs.motion && repeats_a_view(renderer, scene);
     DIO_TRY(dio_frame_label(render->context.call.frame, "uploads"));
     DIO_TRY(dio_scene_update(&scene->retained, &renderer->store, &render->context.call, &render->given.scene, needs));

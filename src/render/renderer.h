@@ -8,6 +8,7 @@
 typedef struct dio_scene_state {
     dio_retained_scene retained;
     dio_view_workspace workspace;
+    dio_frame last_frame;
     dio_table views;         // of dio_view_history, by the view's id or position
     dio_stand_ins stand_ins; // if it is the copy of a scene that a rehearsal has made
 } dio_scene_state;

@@ -79,7 +79,7 @@ static void many_detailed_instances_are_culled_one_by_one(void **state) {
     stage.scene.count_culled = true;
     last_surface()->transform_count = 10;
     assert_same_when_automatic();
-    assert_int_equal(culled_instances(), 0);
+    assert_int_equal(culled_instances(), 8); // by runs of instances, with no compute
     last_surface()->transform_count = 100;
     assert_int_equal(culled_instances(), 98);
     assert_same_when_automatic();
@@ -116,7 +116,8 @@ static dio_gpu_counters cost_of_a_render(const rig *self, const dio_scene *scene
     assert_ok(dio_renderer_render(self->renderer, frame, self->target, scene, NULL));
     assert_ok(dio_frame_submit(frame));
     assert_ok(dio_gpu_get_counters(self->gpu, &after));
-    after.dispatches -= before.dispatches, after.pipelines_created -= before.pipelines_created;
+    after.draws -= before.draws, after.dispatches -= before.dispatches,
+        after.pipelines_created -= before.pipelines_created;
     return after;
 }
 
@@ -165,7 +166,36 @@ static void a_prepared_scene_builds_no_pipeline_as_it_grows(void **state) {
     dio_mesh_destroy(boxes->mesh);
 }
 
-STAGE_MAIN(STAGE_TEST(a_cpu_draws_an_opaque_scene_in_one_pass), STAGE_TEST(a_g_buffer_that_would_be_empty_is_left_out),
+static void a_discrete_gpu_lays_down_the_depth_of_large_triangles_first(void **state) {
+    dio_surface *boxes = add_boxes(0);
+    for (int is_discrete = 0; is_discrete < 2; is_discrete++) {
+        static rig on;
+        open_rig(&on, is_discrete ? DIO_ADAPTER_DISCRETE : DIO_ADAPTER_INTEGRATED, &stage.scene);
+        boxes->transform_count = FEW_BOXES;
+        cost_of_a_render(&on, &stage.scene);
+        uint64_t of_small = cost_of_a_render(&on, &stage.scene).draws;
+        boxes->transform_count = 10;
+        assert_int_equal(cost_of_a_render(&on, &stage.scene).draws, of_small + (uint64_t)is_discrete);
+        dio_gpu_destroy(on.gpu);
+    }
+    dio_mesh_destroy(boxes->mesh);
+}
+
+static void runs_of_instances_leave_out_only_what_is_not_seen(void **state) {
+    dio_mat4 worlds[40];
+    stage.surfaces[stage.scene.surface_count++] = row_of_balls(worlds, 40);
+    worlds[20] = placed(0, 0.6F, 0, 0.3F);
+    worlds[22] = placed(0, -0.6F, 0, -0.3F); // mirrored, and near enough in the list to share a run
+    add_light(DIO_LIGHT_DIRECTIONAL, 1);
+    stage.scene.count_culled = true;
+    assert_same_when_automatic();
+    assert_int_equal(stage.stats.culled_instance_count, 35);
+    dio_mesh_destroy(last_surface()->mesh);
+}
+
+STAGE_MAIN(STAGE_TEST(runs_of_instances_leave_out_only_what_is_not_seen),
+           STAGE_TEST(a_discrete_gpu_lays_down_the_depth_of_large_triangles_first),
+           STAGE_TEST(a_cpu_draws_an_opaque_scene_in_one_pass), STAGE_TEST(a_g_buffer_that_would_be_empty_is_left_out),
            STAGE_TEST(many_detailed_instances_are_culled_one_by_one),
            STAGE_TEST(only_a_discrete_gpu_culls_triangles_and_only_many),
            STAGE_TEST(a_prepared_scene_builds_no_pipeline_as_it_grows))

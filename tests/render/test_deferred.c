@@ -1,6 +1,7 @@
 // The deferred method against the forward one, and the G-buffer.
 #include "stage.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void skip_without_compute(void) {
@@ -151,6 +152,34 @@ static void extras_are_found_by_name_and_checked(void **state) {
     dio_gbuffer_destroy(gbuffer);
 }
 
-STAGE_MAIN(STAGE_TEST(both_methods_give_the_same_picture), STAGE_TEST(a_surface_that_moves_leaves_nothing_behind),
+static void a_hook_is_deferred_unless_it_may_set_what_a_g_buffer_lacks(void **state) {
+    static const char *const bodies[] = {"var m = given; let interior = 0.5; m.baseColor.g = interior;",
+                                         "var m = given; m.ior = 2.5;", "var m = given; m.specular = 0.0;",
+                                         "var m: Material; m.normal = given.normal; m.roughness = 0.5;"};
+    skip_without_compute();
+    *add_matte(placed(0, 0, 0, 1), (dio_rgb){0}) = dio_material_defaults();
+    stage.materials[0].metallic = 0, stage.materials[0].roughness = 0.5F;
+    add_light(DIO_LIGHT_DIRECTIONAL, 1);
+    for (size_t i = 0; i < 4; i++) {
+        char source[512];
+        snprintf(source, sizeof source,
+                 "import { Material } from \"diorama/pbr/material\"; import { Instance } from \"instance\";"
+                 "import { SurfacePoint } from \"diorama/render/hook\";"
+                 "export fn f(given: Material, point: SurfacePoint, instance: Instance) -> Material { %s return m; }",
+                 bodies[i]);
+        assert_ok(dio_hook_create(source, NULL, "f", &last_surface()->hook));
+        stage.scene.method = DIO_METHOD_FORWARD;
+        render();
+        dio_rgba forward = at(0, 0);
+        stage.scene.method = DIO_METHOD_DEFERRED;
+        render();
+        assert_color(at(0, 0), 0.005, forward.r, forward.g, forward.b, 1);
+        assert_int_equal(stage.stats.deferred_surface_count, i == 0);
+        dio_hook_destroy(last_surface()->hook);
+    }
+}
+
+STAGE_MAIN(STAGE_TEST(a_hook_is_deferred_unless_it_may_set_what_a_g_buffer_lacks),
+           STAGE_TEST(both_methods_give_the_same_picture), STAGE_TEST(a_surface_that_moves_leaves_nothing_behind),
            STAGE_TEST(normals_of_zero_give_way_to_the_faces_own),
            STAGE_TEST(the_gbuffer_holds_the_surface_and_its_motion), STAGE_TEST(extras_are_found_by_name_and_checked))

@@ -2,6 +2,8 @@
 // from the camera, which sees only their shadows.
 #include "stage.h"
 
+#include <diorama/simplify.h>
+
 #include <string.h>
 
 static const dio_rgb white = {1, 1, 1};
@@ -204,7 +206,30 @@ static void a_kept_atlas_gives_the_picture_of_a_fresh_one(void **state) {
     }
 }
 
-STAGE_MAIN(STAGE_TEST(hundreds_of_lamps_are_all_shadowed_in_any_order),
+static void levels_of_detail_redraw_a_cascade_only_after_a_long_way(void **state) {
+    set_wall();
+    add_matte(placed(0, 0, 1, 0.5F), (dio_rgb){1, 1, 1});
+    dio_surface *ball = last_surface();
+    assert_ok(dio_mesh_sphere(NULL, &ball->mesh));
+    assert_ok(dio_mesh_simplify(ball->mesh, NULL));
+    ball->cull_instances = true, ball->lod_error = 1;
+    add_light(DIO_LIGHT_DIRECTIONAL, PI);
+    use_perspective(40, DIO_DEPTH_REVERSED);
+    for (int is_real_time = 0; is_real_time < 2; is_real_time++) {
+        stage.scene.temporal_antialiasing = is_real_time;
+        render();
+        stage.camera.origin.z += 0.01;
+        render();
+        assert_int_equal(stage.stats.drawn_shadow_map_count, !is_real_time);
+        stage.camera.origin.z -= 1;
+        render();
+        assert_int_equal(stage.stats.drawn_shadow_map_count, 1);
+    }
+    dio_mesh_destroy(ball->mesh);
+}
+
+STAGE_MAIN(STAGE_TEST(levels_of_detail_redraw_a_cascade_only_after_a_long_way),
+           STAGE_TEST(hundreds_of_lamps_are_all_shadowed_in_any_order),
            STAGE_TEST(past_the_limit_the_faintest_lamps_are_left_out),
            STAGE_TEST(only_the_maps_that_a_change_touches_are_drawn), STAGE_TEST(a_new_pose_redraws_its_map),
            STAGE_TEST(a_cancelled_frame_leaves_no_stale_map), STAGE_TEST(a_still_in_between_leaves_no_stale_map),

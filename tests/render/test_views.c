@@ -194,7 +194,28 @@ static void the_passes_that_run_are_timed_by_name(void **state) {
     assert_near(seconds_under(times, count, "bloom"), -1, 0);
 }
 
-STAGE_MAIN(STAGE_TEST(each_view_is_the_picture_of_its_camera_alone), STAGE_TEST(a_viewport_is_all_that_is_written),
+// A buffer that is made anew needs a new bind group.
+static void another_scene_in_the_frame_makes_a_scene_copy_nothing(void **state) {
+    if (!test_gpu_info()->has_compute) skip();
+    add_lit_scene();
+    dio_scene minimap = stage.scene;
+    minimap.id = stage.scene.id + 1;
+    stage.scene.indirect_light = DIO_INDIRECT_RAYS;
+    uint64_t settled = 0;
+    for (int i = 0; i < 12; i++) {
+        if (i == 8) settled = test_gpu_counters().bind_groups_created;
+        stage.worlds[0].m[12] += 0.01F;
+        dio_frame frame = begin_frame();
+        assert_ok(dio_renderer_render(stage.renderer, frame, stage.target, &minimap, NULL));
+        assert_ok(dio_renderer_render(stage.renderer, frame, stage.target, &stage.scene, NULL));
+        assert_ok(dio_frame_submit(frame));
+    }
+    assert_int_equal(test_gpu_counters().bind_groups_created, settled);
+    dio_renderer_destroy_frame(stage.renderer, minimap.id);
+}
+
+STAGE_MAIN(STAGE_TEST(another_scene_in_the_frame_makes_a_scene_copy_nothing),
+           STAGE_TEST(each_view_is_the_picture_of_its_camera_alone), STAGE_TEST(a_viewport_is_all_that_is_written),
            STAGE_TEST(eight_views_upload_and_hold_the_scene_once),
            STAGE_TEST(traced_views_share_trees_and_keep_their_own_histories), STAGE_TEST(a_bad_view_is_named),
            STAGE_TEST(presets_set_quality_and_nothing_else), STAGE_TEST(the_passes_that_run_are_timed_by_name))

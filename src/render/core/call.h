@@ -12,6 +12,7 @@ typedef struct dio_render_call {
     // An earlier render has not been submitted. A queue-ordered write would get ahead of its draws, so whatever they
     // read must be changed in frame order, or left alone.
     bool earlier_is_open;
+    bool scene_is_open; // that render may be of this scene, and so read what the scene owns
     // The frame will not run. It encodes whatever a later render of the scene might, so that those pipelines are built.
     bool is_rehearsal;
     // These are of the scene, and known once it has been uploaded. The last three are set only if it is `automatic`.

@@ -23,6 +23,25 @@ static bool mentions(const dio_hook_code *code, const char *text) {
     return is_found;
 }
 
+// As a whole word. `followers`, unless NULL, are the characters of which one must come next.
+static bool has_word(const dio_hook_code *code, const char *word, const char *followers) {
+    for (size_t i = 0; i < code->module_count; i++) {
+        for (const char *at = code->modules[i].source; *at;) {
+            size_t length = dio_identifier_length(at);
+            bool is_word = length == strlen(word) && !strncmp(at, word, length);
+            at += length ? length : 1;
+            if (is_word && (!followers || strspn(at + strspn(at, " \t\r\n"), followers))) return true;
+        }
+    }
+    return false;
+}
+
+// A material that is made from nothing has another reflectance than the usual one, without naming it.
+static bool fits_gbuffer(const dio_hook_code *code) {
+    return !has_word(code, "ior", NULL) && !mentions(code, ".specular") && !mentions(code, "bakedLight") &&
+           !has_word(code, "Material", "(;>") && !mentions(code, "Material as");
+}
+
 dio_status dio_copy_hook_code(const dio_shader_module *modules, size_t module_count, dio_hook_code *out) {
     *out = (dio_hook_code){.module_count = module_count};
     out->modules = dio_arena_allocate(&out->arena, module_count, sizeof *modules);
@@ -33,6 +52,7 @@ dio_status dio_copy_hook_code(const dio_shader_module *modules, size_t module_co
         if (!out->modules[i].name || !out->modules[i].source) return DIO_OUT_OF_MEMORY;
     }
     out->reads_time = mentions(out, ".time");
+    out->fits_gbuffer = fits_gbuffer(out);
     out->may_discard = mentions(out, "discard");
     if (!mentions(out, "\"diorama/render/behind") && !mentions(out, "'diorama/render/behind")) return DIO_OK;
     out->reads = mentions(out, "colorBehind") ? DIO_READS_DEPTH | DIO_READS_COLOR : DIO_READS_DEPTH;

@@ -19,6 +19,7 @@ typedef struct dio_hook_code {
     uint32_t version;
     uint8_t reads; // dio_reads flags
     bool may_discard, reads_time;
+    bool fits_gbuffer; // it cannot set any of a material that a G-buffer lacks
     dio_arena arena;
 } dio_hook_code;
 

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
 static dio_status begin_far_pass(const dio_pass_context *context, const dio_pass_view *view, dio_target target,
                                  const dio_pass_options *colors) {
     static const dio_rgba nothing[DIO_MAX_COLORS];
@@ -94,15 +96,21 @@ dio_status dio_draw_view_effect(const dio_pass_context *context, const dio_pass_
     return dio_frame_draw(context->call.frame, draw, 1);
 }
 
-dio_status dio_run_view_kernel(const dio_pass_context *context, const dio_pass_view *view, const dio_kernel_desc *desc,
-                               const dio_value *values, size_t value_count) {
-    dio_compute kernel;
-    DIO_TRY(dio_find_kernel(context->programs, context->call.gpu, desc, &kernel));
+static dio_status run_kernel(const dio_pass_context *context, const dio_pass_view *view, dio_compute kernel,
+                             const dio_value *values, size_t value_count, uint32_t halvings) {
     DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(dio_bytes("view", &view->uniform, sizeof view->uniform),
                                                     DIO_RESOURCE("linearSampler", context->fallbacks->linear))));
     DIO_TRY(dio_compute_set_used(kernel, values, value_count));
     DIO_TRY(dio_frame_end_pass(context->call.frame));
-    return dio_frame_dispatch(context->call.frame, kernel, (view->width + 7) / 8, (view->height + 7) / 8, 1);
+    return dio_frame_dispatch(context->call.frame, kernel, (DIO_MAX(view->width >> halvings, 1) + 7) / 8,
+                              (DIO_MAX(view->height >> halvings, 1) + 7) / 8, 1);
+}
+
+dio_status dio_run_view_kernel(const dio_pass_context *context, const dio_pass_view *view, const dio_kernel_desc *desc,
+                               const dio_value *values, size_t value_count) {
+    dio_compute kernel;
+    DIO_TRY(dio_find_kernel(context->programs, context->call.gpu, desc, &kernel));
+    return run_kernel(context, view, kernel, values, value_count, 0);
 }
 
 dio_status dio_fullscreen_pass(const dio_pass_context *context, const dio_pass_view *view,
@@ -118,4 +126,25 @@ dio_status dio_fullscreen_pass(const dio_pass_context *context, const dio_pass_v
     DIO_TRY(dio_draw_view_effect(context, view, &effect, values, value_count));
     *out = dio_target_color(target, 0);
     return DIO_OK;
+}
+
+dio_status dio_texel_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_fullscreen_desc *desc,
+                          const dio_value *values, size_t value_count, dio_texture *out) {
+    const dio_gpu_info *device = context->call.device;
+    if (!device->has_compute || device->adapter.type != DIO_ADAPTER_DISCRETE || desc->format != DIO_FORMAT_RGBA16_FLOAT)
+        return dio_fullscreen_pass(context, view, desc, values, value_count, out);
+    char effect[256];
+    snprintf(effect, sizeof effect,
+             "import { %sAt as at } from \"%s\";"
+             "export fn texelAt(pixel: vec2i, uv: vec2f) -> vec4f { return at(pixel, uv); }",
+             desc->entry, desc->shader);
+    dio_kernel_desc kernel_desc = {"diorama/render/fullscreen_kernel", "cs_main",
+                                   &(dio_shader_module){"effect", effect}, 1};
+    dio_texture_desc result = {DIO_MAX(view->width >> desc->halvings, 1), DIO_MAX(view->height >> desc->halvings, 1),
+                               desc->format, .is_storage = true};
+    dio_compute kernel;
+    DIO_TRY(dio_find_kernel(context->programs, context->call.gpu, &kernel_desc, &kernel));
+    DIO_TRY(dio_pool_texture(context->pool, &result, out));
+    DIO_TRY(dio_compute_set(kernel, DIO_VALUES(DIO_RESOURCE("result", *out))));
+    return run_kernel(context, view, kernel, values, value_count, desc->halvings);
 }

@@ -59,3 +59,8 @@ typedef struct dio_fullscreen_desc {
 dio_status dio_fullscreen_pass(const dio_pass_context *context, const dio_pass_view *view,
                                const dio_fullscreen_desc *desc, const dio_value *values, size_t value_count,
                                dio_texture *out);
+
+// The same, but in compute where that is faster. For its entry NAME, the shader also exports the function
+// NAMEAt(pixel: vec2i, uv: vec2f) -> vec4f.
+dio_status dio_texel_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_fullscreen_desc *desc,
+                          const dio_value *values, size_t value_count, dio_texture *out);

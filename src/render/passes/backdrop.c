@@ -27,9 +27,9 @@ bool dio_backdrop_is_opaque(const dio_pass_view *view) {
     return kind_of(view) != BACKDROP_FLAT || dio_flat_backdrop(view).a == 1;
 }
 
-// Draws `picture` over the backdrop, or over nothing, in the open pass.
+// Draws `picture` over the backdrop, or over nothing: into a new texture `out`, or if that is NULL in the open pass.
 static dio_status draw(const dio_pass_context *context, const dio_pass_view *view, const char *entry,
-                       const dio_hdr_image *picture, bool has_backdrop) {
+                       const dio_hdr_image *picture, bool has_backdrop, dio_texture *out) {
     const dio_fallbacks *fallbacks = context->fallbacks;
     backdrop_kind kind = has_backdrop ? kind_of(view) : BACKDROP_FLAT;
     dio_rgba color = has_backdrop ? dio_flat_backdrop(view) : (dio_rgba){0};
@@ -37,28 +37,29 @@ static dio_status draw(const dio_pass_context *context, const dio_pass_view *vie
     dio_vec4 rays[3];
     dio_view_rays(&view->viewpoint, rays);
     dio_effect_desc effect = {"diorama/render/backdrop", entry, DIO_BLEND_NONE, DIO_COMPARE_NONE};
-    return dio_draw_view_effect(
-        context, view, &effect,
-        DIO_VALUES(
-            dio_bytes("backdrop.rays", rays, sizeof rays), dio_floats("backdrop.color", &color.r, 4),
-            dio_floats("backdrop.toSun", &sun.direction.x, 3), dio_floats("backdrop.sunlight", &sun.illuminance.x, 3),
-            DIO_UINTS("backdrop.kind", kind),
-            DIO_UINTS("backdrop.isFogged", kind != BACKDROP_FLAT || view->plan->fogs_flat_backdrop),
-            DIO_RESOURCE("fogVolume", picture->fog.id ? picture->fog : fallbacks->texture),
-            DIO_FLOATS("backdrop.brightest", dio_brightest_in(picture->format)),
-            DIO_RESOURCE("picture", picture->color), DIO_RESOURCE("specularCube", view->environment->whole_specular),
-            DIO_RESOURCE("panorama", kind == BACKDROP_PANORAMA ? view->environment->panorama : fallbacks->texture),
-            DIO_RESOURCE("panoramaSampler", fallbacks->panorama)));
+    dio_fullscreen_desc pass = {effect.shader, entry, picture->format, 0};
+    const dio_value values[] = {
+        dio_bytes("backdrop.rays", rays, sizeof rays),
+        dio_floats("backdrop.color", &color.r, 4),
+        dio_floats("backdrop.toSun", &sun.direction.x, 3),
+        dio_floats("backdrop.sunlight", &sun.illuminance.x, 3),
+        DIO_UINTS("backdrop.kind", kind),
+        DIO_UINTS("backdrop.isFogged", kind != BACKDROP_FLAT || view->plan->fogs_flat_backdrop),
+        DIO_RESOURCE("fogVolume", picture->fog.id ? picture->fog : fallbacks->texture),
+        DIO_FLOATS("backdrop.brightest", dio_brightest_in(picture->format)),
+        DIO_RESOURCE("picture", picture->color),
+        DIO_RESOURCE("specularCube", view->environment->whole_specular),
+        DIO_RESOURCE("panorama", kind == BACKDROP_PANORAMA ? view->environment->panorama : fallbacks->texture),
+        DIO_RESOURCE("panoramaSampler", fallbacks->panorama)};
+    return out ? dio_texel_pass(context, view, &pass, values, DIO_COUNT_OF(values), out)
+               : dio_draw_view_effect(context, view, &effect, values, DIO_COUNT_OF(values));
 }
 
 static dio_status draw_to_new_texture(const dio_pass_context *context, const dio_pass_view *view, const char *entry,
                                       bool has_backdrop, dio_hdr_image *image) {
-    dio_target_desc desc = dio_target_desc_of(view, image->format, DIO_FORMAT_NONE);
-    dio_target target;
-    DIO_TRY(dio_pool_target(context->pool, &desc, &target));
-    DIO_TRY(dio_begin_covering_pass(context, target));
-    DIO_TRY(draw(context, view, entry, image, has_backdrop));
-    dio_replace_color(image, dio_target_color(target, 0));
+    dio_texture drawn;
+    DIO_TRY(draw(context, view, entry, image, has_backdrop, &drawn));
+    dio_replace_color(image, drawn);
     return DIO_OK;
 }
 
@@ -89,5 +90,5 @@ dio_status dio_resolve_edges_pass(const dio_pass_context *context, const dio_pas
     dio_hdr_image averaged = *image;
     DIO_TRY(dio_copy_color(context, image->color, 1, &averaged.color));
     DIO_TRY(dio_resume_pass(context, image->target));
-    return draw(context, view, "resolveEdges", &averaged, image->has_backdrop);
+    return draw(context, view, "resolveEdges", &averaged, image->has_backdrop, NULL);
 }

@@ -9,10 +9,10 @@ enum { MOST_LEVELS = 7, SMALLEST_SIDE = 16 };
 static dio_status blur(const dio_pass_context *context, const dio_pass_view *view, const char *entry, uint32_t level,
                        dio_texture finer, float share, dio_texture *picture) {
     dio_fullscreen_desc desc = {"diorama/render/bloom", entry, view->plan->hdr_format, level};
-    return dio_fullscreen_pass(context, view, &desc,
-                               DIO_VALUES(DIO_RESOURCE("source", *picture), DIO_RESOURCE("finer", finer),
-                                          DIO_FLOATS("sourceShare", share, 0, 0, 0)),
-                               picture);
+    return dio_texel_pass(context, view, &desc,
+                          DIO_VALUES(DIO_RESOURCE("source", *picture), DIO_RESOURCE("finer", finer),
+                                     DIO_FLOATS("sourceShare", share, 0, 0, 0)),
+                          picture);
 }
 
 // The glow is the mean of every level, each twice as wide as the one before.

@@ -4,6 +4,7 @@
 #include "render/draw/batches.h"
 #include "render/draw/targets.h"
 #include "render/draw/variants.h"
+#include "render/passes/early_depth.h"
 
 enum { WORKGROUP_SIDE = 8 };
 
@@ -35,14 +36,12 @@ static dio_status begin_gbuffer_pass(const dio_pass_context *context, const dio_
     DIO_TRY(dio_pool_attach(context->pool, colors, DIO_GBUFFER_SURFACE_TEXTURES + (drawn->shapes.id != 0),
                             gbuffer->depth, &target));
     if (view->plan->gbuffer.color.id || !dio_avoids_clears(context)) {
-        return dio_begin_scene_pass(context, view, target, NULL);
+        return dio_begin_opaque_pass(context, view, target, DIO_LOAD_CLEAR, DIO_QUEUE_GBUFFER);
     }
     DIO_TRY(dio_run_kernel(context->programs, context->call.frame, &erase, dio_divide_up(view->width, WORKGROUP_SIDE),
                            dio_divide_up(view->height, WORKGROUP_SIDE),
                            DIO_VALUES(DIO_RESOURCE("picture", gbuffer->surface[0].texture))));
-    dio_pass_options keep = dio_pass_defaults();
-    keep.color_load = DIO_LOAD_KEEP;
-    return dio_begin_scene_pass(context, view, target, &keep);
+    return dio_begin_opaque_pass(context, view, target, DIO_LOAD_KEEP, DIO_QUEUE_GBUFFER);
 }
 
 static dio_status light_gbuffer(const dio_pass_context *context, const dio_pass_view *view, const dio_surface_pass *lit,

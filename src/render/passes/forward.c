@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/draw/batches.h"
 #include "render/draw/targets.h"
+#include "render/passes/early_depth.h"
 
 dio_status dio_forward_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting,
                             dio_hdr_image *out) {
@@ -10,6 +11,6 @@ dio_status dio_forward_pass(const dio_pass_context *context, const dio_pass_view
     if (view->plan->resolves_edges) pass.key.writes = DIO_WRITE_RESOLVABLE;
     DIO_TRY(dio_frame_label(context->call.frame, "opaque"));
     DIO_TRY(dio_pool_image(context, view, view->plan->hdr_format, out));
-    DIO_TRY(dio_begin_scene_pass(context, view, out->target, NULL));
+    DIO_TRY(dio_begin_opaque_pass(context, view, out->target, DIO_LOAD_CLEAR, DIO_QUEUE_OPAQUE));
     return dio_draw_queues(context, view, &pass, DIO_QUEUE_GBUFFER, DIO_QUEUE_OPAQUE);
 }

@@ -58,7 +58,8 @@ static bool fits_gbuffer(const dio_retained_surface *surface) {
     const dio_material *material = &surface->material->source;
     const dio_surface_key *key = &surface->key;
     if (!dio_is_triangles(surface)) return false;
-    if (key->hook.id && dio_hook_source_of(key->hook)->material_function) return false;
+    const dio_hook_source *hook = dio_hook_source_of(key->hook);
+    if (hook && hook->material_function && !hook->code.fits_gbuffer) return false;
     if (material->unlit) return true;
     dio_rgb tint = material->specular_color;
     uint32_t other_maps = 1U << DIO_MAP_SPECULAR | 1U << DIO_MAP_SPECULAR_COLOR | 1U << DIO_MAP_LIGHT;

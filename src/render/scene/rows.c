@@ -112,10 +112,10 @@ dio_status dio_upload_rows(dio_instance_rows *rows, const dio_render_call *call)
         dio_range edit = rows->edits.items[i];
         const dio_instance_row *data = &rows->rows.items[edit.first];
         size_t offset = edit.first * sizeof *data, size = edit.count * sizeof *data;
-        DIO_TRY(call->earlier_is_open ? dio_frame_write_buffer(call->frame, rows->buffer, offset, data, size)
-                                      : dio_buffer_write(rows->buffer, offset, data, size));
+        DIO_TRY(call->scene_is_open ? dio_frame_write_buffer(call->frame, rows->buffer, offset, data, size)
+                                    : dio_buffer_write(rows->buffer, offset, data, size));
     }
-    if (!call->earlier_is_open) rows->edits.count = 0; // a frame's write may be cancelled
+    if (!call->scene_is_open) rows->edits.count = 0; // a frame's write may be cancelled
     return DIO_OK;
 }
 

@@ -11,6 +11,7 @@ typedef struct look {
     uint32_t height;
     bool is_outside;
     uint64_t serial; // in a hash, it makes a surface count as changed in every render
+    dio_bounds *of_mixed_levels;
 } look;
 
 #define HASH_WORDS(seed, ...) dio_hash(seed, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
@@ -46,7 +47,9 @@ static uint64_t hash_camera(const look *l, const dio_retained_surface *surface, 
     }
     hash = dio_hash(hash, rule.distances, sizeof rule.distances);
     if (l->camera->is_orthographic) return dio_hash(hash, &l->camera->forward, sizeof l->camera->forward);
-    return dio_hash(hash, &l->camera->eye, sizeof l->camera->eye);
+    if (is_open) return dio_hash(hash, &l->camera->eye, sizeof l->camera->eye);
+    *l->of_mixed_levels = dio_bounds_union(*l->of_mixed_levels, bounds);
+    return hash;
 }
 
 static dio_surface_note note_of(const look *l, const dio_retained_surface *surface) {
@@ -108,7 +111,9 @@ static bool compare_at_rest(dio_changes *changes, const look *l) {
 
 dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, dio_onlooker onlooker,
                             const dio_render_call *call) {
-    const look l = {scene, onlooker.camera, onlooker.height, onlooker.is_outside, call->serial};
+    const look l = {scene,        onlooker.camera,          onlooker.height, onlooker.is_outside,
+                    call->serial, &changes->of_mixed_levels};
+    changes->of_mixed_levels = dio_bounds_empty();
     DIO_TRY(dio_array_reserve(&changes->notes, scene->listed.count));
     changes->box_count = 0;
     changes->is_unbounded = false;

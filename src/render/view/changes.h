@@ -23,6 +23,9 @@ typedef struct dio_changes {
     dio_bounds boxes[DIO_MOST_CHANGED_BOXES];
     size_t box_count;
     bool is_unbounded; // a hook has moved a caster, to anywhere
+    // Round the casters whose instances or clusters each have a level of their own. Any move of the eye may change
+    // some.
+    dio_bounds of_mixed_levels;
 } dio_changes;
 
 // The camera matters because it chooses levels of detail, and sees through some faces.

@@ -59,14 +59,19 @@ static void copy_records(const uint8_t *marks, const dio_retained_surface *surfa
     }
 }
 
+dio_status dio_mark_in_view(dio_cull_marks *marks, const dio_retained_surface *surface, const dio_viewpoint *view,
+                            size_t *out_count) {
+    DIO_TRY(dio_array_reserve(marks, surface->count));
+    dio_frustum frustum = frustum_for(surface, view);
+    return dio_frustum_cull(&frustum, &surface->posed_bounds, 0, dio_world_of(surface, 0), surface->world_stride,
+                            surface->count, marks->items, out_count);
+}
+
 dio_status dio_cull_on_cpu(const dio_cpu_culling *culling, dio_cull_marks *marks, const dio_retained_surface *surface,
                            const dio_viewpoint *view, const dio_level_rule *rule, dio_table_instances *out) {
     *out = (dio_table_instances){0};
-    DIO_TRY(dio_array_reserve(marks, surface->count));
-    dio_frustum frustum = frustum_for(surface, view);
     size_t in_view = 0;
-    DIO_TRY(dio_frustum_cull(&frustum, &surface->posed_bounds, 0, dio_world_of(surface, 0), surface->world_stride,
-                             surface->count, marks->items, &in_view));
+    DIO_TRY(dio_mark_in_view(marks, surface, view, &in_view));
     uint32_t record_size = dio_table_record_size(surface);
     uint64_t texels = (uint64_t)in_view * record_size;
     dio_texel_table *table = culling->table;

@@ -1,4 +1,4 @@
-// Culling a surface's instances against the frustum, for a device that has no compute.
+// Culling a surface's instances against the frustum on the CPU.
 #pragma once
 
 #include "render/view/levels.h"
@@ -22,6 +22,10 @@ typedef struct dio_table_instances {
 // One instance in that form, and its size in texels. Sorted instances take it too.
 void dio_write_table_record(const dio_retained_surface *surface, uint32_t slot, dio_texel *out);
 uint32_t dio_table_record_size(const dio_retained_surface *surface);
+
+// Marks each instance with 1 if it is in view, and with 0 if not.
+dio_status dio_mark_in_view(dio_cull_marks *marks, const dio_retained_surface *surface, const dio_viewpoint *view,
+                            size_t *out_count);
 
 // Appends the instances that are in view to the table.
 dio_status dio_cull_on_cpu(const dio_cpu_culling *culling, dio_cull_marks *marks, const dio_retained_surface *surface,

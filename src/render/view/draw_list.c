@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/core/matrices.h"
 #include "render/scene/order.h"
+#include "render/view/instance_runs.h"
 #include "render/view/mesh_cut.h"
 #include "render/view/see_through.h"
 
@@ -149,6 +150,25 @@ static dio_status add_cut(builder *b, dio_draw_batch batch) {
     return DIO_OK;
 }
 
+static dio_status add_instance_runs(builder *b, dio_draw_batch batch) {
+    const dio_retained_surface *surface = batch.surface;
+    size_t in_view = 0;
+    DIO_TRY(dio_mark_in_view(&b->list->marks, surface, b->request->viewpoint, &in_view));
+    for (uint32_t next = 0; (batch.instances = dio_next_instance_run(&b->list->marks, surface, &next)).count;) {
+        batch.instances.first += surface->first_row;
+        DIO_TRY(add_batch(b, batch));
+    }
+    return DIO_OK;
+}
+
+// A shadow map always leaves out what it can. Whether a camera does shows in the statistics, so the scene decides.
+static bool takes_runs(const builder *b, const dio_draw_batch *batch) {
+    const dio_list_request *request = b->request;
+    bool is_wanted = request->casters_only || (b->scene->choices.is_automatic && !request->culls_triangles);
+    return is_wanted && request->camera && batch->fetch == DIO_FETCH_STREAMS &&
+           dio_is_worth_cutting_into_runs(batch->surface);
+}
+
 static bool is_seen_through(const dio_list_request *request, const dio_retained_surface *surface) {
     return dio_is_open_room(surface, request->camera) ||
            (request->camera_is_outside && dio_open_walls(surface, request->camera));
@@ -207,7 +227,8 @@ static dio_status add_visible(builder *b, const dio_retained_surface *surface, d
     if (surface->queue == DIO_QUEUE_BLENDED && request->sorting) return add_each_instance(b, batch);
     if (request->camera && batch.fetch == DIO_FETCH_STREAMS && dio_is_cut_by_cluster(surface)) return add_cut(b, batch);
     bool culls_on_cpu = request->cpu_culling && dio_can_cull_instances(surface, request->cpu_culling->scene);
-    return culls_on_cpu ? add_culled_on_cpu(b, batch, &rule) : add_batch(b, batch);
+    if (culls_on_cpu) return add_culled_on_cpu(b, batch, &rule);
+    return takes_runs(b, &batch) ? add_instance_runs(b, batch) : add_batch(b, batch);
 }
 
 static bool is_wanted(const dio_list_request *request, const dio_retained_surface *surface) {

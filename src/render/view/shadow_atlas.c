@@ -1,6 +1,7 @@
 #include "render/view/shadow_atlas.h"
 
 #include "base/error.h"
+#include "base/precise.h"
 #include "render/core/pool.h"
 #include "render/view/shadow_sizes.h"
 
@@ -91,7 +92,7 @@ static bool add_tiles(dio_shadow_atlas *atlas, const dio_shadow_maps *maps, uint
             first = DIO_MAX(first, dio_divide_up(tiles[next].first_cell + tiles[next].cell_count, cells) * cells);
         }
         if (first + cells > atlas->columns * atlas->rows * cells_in(atlas->page_size)) return false;
-        tiles[atlas->tiles.count++] = (dio_shadow_tile){maps->items[i].key, first, cells, i, false};
+        tiles[atlas->tiles.count++] = (dio_shadow_tile){maps->items[i].key, first, cells, i, false, {0, 0, 0}};
         first += cells;
     }
     return true;
@@ -118,12 +119,21 @@ static void find_corner(const dio_shadow_atlas *atlas, uint32_t first_cell, dio_
     }
 }
 
+// Levels that were chosen from a little way off differ by less than a texel. A map with slack makes do with them.
+static bool has_stale_levels(const dio_shadow_tile *tile, const dio_shadow_map *map, const dio_changes *changes) {
+    double moved = dio_dlength(dio_dsub(map->view.eye, tile->eye));
+    return moved > map->slack * map->width && !dio_bounds_is_empty(changes->of_mixed_levels) &&
+           dio_frustum_intersects(&map->view.frustum, changes->of_mixed_levels);
+}
+
 static void decide_what_to_draw(dio_shadow_atlas *atlas, dio_shadow_maps *maps, const dio_changes *changes) {
     atlas->is_blank = true;
     for (dio_shadow_tile *tile = atlas->tiles.items; tile < atlas->tiles.items + atlas->tiles.count; tile++) {
         dio_shadow_map *map = &maps->items[tile->map];
         find_corner(atlas, tile->first_cell, map);
-        bool is_kept = tile->is_drawn && changes && !dio_casters_changed_in(changes, &map->view.frustum);
+        bool is_kept = tile->is_drawn && changes && !dio_casters_changed_in(changes, &map->view.frustum) &&
+                       !has_stale_levels(tile, map, changes);
+        if (!is_kept) tile->eye = map->view.eye;
         map->must_draw = !is_kept && map->is_seen;
         // With no record of this scene, the next view could not tell what has changed since.
         tile->is_drawn = changes && (is_kept || map->is_seen);

@@ -16,6 +16,7 @@ typedef struct dio_shadow_tile {
     uint32_t first_cell, cell_count;
     uint32_t map; // which of this view's has it
     bool is_drawn;
+    dio_dvec3 eye; // for which its casters' levels were chosen
 } dio_shadow_tile;
 
 // Starts zeroed.

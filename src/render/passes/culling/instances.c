@@ -77,7 +77,7 @@ static dio_status measure_boxes(const dio_pass_context *context, const dio_culle
         dio_retained_surface *surface = culled->groups.items[i];
         if (boxes_hold && surface->boxes.is_measured) continue;
         // An earlier frame that is still open may be submitted after this one, and overwrite them.
-        culling->boxes_work = call->earlier_is_open ? (dio_frame_work){0} : dio_work_encoded(call);
+        culling->boxes_work = call->scene_is_open ? (dio_frame_work){0} : dio_work_encoded(call);
         DIO_TRY(measure_surface(context, surface, culling->boxes));
         surface->boxes.is_measured = true;
     }

@@ -93,13 +93,14 @@ dio_status dio_light_cache_rescale(const dio_light_cache *cache, const dio_indir
                                  cache->capacity / WORKGROUP, 1);
 }
 
-dio_status dio_light_cache_fill(const dio_light_cache *cache, const dio_indirect_job *job, uint32_t rounds) {
+dio_status dio_light_cache_fill(const dio_light_cache *cache, const dio_indirect_job *job, uint32_t rounds,
+                                uint32_t width) {
     cache_kernels kernels;
     DIO_TRY(find_kernels(cache, job, &kernels));
     for (uint32_t i = 0; i < rounds; i++) {
         dio_indirect_step step = {.samples_sky = job->samples_sky,
                                   .round = i,
-                                  .path_count = paths_for(job->view),
+                                  .path_count = paths_for(job->view) * width,
                                   .path_vertices = STILL_VERTICES,
                                   .cache_keeps = share_kept(i)};
         DIO_TRY(run_round(cache, job, kernels, &step));

@@ -22,7 +22,8 @@ dio_status dio_light_cache_update(const dio_light_cache *cache, const dio_indire
 // Before an update at another light scale, since what is read of the cache is stored scaled.
 dio_status dio_light_cache_rescale(const dio_light_cache *cache, const dio_indirect_job *job);
 
-// Fills an empty cache, for a still.
-dio_status dio_light_cache_fill(const dio_light_cache *cache, const dio_indirect_job *job, uint32_t rounds);
+// Fills an empty cache, for a still. Each round has `width` times the paths of a frame.
+dio_status dio_light_cache_fill(const dio_light_cache *cache, const dio_indirect_job *job, uint32_t rounds,
+                                uint32_t width);
 
 void dio_light_cache_free(dio_light_cache *cache);

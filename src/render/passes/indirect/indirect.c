@@ -10,6 +10,10 @@
 enum { MOST_FILTER_PASSES = 5 };
 // Of a still. Every point takes an eighth of the samples, and the cache is filled in proportion to them.
 enum { OPEN_SHARE = 8, FEWEST_SAMPLES = 4, SAMPLES_PER_ROUND = 2, FEWEST_ROUNDS = 8, MOST_ROUNDS = 48 };
+// A round takes a GPU as long as its longest path does, so the paths go in few rounds that are wide.
+enum { MOST_ROUNDS_IN_TURN = 16, WIDEST_ROUND = 3 };
+// An object has few points that are enclosed, and a GPU would wait for those alone.
+enum { MOST_OUTSIDE_SHARES = 3 };
 
 // What the views of a renderer use in turn.
 typedef struct workspace {
@@ -62,12 +66,15 @@ static dio_status fit_lit_points(const dio_indirect_job *job, dio_lit_points *li
     return fit_grid_buffer(job, &lit->light, DIO_POINT_LIGHT_BYTES);
 }
 
+static bool is_seen_from_outside(const dio_indirect_job *job) {
+    return !dio_holds_the_eye(dio_bounds_of_casters(job->view->scene, &job->view->centred));
+}
+
 // On a CPU, a still of something that is seen from outside has a quarter of the points. Its light is mostly the sky's,
 // whose detail does not depend on them.
 static bool is_quick_still(const dio_indirect_job *job) {
-    const dio_pass_view *view = job->view;
-    return view->plan->gather_samples && job->context->call.device->adapter.type == DIO_ADAPTER_CPU &&
-           !dio_holds_the_eye(dio_bounds_of_casters(view->scene, &view->centred));
+    return job->view->plan->gather_samples && job->context->call.device->adapter.type == DIO_ADAPTER_CPU &&
+           is_seen_from_outside(job);
 }
 
 static dio_status begin_job(dio_indirect_job *job, workspace *work) {
@@ -115,13 +122,15 @@ static dio_status light_still(dio_indirect_job *job, workspace *work, dio_gather
     uint32_t rounds = DIO_MIN(DIO_MAX(count / SAMPLES_PER_ROUND, FEWEST_ROUNDS), MOST_ROUNDS);
     if (is_quick_still(job)) count *= 2, rounds = FEWEST_ROUNDS;
     uint32_t first = DIO_MAX(count / OPEN_SHARE, FEWEST_SAMPLES);
+    if (!is_quick_still(job) && is_seen_from_outside(job)) count = DIO_MIN(count, first * MOST_OUTSIDE_SHARES);
     dio_indirect_step step = {.end_sample = first,
                               .most_samples = count,
                               .samples_sky = job->samples_sky,
                               .block_bits = dio_highest_bit(first)};
     DIO_TRY(fit_lit_points(job, &work->still));
     DIO_TRY(dio_light_cache_open(&work->still_cache, job, false));
-    DIO_TRY(dio_light_cache_fill(&work->still_cache, job, rounds));
+    uint32_t in_turn = DIO_MIN(rounds, is_seen_from_outside(job) ? FEWEST_ROUNDS : MOST_ROUNDS_IN_TURN);
+    DIO_TRY(dio_light_cache_fill(&work->still_cache, job, in_turn, DIO_MIN(rounds / in_turn, WIDEST_ROUND)));
     out->cache = work->still_cache.settled;
     dio_lit_points none = {work->still.points, work->denoised[0]}; // bound, and not read
     return light_points(job, work, &step, none, work->still, out);

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { POSED_TRIANGLES_PER_FRAME = 50000 }; // a few milliseconds of one core
+enum { POSED_TRIANGLES_PER_FRAME = 25000 }; // two or three milliseconds of one core
 
 // For a hook's vertices to come back from the GPU.
 #ifdef __EMSCRIPTEN__

@@ -143,7 +143,7 @@ static dio_status denoise_if_finished(const dio_tracing *tracing, dio_film *film
     const dio_render_call *call = &tracing->context->call;
     if (has_new_samples || !options->denoise || !options->denoise_with_oidn) {
         film->tried_oidn = film->has_oidn_result = false;
-    } else if (!film->tried_oidn && !call->earlier_is_open && !call->is_rehearsal) {
+    } else if (!film->tried_oidn && !call->scene_is_open && !call->is_rehearsal) {
         DIO_TRY(dio_denoise_with_oidn(film, &film->has_oidn_result));
         film->tried_oidn = true;
     }

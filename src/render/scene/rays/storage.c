@@ -61,7 +61,7 @@ static dio_status write_to_bank(dio_bank *bank, const dio_render_call *call, dio
     size_t held = dio_buffer_size(bank->buffer) / sizeof *texels, end = (size_t)range.first + range.count;
     if (end > held) {
         DIO_TRY(renew(bank, call, DIO_MIN(DIO_MAX(end, held * 2), dio_bank_texels(call)) * sizeof *texels));
-    } else if (call->earlier_is_open && bank->renewed != call->serial) {
+    } else if (call->scene_is_open && bank->renewed != call->serial) {
         // A render that has not been submitted keeps the old buffer, which this write would otherwise get ahead of.
         DIO_TRY(renew(bank, call, held * sizeof *texels));
     }
