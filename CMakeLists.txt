@@ -13,6 +13,10 @@ if(NOT DIORAMA_SCENE_ONLY AND NOT EMSCRIPTEN)
   enable_language(CXX) # for the shim over Draco
 endif()
 
+if(WIN32)
+  enable_language(RC)
+endif()
+
 include(cmake/CompilerOptions.cmake)
 add_subdirectory(src)
 

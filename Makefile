@@ -241,6 +241,31 @@ lint-rust: setup-web
 	$(WEB_PATH) cargo clippy --quiet --locked --manifest-path src/gpu/backend/gles/naga/Cargo.toml \
 		--target wasm32-unknown-unknown --target-dir .deps/clippy -- -D warnings
 
+# ---- Windows, cross-built on Debian. docs/platforms.md tells more. ----
+
+MINGW_PATH := PATH="$(CURDIR)/.deps/mingw/bin:$(ENV)/bin:$$PATH"
+WITH_WINE := WINEPATH="$(CURDIR)/.deps/windows/bin" $(CURDIR)/tests/windows/wine/with_wine.sh
+
+.PHONY: setup-mingw configure-windows windows test-windows
+
+setup-mingw: setup
+	@scripts/setup.sh environment-windows.yml .deps/mingw
+
+configure-windows: setup-mingw
+	@$(MINGW_PATH) scripts/windows/build_dependencies.sh .deps/windows "$(ENV)/share/ufbx"
+	@$(MINGW_PATH) $(CONFIGURE) -B build/windows --toolchain cmake/MinGW.cmake -DCMAKE_CROSSCOMPILING_EMULATOR=wine \
+		-DCMAKE_PREFIX_PATH="$(CURDIR)/.deps/windows" -DDIORAMA_BUNDLE_FROM="$(CURDIR)/.deps/windows"
+
+# Writes build/windows/diorama-VERSION-windows-x86_64.zip.
+windows: configure-windows
+	$(MINGW_PATH) $(CMAKE) --build build/windows --parallel $(JOBS) --target installable
+	$(MINGW_PATH) cpack --config build/windows/CPackConfig.cmake -B build/windows
+
+# ONLY=REGEX chooses among the suites. The zip's pictures are compared with those of the build for Linux.
+test-windows: windows all
+	$(MINGW_PATH) $(CMAKE) --build build/windows --parallel $(JOBS)
+	$(MINGW_PATH) $(WITH_WINE) env $(CTEST) --test-dir build/windows --label-exclude long --tests-regex '$(or $(ONLY),.)'
+
 # ---- Installing. docs/installing.md tells what goes where. ----
 
 PREFIX ?= /usr/local

@@ -90,7 +90,7 @@ static void explain_crashes_under_a_limit(void) {
 }
 
 int main(int argc, char **argv) {
-    dio_reserve_standard_streams();
+    dio_prepare_standard_streams();
     explain_crashes_under_a_limit();
     int exit_status = dispatch(argv + 1, argc > 1 ? (size_t)argc - 1 : 0);
     if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;

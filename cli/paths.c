@@ -9,8 +9,8 @@
 enum { CLOCK_TOLERANCE = 2 }; // seconds, by which a file server's clock may be ahead
 
 const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *start = path + dio_path_root_length(path), *slash = strrchr(start, '/');
+    return slash ? slash + 1 : start;
 }
 
 char *folder_of(const char *path) {
@@ -21,15 +21,28 @@ char *join_path(const char *folder, const char *name) {
     return text_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
 }
 
+// On Windows, "/a" starts at the top of the current drive, and "D:a" in that drive's own current folder.
+static char *rooted_path(const char *current_folder, const char *path) {
+    size_t root = dio_path_root_length(path);
+    if (root == 0) return join_path(current_folder, path);
+    if (root == 1) return text_printf("%.*s/%s", (int)dio_path_root_length(current_folder), current_folder, path);
+    char *start = text_printf("%.*s", (int)root, path), *resolved = NULL;
+    char *joined = join_path(path[1] == ':' && !dio_resolve_path(start, &resolved) ? resolved : start, path + root);
+    dio_free(resolved);
+    free(start);
+    return joined;
+}
+
 char *absolute_path(const char *current_folder, const char *path, const char *ending) {
-    char *joined = text_printf("%s/%s", *path == '/' ? "" : current_folder, path);
-    size_t length = 0;
-    for (const char *part = joined; *part;) {
+    char *joined = rooted_path(current_folder, path);
+    const size_t top = dio_path_root_length(joined) - 1; // where the root's last slash is
+    size_t length = top;
+    for (const char *part = joined + top; *part;) {
         part += strspn(part, "/");
         size_t part_length = strcspn(part, "/");
         if (part_length == 2 && strncmp(part, "..", 2) == 0) {
-            while (length && joined[length - 1] != '/') length--;
-            if (length) length--;
+            while (length > top && joined[length - 1] != '/') length--;
+            if (length > top) length--;
         } else if (part_length > 1 || (part_length == 1 && *part != '.')) {
             joined[length++] = '/';
             memmove(joined + length, part, part_length);
@@ -49,22 +62,29 @@ bool create_folders_above(const char *path) {
     return created;
 }
 
-static bool check_inside(const char *root, const char *path, const char *name) {
+static bool is_inside(const char *root, const char *path) {
     char *prefix = join_path(root, "");
-    bool is_inside = strncmp(path, prefix, strlen(prefix)) == 0;
+    bool has_prefix = strncmp(path, prefix, strlen(prefix)) == 0;
     free(prefix);
-    return is_inside || fail("%s is outside %s (--root DIR widens the folder that may be read)", name, root);
+    return has_prefix;
+}
+
+static bool check_inside(const char *root, const char *path, const char *name) {
+    return is_inside(root, path) ||
+           fail("%s is outside %s (--root DIR widens the folder that may be read)", name, root);
 }
 
 // The name is checked as text first, so that the message does not tell what exists outside.
 bool find_confined(const char *folder, const char *root, const char *name, char **out) {
     char *start = NULL, *limit = NULL, *resolved = NULL, *path = NULL;
+    *out = NULL;
+    if (dio_path_has_reserved_name(name)) return fail("%s is a name that Windows reserves, and no file's", name);
     bool found = ok(dio_resolve_path(folder, &start)) && ok(dio_resolve_path(root ? root : folder, &limit));
     if (found) {
         char *spelled = text_printf("%s", name);
         for (char *at = spelled; (at = strchr(at, '\\'));) *at = '/'; // as Windows writes it
         path = absolute_path(start, spelled, "");
-        trim_path(path, false);
+        if (is_inside(limit, path)) trim_path(path, false); // which asks the file system
         free(spelled);
     }
     found = found && check_inside(limit, path, name) && ok(dio_resolve_path(path, &resolved)) &&
@@ -112,6 +132,7 @@ bool was_changed_since(const char *path, dio_file_time moment) {
 }
 
 void trim_path(char *path, bool is_output) {
+    dio_path_use_slashes(path);
     size_t length = strlen(path);
     while (length && strchr(" \t\r\n", path[length - 1])) length--;
     char cut = path[length];
@@ -132,4 +153,18 @@ bool read_stream(FILE *stream, const char *name, size_t max_size, char **out_tex
     *out_size = size;
     if (ferror(stream)) return fail("%s: cannot read it: %s", name, strerror(errno));
     return size <= max_size || fail("%s: it is longer than the limit of %zu MiB", name, max_size >> 20);
+}
+
+// The C library reads pipes, and Diorama's own call reads a path of any length on Windows.
+bool read_file_or_pipe(const char *path, size_t max_size, char **out_text, size_t *out_size) {
+    dio_file_info info = file_info(path);
+    if (info.kind == DIO_FILE_REGULAR && info.size && info.size <= max_size) {
+        *out_text = must(calloc(info.size + 1, 1));
+        return ok(dio_read_file_part(path, 0, *out_text, info.size, out_size));
+    }
+    FILE *file = fopen(path, "rb");
+    if (!file) return fail("%s: cannot open the file: %s", path, strerror(errno));
+    bool read = read_stream(file, path, max_size, out_text, out_size);
+    fclose(file);
+    return read;
 }

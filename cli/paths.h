@@ -34,10 +34,13 @@ uint64_t hash_file_identity(uint64_t hash, const char *path);
 // Whether the file was changed at that moment or later.
 bool was_changed_since(const char *path, dio_file_time moment);
 
-// Cuts off the white space that a list or a copied line left after a path. That happens only if no file has the name
-// as it is, and one has the shorter name or `is_output` is set.
+// Gives a path from the user forward slashes, and cuts off the white space that a list or a copied line left after it.
+// That happens only if no file has the name as it is, and one has the shorter name or `is_output` is set.
 void trim_path(char *path, bool is_output);
 
 // All that a file or a pipe gives, with a NUL after it. Fails past `max_size`. The caller frees *out_text, whatever
 // the result. `name` is for messages.
 bool read_stream(FILE *stream, const char *name, size_t max_size, char **out_text, size_t *out_size);
+
+// The same from a path.
+bool read_file_or_pipe(const char *path, size_t max_size, char **out_text, size_t *out_size);

@@ -9,7 +9,11 @@
 #include <stdio.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#if defined(__MINGW32__) && !defined(__clang__) // whose plain `printf` is that of Windows 95
+#define PRINTF_LIKE(format_index, first_index) __attribute__((format(gnu_printf, format_index, first_index)))
+#else
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#endif
 
 // Returns `memory`, or ends the program if it is NULL. For the command's own small allocations.
 void *must(void *memory) __attribute__((returns_nonnull));

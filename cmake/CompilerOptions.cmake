@@ -18,13 +18,39 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_compile_definitions(_XOPEN_SOURCE=700)
-if(WIN32) # for DIO_API. The shared library is linked from the static ones' objects.
-  add_compile_definitions($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,STATIC_LIBRARY>:DIO_BUILDING_LIBRARY>)
+if(WIN32)
+  # The last is for DIO_API. The shared library is linked from the static ones' objects.
+  add_compile_definitions(_WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS
+                          $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,STATIC_LIBRARY>:DIO_BUILDING_LIBRARY>)
+else()
+  add_compile_definitions(_XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
 endif()
+
 # Contraction is off so that a result does not depend on which multiplications a compiler chose to fuse.
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wvla -ffp-contract=off -fno-math-errno
-                    $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes> $<$<BOOL:${DIORAMA_WERROR}>:-Werror>)
+set(options -Wall -Wextra -Wconversion -Wshadow -Wvla -ffp-contract=off -fno-math-errno)
+if(MINGW) # whose isfinite() names the function for float, whatever it is given
+  list(APPEND options -Wno-float-conversion)
+elseif(CMAKE_C_COMPILER_ID STREQUAL MSVC)
+  message(FATAL_ERROR "Diorama's sources use vector extensions that MSVC lacks. Build them with clang-cl (-T ClangCL), or "
+                      "link the package for Windows. Your own code may use MSVC either way.")
+elseif(MSVC) # clang-cl, to which -Wall means every warning that there is
+  list(TRANSFORM options PREPEND /clang:)
+  list(APPEND options /utf-8)
+endif()
+list(APPEND options $<$<BOOL:${DIORAMA_WERROR}>:-Werror>)
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${options}>" $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+
+if(WIN32) # the stack that a program has elsewhere
+  add_link_options($<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack$<COMMA>8388608>)
+endif()
+
+# On Windows, the manifest gives a program its arguments in UTF-8.
+function(dio_add_program target)
+  add_executable(${target} ${ARGN})
+  if(WIN32)
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/assets/program.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+  endif()
+endfunction()
 
 if(EMSCRIPTEN)
   set(CMAKE_POSITION_INDEPENDENT_CODE OFF)

@@ -6,7 +6,14 @@ pkg_check_modules(Jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(FreeType REQUIRED IMPORTED_TARGET GLOBAL freetype2>=24.0.18) # which is FreeType 2.11
 find_package(draco REQUIRED CONFIG GLOBAL)
 find_package(OpenEXR 3.2 REQUIRED CONFIG GLOBAL)
-find_package(meshoptimizer REQUIRED CONFIG GLOBAL)
+find_package(meshoptimizer QUIET CONFIG GLOBAL)
+if(NOT meshoptimizer_FOUND) # a build by hand has no package
+  find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+  find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
+  add_library(meshoptimizer::meshoptimizer UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(meshoptimizer::meshoptimizer PROPERTIES IMPORTED_LOCATION ${MESHOPTIMIZER_LIBRARY}
+                        INTERFACE_INCLUDE_DIRECTORIES ${MESHOPTIMIZER_INCLUDE_DIR})
+endif()
 
 # wgpu-native ships neither a CMake package nor a pkg-config file.
 find_library(WGPU_LIBRARY wgpu_native REQUIRED)

@@ -13,27 +13,14 @@ c739578bf6b764aa0752db9a2fdadcfe921c78f1228c7ec0bb47fa804c55d17b  jansson_2.14.o
 89e7df898c37c3427b0f39aadcf733731321a278771d20fc553f92da8d4808ac  libdeflate_1.14.orig.tar.gz
 8cf4bbb65e77ec348d052c8d6230eba66d435bddf64c8b5be2fcb16880c19953  libzstd_1.5.4+dfsg2.orig.tar.xz'
 
-# shellcheck disable=SC2016 # the fields are apt's
-mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | head -n 1)
-if [ -z "$mirror" ]; then
-    echo "apt knows no Debian mirror. Run apt-get update, or unpack these into $1: $names" >&2
-    exit 1
-fi
-
+scripts=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1"
 folder=$(cd "$1" && pwd)
 work=$(mktemp -d "$folder/.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-mkdir -p lists/partial
-echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm main" >sources.list
-private_apt() {
-    apt-get -qq -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$work/lists" \
-        -o Dir::Cache="$work" -o APT::Sandbox::User="$(id -un)" "$@"
-}
-private_apt update
 # shellcheck disable=SC2086 # one word for each package
-private_apt source --tar-only $names >/dev/null
+"$scripts/fetch_debian.sh" bookworm $names
 echo "$archives" | sha256sum --check --quiet
 for name in $names; do
     mkdir "$name"

@@ -91,7 +91,7 @@ static bool refuse_taken_name(batch *run, job *item) {
 static bool remove_file(const output_file *file, void *context) {
     const size_t out_dir_length = strlen(((const batch *)context)->given->out_dir);
     char *path = text_printf("%s", file->path), *slash = NULL;
-    while (remove(path) == 0 && (slash = strrchr(path, '/')) && (size_t)(slash - path) > out_dir_length) {
+    while (dio_remove_file(path) == DIO_OK && (slash = strrchr(path, '/')) && (size_t)(slash - path) > out_dir_length) {
         *slash = '\0';
         if (file_info(path).is_link) break;
     }

@@ -14,6 +14,10 @@ size_t common_folder_length(const char *a, const char *b) {
 char *relative_path(const char *folder, const char *path) {
     char *from = join_path(folder, "");
     size_t common = common_folder_length(from, path);
+    if (common < dio_path_root_length(path)) { // no way leads to another drive
+        free(from);
+        return text_printf("%s", path);
+    }
     char *way = text_printf("%s", path + common);
     for (const char *slash = strchr(from + common, '/'); slash; slash = strchr(slash + 1, '/')) {
         char *longer = text_printf("../%s", way);

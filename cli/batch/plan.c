@@ -113,6 +113,7 @@ bool plan_name_outputs(const settings *given, plan *work) {
     const uint64_t flags = picture_fingerprint(given);
     if (plan_outgrew_its_base(work)) work->first_new = 0;
     const size_t base_length = work->named_base_length = strlen(work->base);
+    if (!base_length) return fail("the models are on several drives, so give each drive a batch of its own");
     for (job *item = work->jobs + work->first_new; item < work->jobs + work->count; item++) {
         if (strncmp(item->full_path, work->base, base_length) != 0) {
             return fail("%s is not a file inside %s", item->model, work->base);

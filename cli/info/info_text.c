@@ -20,7 +20,7 @@ static int put_key(const char *key) {
 
 static void put_scalar(const json_t *value) {
     if (json_is_string(value)) put_printable(json_string_value(value), stdout);
-    if (json_is_integer(value)) printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    if (json_is_integer(value)) printf("%lld", (long long)json_integer_value(value));
     if (json_is_real(value)) {
         double number = json_real_value(value);
         printf("%.*g", number > -1e3 && number < 1e3 ? 4 : 10, number);

@@ -92,11 +92,8 @@ static bool add_values(views_reader *reader, const char *text) {
 
 static bool read_text(settings *given) {
     if (names_a_pattern(given->views)) return (given->views_text = write_pattern(given)) != NULL;
-    FILE *file = fopen(given->views, "rb");
-    if (!file) return fail("%s: cannot open the file: %s", given->views, strerror(errno));
     size_t size = 0;
-    bool read = read_stream(file, given->views, LARGEST_FILE, &given->views_text, &size);
-    fclose(file);
+    bool read = read_file_or_pipe(given->views, LARGEST_FILE, &given->views_text, &size);
     return read && (strlen(given->views_text) == size || fail("%s: the file must be JSON in UTF-8", given->views));
 }
 

@@ -11,6 +11,11 @@
 
 // ---- Inputs ----
 
+static char *identity_in(dio_file_info file, const char *name) {
+    if (file.kind == DIO_FILE_NONE) return NULL;
+    return text_printf("%llx:%llx/%s", (unsigned long long)file.volume, (unsigned long long)file.number, name);
+}
+
 // A missing file is known by its folder and its name. NULL if the folder is missing too; else the caller frees it.
 static char *identity_of(const char *path) {
     dio_file_info file = file_info(path);
@@ -20,15 +25,18 @@ static char *identity_of(const char *path) {
         file = file_info(folder);
         free(folder);
     }
-    if (file.kind == DIO_FILE_NONE) return NULL;
-    return text_printf("%llx:%llx/%s", (unsigned long long)file.volume, (unsigned long long)file.number, name);
+    return identity_in(file, name);
 }
 
-void input_set_add(input_set *inputs, const char *path) {
-    char *identity = path ? identity_of(path) : NULL;
+// Takes over `identity`, which may be NULL.
+static void add_identity(input_set *inputs, char *identity, const char *path) {
     if (!inputs->paths) inputs->paths = must(json_object());
     if (identity) json_object_set_new_nocheck(inputs->paths, identity, json_text(path));
     free(identity);
+}
+
+void input_set_add(input_set *inputs, const char *path) {
+    add_identity(inputs, path ? identity_of(path) : NULL, path);
 }
 
 void input_set_add_flags(input_set *inputs, const settings *given) {
@@ -38,7 +46,10 @@ void input_set_add_flags(input_set *inputs, const settings *given) {
 }
 
 void input_set_add_model(input_set *inputs, const model_file *model) {
-    if (names_a_stream(model->path)) input_set_add(inputs, "/dev/stdin"); // which the shell may have led to a file
+    dio_file_info piped; // the shell may have led it to a file
+    if (names_a_stream(model->path) && !dio_get_stream_info(DIO_STREAM_INPUT, &piped)) {
+        add_identity(inputs, identity_in(piped, ""), "on standard input");
+    }
     for (size_t i = 0; i < json_array_size(model->files); i++) {
         input_set_add(inputs, json_string_value(json_array_get(model->files, i)));
     }

@@ -1,5 +1,6 @@
 #include "render/signature.h"
 
+#include "paths.h"
 #include "render/npy.h"
 #include "text.h"
 
@@ -101,19 +102,19 @@ static bool head_is_signed(const uint8_t head[HEAD_SIZE]) {
            (point && memcmp(point + 1, LITERAL(pfm_zeros)) == 0 && memcmp(point + sizeof pfm_zeros, "0\n", 2) == 0);
 }
 
-static bool ends_with(FILE *file, const char *signature, size_t size) {
+static bool ends_with(const char *path, const void *signature, size_t size) {
     char tail[TAIL_SIZE];
-    return fseek(file, -(long)size, SEEK_END) == 0 && fread(tail, size, 1, file) == 1 &&
+    uint64_t whole = file_info(path).size;
+    size_t got = 0;
+    return whole >= size && !dio_read_file_part(path, whole - size, tail, size, &got) && got == size &&
            memcmp(tail, signature, size) == 0;
 }
 
 bool is_signed(const char *path) {
     uint8_t head[HEAD_SIZE] = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file) return false;
-    bool found = (fread(head, 1, sizeof head, file) > 0 && (head_is_signed(head) || is_own_npy_header(head))) ||
-                 ends_with(file, LITERAL(webp_chunk)) || ends_with(file, LITERAL(mp4_box)) ||
-                 ends_with(file, LITERAL(json_space)) || ends_with(file, LITERAL(text_comment));
-    fclose(file);
-    return found;
+    size_t got = 0;
+    if (dio_read_file_part(path, 0, head, sizeof head, &got) || !got) return false;
+    return head_is_signed(head) || is_own_npy_header(head) || ends_with(path, LITERAL(webp_chunk)) ||
+           ends_with(path, LITERAL(mp4_box)) || ends_with(path, LITERAL(json_space)) ||
+           ends_with(path, LITERAL(text_comment));
 }

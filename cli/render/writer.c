@@ -180,7 +180,7 @@ static void begin(frame_writer *self) {
     for (const dataset_file *file = dataset_files; file->name; file++) {
         if (!writes_dataset(files->given, file->kind)) continue;
         char *path = output_dataset_path(files, file->name);
-        if (is_signed(path)) remove(path);
+        if (is_signed(path)) dio_remove_file(path);
         free(path);
         self->dataset.count = files->frame_count ? files->frame_count : 1;
     }

@@ -1,12 +1,11 @@
 # The command, with its man page and completions.
 
-find_package(Threads REQUIRED)
-
 # The objects of build/bin/diorama, linked against the shared library.
 add_executable(diorama-cli-installed $<TARGET_OBJECTS:diorama-cli>)
-target_link_libraries(diorama-cli-installed PRIVATE diorama-shared PkgConfig::Jansson m Threads::Threads)
+target_link_libraries(diorama-cli-installed PRIVATE diorama-shared PkgConfig::Jansson $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 set_target_properties(diorama-cli-installed PROPERTIES OUTPUT_NAME diorama LINKER_LANGUAGE C
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_options(diorama-cli-installed PRIVATE $<TARGET_PROPERTY:diorama-cli,LINK_OPTIONS>)
 dio_set_run_path(diorama-cli-installed ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR})
 add_dependencies(installable diorama-cli-installed)
 install(TARGETS diorama-cli-installed)
@@ -19,7 +18,7 @@ function(dio_install_generated kind name folder)
 endfunction()
 
 # The command writes them, so it must be able to run here.
-if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+if(NOT WIN32 AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
   add_custom_target(diorama-manual ALL)
   add_dependencies(installable diorama-manual)
   dio_install_generated(man diorama.1 ${CMAKE_INSTALL_MANDIR}/man1)

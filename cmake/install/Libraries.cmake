@@ -16,8 +16,12 @@ set(static_libraries diorama-scene)
 if(NOT DIORAMA_SCENE_ONLY)
   list(APPEND static_libraries diorama diorama-window)
 endif()
-add_dependencies(installable ${static_libraries})
-install(TARGETS ${static_libraries} EXPORT diorama-static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# On Windows a static library suits only the compiler that made it, so there the DLL is installed alone.
+if(DIORAMA_SCENE_ONLY OR NOT WIN32)
+  set(installs_static ON)
+  add_dependencies(installable ${static_libraries})
+  install(TARGETS ${static_libraries} EXPORT diorama-static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endif()
 
 if(DIORAMA_SCENE_ONLY)
   return()
@@ -29,7 +33,10 @@ target_link_libraries(diorama-shared PRIVATE diorama::window) # for its dependen
 # SOVERSION does not follow the major version: it changes only if a released program would stop working.
 set_target_properties(diorama-shared PROPERTIES OUTPUT_NAME diorama EXPORT_NAME diorama VERSION ${PROJECT_VERSION}
                       SOVERSION 0 LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-if(LINUX)
+if(WIN32)
+  set_target_properties(diorama-shared PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib
+                        ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+elseif(LINUX)
   # The script hides the C++ library's templates. nodelete keeps dlclose from unmapping the pool's threads' code.
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_link_options(diorama-shared PRIVATE LINKER:--version-script=${script} LINKER:-z,nodelete)

@@ -43,6 +43,12 @@ endfunction()
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/diorama)
 write_basic_package_version_file(diorama-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES diorama-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/diorama-config-version.cmake DESTINATION ${package_dir})
+if(NOT installs_static)
+  install(EXPORT diorama-shared NAMESPACE diorama:: DESTINATION ${package_dir})
+  dio_install_pkg_config(diorama "${PROJECT_DESCRIPTION}" LIBS -ldiorama)
+  return()
+endif()
+
 install(EXPORT diorama-static NAMESPACE diorama:: DESTINATION ${package_dir})
 dio_install_pkg_config(diorama-scene "Transforms, hierarchies, instances, cameras and meshes"
                        LIBS "-ldiorama-scene -lm -pthread")

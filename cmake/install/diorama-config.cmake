@@ -15,12 +15,14 @@ endfunction()
 set(_diorama_name ${CMAKE_FIND_PACKAGE_NAME})
 set(_diorama_wanted "${${_diorama_name}_FIND_COMPONENTS}")
 set(_diorama_shared "${CMAKE_CURRENT_LIST_DIR}/diorama-shared.cmake")
+set(_diorama_static "${CMAKE_CURRENT_LIST_DIR}/diorama-static.cmake") # which Windows lacks
 
 if(TARGET diorama::scene)
   # An earlier call has chosen the kind.
-elseif("static" IN_LIST _diorama_wanted OR _diorama_wanted STREQUAL "scene" OR NOT EXISTS "${_diorama_shared}")
+elseif(EXISTS "${_diorama_static}" AND
+       ("static" IN_LIST _diorama_wanted OR _diorama_wanted STREQUAL "scene" OR NOT EXISTS "${_diorama_shared}"))
   find_dependency(Threads)
-  include("${CMAKE_CURRENT_LIST_DIR}/diorama-static.cmake")
+  include("${_diorama_static}")
   _diorama_mark(diorama::scene static)
 else()
   include("${_diorama_shared}")
@@ -28,8 +30,9 @@ else()
     add_library(diorama::${_diorama_part} INTERFACE IMPORTED)
     target_link_libraries(diorama::${_diorama_part} INTERFACE diorama::diorama)
   endforeach()
-  # As the static libraries do, these bring libm.
-  target_link_libraries(diorama::diorama INTERFACE m)
+  if(NOT WIN32) # As the static libraries do, these bring libm.
+    target_link_libraries(diorama::diorama INTERFACE m)
+  endif()
   _diorama_mark(diorama::diorama shared)
 endif()
 
@@ -40,7 +43,7 @@ foreach(_diorama_part IN LISTS _diorama_wanted)
   elseif(${_diorama_name}_FIND_REQUIRED_${_diorama_part})
     set(${_diorama_name}_FOUND FALSE)
     set(${_diorama_name}_NOT_FOUND_MESSAGE "This installation has no component '${_diorama_part}'.")
-    if(_diorama_part STREQUAL "static")
+    if(_diorama_part STREQUAL "static" AND EXISTS "${_diorama_static}")
       set(${_diorama_name}_NOT_FOUND_MESSAGE "An earlier find_package chose the shared library, and the kinds do not mix.")
     endif()
   endif()

@@ -5,10 +5,9 @@ project(DioramaExamples LANGUAGES C)
 if(NOT TARGET diorama::diorama)
   find_package(diorama REQUIRED)
 endif()
-find_package(Threads REQUIRED)
 
 add_executable(game game.c)
-target_link_libraries(game PRIVATE diorama::window m)
+target_link_libraries(game PRIVATE diorama::window)
 
 add_executable(thumbnails thumbnails.c)
-target_link_libraries(thumbnails PRIVATE diorama::diorama Threads::Threads)
+target_link_libraries(thumbnails PRIVATE diorama::diorama)

@@ -2,8 +2,8 @@
 //
 //     thumbnails MODEL.glb...    writes MODEL.glb.png beside each; the files stand in for requests and replies
 #include <diorama/diorama.h>
+#include <diorama/platform.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,7 +60,7 @@ static bool answer(dio_studio studio, const char *path, void *request) {
     return sent;
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     request_queue *queue = argument;
     dio_gpu gpu = {0};
     dio_studio studio = {0};
@@ -71,15 +71,14 @@ static void *serve(void *argument) {
         queue->done += answer(studio, queue->paths[i], request);
     free(request);
     dio_gpu_destroy(gpu); // with the studio
-    return NULL;
 }
 
 int main(int argc, char **argv) {
     request_queue queue = {.paths = argv + 1, .count = argc - 1};
-    pthread_t threads[THREAD_COUNT];
+    dio_os_thread threads[THREAD_COUNT];
     int started = 0;
     dio_gpu_prepare(); // it may change the environment, so it comes before the threads
-    while (started < THREAD_COUNT && pthread_create(&threads[started], NULL, serve, &queue) == 0) started++;
-    while (started > 0) pthread_join(threads[--started], NULL);
+    while (started < THREAD_COUNT && !dio_os_thread_start(serve, &queue, &threads[started])) started++;
+    while (started > 0) dio_os_thread_join(threads[--started]);
     return queue.done != queue.count;
 }

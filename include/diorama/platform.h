@@ -1,11 +1,25 @@
 // What a program around Diorama needs of the operating system: files, folders, processes and threads. The command
 // uses this header instead of the system's own. diorama.h does not include it. Layer: base.
 //
-// Paths are UTF-8, with '/' between their parts. What the system refuses is DIO_IO, with its reason in the message.
+// Paths are UTF-8, with '/' between their parts. On Windows, a path that is given may have '\' too, and be of any
+// length. What the system refuses is DIO_IO, with its reason in the message.
 #ifndef DIORAMA_PLATFORM_H
 #define DIORAMA_PLATFORM_H
 
 #include <diorama/base.h>
+
+// ---- The text of paths ----
+
+// Of the part that says where a path starts: "/", and on Windows also "C:/", "C:" or "//server/share/". 0 if it has
+// none.
+DIO_API size_t dio_path_root_length(const char *path);
+
+// On Windows, turns each '\' into '/'. Elsewhere it is a character like any other, and stays.
+DIO_API void dio_path_use_slashes(char *path);
+
+// Whether Windows takes a part after the root for something else than a file, as it does NUL.png and a.png:b, or
+// forbids it. No file is written under such a name. False on other systems.
+DIO_API bool dio_path_has_reserved_name(const char *path);
 
 // ---- Files ----
 
@@ -41,6 +55,9 @@ DIO_API dio_file_time dio_file_time_now(void);
 // a pipe, is refused without blocking. Release *out_bytes with dio_free.
 DIO_API dio_status dio_read_file(const char *path, size_t max_size, char **out_bytes, size_t *out_size);
 
+// Reads up to `size` bytes of a regular file, from `offset` on. *out_size is less where the file ends.
+DIO_API dio_status dio_read_file_part(const char *path, uint64_t offset, void *bytes, size_t size, size_t *out_size);
+
 // Writes a temporary file beside `path` and renames it, so the file appears whole or not at all. A file that is
 // replaced passes on its permissions, and its owner where the system allows. A link is replaced, not followed.
 DIO_API dio_status dio_write_file(const char *path, const void *bytes, size_t size);
@@ -50,6 +67,9 @@ DIO_API dio_status dio_create_file(const char *path, const void *bytes, size_t s
 
 // Fails as dio_write_file would for a bad name or folder, and leaves nothing behind.
 DIO_API dio_status dio_check_writable(const char *path);
+
+// Removes a file, a link or an empty folder.
+DIO_API dio_status dio_remove_file(const char *path);
 
 // ---- Folders ----
 
@@ -148,12 +168,16 @@ DIO_API void dio_tool_destroy(dio_tool tool);
 
 // Call this first in main. If the program was started with a standard stream closed, the next file that it opened
 // would take that stream's place, and receive its messages. Such a stream stays unusable, but its place is taken.
-DIO_API void dio_reserve_standard_streams(void);
+// On Windows, files and pipes then pass bytes unchanged, and a console takes UTF-8 and escape sequences.
+DIO_API void dio_prepare_standard_streams(void);
 
 typedef enum dio_stream { DIO_STREAM_INPUT, DIO_STREAM_OUTPUT, DIO_STREAM_ERROR } dio_stream;
 
 // False for a file, a pipe, or a stream that is closed.
 DIO_API bool dio_stream_is_terminal(dio_stream stream);
+
+// Of the file, the pipe or the device that the stream leads to. DIO_FILE_NONE if it is closed.
+DIO_API dio_status dio_get_stream_info(dio_stream stream, dio_file_info *out);
 
 // The most memory that the process may map, as `ulimit -v` or `ulimit -d` sets it; 0 if there is no limit.
 DIO_API uint64_t dio_get_memory_limit(void);

@@ -7,7 +7,11 @@
 
 // ---- Attributes ----
 
+#if defined(__MINGW32__) && !defined(__clang__) // whose plain `printf` is that of Windows 95
+#define DIO_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define DIO_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 #define DIO_COLD __attribute__((cold))
 #define DIO_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define DIO_NEVER_INLINE __attribute__((noinline))

@@ -60,12 +60,13 @@ static dio_status read_record(model_bytes file, const unsigned char *record, arc
 
 // Leaves the path NULL for a folder. A name that leads upwards stops at the archive's top.
 static dio_status name_entry(model_builder *builder, const char *folder, model_bytes name, archive_entry *entry) {
-    model_path given = {"/"}, rooted, joined;
+    model_path given = {"/./"}, rooted = {"."}, inner, joined; // the dots keep a name from being a share or a drive
     if (name.size >= sizeof given.text / 2) return damaged("an entry's name is too long");
-    for (size_t i = 0; i < name.size; i++) given.text[i + 1] = (char)(name.data[i] == '\\' ? '/' : name.data[i]);
-    if (given.text[name.size] == '/') return DIO_OK;
-    dio_join_path("", given.text, &rooted);
-    if (!dio_join_path(folder, rooted.text + 1, &joined)) return damaged("an entry's name is too long");
+    for (size_t i = 0; i < name.size; i++) given.text[i + 3] = (char)(name.data[i] == '\\' ? '/' : name.data[i]);
+    if (given.text[name.size + 2] == '/') return DIO_OK;
+    dio_join_path("", given.text, &inner);
+    memcpy(rooted.text + 1, inner.text, strlen(inner.text) + 1);
+    if (!dio_join_path(folder, rooted.text, &joined)) return damaged("an entry's name is too long");
     return dio_builder_borrow_text(builder, joined.text, &entry->path);
 }
 

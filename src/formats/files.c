@@ -142,7 +142,7 @@ static dio_status resolve_in_any_case(model_files *files, const char *path, cons
     const char *start = confine_of(files, path);
     dio_join_path("", start, out);
     model_path rest;
-    dio_join_path("", path + strlen(start) + (strcmp(start, "/") != 0), &rest);
+    dio_join_path("", path + strlen(start) + (path[strlen(start)] == '/'), &rest);
     for (char *name = rest.text; *name;) {
         char *end = name + strcspn(name, "/"), *next = end + (*end == '/');
         *end = '\0';
@@ -194,6 +194,9 @@ static dio_status make_path(model_files *files, const char *name, const char *la
     for (size_t i = 0; fits && i <= length; i++) straight.text[i] = (char)(name[i] == '\\' ? '/' : name[i]);
     if (fits && length > 2 && straight.text[1] == ':' && straight.text[2] == '/') {
         return dio_fail(DIO_GLTF_URI, "", "\"%.300s\" is on a Windows drive, outside the model's folder", label);
+    }
+    if (fits && !files->is_in_archive && !files->builder->options.read && dio_path_has_reserved_name(straight.text)) {
+        return dio_fail(DIO_GLTF_URI, "", "\"%.300s\" is a name that Windows reserves, and no file's", label);
     }
     DIO_TRY(find_confines(files, label));
     if (fits && dio_join_path(files->real_folder.text, straight.text, out)) return DIO_OK;

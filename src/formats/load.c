@@ -1,4 +1,5 @@
 // Loading a model: the content says which format it is, and that format's reader feeds the builder.
+#include "base/platform/paths.h"
 #include "formats/format.h"
 
 typedef struct load {
@@ -38,9 +39,8 @@ static dio_status end(load *self, dio_status status) {
 }
 
 static dio_status load_file(load *self, const char *path, dio_model *out) {
-    const char *slash = strrchr(path, '/');
     if (!self->files.folder)
-        self->files.folder = dio_arena_string(&self->builder.scratch, path, slash ? (size_t)(slash - path) + 1 : 0);
+        self->files.folder = dio_arena_string(&self->builder.scratch, path, (size_t)(dio_name_in_path(path) - path));
     if (!self->files.folder) return DIO_OUT_OF_MEMORY;
     model_bytes file;
     DIO_TRY(dio_model_files_read_own(&self->files, path, &file));

@@ -11,7 +11,7 @@ static bool starts_upwards(const char *path) {
 
 // Resolves "." and ".." by the text alone. The current folder becomes "".
 static void normalize(char *path) {
-    char *start = path + (*path == '/'), *end = start, *fixed = start; // before `fixed` there is only "../"
+    char *start = path + dio_path_root_length(path), *end = start, *fixed = start; // before `fixed` there is only "../"
     for (const char *part = start; *part;) {
         size_t length = strcspn(part, "/");
         const char *next = part + length + (part[length] == '/');
@@ -29,16 +29,12 @@ static void normalize(char *path) {
 }
 
 bool dio_join_path(const char *folder, const char *name, model_path *out) {
-    bool stands_alone = *name == '/' || !*folder;
-    int length =
-        snprintf(out->text, sizeof out->text, "%s%s%s", stands_alone ? "" : folder, stands_alone ? "" : "/", name);
+    bool stands_alone = dio_path_root_length(name) || !*folder;
+    const char *separator = stands_alone || folder[strlen(folder) - 1] == '/' ? "" : "/";
+    int length = snprintf(out->text, sizeof out->text, "%s%s%s", stands_alone ? "" : folder, separator, name);
+    dio_path_use_slashes(out->text);
     normalize(out->text);
     return length >= 0 && (size_t)length < sizeof out->text;
-}
-
-const char *dio_name_in_path(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 bool dio_has_ending(const char *path, const char *ending) {
@@ -48,7 +44,7 @@ bool dio_has_ending(const char *path, const char *ending) {
 
 bool dio_is_inside_folder(const char *path, const char *folder) {
     size_t length = strlen(folder);
-    if (strcmp(folder, "/") == 0) return *path == '/';
-    if (length == 0) return *path != '/' && !starts_upwards(path);
+    if (length == 0) return !dio_path_root_length(path) && !starts_upwards(path);
+    if (folder[length - 1] == '/') return strncmp(path, folder, length) == 0; // it is a root
     return strncmp(path, folder, length) == 0 && path[length] == '/' && !starts_upwards(path + length + 1);
 }

@@ -1,6 +1,8 @@
 // Paths as text. Nothing here asks the file system.
 #pragma once
 
+#include "base/platform/paths.h"
+
 #include <stdbool.h>
 
 typedef struct model_path {
@@ -10,9 +12,6 @@ typedef struct model_path {
 // Joins with '/', unless `name` is absolute, and resolves "." and "..". The current folder is "". False if the result
 // is too long. `out` is neither of the others.
 bool dio_join_path(const char *folder, const char *name, model_path *out);
-
-// The part after the last slash.
-const char *dio_name_in_path(const char *path);
 
 // Whether the path ends so, in any letter case.
 bool dio_has_ending(const char *path, const char *ending);

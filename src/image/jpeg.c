@@ -1,6 +1,7 @@
 // JPEG, through libjpeg-turbo's libjpeg interface, which unlike TurboJPEG tells its warnings apart.
 #include "image/codec.h"
 
+#include <limits.h>
 #include <setjmp.h>
 #include <stdio.h>
 
@@ -89,7 +90,7 @@ static bool try_reading(jpeg_reader *reader, const dio_encoded *file, uint8_t *p
     jpeg_create_decompress(&reader->codec);
     reader->progress.progress_monitor = limit_scans;
     reader->codec.progress = &reader->progress;
-    jpeg_mem_src(&reader->codec, file->bytes, file->size);
+    jpeg_mem_src(&reader->codec, file->bytes, (unsigned long)DIO_MIN(file->size, ULONG_MAX));
     jpeg_read_header(&reader->codec, TRUE);
     if (reader->errors.reached_end) return false;
     if (pixels) read_rows(&reader->codec, pixels);

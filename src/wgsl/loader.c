@@ -1,5 +1,6 @@
 #include "wgsl/loader.h"
 
+#include "base/platform/paths.h"
 #include "wgsl/embedded.h"
 
 #include <diorama/platform.h>
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { LONGEST_PATH = 4096 };
 #define EXTENSION ".wgsl"
 #define BUILTIN_ROOT "diorama/"
 
@@ -36,7 +38,8 @@ static bool same_module_name(const char *a, const char *b) {
 
 // Drops "." and empty steps, and each step that a ".." undoes, in place.
 static void normalise(char *path) {
-    char *start = path + (*path == '/'), *floor = start, *out = start;
+    dio_path_use_slashes(path);
+    char *start = path + dio_path_root_length(path), *floor = start, *out = start;
     for (const char *step = start; *step;) {
         size_t length = strcspn(step, "/"), with_slash = length + (step[length] == '/');
         bool is_up = length == 2 && step[0] == '.' && step[1] == '.';
@@ -55,8 +58,8 @@ static void normalise(char *path) {
 
 // The path of `relative` in the folder of `importer`, with its extension.
 static char *path_beside(dio_arena *arena, const char *importer, const char *relative) {
-    const char *slash = *relative == '/' ? NULL : strrchr(importer, '/');
-    int folder = slash ? (int)(slash + 1 - importer) : 0, stem = (int)length_without_extension(relative);
+    int folder = dio_path_root_length(relative) ? 0 : (int)(dio_name_in_path(importer) - importer);
+    int stem = (int)length_without_extension(relative);
     size_t size = (size_t)folder + (size_t)stem + sizeof EXTENSION;
     char *path = dio_arena_allocate(arena, size, 1);
     if (!path) return NULL;
@@ -125,13 +128,18 @@ static dio_status find_import(dio_wgsl_loader *loader, const dio_wgsl_loaded *im
     return dio_wgsl_fail(DIO_WGSL_IMPORT, text, quoted->offset, "there is no module \"%s\"", written);
 }
 
-// Not inlined, so that its buffer is not on the stack once for each level of imports.
-DIO_NEVER_INLINE static char *identify(dio_arena *arena, const origin *module) {
-    char real[PATH_MAX];
-    const char *path = !module->text && realpath(module->name, real) ? real : module->name;
+// A file that is missing keeps its name, and reading it then tells why.
+static char *identify(dio_arena *arena, const origin *module) {
+    char *real = NULL;
+    dio_mute_errors();
+    dio_status status = module->text ? DIO_OK : dio_resolve_path(module->name, &real);
+    dio_unmute_errors();
+    if (status == DIO_OUT_OF_MEMORY) return NULL;
+    const char *path = real ? real : module->name;
     size_t size = strlen(path) + 2;
     char *identity = dio_arena_allocate(arena, size, 1);
     if (identity) (void)snprintf(identity, size, "%c%s", module->is_builtin ? 'b' : module->text ? 'm' : 'f', path);
+    dio_free(real);
     return identity;
 }
 
@@ -242,7 +250,8 @@ static dio_status read_module(dio_wgsl_loader *loader, dio_wgsl_loaded *module) 
 
 static dio_status check_input(const dio_wgsl_input *input) {
     if (!input->path && !input->text) return dio_fail(DIO_ARGUMENT, "shader", "has neither a text nor a path");
-    if (input->path && strnlen(input->path, PATH_MAX) == PATH_MAX) return dio_fail(DIO_LIMIT, "path", "is too long");
+    if (input->path && strnlen(input->path, LONGEST_PATH) == LONGEST_PATH)
+        return dio_fail(DIO_LIMIT, "path", "is too long");
     if (input->module_count > DIO_WGSL_MAX_MODULES) {
         return dio_fail(DIO_LIMIT, "modules", "there are more than %d", DIO_WGSL_MAX_MODULES);
     }

@@ -1,1 +1,1 @@
-dio_add_cmocka_tests()
+dio_add_cmocka_tests(POSIX_ONLY files_posix)

@@ -5,9 +5,31 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#ifdef _WIN32
+#define die() _exit((int)0xC0000005)
+#define CAUSE_OF_DEATH "Access violation (0xC0000005)"
+#else
+#define die() raise(SIGTERM)
+#define CAUSE_OF_DEATH strsignal(SIGTERM)
+#endif
+
+// As a tool, it writes its last argument and then its input to the file that the first names, or else quotes it.
+static int act_as_a_tool(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    if (!file) return fprintf(stderr, "%s\nmore", text), 3;
+    dio_prepare_standard_streams();
+    fputs(text, file);
+    for (int byte; (byte = getchar()) != EOF;) fputc(byte, file);
+    return fclose(file);
+}
+
+static const char *own_path;
+#define AWKWARD "a \"b\" \\\\\"$HOME;%PATH% * é\\"
 
 static int obey_parent(void) {
     dio_process parent;
@@ -16,7 +38,7 @@ static int obey_parent(void) {
     if (dio_process_open_parent(&parent)) return 1;
     while (!dio_process_receive(parent, INFINITY, &message)) {
         if (strcmp(message, "exit") == 0) _exit(7);
-        if (strcmp(message, "die") == 0) raise(SIGTERM);
+        if (strcmp(message, "die") == 0) die();
         if (strcmp(message, "crash") == 0) dio_exit_on_crash("", 9), abort();
         if (strncmp(message, "open ", 5) == 0) dio_journal_open(message + 5, &journal);
         if (strcmp(message, "append") == 0 && !dio_journal_lock(journal)) dio_journal_append(journal, "child;", 6);
@@ -65,12 +87,14 @@ static dio_process_exit end_of(const char *command) {
 }
 
 static void the_parent_learns_how_a_child_ended(void **state) {
+#ifdef SIGCHLD
     signal(SIGCHLD, SIG_IGN);
+#endif
     assert_int_equal(end_of("exit").status, 7);
     assert_int_equal(end_of("crash").status, 9);
     dio_process_exit killed = end_of("die");
     assert_int_equal(killed.status, -1);
-    assert_string_equal(killed.reason, strsignal(SIGTERM));
+    assert_string_equal(killed.reason, CAUSE_OF_DEATH);
 }
 
 static void assert_journal_holds(dio_journal journal, const char *expected) {
@@ -137,10 +161,10 @@ static void a_tool_turns_its_input_into_a_file(void **state) {
     dio_tool tool;
     char *bytes = NULL;
     size_t size = 0;
-    assert_ok(dio_tool_start((const char *[]){"sort", "-o", DIO_TOOL_RESULT, NULL}, &tool));
+    assert_ok(dio_tool_start((const char *[]){own_path, "--tool", DIO_TOOL_RESULT, AWKWARD, NULL}, &tool));
     assert_ok(dio_tool_write(tool, "b\na\n", 4));
     assert_ok(dio_tool_finish(tool, &bytes, &size));
-    assert_string_equal(bytes, "a\nb\n");
+    assert_string_equal(bytes, AWKWARD "b\na\n");
     dio_free(bytes);
     assert_fails(dio_tool_finish(tool, &bytes, &size), DIO_STATE, "finished");
     dio_tool_destroy(tool);
@@ -152,14 +176,17 @@ static void a_tool_that_fails_is_quoted(void **state) {
     char *bytes = NULL;
     size_t size = 0;
     assert_fails(dio_tool_start((const char *[]){"no such program", NULL}, &tool), DIO_IO, "no such program");
-    assert_ok(dio_tool_start((const char *[]){"cat", "$HOME;x", NULL}, &tool));
-    assert_fails(dio_tool_write(tool, more_than_a_socket_holds, sizeof more_than_a_socket_holds), DIO_IO, "cat");
-    assert_fails(dio_tool_finish(tool, &bytes, &size), DIO_IO, "$HOME;x");
+    assert_ok(dio_tool_start((const char *[]){own_path, "--tool", "", "its words", NULL}, &tool));
+    assert_fails(dio_tool_write(tool, more_than_a_socket_holds, sizeof more_than_a_socket_holds), DIO_IO,
+                 "cannot write");
+    assert_fails(dio_tool_finish(tool, &bytes, &size), DIO_IO, "status 3: its words");
     dio_tool_destroy(tool);
 }
 
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--child") == 0) return obey_parent();
+    if (argc == 4) return act_as_a_tool(argv[2], argv[3]);
+    own_path = argv[0];
     const struct CMUnitTest tests[] = {TEST(messages_arrive_whole_and_in_order),
                                        TEST(the_parent_learns_how_a_child_ended),
                                        TEST(a_journal_is_rewritten_only_by_one_who_is_alone),

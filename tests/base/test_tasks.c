@@ -4,8 +4,11 @@
 
 #include <pthread.h>
 #include <string.h>
+
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 enum { COUNT = 10007, GRAIN = 16 };
 
@@ -53,12 +56,16 @@ static void two_threads_run_batches_at_once(void **state) {
 }
 
 static void a_forked_child_can_run_batches(void **state) {
+#ifdef _WIN32
+    skip();
+#else
     assert_true(visits_each_once(COUNT, visit));
     pid_t child = fork();
     if (child == 0) _exit(visits_each_once(COUNT, visit) && dio_set_thread_count(1) == DIO_OK ? 0 : 1);
     int outcome = -1;
     waitpid(child, &outcome, 0);
     assert_int_equal(outcome, 0);
+#endif
 }
 
 static void run_backwards(dio_task_fn task, void *context, uint32_t count, void *tasks_run) {

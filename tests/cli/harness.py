@@ -14,6 +14,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 DIORAMA = Path(os.environ.get("DIORAMA_BIN_DIR", ROOT / "build/bin"), "diorama")
 SKIPPED = 77
+ON_WINDOWS = DIORAMA.with_suffix(".exe").exists()  # under Wine, behind a script
+# For a test of links, signals, permissions, limits or names that only POSIX has.
+posix_only = unittest.skipIf(ON_WINDOWS, "Windows has no such thing")
 # The environment that loads faults.c into the command.
 FAULTS = {
     "LD_PRELOAD": os.environ.get("DIORAMA_FAULTS", str(ROOT / "build/tests/cli/libcli_faults.so")),

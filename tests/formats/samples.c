@@ -56,7 +56,7 @@ dio_text pack_zip(const char *const *entries) {
     for (; *entries; entries += 2, count++) {
         Bytef packed[4096]; // zlib's stream has 2 bytes before the deflated ones, and 4 after
         uLongf size = sizeof packed;
-        assert_int_equal(compress(packed, &size, (const Bytef *)entries[1], strlen(entries[1])), Z_OK);
+        assert_int_equal(compress(packed, &size, (const Bytef *)entries[1], (uLong)strlen(entries[1])), Z_OK);
         dio_text_append(&directory, "PK\1\2\24", 6);
         put_facts(&directory, entries[0], entries[1], size - 6);
         put(&directory, 0, 6), put(&directory, 0, 4), put(&directory, file.length, 4);

@@ -50,7 +50,7 @@ static dio_text write_ktx2(ktx2 parts) {
     memcpy(file + DESCRIPTOR_AT,
            (uint8_t[32]){44, [12] = parts.model, 0, parts.transfer, parts.flags, [31] = parts.channel}, 32);
     memcpy(file + METADATA_AT, &entry_size, 4);
-    if (parts.key) stpcpy(stpcpy(file + METADATA_AT + 4, parts.key) + 1, parts.value);
+    if (parts.key) sprintf(file + METADATA_AT + 4, "%s%c%s", parts.key, 0, parts.value);
     if (parts.level) memcpy(file + LEVEL_AT, parts.level, parts.level_size);
     return (dio_text){.chars = file, .length = LEVEL_AT + parts.level_size};
 }

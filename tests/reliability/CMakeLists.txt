@@ -1,4 +1,4 @@
-dio_add_cmocka_tests(LIBRARIES test_gpu_support wgpu::native)
+dio_add_cmocka_tests(LIBRARIES test_gpu_support wgpu::native POSIX_ONLY process sizes large_files large_scenes)
 target_compile_definitions(reliability_helpers
                            PUBLIC SHOWCASE_MODEL="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds/gltf/everything-1.glb")
 target_link_options(reliability_failures PRIVATE -Wl,--wrap=dio_wgsl_link,--wrap=dio_wgsl_reflect) # see shader_cache.h

@@ -3,7 +3,9 @@
 #include "reliability/showcase.h"
 #include "support/gpu.h"
 
+#ifdef __GLIBC__
 #include <malloc.h>
+#endif
 
 // Each period of frames repeats the one before, with new handles and ids.
 enum { FRAMES = 10000, PERIOD = 500 };
@@ -103,8 +105,13 @@ static void each_method_stays_flat(void **state) {
 
 static size_t bytes_of_process(void) {
     assert_ok(dio_gpu_wait(test_gpu()));
+#ifdef __GLIBC__
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
+#else
+    skip();
+    return 0;
+#endif
 }
 
 static void the_driver_stays_flat_too(void **state) {

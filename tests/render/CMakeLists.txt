@@ -6,6 +6,9 @@ if(TARGET diorama-cli AND Python3_Interpreter_FOUND)
   dio_add_test(render.fidelity COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/fidelity.py LABELS unsanitized)
 endif()
 
+if(NOT LINUX)
+  return()
+endif()
 # On OpenGL ES these spend a minute compiling shaders that the other suites mostly have.
 foreach(name culling decals exposure fog histories maps output particles probes rest sky temporal transparency
              triangles user_passes)

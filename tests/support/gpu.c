@@ -38,11 +38,12 @@ void open_test_gpu(void) {
     const char *wanted = getenv("DIORAMA_TEST_BACKEND");
     if (!wanted) wanted = "";
     bool is_gl = strcmp(wanted, "gl") == 0, is_hardware = strcmp(wanted, "hardware") == 0;
-    bool is_webgpu = strcmp(wanted, "webgpu") == 0;
-    if (*wanted && !is_gl && !is_hardware && !is_webgpu)
-        give_up(1, "DIORAMA_TEST_BACKEND is not gl, webgpu or hardware");
+    bool is_webgpu = strcmp(wanted, "webgpu") == 0, is_d3d12 = strcmp(wanted, "d3d12") == 0;
+    if (*wanted && !is_gl && !is_hardware && !is_webgpu && !is_d3d12)
+        give_up(1, "DIORAMA_TEST_BACKEND is not gl, webgpu, d3d12 or hardware");
     options = dio_gpu_defaults();
     options.backend = is_gl ? DIO_BACKEND_GL : is_webgpu ? DIO_BACKEND_WEBGPU : DIO_BACKEND_VULKAN;
+    if (is_d3d12) options.backend = DIO_BACKEND_D3D12;
     options.default_limits = true;
     create_device();
     if (!*wanted && info.adapter.type != DIO_ADAPTER_CPU) {

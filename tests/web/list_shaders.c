@@ -369,9 +369,10 @@ static void trace_a_hook(void) {
     must(dio_frame_submit(frame));
 }
 
-static void draw_directly_on_a_cpu(dio_recording *recording) {
+// A CPU draws straight into the target, and a discrete GPU runs its effects in compute.
+static void draw_on(dio_adapter_type type, dio_recording *recording) {
     *recording = dio_recording_defaults();
-    recording->info.adapter.type = DIO_ADAPTER_CPU;
+    recording->info.adapter.type = type;
     must(dio_recording_request(recording, &gpu));
     must(dio_gpu_wait(gpu));
     dio_surface surface = dio_surface_defaults();
@@ -380,6 +381,7 @@ static void draw_directly_on_a_cpu(dio_recording *recording) {
     dio_camera camera = dio_camera_defaults();
     dio_scene scene = dio_scene_defaults();
     scene.surfaces = &surface, scene.surface_count = 1, scene.camera = &camera, scene.automatic = true;
+    if (type == DIO_ADAPTER_DISCRETE) scene.bloom = scene.vignette = 0.1F, scene.msaa = true;
     dio_renderer renderer = {0};
     dio_target target = {0};
     dio_frame frame = {0};
@@ -398,8 +400,9 @@ static void open_device(dio_recording *recording, bool with_compute) {
 }
 
 int main(int argc, char **argv) {
-    static dio_recording recordings[3];
-    draw_directly_on_a_cpu(&recordings[2]);
+    static dio_recording recordings[4];
+    draw_on(DIO_ADAPTER_CPU, &recordings[2]);
+    draw_on(DIO_ADAPTER_DISCRETE, &recordings[3]);
     open_device(&recordings[0], false);
     render_random_scenes(SCENES / 4);
     open_device(&recordings[1], true);

@@ -1,7 +1,11 @@
 // Threads and what they synchronise with. Per-thread variables are C's own _Thread_local.
 #pragma once
 
+#ifdef _WIN32
+#include "base/platform/thread_types_windows.h"
+#else
 #include "base/platform/thread_types_posix.h"
+#endif
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,6 +33,9 @@ void dio_condition_destroy(dio_condition *condition);
 void dio_call_once(dio_once *once, void (*function)(void));
 
 // ---- Threads ----
+
+// What Linux gives. Windows would give 1 MiB and macOS half of that, which a driver's compiler can overrun.
+enum { DIO_THREAD_STACK_BYTES = 8 << 20 };
 
 typedef struct dio_thread {
     dio_native_thread native;

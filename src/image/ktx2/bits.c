@@ -81,6 +81,7 @@ static bool read_lengths(dio_bits *bits, const dio_huffman *length_table, size_t
 
 void dio_huffman_read_table(dio_bits *bits, dio_huffman *out) {
     uint8_t lengths[DIO_HUFFMAN_MAX_SYMBOLS];
+    lengths[0] = 0; // GCC cannot see that none is read for a count of 0
     size_t count = dio_bits_read(bits, 14);
     // An encoder ends a table that it never uses after a count of 0.
     bool has_lengths = count == 0 || (read_length_table(bits, out) && read_lengths(bits, out, count, lengths));

@@ -14,14 +14,15 @@
 
 static const char *subject;
 static size_t subject_count, failures;
-static unsigned short seed[3] = {3, 1, 4};
+static uint64_t seed = 1;
 
 #define CHECK(condition) \
     ((condition) ? 0     \
                  : (failures++, printf("line %d, %s, %zu items: %s\n", __LINE__, subject, subject_count, #condition)))
 
 static size_t draw_below(size_t limit) {
-    return (size_t)nrand48(seed) % limit;
+    seed = seed * 6364136223846793005U + 1442695040888963407U; // Knuth's MMIX generator
+    return (size_t)(seed >> 33) % limit;
 }
 
 // Blocks last until free_blocks. Each starts 4 bytes past malloc's alignment, and ends where the sanitizer watches.
@@ -44,7 +45,7 @@ static size_t span(size_t count, size_t stride, size_t item_size) {
 
 static void *random_floats(size_t size) {
     float *floats = new_block(size);
-    for (size_t i = 0; i < size / sizeof(float); i++) floats[i] = (float)(erand48(seed) * 2 - 1);
+    for (size_t i = 0; i < size / sizeof(float); i++) floats[i] = (float)draw_below(1 << 24) * 0x1p-23F - 1;
     return floats;
 }
 

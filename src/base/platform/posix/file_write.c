@@ -1,15 +1,13 @@
 // Writing a file whole or not at all: the bytes go into a temporary file beside it, which then takes its name.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for O_TMPFILE
+#include "base/platform/paths.h"
 #include "base/platform/posix/descriptor.h"
-#include "base/table.h"
-#include "base/text.h"
 
 #include <diorama/platform.h>
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -101,39 +99,20 @@ static int take_free_name(const new_file *file) {
     return replace(file);
 }
 
-static dio_status name_temporary(new_file *file) {
-    static atomic_uint serial;
-    const char *path = file->path, *slash = strrchr(path, '/');
-    dio_text name = {0};
-    dio_text_append(&name, path, slash ? (size_t)(slash + 1 - path) : 0);
-    // The path's hash keeps apart machines that share a folder, whose process ids may be equal.
-    dio_text_print(&name, ".diorama-%llx-%ld-%u.part", (unsigned long long)dio_hash(0, path, strlen(path)),
-                   (long)getpid(), atomic_fetch_add(&serial, 1));
-    file->temporary = name.chars;
-    return name.status;
-}
-
-static dio_status name_is_taken(const char *path) {
-    return dio_fail_with_fix(DIO_STATE, path, "Choose another name.", "cannot create the file: the name is taken");
-}
-
 static dio_status write_and_finish(const char *path, const void *bytes, size_t size, finish_fn finish) {
     DIO_REQUIRE(path);
     if (size) DIO_REQUIRE(bytes);
     new_file file = {.path = path, .bytes = bytes, .size = size};
     file.replaces = stat(path, &file.old) == 0;
     if (!file.replaces && errno != ENOENT && errno != ELOOP) return dio_system_failure(path, "write the file", errno);
-    if (file.replaces && finish == take_free_name) return name_is_taken(path);
-    if (file.replaces && !S_ISREG(file.old.st_mode)) {
-        // Renaming would replace a device or a pipe with a plain file.
-        return dio_fail(DIO_IO, path, "cannot write the file: something that is not a regular file has that name");
-    }
-    dio_status status = name_temporary(&file);
+    if (file.replaces && finish == take_free_name) return dio_fail_name_is_taken(path);
+    if (file.replaces && !S_ISREG(file.old.st_mode)) return dio_fail_not_replaceable(path);
+    dio_status status = dio_name_temporary(path, (uint64_t)getpid(), &file.temporary);
     int error_number = status ? 0 : write_temporary(&file);
     if (!status && !error_number) error_number = finish(&file);
     if (error_number) unlink(file.temporary);
     dio_free(file.temporary);
-    if (error_number == EEXIST && finish == take_free_name) return name_is_taken(path);
+    if (error_number == EEXIST && finish == take_free_name) return dio_fail_name_is_taken(path);
     return error_number ? dio_system_failure(path, "write the file", error_number) : status;
 }
 
@@ -147,4 +126,9 @@ dio_status dio_create_file(const char *path, const void *bytes, size_t size) {
 
 dio_status dio_check_writable(const char *path) {
     return write_and_finish(path, NULL, 0, discard);
+}
+
+dio_status dio_remove_file(const char *path) {
+    DIO_REQUIRE(path);
+    return remove(path) == 0 ? DIO_OK : dio_system_failure(path, "remove the file", errno);
 }

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "base/platform/paths.h"
 #include "base/platform/posix/descriptor.h"
 
 #include <diorama/platform.h>
@@ -10,26 +11,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static dio_status create_one_folder(const char *path) {
+dio_status dio_create_one_folder(const char *path) {
     if (mkdir(path, 0777) == 0) return DIO_OK;
     int error_number = errno;
     struct stat about;
     if (stat(path, &about) == 0 && S_ISDIR(about.st_mode)) return DIO_OK;
     return dio_system_failure(path, "make the folder", error_number == EEXIST ? ENOTDIR : error_number);
-}
-
-dio_status dio_create_folder(const char *path) {
-    DIO_REQUIRE(path);
-    char *copy = dio_duplicate_string(path);
-    if (!copy) return DIO_OUT_OF_MEMORY;
-    dio_status status = DIO_OK;
-    for (char *slash = strchr(copy + (*copy == '/'), '/'); slash && !status; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        status = create_one_folder(copy);
-        *slash = '/';
-    }
-    dio_free(copy);
-    return status ? status : create_one_folder(path);
 }
 
 static int is_real_entry(const struct dirent *entry) {

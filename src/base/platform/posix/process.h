@@ -9,7 +9,13 @@
 // id by the time of the kill.
 void dio_keep_dead_children(void);
 
-// Kills the child if it still runs, and waits for it. `out` may be NULL.
+char **dio_environment(void);
+
+// A connected pair, which no program that is started inherits. Returns 0 or an errno value.
+int dio_make_sockets(int ends[2]);
+
+// The second first kills the child if it still runs. `out` may be NULL.
+void dio_wait_for_child(pid_t child, dio_process_exit *out);
 void dio_end_child(pid_t child, dio_process_exit *out);
 
 // Writes to a socket, which unlike a pipe can report a reader that has gone without SIGPIPE. Returns 0 or an errno

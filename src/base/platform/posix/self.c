@@ -12,7 +12,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-void dio_reserve_standard_streams(void) {
+void dio_prepare_standard_streams(void) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         // open() takes the lowest free number. The wrong direction makes every use fail, as it would have.
         bool is_closed = fcntl(stream, F_GETFD) < 0 && errno == EBADF;

@@ -45,6 +45,15 @@ static void *run_thread(void *context) {
     return NULL;
 }
 
+static bool create(dio_thread *thread) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return false;
+    pthread_attr_setstacksize(&attributes, DIO_THREAD_STACK_BYTES);
+    bool started = pthread_create(&thread->native, &attributes, run_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 bool dio_thread_start(dio_thread *thread, void (*function)(void *argument), void *argument) {
     thread->function = function;
     thread->argument = argument;
@@ -54,7 +63,7 @@ bool dio_thread_start(dio_thread *thread, void (*function)(void *argument), void
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}; // blocked, they bypass a crash handler
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&all, faults[i]);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    bool started = pthread_create(&thread->native, NULL, run_thread, thread) == 0;
+    bool started = create(thread);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }

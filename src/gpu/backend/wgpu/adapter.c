@@ -66,9 +66,11 @@ static double mesa_version(const dio_adapter *row) {
     return (double)major + (dot && *dot == '.' ? (double)strtol(dot + 1, NULL, 10) / 100 : 0);
 }
 
-// The system may have an older lavapipe than ours, which is slower and has more faults.
+// The system may have an older lavapipe than ours, which is slower and has more faults. Direct3D's compiler takes a
+// minute over a kernel that Vulkan's takes a second for.
 static bool is_better(const dio_adapter *row, const dio_adapter *other) {
     if (row->type != other->type) return row->type < other->type;
+    if (row->backend != other->backend) return other->backend == DIO_BACKEND_D3D12;
     return row->type == DIO_ADAPTER_CPU && mesa_version(row) > mesa_version(other);
 }
 

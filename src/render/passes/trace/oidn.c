@@ -36,6 +36,14 @@ typedef struct oidn {
     void (*execute_filter)(void *filter);
     void (*release_filter)(void *filter);
 } oidn;
+#if defined(_WIN32)
+static const char library_name[] = "OpenImageDenoise.dll";
+#elif defined(__APPLE__)
+static const char library_name[] = "libOpenImageDenoise.2.dylib";
+#else
+static const char library_name[] = "libOpenImageDenoise.so.2";
+#endif
+
 static const char *const function_names[] = {
     "oidnNewDevice",     "oidnSetDeviceBool", "oidnCommitDevice",         "oidnGetDeviceError",
     "oidnReleaseDevice", "oidnNewFilter",     "oidnSetSharedFilterImage", "oidnSetFilterBool",
@@ -48,8 +56,7 @@ static dio_status load(oidn *out) {
     const char *path = dio_environment_get(variable);
     bool is_named = path && *path;
     if (is_named && strcmp(path, "off") == 0) return DIO_OK;
-    dio_library *library = dio_library_open(is_named ? path : "libOpenImageDenoise.so.2");
-    if (!library && !is_named) library = dio_library_open("libOpenImageDenoise.2.dylib");
+    dio_library *library = dio_library_open(is_named ? path : library_name);
     if (!library) return is_named ? dio_fail(DIO_UNSUPPORTED, variable, "%s", dio_library_error()) : DIO_OK;
     dio_function functions[DIO_COUNT_OF(function_names)];
     _Static_assert(sizeof functions == sizeof *out, "a name for each function");

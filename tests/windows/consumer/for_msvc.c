@@ -1,0 +1,19 @@
+// Built as Visual Studio would, by clang-cl and its linker. It uses no C library, since Microsoft's is not free to
+// fetch.
+#include <diorama/diorama.h>
+
+int start(void);
+
+// Structs go both ways by value and by address, and one that the DLL fills must be as large as this compiler thinks.
+int start(void) {
+    static dio_shot shot;
+    dio_gpu gpu;
+    dio_studio studio;
+    dio_model model;
+    dio_image picture;
+    dio_shot_init(&shot, sizeof shot);
+    shot.width = shot.height = 64;
+    if (dio_srgb_hex(0xff0000).r != 1) return 2;
+    return dio_gpu_create(NULL, &gpu) || dio_studio_create(gpu, &studio) || dio_model_load("a.glb", NULL, &model) ||
+           dio_studio_render(studio, model, &shot, &picture) || dio_image_save(picture, "msvc.png", NULL);
+}
