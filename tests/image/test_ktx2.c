@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "image/ktx2/bits.h"
 
+#include <stdio.h>
 #include <zlib.h>
 #include <zstd.h>
 
