@@ -19,8 +19,9 @@ PUBLIC = [
 ]
 INTRODUCTION = """# WGSL reference
 
-Everything that a shader or a [hook](../include/diorama/hook.h) can import from Diorama. [WGSL](wgsl.md) explains
-imports. `scripts/wgsl_reference.py` writes this page from the modules in `shaders/`.
+Diorama's shader library: every function, struct and constant that your own shader or
+[material hook](effects.md#custom-materials) can import, from noise and tone maps to the PBR lighting model.
+[WGSL](wgsl.md) explains imports. `scripts/wgsl_reference.py` writes this page from the modules in `shaders/`.
 """
 
 # A comment, and then a whole struct, a function up to its body, or any other declaration up to the end of its line.
