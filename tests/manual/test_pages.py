@@ -49,10 +49,14 @@ class Pages(unittest.TestCase):
     def test_every_c_sample_compiles(self):
         found = list(samples("c"))
         self.assertTrue(found)
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
         for sample in found:
+            if named := re.match(r"// (\w+\.h)\n", sample[2]):  # so that later samples can include it
+                Path(folder.name, named[1]).write_text(sample[2], encoding="utf-8")
             with self.subTest(page=sample[0].name, line=sample[1]):
                 warnings = ["-Wall", "-Wextra", "-Wpedantic", "-Wno-unused", "-Wno-unused-parameter", "-Werror"]
-                result = run_compiler(as_a_file(*sample), "-fsyntax-only", *warnings)
+                result = run_compiler(as_a_file(*sample), "-fsyntax-only", f"-I{folder.name}", *warnings)
                 self.assertEqual(result.returncode, 0, result.stderr)
 
     def test_every_wgsl_sample_compiles(self):
@@ -86,6 +90,10 @@ class Pages(unittest.TestCase):
                     self.assertTrue(goal.exists())
                     if anchor:
                         self.assertIn(anchor, anchors_of(goal))
+
+    def test_the_index_leads_to_every_page(self):
+        linked = set(re.findall(r"\]\(([\w-]+\.md)", PAGES[ROOT / "docs/index.md"]))
+        self.assertEqual(linked, {page.name for page in ROOT.glob("docs/*.md")} - {"index.md"})
 
     def test_every_function_has_a_comment(self):
         """One above it in its paragraph, which may serve the functions that follow as well."""

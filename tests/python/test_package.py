@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import contextlib
+import json
 import multiprocessing
 import os
 import pickle
@@ -34,6 +35,11 @@ def draw(job):
     return RENDERER.render(scene, CAMERA, ["albedo", "objects"], poses={moved: [pose(x, 0, 4)]})
 
 
+def samples_of(*pages):
+    texts = [(ROOT / page).read_text(encoding="utf-8") for page in pages]
+    return [sample for text in texts for sample in re.findall(r"^```python\n(.*?)^```", text, re.M | re.S)]
+
+
 class Installation(unittest.TestCase):
     def test_it_is_outside_the_checkout_and_has_the_command(self):
         self.assertNotIn(ROOT, Path(diorama.__file__).parents)
@@ -47,8 +53,7 @@ class Installation(unittest.TestCase):
         self.assertEqual(Path(diorama._c.__file__).read_text(), written, "run `make python-binding`")
 
     def test_the_manual_runs(self):
-        pages = [(ROOT / page).read_text(encoding="utf-8") for page in ["README.md", "docs/python.md"]]
-        samples = [sample for page in pages for sample in re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)]
+        samples = samples_of("README.md", "docs/python.md")
         self.assertGreater(len(samples), 5)
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.redirect_stdout(None):
             for name in ["chair.glb", "fox.glb"]:
@@ -56,6 +61,20 @@ class Installation(unittest.TestCase):
             Path("sky.hdr").write_bytes(cv2.imencode(".hdr", np.ones((8, 16, 3), np.float32))[1])
             exec("\n".join(samples), {})
             self.assertEqual(tuple(cv2.imread("chair.png")[60, 80] > 128), (False, False, True))
+
+    def test_the_guide_writes_a_dataset_whose_boxes_fit_its_masks(self):
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.redirect_stdout(None):
+            exec("\n".join(samples_of("docs/guide-dataset.md")), {})
+            labels = json.loads(Path("data/labels.json").read_text())
+            self.assertEqual(len(labels), 32)
+            for label in labels:
+                self.assertGreater(cv2.imread(f"data/{label['name']}.png").std(), 10)
+                with np.load(f"data/{label['name']}.npz") as arrays:
+                    ids = arrays["id"]
+                masks = {id: np.uint8(ids == id) for id in np.unique(ids) if id > 1}  # 1 is the table
+                self.assertGreater(len(masks), 2)
+                boxes = {each["id"]: tuple(each["box"]) for each in label["objects"]}
+                self.assertEqual(boxes, {id: cv2.boundingRect(mask) for id, mask in masks.items()})
 
 
 class Interface(unittest.TestCase):
