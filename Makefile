@@ -246,7 +246,7 @@ lint-rust: setup-web
 MINGW_PATH := PATH="$(CURDIR)/.deps/mingw/bin:$(ENV)/bin:$$PATH"
 WITH_WINE := WINEPATH="$(CURDIR)/.deps/windows/bin" $(CURDIR)/tests/windows/wine/with_wine.sh
 
-.PHONY: setup-mingw configure-windows windows test-windows
+.PHONY: setup-mingw configure-windows windows windows-suites test-windows check-ports
 
 setup-mingw: setup
 	@scripts/setup.sh environment-windows.yml .deps/mingw
@@ -261,10 +261,18 @@ windows: configure-windows
 	$(MINGW_PATH) $(CMAKE) --build build/windows --parallel $(JOBS) --target installable
 	$(MINGW_PATH) cpack --config build/windows/CPackConfig.cmake -B build/windows
 
-# ONLY=REGEX chooses among the suites. The zip's pictures are compared with those of the build for Linux.
-test-windows: windows all
+windows-suites: configure-windows
 	$(MINGW_PATH) $(CMAKE) --build build/windows --parallel $(JOBS)
+
+# ONLY=REGEX chooses among the suites. The zip's pictures are compared with those of the build for Linux.
+test-windows: windows windows-suites all
 	$(MINGW_PATH) $(WITH_WINE) env $(CTEST) --test-dir build/windows --label-exclude long --tests-regex '$(or $(ONLY),.)'
+
+# Compiles for Windows and macOS with no dependency built, and checks the workflow for real machines.
+check-ports: configure setup-mingw
+	@scripts/setup.sh /dev/null .deps/zig zig=0.15 actionlint=1.7
+	python3 -B scripts/check_ports.py
+	.deps/zig/bin/actionlint
 
 # ---- Installing. docs/installing.md tells what goes where. ----
 

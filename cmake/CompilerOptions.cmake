@@ -28,6 +28,9 @@ endif()
 
 # Contraction is off so that a result does not depend on which multiplications a compiler chose to fuse.
 set(options -Wall -Wextra -Wconversion -Wshadow -Wvla -ffp-contract=off -fno-math-errno)
+if(CMAKE_C_COMPILER_ID MATCHES Clang) # An enumerator is C's plain name for a number.
+  list(APPEND options -Wno-enum-float-conversion -Wno-enum-enum-conversion)
+endif()
 if(MINGW) # whose isfinite() names the function for float, whatever it is given
   list(APPEND options -Wno-float-conversion)
 elseif(CMAKE_C_COMPILER_ID STREQUAL MSVC)

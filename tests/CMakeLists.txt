@@ -27,6 +27,7 @@ function(dio_add_test name)
   if(WIN32 AND program MATCHES "\\.sh$") # which installs an oracle for Linux
     return()
   endif()
+  list(TRANSFORM test_COMMAND REPLACE ^Python3::Interpreter$ "${Python3_EXECUTABLE}") # which no emulator is to run
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set(environment DIORAMA_SHARED_DIR=${DIORAMA_SHARED_DIR} DIORAMA_BIN_DIR=${PROJECT_BINARY_DIR}/bin
                   LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/driver_leaks.txt:print_suppressions=0

@@ -3,6 +3,7 @@
 #include "batch/path_list.h"
 #include "batch/path_text.h"
 #include "batch/search.h"
+#include "batch/wildcards.h"
 #include "failure.h"
 
 #include <stdlib.h>
@@ -51,7 +52,7 @@ static bool add_inputs(const settings *given, plan *work) {
     const bool is_first = !work->base;
     for (size_t i = 0; i < given->input_count; i++) {
         reads_list |= names_a_stream(given->inputs[i]);
-        if (is_first && !names_a_stream(given->inputs[i])) add_input(given->inputs[i], work);
+        if (is_first && !names_a_stream(given->inputs[i])) expand_wildcards(given->inputs[i], add_input, work);
     }
     work->is_complete = !reads_list;
     return !reads_list || take_listed_paths(given->shard.count > 1, add_input, work, &work->is_complete);

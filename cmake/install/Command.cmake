@@ -5,7 +5,6 @@ add_executable(diorama-cli-installed $<TARGET_OBJECTS:diorama-cli>)
 target_link_libraries(diorama-cli-installed PRIVATE diorama-shared PkgConfig::Jansson $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 set_target_properties(diorama-cli-installed PROPERTIES OUTPUT_NAME diorama LINKER_LANGUAGE C
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_options(diorama-cli-installed PRIVATE $<TARGET_PROPERTY:diorama-cli,LINK_OPTIONS>)
 dio_set_run_path(diorama-cli-installed ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR})
 add_dependencies(installable diorama-cli-installed)
 install(TARGETS diorama-cli-installed)

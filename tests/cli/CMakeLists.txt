@@ -3,11 +3,11 @@ if(NOT TARGET diorama-cli OR NOT Python3_Interpreter_FOUND)
 endif()
 
 # Loaded into the command, so that certain files crash it, hang it or fill the disk.
-if(NOT WIN32)
+if(LINUX)
   add_library(cli_faults MODULE faults.c)
   target_compile_options(cli_faults PRIVATE -fno-sanitize=all)
   set(environment DIORAMA_FAULTS=$<TARGET_FILE:cli_faults>)
-elseif(CMAKE_CROSSCOMPILING) # The tests themselves run on Linux, and start this.
+elseif(WIN32 AND CMAKE_CROSSCOMPILING) # The tests themselves run on Linux, and start this.
   file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/bin/diorama
        CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '$<TARGET_FILE:diorama-cli>' \"$@\"\n"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)

@@ -49,7 +49,10 @@ static void uris_are_read_as_exporters_write_them(void **state) {
         {"data/c.bin", "../models/data/c.bin"},
         {"100%.bin", "100%.bin"},
         {"raw%20name.bin", "raw%20name.bin"},
+        {"a+b #1.bin", "a+b #1.bin"},
+#ifndef _WIN32
         {"a+b #1: x?.bin", "a+b #1: x?.bin"},
+#endif
         {"..hidden", "..hidden"},
         {"unused", "data:application/octet-stream;base64," TRIANGLE_BASE64},
         {"unused", "DATA:text/plain;charset=utf-8;BASE64,\\n" TRIANGLE_BASE64 "=="},
@@ -147,9 +150,18 @@ static void a_lost_picture_is_a_warning(void **state) {
     }
 }
 
+// Where the system ignores letter case, the name as the model has it leads to the file too.
+static bool is_same_file(const char *path, const char *other) {
+    dio_file_info a, b;
+    assert_ok(dio_get_file_info(path, &a));
+    assert_ok(dio_get_file_info(other, &b));
+    return a.kind != DIO_FILE_NONE && a.number == b.number;
+}
+
 static bool lists_file(dio_model model, const char *ending) {
     for (uint32_t i = 0; i < dio_model_count(model, DIO_MODEL_FILES); i++) {
         const char *path = dio_model_name(model, DIO_MODEL_FILES, i);
+        if (is_same_file(path, scratch_path(ending))) return true;
         if (strlen(path) >= strlen(ending) && strcmp(path + strlen(path) - strlen(ending), ending) == 0) return true;
     }
     return false;
@@ -164,7 +176,7 @@ static void a_name_in_another_letter_case_is_found(void **state) {
     for (size_t i = 0; i < DIO_COUNT_OF(cases); i++) {
         save(DIO_PATH("models/%s", cases[i][0]), sketch_binary());
         assert_ok(load_with_uri(cases[i][1], NULL, &model));
-        assert_true(lists_file(model, cases[i][0]));
+        assert_true(lists_file(model, DIO_PATH("models/%s", cases[i][0])));
         assert_triangle(model);
     }
     save("models/MESH.bin", (file_bytes){sketch_binary().data, 1});

@@ -379,6 +379,10 @@ static void a_window_needs_real_handles(void **state) {
     options.display = options.window = &options;
     assert_fails(dio_target_from_window(test_gpu(), 1, 1, &options, &target), DIO_ARGUMENT, "window_id");
     options.system = DIO_SYSTEM_WIN32;
+#ifdef _WIN32
+    assert_fails(dio_target_from_window(test_gpu(), 1, 1, &options, &target), DIO_ARGUMENT, "handle of a window");
+    options.system = DIO_SYSTEM_METAL;
+#endif
     assert_fails(dio_target_from_window(test_gpu(), 1, 1, &options, &target), DIO_UNSUPPORTED, "platform");
 }
 

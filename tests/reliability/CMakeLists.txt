@@ -1,3 +1,6 @@
+if(APPLE) # whose linker cannot wrap a function
+  return()
+endif()
 dio_add_cmocka_tests(LIBRARIES test_gpu_support wgpu::native POSIX_ONLY process sizes large_files large_scenes)
 target_compile_definitions(reliability_helpers
                            PUBLIC SHOWCASE_MODEL="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds/gltf/everything-1.glb")

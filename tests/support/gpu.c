@@ -39,11 +39,13 @@ void open_test_gpu(void) {
     if (!wanted) wanted = "";
     bool is_gl = strcmp(wanted, "gl") == 0, is_hardware = strcmp(wanted, "hardware") == 0;
     bool is_webgpu = strcmp(wanted, "webgpu") == 0, is_d3d12 = strcmp(wanted, "d3d12") == 0;
-    if (*wanted && !is_gl && !is_hardware && !is_webgpu && !is_d3d12)
-        give_up(1, "DIORAMA_TEST_BACKEND is not gl, webgpu, d3d12 or hardware");
+    bool is_metal = strcmp(wanted, "metal") == 0;
+    if (*wanted && !is_gl && !is_hardware && !is_webgpu && !is_d3d12 && !is_metal)
+        give_up(1, "DIORAMA_TEST_BACKEND is not gl, webgpu, d3d12, metal or hardware");
     options = dio_gpu_defaults();
     options.backend = is_gl ? DIO_BACKEND_GL : is_webgpu ? DIO_BACKEND_WEBGPU : DIO_BACKEND_VULKAN;
     if (is_d3d12) options.backend = DIO_BACKEND_D3D12;
+    if (is_metal) options.backend = DIO_BACKEND_METAL;
     options.default_limits = true;
     create_device();
     if (!*wanted && info.adapter.type != DIO_ADAPTER_CPU) {

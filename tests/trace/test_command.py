@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 import rooms
-from harness import FRONT, CommandTest, lacks
+from harness import FRONT, CommandTest, lacks, posix_only
 from models import RED, save, square
 from x11 import Display
 
@@ -28,6 +28,7 @@ class Tracing(CommandTest):
         self.assertNotEqual((self.folder / "b.png").read_bytes(), first)
         self.assertEqual([path.read_bytes() for path in self.folder.glob("out/*.png")], [first])
 
+    @posix_only
     def test_a_back_end_with_no_compute_is_refused(self):
         if "gl" not in [adapter["backend"] for adapter in json.loads(self.run_diorama("adapters --json").stdout)]:
             self.skipTest("no OpenGL")

@@ -13,8 +13,8 @@ from harness import ROOT
 from pictures import read_png
 
 LINUX = ROOT / "build/bin"
-SEEDS = ROOT / "tests/fuzz/seeds"
-MODEL = SEEDS / "gltf/everything-1.glb"
+FIXTURES = ROOT / "tests/formats/fixtures"
+MODEL = FIXTURES / "kiosk.glb"
 # What every Windows 10 has.
 SYSTEM = re.compile(
     r"api-ms-win-.*|(kernel32|ntdll|advapi32|user32|gdi32|shell32|oleaut32|opengl32|bcryptprimitives)\.dll"
@@ -75,7 +75,7 @@ class PackageTest(unittest.TestCase):
         self.assert_as_on_linux("a.glb", "--ao", "off", backend="d3d12")
 
     def test_each_format_is_read_as_on_linux(self):
-        for model in sorted((SEEDS / "formats").iterdir()):
+        for model in [FIXTURES / f"kiosk.{kind}" for kind in ("glb", "obj", "fbx", "stl", "ply", "3mf", "usdz", "zip")]:
             with self.subTest(model.name):
                 ours = self.on_windows("diorama", "info", model, "--json").stdout
                 theirs = self.run_here(LINUX / "diorama", "info", model, "--json").stdout
@@ -86,7 +86,7 @@ class PackageTest(unittest.TestCase):
         (self.folder / deep).mkdir(parents=True)
         shutil.copy(MODEL, self.folder / deep / "стул.glb")
         flags = ["--size", "16x16", "--samples", "1", "--backend", "vulkan"]
-        self.on_windows("diorama", "batch", "*.glb", ".\\模型\\", "--out-dir", "out\\all", *flags)
+        self.on_windows("diorama", "batch", "?*.GLB", ".\\模型\\", "--out-dir", "out\\all", *flags)
         made = {path.relative_to(self.folder / "out/all") for path in (self.folder / "out").rglob("*.*")}
         self.assertEqual(made, {Path("a.glb.png"), deep / "стул.glb.png", Path("report.jsonl")})
 
@@ -122,7 +122,7 @@ class PackageTest(unittest.TestCase):
 
     def test_visual_studio_s_tools_link_it(self):
         source = ROOT / "tests/windows/consumer/for_msvc.c"
-        flags = ["/c", "/W4", "/WX", "/GS-", "/Zl", f"/I{PACKAGE}/include", "/Foa.obj"]
+        flags = ["/c", "/W4", "/WX", "/GS-", "/Zl", f"/I{PACKAGE}/include", f"/I{source.parent}", "/Foa.obj"]
         self.run_here("clang-cl", "--no-default-config", *flags, "--", source)
         self.run_here(
             "lld-link", "/entry:start", "/subsystem:console", "/out:a.exe", "a.obj", PACKAGE / "lib/diorama.lib"

@@ -20,7 +20,7 @@ export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,d3d12='
 export LC_ALL=C.UTF-8 # by which Wine reads the names of files
 export VK_DRIVER_FILES="$(echo "$root"/.deps/env/share/vulkan/icd.d/lvp_icd*.json)"
 export LD_LIBRARY_PATH="$WINEPREFIX/loader"
-export XDG_RUNTIME_DIR="$WINEPREFIX" # or libwayland prints that it has none
+export WAYLAND_DISPLAY=/dev/null # or libwayland prints that it has no folder to look in
 system=$WINEPREFIX/drive_c/windows/system32
 
 mkdir -p "$WINEPREFIX/loader"

@@ -72,16 +72,47 @@ dio_status dio_list_folder(const char *path, dio_folder_entry_fn visit, void *us
 
 // ---- Resolving ----
 
+// Takes the \\?\ away.
+static dio_status plain_form(wchar_t *name, char **out) {
+    bool is_unc = !wcsncmp(name, L"\\\\?\\UNC\\", 8);
+    if (is_unc) name[6] = L'\\';
+    DIO_TRY(dio_narrow(name + (is_unc ? 6 : wcsncmp(name, L"\\\\?\\", 4) ? 0 : 4), out));
+    dio_path_use_slashes(*out);
+    return DIO_OK;
+}
+
+static bool may_have_links(wchar_t *name) {
+    bool has_any = false;
+    for (wchar_t *end = name + wcslen(name); end > name && !has_any; end--) {
+        wchar_t cut = *end;
+        if (cut && cut != L'\\') continue;
+        *end = L'\0';
+        DWORD attributes = GetFileAttributesW(name);
+        has_any = attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT;
+        *end = cut;
+    }
+    return has_any;
+}
+
+// Some drives, such as those in memory, cannot tell where a file is. A path with no link in it is its own answer.
+static dio_status path_without_links(const char *path, DWORD error, char **out) {
+    wchar_t *name = NULL;
+    DIO_TRY(dio_system_path(path, &name));
+    size_t length = wcslen(name);
+    if (name[length - 1] == L'\\' && name[length - 2] != L':') name[length - 1] = L'\0';
+    dio_status status =
+        may_have_links(name) ? dio_system_failure(path, "resolve the path", error) : plain_form(name, out);
+    dio_free(name);
+    return status;
+}
+
 static dio_status final_path(HANDLE file, const char *path, char **out) {
     DWORD count = GetFinalPathNameByHandleW(file, NULL, 0, 0);
-    if (!count) return dio_system_failure(path, "resolve the path", GetLastError());
+    if (!count) return path_without_links(path, GetLastError(), out);
     wchar_t *name = dio_allocate(count + 1, sizeof *name);
     if (!name) return DIO_OUT_OF_MEMORY;
     GetFinalPathNameByHandleW(file, name, count + 1, 0);
-    bool is_unc = !wcsncmp(name, L"\\\\?\\UNC\\", 8);
-    if (is_unc) name[6] = L'\\';
-    dio_status status = dio_narrow(name + (is_unc ? 6 : wcsncmp(name, L"\\\\?\\", 4) ? 0 : 4), out);
-    if (!status) dio_path_use_slashes(*out);
+    dio_status status = plain_form(name, out);
     dio_free(name);
     return status;
 }

@@ -71,7 +71,7 @@ dio_status dio_wgpu_create_swapchain(gpu_driver *context, const dio_swapchain_op
         return dio_fail(DIO_UNSUPPORTED, "options.system", "this platform has no such windows");
     }
     DIO_TRY(dio_wgpu_check_alive(driver));
-    DIO_TRY(dio_wgpu_check_window_system(&driver->adapter, options->system));
+    DIO_TRY(dio_wgpu_check_window_system(&driver->adapter, options));
     wgpu_swapchain *swapchain = dio_allocate(1, sizeof *swapchain);
     if (!swapchain) return DIO_OUT_OF_MEMORY;
     swapchain->surface = make_surface(driver->handles.instance, options);

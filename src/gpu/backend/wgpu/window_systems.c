@@ -2,10 +2,23 @@
 
 #include "base/error.h"
 
-#if defined(_WIN32) || defined(__APPLE__)
+#if defined(_WIN32)
 
-dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, dio_window_system system) {
-    (void)adapter, (void)system;
+#include "base/platform/library.h"
+
+dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, const dio_swapchain_options *options) {
+    (void)adapter;
+    dio_library *user = dio_library_open("user32.dll");
+    int (*is_window)(void *) = (int (*)(void *))dio_library_function(user, "IsWindow");
+    bool exists = is_window && is_window(options->window);
+    dio_library_close(user);
+    return exists ? DIO_OK : dio_fail(DIO_ARGUMENT, "options.window", "is not the handle of a window");
+}
+
+#elif defined(__APPLE__)
+
+dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, const dio_swapchain_options *options) {
+    (void)adapter, (void)options;
     return DIO_OK;
 }
 
@@ -55,7 +68,8 @@ static bool has_wayland_compositor(void) {
     return socket.kind == DIO_FILE_SPECIAL;
 }
 
-dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, dio_window_system system) {
+dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, const dio_swapchain_options *options) {
+    dio_window_system system = options->system;
     bool is_wayland = system == DIO_SYSTEM_WAYLAND;
     if (adapter->backend == DIO_BACKEND_GL) {
         // Where there is a compositor, that back end opens EGL on it and then cannot show X11 windows. For a Wayland

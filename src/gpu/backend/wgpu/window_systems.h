@@ -2,5 +2,5 @@
 
 #include <diorama/target.h>
 
-// Fails with DIO_UNSUPPORTED where wgpu-native would abort on being asked for a surface of that window system.
-dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, dio_window_system system);
+// Fails where wgpu-native would abort on being asked for a surface of that window.
+dio_status dio_wgpu_check_window_system(const dio_adapter *adapter, const dio_swapchain_options *options);

@@ -1,0 +1,13 @@
+# Runs while installing.
+
+# Takes the symbols for debugging out of the libraries in `folder`: conda's libstdc++ is nine tenths those. On macOS that
+# would break a library's signature, and a machine with no strip keeps them too.
+function(dio_strip_libraries folder)
+  find_program(strip_program strip NO_CACHE)
+  file(GLOB libraries ${folder}/*.so*)
+  foreach(library IN LISTS libraries)
+    if(strip_program AND NOT IS_SYMLINK ${library})
+      execute_process(COMMAND ${strip_program} --strip-unneeded ${library} COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+  endforeach()
+endfunction()
