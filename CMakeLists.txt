@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Diorama VERSION 0.1.0 DESCRIPTION "3D scenes on the GPU" LANGUAGES C)
+project(Diorama VERSION 0.2.0 DESCRIPTION "3D scenes on the GPU" LANGUAGES C)
 
 option(DIORAMA_SCENE_ONLY "Build only diorama::scene, which has no dependencies" OFF)
 option(DIORAMA_BUILD_PROGRAMS "Build the command and the examples" ${PROJECT_IS_TOP_LEVEL})

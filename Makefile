@@ -200,6 +200,11 @@ bench-places: configure
 	.deps/python/bin/python -B bench/gpu/places.py build/bench/places.tsv --bin build/bin \
 		--environment "$(ENV)" --places "$(PLACES)" $(BENCH_FLAGS)
 
+# The manual as a searchable site, in build/site.
+.PHONY: docs
+docs:
+	python3 -B scripts/build_site.py
+
 # ---- Browsers. Nothing above needs this toolchain. ----
 
 WEB_PATH := PATH="$(CURDIR)/.deps/web/bin:$$PATH" EM_BINARYEN_ROOT="$(CURDIR)/.deps/binaryen"

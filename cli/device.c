@@ -150,5 +150,5 @@ bool device_renew(const settings *given, device *self, uint32_t *renewals) {
     self->first_shapes = 0;
     ++*renewals;
     if (!open_gpu(given, self)) return false;
-    return (!self->times_passes || ok(dio_gpu_time_labels(self->gpu, true))) && prepare_studio(given, self);
+    return (!self->times_passes || ok(dio_gpu_set_label_timing(self->gpu, true))) && prepare_studio(given, self);
 }

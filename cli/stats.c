@@ -40,7 +40,7 @@ json_t *picture_stats_to_json(const settings *given, const device *drawn_on, con
 
 void start_timing_passes(device *timed) {
     timed->times_passes = timed->info.has_timers;
-    if (timed->times_passes) dio_gpu_time_labels(timed->gpu, true);
+    if (timed->times_passes) dio_gpu_set_label_timing(timed->gpu, true);
 }
 
 void add_pass_times(const device *timed, json_t *stats) {

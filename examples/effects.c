@@ -88,7 +88,7 @@ static dio_status paint_map(int surface, dio_map_slot slot, dio_rgba (*color_at)
     return dio_image_create(&(dio_pixels){SIDE, SIDE, DIO_PIXEL_FLOAT32, pixels}, &map->image);
 }
 
-// More contrast, with cool shadows and warm highlights. color_table.h has the layout.
+// More contrast, with cool shadows and warm highlights. color_lut.h has the layout.
 static dio_status make_grade(dio_gpu gpu) {
     enum { STEPS = 16 };
     static uint8_t table[STEPS][STEPS][STEPS][4]; // by green, blue and red
@@ -139,7 +139,7 @@ static dio_status build_hall(void) {
     }
     TRY(place(STONE, (dio_vec3){fountain.x, 0.35f, fountain.z}, level, (dio_vec3){0.5f, 0.7f, 0.5f}));
     describe(ROOF, box, (dio_rgba){0.4f, 0.4f, 0.4f, 1}, 1);
-    surfaces[ROOF].unseen = true; // so the camera can rise, and still look in
+    surfaces[ROOF].hidden_from_camera = true; // so the camera can rise, and still look in
     TRY(place(ROOF, (dio_vec3){1.5f, 5.1f, 0}, level, (dio_vec3){14, 0.2f, 9.5f}));
     describe(BALL, ball, (dio_rgba){0.9f, 0.9f, 0.9f, 1}, 0.25f)->metallic = 1;
     surfaces[BALL].no_decals = true;
@@ -251,7 +251,7 @@ static void add_air_and_camera(dio_scene *scene) {
     scene->motion_blur = 1;
     scene->bloom = 0.06f;
     scene->tone_map = DIO_TONE_MAP_AGX;
-    scene->color_table = grade;
+    scene->color_lut = grade;
 }
 
 static dio_status draw(const example_context *context, dio_frame frame) {

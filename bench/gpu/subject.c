@@ -117,10 +117,10 @@ static void time_passes(const subject *program, uint32_t first, uint32_t count) 
     static char text[MOST_PASSES * (DIO_LABEL_SIZE + 32)];
     dio_label_time times[MOST_PASSES];
     size_t found = 0, used = 0;
-    check(dio_gpu_time_labels(program->gpu, true));
+    check(dio_gpu_set_label_timing(program->gpu, true));
     for (uint32_t i = 0; i < count; i++) program->draw(first + i);
     check(dio_gpu_wait_label_times(program->gpu, times, MOST_PASSES, &found));
-    check(dio_gpu_time_labels(program->gpu, false));
+    check(dio_gpu_set_label_timing(program->gpu, false));
     for (size_t i = 0; i < found && i < MOST_PASSES; i++) {
         used += (size_t)snprintf(text + used, sizeof text - used, "%s\t%.6g\n", times[i].name, times[i].seconds);
     }

@@ -62,10 +62,10 @@ static void describe_picture(const settings *given, file_format format, dio_shot
     if (was_given(given, "encoding")) shot->encoding = (dio_encoding)given->encoding;
 
     shot->background = given->background.kind;
-    if (shot->background == DIO_BACKGROUND_COLOR) shot->background_color = given->background.rgb;
+    if (shot->background == DIO_BACKGROUND_COLOR) shot->background_hex = given->background.rgb;
     if (shot->background == DIO_BACKGROUND_TRANSPARENT && !holds_alpha(format)) {
         shot->background = DIO_BACKGROUND_COLOR;
-        shot->background_color = holds_floats(format) ? 0x000000 : 0xFFFFFF;
+        shot->background_hex = holds_floats(format) ? 0x000000 : 0xFFFFFF;
     }
 }
 

@@ -80,11 +80,11 @@ double depth_scale_of(const settings *given) {
     return given->depth_scale > 0 ? given->depth_scale : usual_depth_scale;
 }
 
-bool encode_plane(const dio_plane *plane, encoded_file *out) {
+bool encode_gray(const dio_gray_pixels *gray, encoded_file *out) {
     void *bytes = NULL;
     size_t size = 0;
-    if (!ok(dio_plane_encode(plane, &bytes, &size))) return false;
-    *out = signed_copy(plane->type == DIO_PLANE_FLOAT32 ? FORMAT_EXR : FORMAT_PNG, bytes, size);
+    if (!ok(dio_gray_pixels_encode(gray, &bytes, &size))) return false;
+    *out = signed_copy(gray->type == DIO_GRAY_FLOAT32 ? FORMAT_EXR : FORMAT_PNG, bytes, size);
     dio_free(bytes);
     return true;
 }
@@ -108,14 +108,14 @@ static bool encode_first_channel(const settings *given, file_format format, cons
                                  encoded_file *out) {
     const dio_rgba *values = pixels->data;
     const size_t count = (size_t)pixels->width * pixels->height;
-    const dio_plane_type type = format == FORMAT_EXR     ? DIO_PLANE_FLOAT32
-                                : format == FORMAT_PNG16 ? DIO_PLANE_UINT16
-                                                         : DIO_PLANE_UINT8;
+    const dio_gray_type type = format == FORMAT_EXR     ? DIO_GRAY_FLOAT32
+                               : format == FORMAT_PNG16 ? DIO_GRAY_UINT16
+                                                        : DIO_GRAY_UINT8;
     void *numbers = must(calloc(count, sizeof(float)));
-    for (size_t i = 0; i < count && type == DIO_PLANE_FLOAT32; i++) ((float *)numbers)[i] = values[i].r;
-    for (size_t i = 0; i < count && type == DIO_PLANE_UINT8; i++) ((uint8_t *)numbers)[i] = to_byte(values[i].r);
-    bool encoded = (type != DIO_PLANE_UINT16 || quantize_depth(values, count, depth_scale_of(given), numbers)) &&
-                   encode_plane(&(dio_plane){pixels->width, pixels->height, type, numbers}, out);
+    for (size_t i = 0; i < count && type == DIO_GRAY_FLOAT32; i++) ((float *)numbers)[i] = values[i].r;
+    for (size_t i = 0; i < count && type == DIO_GRAY_UINT8; i++) ((uint8_t *)numbers)[i] = to_byte(values[i].r);
+    bool encoded = (type != DIO_GRAY_UINT16 || quantize_depth(values, count, depth_scale_of(given), numbers)) &&
+                   encode_gray(&(dio_gray_pixels){pixels->width, pixels->height, type, numbers}, out);
     free(numbers);
     return encoded;
 }

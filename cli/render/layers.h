@@ -12,7 +12,7 @@ double depth_scale_of(const settings *given);
 bool encode_layer(const settings *given, layer_kind layer, file_format format, dio_image image, encoded_file *out);
 
 // A signed file of one channel.
-bool encode_plane(const dio_plane *plane, encoded_file *out);
+bool encode_gray(const dio_gray_pixels *gray, encoded_file *out);
 
 // A new image with the 8-bit form of any layer but colour and albedo, which are left to the encoder: *out is then left
 // as it is.

@@ -170,7 +170,7 @@ static bool draw_flow(const frame_run *run) {
 // ---- BOP's masks of whole objects ----
 
 static bool show_object(const frame_run *run, size_t index, bool is_visible) {
-    dio_scene_object object = run->owner->request->model->scene.objects[index].placed;
+    dio_composition_object object = run->owner->request->model->scene.objects[index].placed;
     object.visible = is_visible;
     return ok(dio_composition_set(run->owner->staged.composition, &object));
 }
@@ -231,7 +231,7 @@ static size_t count_run(const sequence *self, size_t first) {
 }
 
 static bool play_animation(sequence *self, uint32_t animation) {
-    dio_scene_object *object = &self->staged.lone_object;
+    dio_composition_object *object = &self->staged.lone_object;
     if (self->request->model->is_scene || object->animation == animation) return true;
     object->animation = animation;
     return ok(dio_composition_set(self->staged.composition, object));
@@ -261,7 +261,7 @@ static bool draw_run(sequence *self, size_t first, size_t count) {
     run.ids = must(calloc(count * run.pixel_count, sizeof *run.ids));
     run.batch.views = views;
     run.batch.view_count = count;
-    run.batch.convention = DIO_CONVENTION_OPENGL;
+    run.batch.convention = DIO_CAMERA_AXES_OPENGL;
     run.batch.fast = given->fast;
     for (size_t i = 0; i < count; i++) run.frames[i].index = (uint32_t)(first + i);
     const bool is_drawn = draw_pictures(&run) && (!has_flow(given->layers) || draw_flow(&run)) &&

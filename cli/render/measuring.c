@@ -53,7 +53,7 @@ bool measure_scene(const composed_scene *scene, dio_composition composition, con
 
 static bool show_unlabelled(const composed_scene *scene, dio_composition composition, bool is_visible) {
     for (size_t i = 0; i < scene->object_count; i++) {
-        dio_scene_object object = scene->objects[i].placed;
+        dio_composition_object object = scene->objects[i].placed;
         object.visible = is_visible;
         if (!scene->objects[i].class_name && !ok(dio_composition_set(composition, &object))) return false;
     }

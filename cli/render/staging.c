@@ -145,7 +145,7 @@ static bool square_up(dio_shot_view *view) {
     const double *pose = calibration.camera_to_world;
     in_perspective.ortho_height = 0;
     in_perspective.near_plane = DIO_AUTOMATIC;
-    if (!ok(dio_view_get_calibration(&in_perspective, DIO_CONVENTION_OPENGL, &calibration))) return false;
+    if (!ok(dio_shot_view_get_calibration(&in_perspective, DIO_CAMERA_AXES_OPENGL, &calibration))) return false;
     view->up = (dio_dvec3){pose[4], pose[5], pose[6]};
     view->forward = (dio_dvec3){-pose[8], -pose[9], -pose[10]};
     return true;

@@ -14,7 +14,7 @@ typedef struct staging {
     // One of these is null. With a composition, the shot lists all its views.
     dio_subject subject;
     dio_composition composition;
-    dio_scene_object lone_object; // as it is in the composition, if that is of one model
+    dio_composition_object lone_object; // as it is in the composition, if that is of one model
 } staging;
 
 // Reads only the panoramas of the device. Call staging_free whether or not this succeeds.

@@ -105,7 +105,7 @@ static bool record_frame(frame_writer *self, const drawn_frame *frame) {
 static bool write_mask(frame_writer *self, const drawn_frame *frame, uint32_t labelled, bool is_whole,
                        const uint8_t *mask) {
     encoded_file file;
-    return encode_plane(&(dio_plane){frame->view.width, frame->view.height, DIO_PLANE_UINT8, mask}, &file) &&
+    return encode_gray(&(dio_gray_pixels){frame->view.width, frame->view.height, DIO_GRAY_UINT8, mask}, &file) &&
            put_file(self, output_mask_path(self->files, frame->index, labelled, is_whole), file);
 }
 

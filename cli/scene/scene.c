@@ -25,7 +25,7 @@ void scene_of_model(dio_model model, const char *path, composed_scene *out) {
     *out = (composed_scene){must(malloc(sizeof model)), must(malloc(sizeof(scene_object))), .model_count = 1,
                             .object_count = 1, .classes = must(json_pack("{si}", name, 1))};
     *out->models = model;
-    *out->objects = (scene_object){.placed = dio_scene_object_defaults(), .name = name};
+    *out->objects = (scene_object){.placed = dio_composition_object_defaults(), .name = name};
     out->objects->placed.model = model;
     out->objects->placed.id = 1;
     set_class(out, name, out->objects);
@@ -50,7 +50,7 @@ uint32_t count_labelled(const composed_scene *scene) {
 double scene_duration(const composed_scene *scene) {
     double longest = 0;
     for (size_t i = 0; i < scene->object_count; i++) {
-        const dio_scene_object *object = &scene->objects[i].placed;
+        const dio_composition_object *object = &scene->objects[i].placed;
         double duration = 0;
         if (object->animation != DIO_NO_INDEX) dio_model_get_duration(object->model, object->animation, &duration);
         longest = fmax(longest, duration);

@@ -6,7 +6,7 @@
 #include <diorama/composition.h>
 
 typedef struct scene_object {
-    dio_scene_object placed; // its id is 1 + its index
+    dio_composition_object placed; // its id is 1 + its index
     char *name;
     const char *class_name; // a key of `classes`; NULL if the object gets no label
     uint32_t class_id;

@@ -116,7 +116,7 @@ static bool read_part(const json_t *keys, const char *key, dio_model model, dio_
 }
 
 // As its centre and its longest side. NULL after a failure.
-static json_t *measure_box(const dio_scene_object *object) {
+static json_t *measure_box(const dio_composition_object *object) {
     dio_stage_options options = dio_stage_defaults();
     dio_stage stage = {0};
     dio_dvec3 center;
@@ -133,7 +133,7 @@ static json_t *measure_box(const dio_scene_object *object) {
 }
 
 // Puts the centring and the scaling before the object's own pose.
-static bool normalize_object(const reader *self, dio_scene_object *object) {
+static bool normalize_object(const reader *self, dio_composition_object *object) {
     char key[48];
     double box[4], *pose = object->pose;
     snprintf(key, sizeof key, "%llx %x", (unsigned long long)object->model.id, object->scene);
@@ -148,14 +148,14 @@ static bool normalize_object(const reader *self, dio_scene_object *object) {
     return true;
 }
 
-static bool read_playback(const json_t *keys, dio_scene_object *object) {
+static bool read_playback(const json_t *keys, dio_composition_object *object) {
     if (json_object_get(keys, "time") && dio_model_count(object->model, DIO_MODEL_ANIMATIONS)) object->animation = 0;
     return read_part(keys, "animation", object->model, DIO_MODEL_ANIMATIONS, &object->animation) &&
-           read_number(keys, "time", 0, 1e9, &object->time) && read_switch(keys, "loop", &object->loops);
+           read_number(keys, "time", 0, 1e9, &object->time) && read_switch(keys, "loop", &object->loop);
 }
 
 static bool read_object(const reader *self, json_t *keys, scene_object *out) {
-    dio_scene_object *object = &out->placed;
+    dio_composition_object *object = &out->placed;
     const char *model = NULL, *name = NULL;
     bool normalizes = false;
     if (!normalize_keys(self, keys, object_keys) || !read_string(keys, "model", &model) ||
@@ -176,7 +176,7 @@ static bool read_objects(const reader *self, const json_t *list) {
     scene->objects = must(calloc(json_array_size(list) + 1, sizeof *scene->objects));
     for (size_t i = 0; i < json_array_size(list); i++) {
         scene_object *object = &scene->objects[scene->object_count++];
-        object->placed = dio_scene_object_defaults();
+        object->placed = dio_composition_object_defaults();
         object->placed.id = (uint32_t)i + 1;
         if (!read_object(self, json_array_get(list, i), object)) return fail("objects[%zu]: %s", i, failure_text());
     }

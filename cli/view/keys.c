@@ -155,7 +155,7 @@ static bool next_background(viewer *v, int step) {
 static void show_background(const viewer *v, char *out) {
     dio_shot_background behind = v->shot.background;
     snprintf(out, OVERLAY_VALUE_SIZE, "%s", behind == DIO_BACKGROUND_ENVIRONMENT ? "environment" : "transparent");
-    if (behind == DIO_BACKGROUND_COLOR) snprintf(out, OVERLAY_VALUE_SIZE, "#%06x", v->shot.background_color);
+    if (behind == DIO_BACKGROUND_COLOR) snprintf(out, OVERLAY_VALUE_SIZE, "#%06x", v->shot.background_hex);
 }
 
 static bool toggle_ground(viewer *v, int step) {

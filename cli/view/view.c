@@ -147,7 +147,7 @@ static bool run_window(session *s) {
     v->shot.panorama = v->device.panorama;
     if (given->stats) start_timing_passes(&v->device);
     bool ran = ok(dio_viewer_create(v->device.studio, NULL, &v->handle)) &&
-               screen_open(v->device.gpu, given->size, dio_viewer_picture(v->handle), &s->display) &&
+               screen_open(v->device.gpu, given->size, dio_viewer_target(v->handle), &s->display) &&
                wait_for_input(s, 0) && (!given->input_count || open_file(s, given->inputs[0])) && run_loop(s);
     screen_close(&s->display);
     dio_viewer_destroy(v->handle);

@@ -100,7 +100,7 @@ static dio_status on_start(dio_gpu gpu, void *user) {
 static dio_status lap(void) {
     if (!arguments.is_timed) return DIO_OK;
     if (!frames || frames == arguments.frames) TRY(dio_gpu_wait(shared.gpu));
-    if (!frames && arguments.times_passes) TRY(dio_gpu_time_labels(shared.gpu, true));
+    if (!frames && arguments.times_passes) TRY(dio_gpu_set_label_timing(shared.gpu, true));
     counters = dio_gpu_counters_defaults();
     TRY(dio_gpu_get_counters(shared.gpu, &counters));
     if (!frames) first_counters = counters;

@@ -50,7 +50,7 @@ static dio_vec2 stroll(double seconds) {
 static dio_status read_controls(const example_context *context, double seconds, dio_vec2 *out_wish) {
     const dio_input *input = context->input;
     TRY(dio_gamepad_poll(context->window, DIO_ANY_GAMEPAD, &pad));
-    if (dio_key_pressed(input, DIO_BUTTON_LEFT)) TRY(dio_window_lock_pointer(context->window, true));
+    if (dio_key_pressed(input, DIO_BUTTON_LEFT)) TRY(dio_window_set_pointer_locked(context->window, true));
     double look = input->pointer_locked ? 0.003 : 0, turn = 2.5 * seconds;
     double right = dio_key_held(input, 'D') - dio_key_held(input, 'A') + (double)pad.left_stick.x;
     double ahead = dio_key_held(input, 'W') - dio_key_held(input, 'S') + (double)pad.left_stick.y;

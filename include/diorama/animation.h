@@ -58,27 +58,27 @@ DIO_API dio_status dio_clip_get_info(dio_clip clip, dio_clip_info *out);
 
 // ---- Layers ----
 
-typedef enum dio_layer_mode {
-    DIO_LAYER_BLEND,           // moves the pose so far towards the clip's
-    DIO_LAYER_ADD_SINCE_START, // adds how the clip has changed since its time 0: breathing, recoil
-    DIO_LAYER_ADD_SINCE_REST,  // adds how the clip differs from the model at rest: a lean, an aim
-} dio_layer_mode;
+typedef enum dio_animation_mode {
+    DIO_ANIMATION_BLEND,           // moves the pose so far towards the clip's
+    DIO_ANIMATION_ADD_SINCE_START, // adds how the clip has changed since its time 0: breathing, recoil
+    DIO_ANIMATION_ADD_SINCE_REST,  // adds how the clip differs from the model at rest: a lean, an aim
+} dio_animation_mode;
 
 // A moment of one clip. Fields that are left out of an initialiser have their usual values, but for `weight`. The
 // layout is frozen.
 typedef struct dio_animation_layer {
     dio_clip clip;
-    double time;       // it wraps round the clip's duration, unless `holds`
+    double time;       // it wraps round the clip's duration, unless `no_loop`
     double elapsed;    // how far `time` has advanced since the last frame; only root motion needs it
     const float *mask; // NULL, or a weight from 0 to 1 for each of the model's nodes, which multiplies `weight`
     float weight;      // from 0 to 1
-    dio_layer_mode mode;
-    bool holds; // true stops at the first and the last key
+    dio_animation_mode mode;
+    bool no_loop; // true stops at the first and the last key
     bool reserved[7];
 } dio_animation_layer;
 
 // Sets the entries of a mask for a node and all below it. `mask` has one for each of the model's nodes.
-DIO_API dio_status dio_mask_branch(dio_model model, uint32_t node, float weight, float *mask);
+DIO_API dio_status dio_animation_mask_branch(dio_model model, uint32_t node, float weight, float *mask);
 
 // Poses a placement now: from rest, through each layer in turn. What a clip has no keys for stays as the layers before
 // it left it. This replaces any dio_playback, and gives way to dio_stage_move_node and dio_stage_set_morph_weights.

@@ -27,7 +27,7 @@
 #include <stdint.h>
 
 #define DIO_VERSION_MAJOR 0
-#define DIO_VERSION_MINOR 1
+#define DIO_VERSION_MINOR 2
 #define DIO_VERSION_PATCH 0
 
 #ifdef __cplusplus

@@ -40,7 +40,7 @@ typedef struct dio_batch_options {
     // NULL. The ids of objects that have a pose of their own in each view, as in the copies of a simulation.
     const uint32_t *posed_ids;
     size_t posed_count;
-    const double *poses; // for each view, 16 numbers for each of those objects, as in dio_scene_object
+    const double *poses; // for each view, 16 numbers for each of those objects, as in dio_composition_object
 
     // The arrays to fill, of which any may be NULL. Each holds view after view, in rows from the top.
     void *color; // RGBA with straight alpha: 4 bytes a pixel, or 4 floats with the shot's `float_color`
@@ -59,7 +59,7 @@ typedef struct dio_batch_options {
     dio_object_truth *objects; // for each view, one for each object in the composition's order
     double *exposures;         // for each view, the one that its colour was drawn with
 
-    dio_convention convention; // OPENCV: of `camera_normals` and `objects`
+    dio_camera_axes convention; // OPENCV: of `camera_normals` and `objects`
     // false: the colour is the picture that the shot gives a capture, drawn one view at a time. True: it is cast with
     // rays, thousands of views at once. That has direct light and its shadows, but no ambient occlusion, bounced light,
     // ground, bloom or depth of field. The shot's `method` is not read, and 0 `samples` are 5.

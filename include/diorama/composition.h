@@ -1,7 +1,7 @@
 // A scene put together from models: objects with poses and ids, and lights. batch.h draws one. Layer: studio.
 //
 //     dio_composition room;
-//     dio_scene_object chair = dio_scene_object_defaults();
+//     dio_composition_object chair = dio_composition_object_defaults();
 //     chair.model = model;
 //     chair.pose[12] = 2; // two units along +X
 //     uint32_t id;
@@ -17,7 +17,7 @@
 DIO_HANDLE_TYPE(dio_composition);
 
 // One copy of a model. Each comment starts with the default.
-typedef struct dio_scene_object {
+typedef struct dio_composition_object {
     size_t struct_size;
     dio_model model;
     const dio_material *material; // NULL. It is copied, and replaces all of the model's own.
@@ -28,11 +28,11 @@ typedef struct dio_scene_object {
     uint32_t id;             // 0, one more than the greatest so far. It is unique, and is what its pixels hold.
     uint32_t scene, variant; // DIO_NO_INDEX, the file's choice
     uint32_t animation;      // DIO_NO_INDEX, at rest
-    bool loops;              // false: past the animation's end, the last key holds
+    bool loop;               // false: past the animation's end, the last key holds
     bool visible;            // true. A hidden object has no pixels, casts no shadow and gives no light.
     bool reserved[6];
-} dio_scene_object;
-DIO_DEFAULTS(dio_scene_object, dio_scene_object);
+} dio_composition_object;
+DIO_DEFAULTS(dio_composition_object, dio_composition_object);
 
 // It starts with no objects and no lights, and touches no device.
 DIO_API dio_status dio_composition_create(dio_composition *out);
@@ -41,10 +41,11 @@ DIO_API dio_status dio_composition_create(dio_composition *out);
 DIO_API void dio_composition_destroy(dio_composition composition);
 
 // Objects keep the order in which they were added. Copies of one model share its memory. `out_id` may be NULL.
-DIO_API dio_status dio_composition_add(dio_composition composition, const dio_scene_object *object, uint32_t *out_id);
+DIO_API dio_status dio_composition_add(dio_composition composition, const dio_composition_object *object,
+                                       uint32_t *out_id);
 
 // Replaces the object that has `object->id`. An id that no object has is DIO_ARGUMENT, here and below.
-DIO_API dio_status dio_composition_set(dio_composition composition, const dio_scene_object *object);
+DIO_API dio_status dio_composition_set(dio_composition composition, const dio_composition_object *object);
 
 // Takes the object out. The others keep their ids.
 DIO_API dio_status dio_composition_remove(dio_composition composition, uint32_t id);

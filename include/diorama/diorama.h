@@ -9,7 +9,7 @@
 #include <diorama/bundle.h>
 #include <diorama/canvas.h>
 #include <diorama/cast.h>
-#include <diorama/color_table.h>
+#include <diorama/color_lut.h>
 #include <diorama/compute.h>
 #include <diorama/draw.h>
 #include <diorama/environment.h>

@@ -111,15 +111,15 @@ DIO_API dio_status dio_frame_generate_mips(dio_frame frame, dio_texture texture,
 
 #define DIO_LABEL_SIZE 64 // bytes, the terminator included
 
-// Names everything that is encoded from here to the next label, for a graphics debugger and for dio_gpu_time_labels.
-// NULL or "" leaves what follows unnamed, as it is when a frame begins. A name may come many times, and a long one is
-// cut short. An open pass stays open.
-DIO_API dio_status dio_frame_label(dio_frame frame, const char *name);
+// Names everything that is encoded from here to the next label, for a graphics debugger and for
+// dio_gpu_set_label_timing. NULL or "" leaves what follows unnamed, as it is when a frame begins. A name may come many
+// times, and a long one is cut short. An open pass stays open.
+DIO_API dio_status dio_frame_set_label(dio_frame frame, const char *name);
 
 // Turns timing on or off, and sets the totals to nothing. While it is on, the GPU's time under each label is added up
 // over all frames, and a label inside a pass costs as much as beginning another. Fails with DIO_UNSUPPORTED on a device
 // without has_timers.
-DIO_API dio_status dio_gpu_time_labels(dio_gpu gpu, bool on);
+DIO_API dio_status dio_gpu_set_label_timing(dio_gpu gpu, bool on);
 
 // Its layout is frozen.
 typedef struct dio_label_time {

@@ -143,19 +143,19 @@ DIO_API dio_status dio_image_save(dio_image image, const char *path, const dio_i
 
 // ---- Pictures of one channel ----
 
-typedef enum dio_plane_type { DIO_PLANE_UINT8, DIO_PLANE_UINT16, DIO_PLANE_FLOAT32 } dio_plane_type;
+typedef enum dio_gray_type { DIO_GRAY_UINT8, DIO_GRAY_UINT16, DIO_GRAY_FLOAT32 } dio_gray_type;
 
 // A view of one number for each pixel, such as a depth map or a mask, in tightly packed rows from the top. Its layout
 // is frozen.
-typedef struct dio_plane {
+typedef struct dio_gray_pixels {
     uint32_t width, height;
-    dio_plane_type type;
+    dio_gray_type type;
     const void *data;
-} dio_plane;
+} dio_gray_pixels;
 
 // Stores the numbers exactly: integers as a grey PNG of 8 or 16 bits, and floats as an EXR with the one channel Y.
 // Release *out_bytes with dio_free.
-DIO_API dio_status dio_plane_encode(const dio_plane *plane, void **out_bytes, size_t *out_size);
+DIO_API dio_status dio_gray_pixels_encode(const dio_gray_pixels *gray, void **out_bytes, size_t *out_size);
 
 // ---- Animated WebP ----
 

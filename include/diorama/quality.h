@@ -12,9 +12,9 @@ typedef enum dio_quality {
 
 // Sets the fields that trade time for quality: `samples`, `msaa`, `temporal_antialiasing`, `shadows`, `shadow_size`,
 // `indirect_light`, `ambient_occlusion`, `occlusion_directions`, `exposure_adaptation`, `transparency`,
-// `occlusion_culling`, `automatic` and `lod_error`. Set `method` first, since it decides the number of samples. FORWARD
-// becomes DEFERRED where that is faster. Change any of the fields afterwards. An adapter that is a CPU gets lighter
-// settings.
+// `occlusion_culling`, `auto_optimize` and `lod_error`. Set `method` first, since it decides the number of samples.
+// FORWARD becomes DEFERRED where that is faster. Change any of the fields afterwards. An adapter that is a CPU gets
+// lighter settings.
 DIO_API dio_status dio_scene_apply_quality(dio_scene *scene, dio_quality quality, dio_gpu gpu);
 
 #endif

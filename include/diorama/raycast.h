@@ -36,14 +36,14 @@ typedef struct dio_world_ray {
 
 // A miss is all zeros. The layout is frozen.
 typedef struct dio_ray_hit {
-    dio_pick pick;      // the surface and the instance, as picking names them; see dio_stage_resolve_pick
-    dio_dvec3 position; // in the world
-    dio_vec3 normal;    // the triangle's own, of unit length, on the side that the ray came from
-    float distance;     // in world units
-    dio_vec2 weights;   // of the triangle's second and third corners at the hit; the first has the rest
-    uint32_t triangle;  // its number in the mesh
+    dio_pick pick;         // the surface and the instance, as picking names them; see dio_stage_resolve_pick
+    dio_dvec3 position;    // in the world
+    dio_vec3 normal;       // the triangle's own, of unit length, on the side that the ray came from
+    float distance;        // in world units
+    dio_vec2 barycentrics; // the weights of the triangle's second and third corners at the hit; the first has the rest
+    uint32_t triangle;     // its number in the mesh
     bool is_hit;
-    bool is_back; // the ray met the triangle's back
+    bool is_back_face; // the ray met the triangle's back
     uint16_t reserved;
 } dio_ray_hit;
 
@@ -54,8 +54,8 @@ typedef struct dio_raycast_options {
     size_t struct_size;
     dio_ray_filter_fn filter; // NULL, all instances
     void *user;
-    bool any_hit;    // false, the nearest. True stops at the first that is found, which is enough for a line of sight.
-    bool skip_backs; // false. True lets rays pass through the backs of triangles.
+    bool any_hit; // false, the nearest. True stops at the first that is found, which is enough for a line of sight.
+    bool skip_back_faces; // false. True lets rays pass through the backs of triangles.
     bool reserved[6];
 } dio_raycast_options;
 DIO_DEFAULTS(dio_raycast_options, dio_raycast);

@@ -30,6 +30,6 @@ DIO_API bool dio_frame_is_rehearsal(dio_frame frame);
 
 // Whether to go on with something slow, such as compiling a shader. A rehearsal allows it once, and is not ready if it
 // has had to refuse. Any other frame always does.
-DIO_API bool dio_frame_allows_slow_step(dio_frame frame);
+DIO_API bool dio_frame_claim_slow_step(dio_frame frame);
 
 #endif

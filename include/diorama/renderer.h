@@ -2,7 +2,7 @@
 #ifndef DIORAMA_RENDERER_H
 #define DIORAMA_RENDERER_H
 
-#include <diorama/color_table.h>
+#include <diorama/color_lut.h>
 #include <diorama/environment.h>
 #include <diorama/frame.h>
 #include <diorama/gbuffer.h>
@@ -148,7 +148,7 @@ typedef struct dio_scene {
     bool faint_outputs; // false. True: a blended surface is in the outputs wherever it shows at all.
     // false. True: the renderer turns on `triangle_culling` and each surface's `cull_instances` where they pay, and
     // leaves out passes that the scene does not need. The picture is the same, but for rounding.
-    bool automatic;
+    bool auto_optimize;
 
     const dio_user_pass *passes; // up to 64 of the application's own: see user_pass.h
     size_t pass_count, pass_stride;
@@ -169,8 +169,8 @@ typedef struct dio_scene {
     // 0, a pinhole. Above 0, a lens of that radius in world units blurs what is not at `focus_distance`. The path
     // tracer uses these two unless its own options have a lens.
     float lens_radius;
-    float focus_distance;    // 1, along the view axis
-    dio_texture color_table; // null. It grades the picture after the tone map; color_table.h has its layout.
+    float focus_distance;  // 1, along the view axis
+    dio_texture color_lut; // null. It grades the picture after the tone map; color_lut.h has its layout.
 
     // 0, the fog is the same everywhere. Above 0, it thins by a factor of e over this height, and has `fog_density` at
     // a height of `fog_base`. Up is the environment's `up`, or +Y.

@@ -89,7 +89,7 @@ typedef struct dio_shot {
     dio_method method;              // FORWARD
     uint32_t samples;               // 0, enough for a clean picture on this adapter; otherwise up to 4,096 a pixel
     dio_shot_background background; // TRANSPARENT
-    uint32_t background_color;      // 0xFFFFFF. It comes out as written; linear float colour holds its light.
+    uint32_t background_hex;        // 0xFFFFFF. It comes out as written; linear float colour holds its light.
     dio_tone_map tone_map;          // AUTO: NONE for float colour; otherwise NEUTRAL, which unlit colours escape
     dio_encoding encoding;          // AUTO: SRGB, or LINEAR for float colour
     bool float_color;               // false, 8 bits. Alpha is straight in both.

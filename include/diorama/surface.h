@@ -65,7 +65,7 @@ typedef struct dio_surface {
     // vertices, on billboards, on instances in a buffer, or where blended instances are sorted one by one.
     bool cull_instances;
     // false. True: no camera sees it, but it still casts shadows, passes on light and shows in reflections.
-    bool unseen;
+    bool hidden_from_camera;
     // false. True: `mesh` is not read. Each matrix places a cube from -0.5 to 0.5, and the material is projected along
     // its -Z onto the opaque surfaces inside it, blended by its alpha. The maps' top is towards +Y. Later decals cover
     // earlier ones. The path tracer leaves them out, with a warning.

@@ -54,7 +54,7 @@ typedef dio_status (*dio_user_pass_fn)(const dio_pass_input *input, void *user);
 // Each comment starts with the default.
 typedef struct dio_user_pass {
     size_t struct_size;
-    const char *name;        // "user pass": its label, under which dio_gpu_time_labels times it
+    const char *name;        // "user pass": its label, under which dio_gpu_set_label_timing times it
     dio_user_pass_fn encode; // required
     void *user;
     dio_pass_point point; // AFTER_OPAQUE. Passes at one point run in the order of the array.

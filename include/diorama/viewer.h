@@ -6,7 +6,7 @@
 //     for each frame:
 //         dio_viewer_steer(viewer, turn, slide, zoom);
 //         dio_viewer_update(viewer, &state);
-//         if (state.has_drawn) present(dio_viewer_picture(viewer));
+//         if (state.has_drawn) present(dio_viewer_target(viewer));
 //
 // A viewer counts as one of its studio's device's resources for the rule on threads.
 #ifndef DIORAMA_VIEWER_H
@@ -35,7 +35,7 @@ DIO_API dio_status dio_viewer_show(dio_viewer viewer, dio_model model, const dio
 
 // An 8-bit target that lasts as long as the viewer. It is smaller than the shot while drafts are slow, so stretch it.
 // Null for a handle that is not live. Raises no error.
-DIO_API dio_target dio_viewer_picture(dio_viewer viewer);
+DIO_API dio_target dio_viewer_target(dio_viewer viewer);
 
 // The calls below fail with DIO_STATE until a model is shown.
 

@@ -46,7 +46,7 @@ DIO_API dio_status dio_window_set_fullscreen(dio_window window, bool fullscreen)
 
 // Hides the pointer and keeps it in the window, so that `motion` has no edge: for looking round with the mouse. The
 // lock lapses while the window lacks the focus. In a browser, Escape also ends it, and the next click takes it again.
-DIO_API dio_status dio_window_lock_pointer(dio_window window, bool locked);
+DIO_API dio_status dio_window_set_pointer_locked(dio_window window, bool locked);
 
 // Says whether the user is in a text field of yours. A browser then adds input methods, pasting and any keyboard on the
 // screen to dio_input's `text`. A native window has its input method at all times.

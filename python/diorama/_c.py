@@ -80,6 +80,9 @@ class dio_dvec3(ctypes.Structure):
     ]
 
 
+dio_camera_axes = {"opencv": 0, "opengl": 1}
+
+
 class dio_rgb(ctypes.Structure):
     _fields_ = [
         ("r", ctypes.c_float),
@@ -93,8 +96,6 @@ class dio_stage(ctypes.Structure):
         ("id", ctypes.c_uint64),
     ]
 
-
-dio_convention = {"opencv": 0, "opengl": 1}
 
 dio_backend = {"auto": 0, "vulkan": 1, "metal": 2, "d3d12": 3, "gl": 4, "webgpu": 5}
 
@@ -137,7 +138,7 @@ class dio_batch_options(ctypes.Structure):
         ("fast", ctypes.c_bool),
         ("reserved", ctypes.c_bool * 3),
     ]
-    enums = {"convention": dio_convention}
+    enums = {"convention": dio_camera_axes}
 
 
 class dio_vec3(ctypes.Structure):
@@ -169,7 +170,24 @@ class dio_calibration(ctypes.Structure):
         ("convention", ctypes.c_int),
         ("reserved", ctypes.c_uint32),
     ]
-    enums = {"convention": dio_convention}
+    enums = {"convention": dio_camera_axes}
+
+
+class dio_composition_object(ctypes.Structure):
+    _fields_ = [
+        ("struct_size", ctypes.c_size_t),
+        ("model", dio_model),
+        ("material", ctypes.c_void_p),
+        ("pose", ctypes.c_double * 16),
+        ("time", ctypes.c_double),
+        ("id", ctypes.c_uint32),
+        ("scene", ctypes.c_uint32),
+        ("variant", ctypes.c_uint32),
+        ("animation", ctypes.c_uint32),
+        ("loop", ctypes.c_bool),
+        ("visible", ctypes.c_bool),
+        ("reserved", ctypes.c_bool * 6),
+    ]
 
 
 dio_status = {
@@ -565,23 +583,6 @@ class dio_pixels(ctypes.Structure):
     enums = {"type": dio_pixel_type}
 
 
-class dio_scene_object(ctypes.Structure):
-    _fields_ = [
-        ("struct_size", ctypes.c_size_t),
-        ("model", dio_model),
-        ("material", ctypes.c_void_p),
-        ("pose", ctypes.c_double * 16),
-        ("time", ctypes.c_double),
-        ("id", ctypes.c_uint32),
-        ("scene", ctypes.c_uint32),
-        ("variant", ctypes.c_uint32),
-        ("animation", ctypes.c_uint32),
-        ("loops", ctypes.c_bool),
-        ("visible", ctypes.c_bool),
-        ("reserved", ctypes.c_bool * 6),
-    ]
-
-
 dio_method = {"forward": 0, "deferred": 1, "trace": 2}
 
 dio_shot_background = {"transparent": 0, "environment": 1, "color": 2}
@@ -602,7 +603,7 @@ class dio_shot(ctypes.Structure):
         ("method", ctypes.c_int),
         ("samples", ctypes.c_uint32),
         ("background", ctypes.c_int),
-        ("background_color", ctypes.c_uint32),
+        ("background_hex", ctypes.c_uint32),
         ("tone_map", ctypes.c_int),
         ("encoding", ctypes.c_int),
         ("float_color", ctypes.c_bool),
@@ -785,10 +786,6 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "dio_batch_begin": (Status, [dio_studio, dio_composition, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p]),
     "dio_batch_destroy": (None, [dio_batch]),
     "dio_batch_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
-    "dio_calibrate_views": (
-        Status,
-        [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t],
-    ),
     "dio_calibration_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
     "dio_composition_add": (Status, [dio_composition, ctypes.c_void_p, ctypes.c_void_p]),
     "dio_composition_create": (Status, [ctypes.c_void_p]),
@@ -798,6 +795,7 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
         Status,
         [dio_composition, ctypes.c_uint32, ctypes.c_double, ctypes.c_void_p, ctypes.c_void_p],
     ),
+    "dio_composition_object_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
     "dio_composition_remove": (Status, [dio_composition, ctypes.c_uint32]),
     "dio_composition_set": (Status, [dio_composition, ctypes.c_void_p]),
     "dio_composition_set_lights": (Status, [dio_composition, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t]),
@@ -833,14 +831,17 @@ FUNCTIONS: dict[str, tuple[Any, list[Any]]] = {
     "dio_model_load_memory": (Status, [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p]),
     "dio_model_name": (ctypes.c_char_p, [dio_model, ctypes.c_int, ctypes.c_uint32]),
     "dio_normal_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
-    "dio_scene_object_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
     "dio_shot_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
+    "dio_shot_view_get_calibration": (Status, [ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p]),
     "dio_shot_view_init": (None, [ctypes.c_void_p, ctypes.c_size_t]),
+    "dio_shot_views_from_calibrations": (
+        Status,
+        [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t],
+    ),
     "dio_srgb_hex": (dio_rgb, [ctypes.c_uint32]),
     "dio_stage_create": (Status, [dio_model, ctypes.c_void_p, ctypes.c_void_p]),
     "dio_stage_destroy": (None, [dio_stage]),
     "dio_stage_get_bounds": (Status, [dio_stage, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_void_p]),
     "dio_studio_create": (Status, [dio_gpu, ctypes.c_void_p]),
     "dio_version": (ctypes.c_char_p, []),
-    "dio_view_get_calibration": (Status, [ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p]),
 }

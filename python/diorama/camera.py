@@ -66,7 +66,7 @@ def _calibrated(
     if not np.isfinite(intrinsics).all():
         raise InputError("must be finite", path="K")
     first = defaults(c.dio_calibration, lib.dio_calibration_init)
-    first.convention = choose(c.dio_convention, convention, "convention")
+    first.convention = choose(c.dio_camera_axes, convention, "convention")
     first.distortion[:] = _coefficients(fields.pop("distortion", ()))
     _sized(first, size)
     calibrations = _copies(first, _CALIBRATION, len(poses))
@@ -78,7 +78,7 @@ def _calibrated(
     view = defaults(c.dio_shot_view, lib.dio_shot_view_init)
     set_fields(view, fields, ViewFields)
     views = _copies(view, VIEW, len(poses))
-    lib.dio_calibrate_views(calibrations.ctypes.data, len(poses), 0, views.ctypes.data, 0)
+    lib.dio_shot_views_from_calibrations(calibrations.ctypes.data, len(poses), 0, views.ctypes.data, 0)
     return views
 
 
@@ -138,7 +138,7 @@ class Camera:
         """`fov` is vertical, in degrees. With an `ortho_height` in world units, it is orthographic."""
         view = defaults(c.dio_shot_view, lib.dio_shot_view_init)
         forward = numbers(target, (3,), "target") - numbers(eye, (3,), "eye")
-        choose(c.dio_convention, convention, "convention")
+        choose(c.dio_camera_axes, convention, "convention")
         set_fields(view, {"eye": eye, "forward": forward, "up": up, "fov": fov, "ortho_height": ortho_height})
         set_fields(view, fields, ViewFields)
         _sized(view, size)
@@ -146,7 +146,7 @@ class Camera:
 
     def _calibration(self) -> c.dio_calibration:
         found = defaults(c.dio_calibration, lib.dio_calibration_init)
-        lib.dio_view_get_calibration(self._view, c.dio_convention[self.convention], ctypes.byref(found))
+        lib.dio_shot_view_get_calibration(self._view, c.dio_camera_axes[self.convention], ctypes.byref(found))
         return found
 
     @property

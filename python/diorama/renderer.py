@@ -122,7 +122,7 @@ def _background_fields(background: str) -> dict[str, Any]:
         return {"background": background}
     if not isinstance(background, str) or not re.fullmatch("#[0-9a-fA-F]{6}", background):
         raise InputError(f"is {background!r}, and must be transparent, environment or #RRGGBB", path="background")
-    return {"background": "color", "background_color": int(background[1:], 16)}
+    return {"background": "color", "background_hex": int(background[1:], 16)}
 
 
 def _shot_fields(quality: str, background: str, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -161,7 +161,7 @@ def _convention_of(cameras: Sequence[Camera], outputs: Sequence[str]) -> int:
         conventions = {cameras.convention} if isinstance(cameras, Cameras) else {each.convention for each in cameras}
     if len(conventions) > 1:
         raise InputError("must share a convention, for outputs in the camera's axes", path="cameras")
-    return choose(c.dio_convention, conventions.pop(), "convention")
+    return choose(c.dio_camera_axes, conventions.pop(), "convention")
 
 
 class Renderer:

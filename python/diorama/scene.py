@@ -44,13 +44,13 @@ class Environment:
         self.intensity, self.rotation = intensity, rotation
 
 
-def _struct_of(id: int, settings: dict[str, Any]) -> c.dio_scene_object:
-    struct = defaults(c.dio_scene_object, lib.dio_scene_object_init)
+def _struct_of(id: int, settings: dict[str, Any]) -> c.dio_composition_object:
+    struct = defaults(c.dio_composition_object, lib.dio_composition_object_init)
     struct.model = settings["model"]._handle
     struct.pose[:] = settings["pose"].T.ravel().tolist()
     if settings["material"]:
         struct.material = ctypes.addressof(settings["material"]._struct)
-    fields = {"id": id, "time": settings["time"], "loops": settings["loop"], "visible": settings["visible"]}
+    fields = {"id": id, "time": settings["time"], "loop": settings["loop"], "visible": settings["visible"]}
     for name in ("animation", "variant"):
         choice = settings[name]
         fields[name] = settings["model"]._index(f"{name}s", choice) if isinstance(choice, str) else choice

@@ -29,7 +29,7 @@ KEYWORDS = {
     "dio_model_options": ("LoadFields", "read user"),
     "dio_shot": (
         "ShotFields",
-        "width height outputs background background_color eye target up azimuth elevation fov ortho_height near_plane "
+        "width height outputs background background_hex eye target up azimuth elevation fov ortho_height near_plane "
         "far_plane camera frame_all panorama environment_intensity environment_rotation scene variant animation "
         "frame_count time views view_count view_stride turntable real_time",
     ),

@@ -32,7 +32,7 @@ fn straight(color: vec4f) -> vec3f {
     return select(vec3f(0.0), color.rgb / color.a, color.a > 0.0);
 }
 
-// include/diorama/color_table.h has the table's layout.
+// include/diorama/color_lut.h has the table's layout.
 fn graded(color: vec3f) -> vec3f {
     let size = vec2f(textureDimensions(colorTable));
     let at = saturate(encode(color, ENCODING_SRGB)) * (size.y - 1.0);

@@ -92,7 +92,7 @@ static dio_status encode(dio_canvas canvas, dio_frame frame, dio_target target, 
     dio_draw draw;
     DIO_TRY(find_draw(self, camera.depth_range == DIO_DEPTH_REVERSED, &draw));
     DIO_TRY(dio_atlas_upload(&self->atlas, self->gpu));
-    DIO_TRY(dio_frame_label(frame, "canvas"));
+    DIO_TRY(dio_frame_set_label(frame, "canvas"));
     DIO_TRY(send(frame, self->vertex_buffer, self->vertices.items, self->vertices.count * sizeof(canvas_vertex)));
     DIO_TRY(send(frame, self->index_buffer, self->indices.items, self->indices.count * sizeof(uint32_t)));
     dio_pass_options pass = dio_pass_defaults();
@@ -101,7 +101,7 @@ static dio_status encode(dio_canvas canvas, dio_frame frame, dio_target target, 
     for (size_t i = 0; i < self->batches.count; i++)
         DIO_TRY(draw_batch(self, frame, draw, &self->batches.items[i], info.formats[0]));
     DIO_TRY(dio_frame_end_pass(frame));
-    return dio_frame_label(frame, NULL);
+    return dio_frame_set_label(frame, NULL);
 }
 
 dio_status dio_canvas_draw(dio_canvas canvas, dio_frame frame, dio_target target, const dio_camera *camera) {

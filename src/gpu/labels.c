@@ -83,7 +83,7 @@ static dio_status set_label(gpu_frame *frame, const char *given) {
     return DIO_OK;
 }
 
-dio_status dio_frame_label(dio_frame handle, const char *name) {
+dio_status dio_frame_set_label(dio_frame handle, const char *name) {
     DIO_ENCODE(handle, set_label(frame, name));
 }
 
@@ -145,7 +145,7 @@ void dio_clear_label_times(gpu_label_times *times) {
     *times = (gpu_label_times){0};
 }
 
-dio_status dio_gpu_time_labels(dio_gpu gpu, bool on) {
+dio_status dio_gpu_set_label_timing(dio_gpu gpu, bool on) {
     gpu_device *device = NULL;
     DIO_TRY(dio_device_use(gpu, &device));
     if (on && !device->info.has_timers) return dio_fail(DIO_UNSUPPORTED, "gpu", "the device has no timers");

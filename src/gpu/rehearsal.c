@@ -93,6 +93,6 @@ bool dio_frame_is_rehearsal(dio_frame handle) {
     return frame && frame->recorder.is_rehearsal;
 }
 
-bool dio_frame_allows_slow_step(dio_frame handle) {
+bool dio_frame_claim_slow_step(dio_frame handle) {
     return !dio_frame_is_rehearsal(handle) || take_slow_step(&dio_frame_find(handle)->recorder.device->rehearsal);
 }

@@ -131,20 +131,20 @@ dio_status dio_pixels_encode(const dio_pixels *pixels, const dio_image_encode_op
     return hand_over(convert_and_write(pixels, &codec->encoder, &settings, &file), &file, out_bytes, out_size);
 }
 
-dio_status dio_plane_encode(const dio_plane *plane, void **out_bytes, size_t *out_size) {
-    DIO_REQUIRE(plane);
+dio_status dio_gray_pixels_encode(const dio_gray_pixels *gray, void **out_bytes, size_t *out_size) {
+    DIO_REQUIRE(gray);
     DIO_REQUIRE(out_bytes);
     DIO_REQUIRE(out_size);
-    if ((unsigned)plane->type > DIO_PLANE_FLOAT32) {
-        return dio_fail(DIO_ARGUMENT, "plane.type", "%d is not a type", (int)plane->type);
+    if ((unsigned)gray->type > DIO_GRAY_FLOAT32) {
+        return dio_fail(DIO_ARGUMENT, "gray.type", "%d is not a type", (int)gray->type);
     }
-    const bool is_float = plane->type == DIO_PLANE_FLOAT32;
-    const dio_pixels shape = {plane->width, plane->height, DIO_PIXEL_UINT8, plane->data};
+    const bool is_float = gray->type == DIO_GRAY_FLOAT32;
+    const dio_pixels shape = {gray->width, gray->height, DIO_PIXEL_UINT8, gray->data};
     const dio_image_encode_options defaults = dio_image_encode_defaults();
     DIO_TRY(dio_check_pixels(&shape));
     DIO_TRY(check_request(&shape, is_float ? &dio_exr_codec : &dio_png_codec, &defaults));
     dio_text file = {0};
-    return hand_over((is_float ? dio_write_exr_plane : dio_write_png_plane)(plane, &file), &file, out_bytes, out_size);
+    return hand_over((is_float ? dio_write_exr_gray : dio_write_png_gray)(gray, &file), &file, out_bytes, out_size);
 }
 
 dio_status dio_pixels_save(const dio_pixels *pixels, const char *path, const dio_image_encode_options *options) {

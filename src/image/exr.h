@@ -22,4 +22,4 @@ dio_path_text dio_exr_message(exr_result_t result);
 void dio_exr_use_float_rgba(exr_coding_channel_info_t *channel, int32_t width);
 
 dio_status dio_write_exr(const dio_pixels *pixels, const dio_image_encode_options *options, dio_text *out);
-dio_status dio_write_exr_plane(const dio_plane *plane, dio_text *out);
+dio_status dio_write_exr_gray(const dio_gray_pixels *gray, dio_text *out);

@@ -95,6 +95,6 @@ dio_status dio_write_exr(const dio_pixels *pixels, const dio_image_encode_option
     return write_picture(&(exr_picture){pixels->width, pixels->height, "RGBA", type, pixels->data}, out);
 }
 
-dio_status dio_write_exr_plane(const dio_plane *plane, dio_text *out) {
-    return write_picture(&(exr_picture){plane->width, plane->height, "Y", EXR_PIXEL_FLOAT, plane->data}, out);
+dio_status dio_write_exr_gray(const dio_gray_pixels *gray, dio_text *out) {
+    return write_picture(&(exr_picture){gray->width, gray->height, "Y", EXR_PIXEL_FLOAT, gray->data}, out);
 }

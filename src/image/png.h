@@ -10,7 +10,7 @@ dio_status dio_decode_common_png(const dio_encoded *file, const dio_image_info *
                                  bool *out_decoded);
 
 dio_status dio_write_png(const dio_pixels *pixels, const dio_image_encode_options *options, dio_text *out);
-dio_status dio_write_png_plane(const dio_plane *plane, dio_text *out);
+dio_status dio_write_png_gray(const dio_gray_pixels *gray, dio_text *out);
 
 enum {
     DIO_PNG_SIGNATURE_SIZE = 8,

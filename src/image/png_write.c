@@ -85,11 +85,11 @@ dio_status dio_write_png(const dio_pixels *pixels, const dio_image_encode_option
     return write_rows(&rows, out);
 }
 
-dio_status dio_write_png_plane(const dio_plane *plane, dio_text *out) {
-    png_rows rows = {plane->width, plane->height, 8, DIO_PNG_COLOR_GREY, plane->width, plane->data};
-    if (plane->type == DIO_PLANE_UINT8) return write_rows(&rows, out);
-    const size_t count = (size_t)plane->width * plane->height;
-    const uint16_t *samples = plane->data;
+dio_status dio_write_png_gray(const dio_gray_pixels *gray, dio_text *out) {
+    png_rows rows = {gray->width, gray->height, 8, DIO_PNG_COLOR_GREY, gray->width, gray->data};
+    if (gray->type == DIO_GRAY_UINT8) return write_rows(&rows, out);
+    const size_t count = (size_t)gray->width * gray->height;
+    const uint16_t *samples = gray->data;
     uint8_t *big_endian = dio_allocate_raw(count, 2);
     if (!big_endian) return DIO_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {

@@ -100,7 +100,7 @@ typedef struct search {
     const ray_leaf *leaf;
     uint32_t lane;
     dio_vec2 weights;
-    bool is_back;
+    bool is_back_face;
 } search;
 
 // Shortens *reach to the nearest of the leaf's triangles that the ray hits within it, if there is one.
@@ -113,7 +113,7 @@ DIO_ALWAYS_INLINE bool hit_leaf(search *best, const ray_leaf *leaf, const triang
     }
     lanes u = x[2] * y[1] - y[2] * x[1], v = x[0] * y[2] - y[0] * x[2], w = x[1] * y[0] - y[1] * x[0];
     uint32_t fronts = bits_of(least(u, least(v, w)) >= 0), backs = bits_of(most(u, most(v, w)) <= 0);
-    uint32_t inside = best->options->skip_backs ? fronts : fronts | backs;
+    uint32_t inside = best->options->skip_back_faces ? fronts : fronts | backs;
     if (!inside) return false;
     // A triangle with no area, or one seen edge on, gives 0 / 0, which fails every comparison.
     lanes sum = u + v + w, distance = (u / sum * z[0] + v / sum * z[1] + w / sum * z[2]) * ray->shear[2];
@@ -122,7 +122,7 @@ DIO_ALWAYS_INLINE bool hit_leaf(search *best, const ray_leaf *leaf, const triang
         uint32_t i = dio_lowest_bit(inside);
         if (!(distance[i] >= 0 && distance[i] <= *reach)) continue;
         *reach = distance[i];
-        best->leaf = leaf, best->lane = i, best->is_back = sum[i] < 0;
+        best->leaf = leaf, best->lane = i, best->is_back_face = sum[i] < 0;
         best->weights = (dio_vec2){v[i] / sum[i], w[i] / sum[i]};
         has_hit = true;
     }
@@ -199,7 +199,7 @@ static dio_vec3 normal_of(const search *best) {
     dio_dvec3 normal = {dio_ddot(dio_dvec3_of(m[0]), local), dio_ddot(dio_dvec3_of(m[1]), local),
                         dio_ddot(dio_dvec3_of(m[2]), local)};
     if (dio_dis_zero(normal)) return dio_narrow3(dio_dscale(dio_dvec3_of(best->direction), -1));
-    return dio_narrow3(dio_dscale(normal, (best->is_back ? -1 : 1) / dio_dlength(normal)));
+    return dio_narrow3(dio_dscale(normal, (best->is_back_face ? -1 : 1) / dio_dlength(normal)));
 }
 
 typedef struct batch {
@@ -223,10 +223,10 @@ static dio_ray_hit cast(const batch *job, const dio_world_ray *ray) {
         .position = dio_dadd(ray->origin, dio_dscale(direction, best.distance)),
         .normal = normal_of(&best),
         .distance = (float)best.distance,
-        .weights = best.weights,
+        .barycentrics = best.weights,
         .triangle = best.leaf->triangles[best.lane],
         .is_hit = true,
-        .is_back = best.is_back,
+        .is_back_face = best.is_back_face,
     };
 }
 

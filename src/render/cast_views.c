@@ -131,7 +131,7 @@ static dio_status cast_scene(dio_render *render, dio_retained_scene *scene, cons
     const dio_render_call *call = &render->context.call;
     const dio_scene *given = &render->given.scene;
     dio_ray_scene *rays = NULL;
-    DIO_TRY(dio_frame_label(call->frame, "cast"));
+    DIO_TRY(dio_frame_set_label(call->frame, "cast"));
     DIO_TRY(dio_scene_update(scene, &render->renderer->store, call, given, (dio_scene_needs){0}));
     DIO_TRY(dio_update_rays_of(scene, call, &(dio_world_needs){.eye = options->views[0].eye, .pose_reach = INFINITY},
                                &render->stats.trace, &rays));
@@ -146,7 +146,7 @@ static dio_status cast_scene(dio_render *render, dio_retained_scene *scene, cons
     DIO_TRY(describe_color(render, options, &job.uniform));
     DIO_TRY(dio_fill_cast_table(&job));
     DIO_TRY(dio_dispatch_casts(&job, &sources));
-    return dio_frame_label(call->frame, NULL);
+    return dio_frame_set_label(call->frame, NULL);
 }
 
 static dio_status cast_views(dio_renderer handle, dio_frame frame, const dio_scene *scene,

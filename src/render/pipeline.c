@@ -131,5 +131,5 @@ dio_status dio_draw_view(const dio_pass_context *context, const dio_pass_view *v
     stats->drawn_shadow_map_count += view->workspace->shadows.maps_to_draw;
     stats->unshadowed_light_count += view->workspace->shadows.lights_left_out;
     DIO_TRY(dio_frame_end_pass(context->call.frame));
-    return dio_frame_label(context->call.frame, NULL);
+    return dio_frame_set_label(context->call.frame, NULL);
 }

@@ -189,7 +189,7 @@ static dio_status draw_scene(dio_render *render, const view_array *views, bool w
     if (!scene) return DIO_OUT_OF_MEMORY;
     note_frame(renderer, scene, &render->context.call);
     needs.repeats_a_view = needs.motion && repeats_a_view(renderer, scene);
-    DIO_TRY(dio_frame_label(render->context.call.frame, "uploads"));
+    DIO_TRY(dio_frame_set_label(render->context.call.frame, "uploads"));
     DIO_TRY(dio_scene_update(&scene->retained, &renderer->store, &render->context.call, &render->given.scene, needs));
     DIO_TRY(fit_plans(render, views, &scene->retained));
     render->stats.indirect_light = renderer->views.items[0].plan.indirect;

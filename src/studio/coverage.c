@@ -53,7 +53,7 @@ static bool is_all_black(const picture *p) {
 }
 
 static dio_rgb stored_backdrop(const dio_shot *shot) {
-    uint32_t rgb = shot->background_color;
+    uint32_t rgb = shot->background_hex;
     if (shot->float_color && shot->encoding <= DIO_ENCODING_LINEAR) return dio_srgb_hex(rgb);
     return (dio_rgb){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 0xFF) / 255, (float)(rgb & 0xFF) / 255};
 }

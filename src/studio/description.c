@@ -66,7 +66,7 @@ static void describe_color(const dio_shot *shot, const dio_shot_view *view, dio_
 
     // Linear floats hold light, so there a written colour means what it does on a screen.
     bool holds_light = shot->float_color && scene->encoding == DIO_ENCODING_LINEAR;
-    dio_rgb light = light_of(shot->background_color, holds_light ? DIO_ENCODING_SRGB : scene->encoding);
+    dio_rgb light = light_of(shot->background_hex, holds_light ? DIO_ENCODING_SRGB : scene->encoding);
     scene->background = (dio_rgba){light.r, light.g, light.b, 1};
     if (shot->background != DIO_BACKGROUND_COLOR) {
         scene->background = (dio_rgba){0, 0, 0, shot->background == DIO_BACKGROUND_TRANSPARENT ? 0 : 1};

@@ -16,7 +16,7 @@ DIO_DEFINE_DEFAULTS(dio_shot_view, dio_shot_view, distortion, .environment_inten
                     .ground_radius = DIO_AUTOMATIC, .animation = DIO_NO_INDEX);
 
 DIO_DEFINE_DEFAULTS(dio_shot, dio_shot, point_size, .point_size = DIO_AUTOMATIC, .indirect_light = DIO_INDIRECT_RAYS,
-                    .width = 1024, .height = 1024, .outputs = DIO_SHOT_COLOR, .background_color = 0xFFFFFF,
+                    .width = 1024, .height = 1024, .outputs = DIO_SHOT_COLOR, .background_hex = 0xFFFFFF,
                     .tone_map = DIO_TONE_MAP_AUTO, .encoding = DIO_ENCODING_AUTO, .exposure = DIO_AUTOMATIC,
                     .eye.x = DIO_AUTOMATIC, .target.x = DIO_AUTOMATIC, .up = {0, 1, 0}, .azimuth = 30 * (DIO_PI / 180),
                     .elevation = 25 * (DIO_PI / 180), .fov = 45, .near_plane = DIO_AUTOMATIC,
@@ -139,7 +139,7 @@ static dio_status check_numbers(const dio_shot *shot) {
         WITHIN(shot, method, DIO_METHOD_FORWARD, DIO_METHOD_TRACE),
         WITHIN(shot, samples, 0, MOST_SAMPLES),
         WITHIN(shot, background, DIO_BACKGROUND_TRANSPARENT, DIO_BACKGROUND_COLOR),
-        WITHIN(shot, background_color, 0, 0xFFFFFF),
+        WITHIN(shot, background_hex, 0, 0xFFFFFF),
         WITHIN(shot, tone_map, DIO_TONE_MAP_AUTO, DIO_TONE_MAP_AGX),
         WITHIN(shot, encoding, DIO_ENCODING_AUTO, DIO_ENCODING_GAMMA_2_2),
         AUTOMATIC_OR_WITHIN(shot, exposure, 0, HUGE_NUMBER),

@@ -46,7 +46,7 @@ void dio_viewer_destroy(dio_viewer viewer) {
     dio_free(self);
 }
 
-dio_target dio_viewer_picture(dio_viewer viewer) {
+dio_target dio_viewer_target(dio_viewer viewer) {
     const dio_live_viewer *self = dio_handle_find(&viewer_kind, viewer.id);
     return self ? self->painter.picture : (dio_target){0};
 }

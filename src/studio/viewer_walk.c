@@ -28,7 +28,7 @@ dio_status dio_viewer_enter(dio_viewer viewer) {
     dio_dvec3 feet = dio_along(center, up, subject->extent.floor - dio_ddot(center, up));
     dio_ray_hit floor;
     DIO_TRY(cast(viewer, dio_along(feet, up, tallest_stair * height), dio_dscale(up, -1), INFINITY, &floor));
-    if (!floor.is_hit || floor.is_back) DIO_TRY(cast(viewer, center, dio_dscale(up, -1), INFINITY, &floor));
+    if (!floor.is_hit || floor.is_back_face) DIO_TRY(cast(viewer, center, dio_dscale(up, -1), INFINITY, &floor));
     const dio_basis axes = dio_orbit_axes(up, subject->shot.azimuth, 0);
     dio_free_camera(self);
     self->camera.view.eye = dio_along(floor.is_hit ? floor.position : feet, up, height);

@@ -184,7 +184,7 @@ dio_status dio_window_set_fullscreen(dio_window window, bool fullscreen) {
     return DIO_OK;
 }
 
-dio_status dio_window_lock_pointer(dio_window window, bool locked) {
+dio_status dio_window_set_pointer_locked(dio_window window, bool locked) {
     window_state *state = dio_handle_get(&dio_window_kind, window.id, "window");
     if (!state) return DIO_HANDLE;
     dio_events_lock_pointer(&state->events, state->native, locked);

@@ -27,7 +27,7 @@ static dio_frame begin_painting(const painter *with) {
 }
 
 static void draw_under(const painter *with, dio_frame frame, const char *name, int draws) {
-    assert_ok(dio_frame_label(frame, name));
+    assert_ok(dio_frame_set_label(frame, name));
     for (int i = 0; i < draws; i++) assert_ok(dio_frame_draw(frame, with->paint, 1));
 }
 
@@ -59,7 +59,7 @@ static void labels_reach_the_back_end_and_make_nothing(void **state) {
 // The recording back end counts a millisecond for each draw. 900 sections need several timers.
 static void times_are_added_up_by_name(void **state) {
     painter with = open_recorded_painter();
-    assert_ok(dio_gpu_time_labels(with.gpu, true));
+    assert_ok(dio_gpu_set_label_timing(with.gpu, true));
     for (int i = 0; i < 3; i++) {
         dio_frame frame = begin_painting(&with);
         draw_under(&with, frame, NULL, 7);
@@ -81,7 +81,7 @@ static void times_are_added_up_by_name(void **state) {
     assert_total(&totals[1], "opaque", 1800, 600);
 
     draw_under(&with, begin_painting(&with), "left open", 1);
-    assert_ok(dio_gpu_time_labels(with.gpu, true));
+    assert_ok(dio_gpu_set_label_timing(with.gpu, true));
     assert_ok(dio_gpu_wait_label_times(with.gpu, NULL, 0, &count));
     assert_int_equal(count, 0);
     dio_gpu_destroy(with.gpu);
@@ -91,16 +91,16 @@ static void times_are_added_up_by_name(void **state) {
 // A timed label ends the pass for the driver, which must not show.
 static void a_pass_goes_on_after_a_label(void **state) {
     bool has_timers = test_gpu_info()->has_timers;
-    if (!has_timers) assert_fails(dio_gpu_time_labels(test_gpu(), true), DIO_UNSUPPORTED, "timers");
-    assert_ok(dio_gpu_time_labels(test_gpu(), has_timers));
+    if (!has_timers) assert_fails(dio_gpu_set_label_timing(test_gpu(), true), DIO_UNSUPPORTED, "timers");
+    assert_ok(dio_gpu_set_label_timing(test_gpu(), has_timers));
     dio_target target = make_target(4, 1, DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE);
     dio_frame frame = begin_frame();
-    dio_frame_label(frame, "it's \"red\"");
+    dio_frame_set_label(frame, "it's \"red\"");
     dio_frame_begin_clear_pass(frame, target, (dio_rgba){0, 0, 1, 1});
     dio_frame_set_scissor(frame, 0, 0, 3, 1);
     dio_frame_draw(frame, make_paint(NULL, 1, 0, 0, 1), 1);
     dio_frame_set_viewport(frame, 1, 0, 3, 1, 0, 1);
-    dio_frame_label(frame, "green");
+    dio_frame_set_label(frame, "green");
     dio_frame_draw(frame, make_paint(NULL, 0, 1, 0, 1), 1);
     assert_ok(dio_frame_submit(frame));
     assert_string_equal(columns_of(target), "rggb");
@@ -110,7 +110,7 @@ static void a_pass_goes_on_after_a_label(void **state) {
     assert_ok(dio_gpu_wait_label_times(test_gpu(), totals, 2, &count));
     assert_int_equal(count, has_timers ? 2 : 0);
     for (size_t i = 0; i < count; i++) assert_true(totals[i].seconds > 0 && totals[i].sections == 1);
-    assert_ok(dio_gpu_time_labels(test_gpu(), false));
+    assert_ok(dio_gpu_set_label_timing(test_gpu(), false));
 }
 
 GPU_TEST_MAIN(TEST(labels_reach_the_back_end_and_make_nothing), TEST(times_are_added_up_by_name),

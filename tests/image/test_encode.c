@@ -220,10 +220,10 @@ static void movies_check_their_frames(void **state) {
     assert_fails(dio_movie_add_frame(movie, &pixel, 1), DIO_HANDLE, "movie");
 }
 
-static dio_text encode_plane(dio_plane_type type, const void *data) {
+static dio_text encode_gray(dio_gray_type type, const void *data) {
     void *bytes = NULL;
     size_t size = 0;
-    assert_ok(dio_plane_encode(&(dio_plane){WIDTH, HEIGHT, type, data}, &bytes, &size));
+    assert_ok(dio_gray_pixels_encode(&(dio_gray_pixels){WIDTH, HEIGHT, type, data}, &bytes, &size));
     return (dio_text){.chars = bytes, .length = size};
 }
 
@@ -231,7 +231,7 @@ static void libpng_reads_planes_exactly(void **state) {
     static uint16_t written[WIDTH * HEIGHT], read[WIDTH * HEIGHT];
     for (size_t i = 0; i < WIDTH * HEIGHT; i++) written[i] = (uint16_t)(i * 40503);
     for (size_t sample_size = 1; sample_size <= 2; sample_size++) {
-        dio_text file = encode_plane(sample_size == 1 ? DIO_PLANE_UINT8 : DIO_PLANE_UINT16, written);
+        dio_text file = encode_gray(sample_size == 1 ? DIO_GRAY_UINT8 : DIO_GRAY_UINT16, written);
         png_image image = {.version = PNG_IMAGE_VERSION};
         assert_true(png_image_begin_read_from_memory(&image, file.chars, file.length));
         assert_int_equal(image.format, sample_size == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_LINEAR_Y);
@@ -244,11 +244,12 @@ static void libpng_reads_planes_exactly(void **state) {
 static void a_plane_of_floats_reads_back_as_grey(void **state) {
     static float depths[WIDTH * HEIGHT], grey[COUNT];
     for (size_t i = 0; i < COUNT; i++) grey[i] = i % 4 == 3 ? 1 : (depths[i / 4] = (float)(i >> 2) * 1.001F);
-    dio_text file = encode_plane(DIO_PLANE_FLOAT32, depths);
+    dio_text file = encode_gray(DIO_GRAY_FLOAT32, depths);
     check_and_destroy(decode_ok(CONTENT(file)), &(dio_pixels){WIDTH, HEIGHT, DIO_PIXEL_FLOAT32, grey}, 0, "Y");
     dio_free(file.chars);
     void *bytes = NULL;
-    assert_fails(dio_plane_encode(&(dio_plane){1, 1, 3, depths}, &bytes, &file.length), DIO_ARGUMENT, "plane.type");
+    assert_fails(dio_gray_pixels_encode(&(dio_gray_pixels){1, 1, 3, depths}, &bytes, &file.length), DIO_ARGUMENT,
+                 "gray.type");
 }
 
 TEST_MAIN(TEST(libpng_reads_our_png), TEST(libpng_reads_planes_exactly), TEST(a_plane_of_floats_reads_back_as_grey),

@@ -107,7 +107,7 @@ static void assert_bent_by(double angle) {
 
 static void layers_blend_in_turn_and_leave_what_they_have_no_keys_for(void **state) {
     begin(0);
-    PLAY({clips[WALK], 2.5, .weight = 1}, {clips[BEND], 5, .weight = 0.25f, .holds = true});
+    PLAY({clips[WALK], 2.5, .weight = 1}, {clips[BEND], 5, .weight = 0.25f, .no_loop = true});
     assert_node(HIPS, 0.3 * 0.25, 1 + 0.05 * 0.75, 0.75);
     assert_bent_by(DIO_PI / 8);
     PLAY({clips[BEND], 0.5, .weight = 1}, {clips[WALK], -0.75, .weight = 1});
@@ -123,8 +123,8 @@ static void layers_blend_in_turn_and_leave_what_they_have_no_keys_for(void **sta
 static void a_mask_limits_a_layer_to_a_branch(void **state) {
     begin(0);
     float mask[NODES] = {0};
-    assert_ok(dio_mask_branch(scene.model, SPINE, 1, mask));
-    assert_ok(dio_mask_branch(scene.model, HEAD, 0.5f, mask));
+    assert_ok(dio_animation_mask_branch(scene.model, SPINE, 1, mask));
+    assert_ok(dio_animation_mask_branch(scene.model, HEAD, 0.5f, mask));
     assert_memory_equal(mask, ((float[]){0, 0, 1, 0.5f}), sizeof mask);
     PLAY({clips[WALK], 0.5, .weight = 1}, {clips[BEND], 0.5, .weight = 1, .mask = mask});
     assert_node(HIPS, 0, 1.05, 1);
@@ -136,11 +136,11 @@ static void a_mask_limits_a_layer_to_a_branch(void **state) {
 static void additive_layers_add_a_change(void **state) {
     begin(0);
     dio_animation_layer bent = {clips[BEND], 0.5, .weight = 1};
-    PLAY(bent, {clips[BEND], 0.5, .weight = 0.5f, .mode = DIO_LAYER_ADD_SINCE_START});
+    PLAY(bent, {clips[BEND], 0.5, .weight = 0.5f, .mode = DIO_ANIMATION_ADD_SINCE_START});
     assert_node(HIPS, 0.2 + 0.1 / 2, 1, 0);
     assert_bent_by(DIO_PI / 4 + DIO_PI / 8);
     assert_near(local_pose(HEAD).scale.x, 4 * 1.5, 1e-5);
-    PLAY(bent, {clips[BEND], 0.5, .weight = 1, .mode = DIO_LAYER_ADD_SINCE_REST});
+    PLAY(bent, {clips[BEND], 0.5, .weight = 1, .mode = DIO_ANIMATION_ADD_SINCE_REST});
     assert_node(HIPS, 0.4, 1, 0);
     assert_bent_by(DIO_PI / 2);
     assert_near(local_pose(HEAD).scale.x, 16, 1e-5);
@@ -152,7 +152,7 @@ static void clips_move_morph_weights_and_visibility(void **state) {
     PLAY({clips[SMILE], 0.25, .weight = 0.5f});
     refresh(&scene);
     assert_near(scene.content.surfaces[0].morph_weights[0], (3 * 0.0625 - 2 * 0.015625) / 2, 1e-6);
-    PLAY({clips[SMILE], 1, .weight = 1, .holds = true});
+    PLAY({clips[SMILE], 1, .weight = 1, .no_loop = true});
     refresh(&scene);
     assert_int_equal(scene.content.instance_count, 0);
     PLAY({clips[WALK], 0, .weight = 1});
@@ -168,7 +168,7 @@ static void root_motion_leaves_the_pose_and_goes_on_over_loops(void **state) {
     assert_point(step.position, 0, 0, 5, 1e-5);
     PLAY({clips[WALK], -0.25, -0.5, .weight = 0.5f});
     assert_point(step.position, 0, 0, -0.5, 1e-5);
-    PLAY({clips[WALK], 1.5, 1, .weight = 1, .holds = true});
+    PLAY({clips[WALK], 1.5, 1, .weight = 1, .no_loop = true});
     assert_point(step.position, 0, 0, 1, 1e-5);
 
     // Another clip slows it as far as it takes over the hips.
@@ -216,7 +216,7 @@ static void a_clip_from_another_file_finds_its_joints_by_name(void **state) {
     assert_node(SPINE, 0, 3.1, 2);
     PLAY({clips[2], 0.5, .weight = 1});
     assert_node(SPINE, 0, 1.55, 1);
-    PLAY({clips[1], 1, .weight = 1, .holds = true});
+    PLAY({clips[1], 1, .weight = 1, .no_loop = true});
     assert_node(HEAD, 1.6, 3, 0);
     end();
 }

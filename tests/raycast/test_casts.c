@@ -55,17 +55,17 @@ static void a_hit_names_its_triangle_place_and_side(void **state) {
         surfaces[1].id = 77;
         dio_raycaster raycaster = raycaster_of(surfaces, 2);
         dio_ray_hit hit = cast(raycaster, (dio_dvec3){11.5, 0.5, 3}, (dio_vec3){0, 0, -5});
-        assert_true(hit.is_hit && !hit.is_back);
+        assert_true(hit.is_hit && !hit.is_back_face);
         assert_true(hit.pick.surface_id == 77 && hit.pick.surface_number == 2 && hit.pick.instance == 1);
         assert_int_equal(hit.triangle, 1);
         assert_near(hit.distance, 3, 1e-6);
         assert_near(hit.position.z, 0, 1e-6);
         assert_near(hit.normal.z, 1, 1e-6);
-        assert_near(hit.weights.x, 0.25, 1e-6); // (0.75, 0.5) = (1, 0) / 2 + (1, 1) / 4 + (0, 1) / 4
-        assert_near(hit.weights.y, 0.25, 1e-6);
+        assert_near(hit.barycentrics.x, 0.25, 1e-6); // (0.75, 0.5) = (1, 0) / 2 + (1, 1) / 4 + (0, 1) / 4
+        assert_near(hit.barycentrics.y, 0.25, 1e-6);
         hit = cast(raycaster, (dio_dvec3){0.125, 0.5, -2}, (dio_vec3){0, 0, 1});
-        assert_true(hit.is_back && hit.triangle == 0 && hit.normal.z == -1);
-        assert_true(hit.weights.x == 0.125f && hit.weights.y == 0.5f);
+        assert_true(hit.is_back_face && hit.triangle == 0 && hit.normal.z == -1);
+        assert_true(hit.barycentrics.x == 0.125f && hit.barycentrics.y == 0.5f);
         hit = cast(raycaster, (dio_dvec3){5, 0.5, 3}, (dio_vec3){0, 0, -1});
         assert_memory_equal(&hit, &(dio_ray_hit){0}, sizeof hit);
         dio_raycaster_destroy(raycaster);
@@ -168,9 +168,9 @@ static void no_ray_slips_through_a_vertex_or_an_edge(void **state) {
     assert_ok(dio_mesh_get_data(ball, &mesh));
     for (size_t i = 0; i + 1 < mesh.index_count; i++) {
         dio_vec3 a = mesh.positions[mesh.indices[i]], b = mesh.positions[mesh.indices[i + 1]];
-        assert_true(cast(raycaster, (dio_dvec3){0}, a).is_back);
+        assert_true(cast(raycaster, (dio_dvec3){0}, a).is_back_face);
         if (i % 3 < 2)
-            assert_true(cast(raycaster, (dio_dvec3){0}, (dio_vec3){a.x + b.x, a.y + b.y, a.z + b.z}).is_back);
+            assert_true(cast(raycaster, (dio_dvec3){0}, (dio_vec3){a.x + b.x, a.y + b.y, a.z + b.z}).is_back_face);
     }
     // Straight down onto every vertex and edge, the outermost too, of a floor that its matrix has flattened.
     dio_mat4 flat = identity;
@@ -206,10 +206,10 @@ static void options_choose_what_can_be_hit(void **state) {
     int calls = 0;
     options.filter = is_not_first, options.user = &calls;
     assert_ok(dio_raycast(raycaster, ray, &options, &hit));
-    assert_true(hit.pick.instance == 1 && hit.is_back && hit.normal.z == 1 && calls == 2);
-    options.skip_backs = options.any_hit = true;
+    assert_true(hit.pick.instance == 1 && hit.is_back_face && hit.normal.z == 1 && calls == 2);
+    options.skip_back_faces = options.any_hit = true;
     assert_ok(dio_raycast(raycaster, ray, &options, &hit));
-    assert_true(hit.pick.instance == 2 && !hit.is_back);
+    assert_true(hit.pick.instance == 2 && !hit.is_back_face);
     ray.max_distance = 2.9f;
     assert_ok(dio_raycast(raycaster, ray, &options, &hit));
     assert_false(hit.is_hit);

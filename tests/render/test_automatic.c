@@ -11,10 +11,10 @@
 
 static void assert_same_when_automatic(void) {
     dio_rgba plain[STAGE_SIZE * STAGE_SIZE];
-    stage.scene.automatic = false;
+    stage.scene.auto_optimize = false;
     render();
     memcpy(plain, stage.pixels, sizeof plain);
-    stage.scene.automatic = true;
+    stage.scene.auto_optimize = true;
     render();
     for (size_t i = 0; i < STAGE_SIZE * STAGE_SIZE; i++) {
         assert_color(stage.pixels[i], 0.006, plain[i].r, plain[i].g, plain[i].b, plain[i].a);
@@ -83,7 +83,7 @@ static void many_detailed_instances_are_culled_one_by_one(void **state) {
     last_surface()->transform_count = 100;
     assert_int_equal(culled_instances(), 98);
     assert_same_when_automatic();
-    stage.scene.automatic = false;
+    stage.scene.auto_optimize = false;
     assert_int_equal(culled_instances(), 0);
     dio_mesh_destroy(last_surface()->mesh);
 }

@@ -1,7 +1,7 @@
 // Depth of field, motion blur and colour grading, against the geometry of a lens, a shutter and a table.
 #include "stage.h"
 
-#include <diorama/color_table.h>
+#include <diorama/color_lut.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -72,7 +72,7 @@ static void a_moving_edge_becomes_a_ramp(void **state) {
 }
 
 static dio_status parse_cube(const char *text, dio_texture *out) {
-    return dio_color_table_from_cube(stage.gpu, text, strlen(text), out);
+    return dio_color_lut_from_cube(stage.gpu, text, strlen(text), out);
 }
 
 // It turns (r, g, b) into (g, 1 - b, r * r), and its three steps sample that square at 0, 1/4 and 1.
@@ -82,13 +82,13 @@ static void a_table_maps_srgb_codes(void **state) {
         int r = i % 3, g = i / 3 % 3, b = i / 9;
         (void)snprintf(text + strlen(text), 64, " %g\t%g %g\r\n", g / 2.0, 1 - b / 2.0, r * r / 4.0);
     }
-    assert_ok(parse_cube(text, &stage.scene.color_table));
+    assert_ok(parse_cube(text, &stage.scene.color_lut));
     add_unlit(placed(0, 0, 0, 2), dio_with_alpha(dio_srgb(0.75F, 0.4F, 0.1F), 1));
     stage.scene.encoding = DIO_ENCODING_SRGB;
     render();
     assert_color(at(0, 0), 0.005, 0.4F, 0.9F, 0.625F, 1);
-    stage.scene.color_table = dio_target_color(stage_target(DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE, 1), 0);
-    assert_fails(try_render(), DIO_RENDER_VALUE, "color_table");
+    stage.scene.color_lut = dio_target_color(stage_target(DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE, 1), 0);
+    assert_fails(try_render(), DIO_RENDER_VALUE, "color_lut");
 }
 
 static void a_broken_cube_is_named_by_its_line(void **state) {

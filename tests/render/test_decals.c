@@ -108,10 +108,10 @@ static void a_light_map_replaces_ambient_light_and_adds_to_lamps(void **state) {
 static void an_unseen_surface_casts_its_shadow(void **state) {
     add_matte(placed(0, 0, 0, 1), (dio_rgb){1, 1, 1});
     add_matte(placed(0.5F, 0, 1, 0.3F), (dio_rgb){0, 0, 0});
-    last_surface()->unseen = true;
+    last_surface()->hidden_from_camera = true;
     stage.worlds[1].m[10] *= -1; // a face that a camera would see through lets light through, but not this one
     add_matte(placed(0.5F, 0.6F, 1, 0.2F), (dio_rgb){0, 0, 0});
-    last_surface()->unseen = true;
+    last_surface()->hidden_from_camera = true;
     add_light(DIO_LIGHT_DIRECTIONAL, PI * sqrtf(2))->direction = (dio_vec3){-1, 0, -1};
     stage.scene.shadows = true;
     stage.scene.shadow_size = 256;

@@ -90,8 +90,8 @@ static void a_rehearsal_is_not_a_frame(void **state) {
     assert_fails(dio_rehearsal_begin(stage.gpu, &second), DIO_STATE, "already open");
     assert_true(dio_frame_is_rehearsal(rehearsal) && !dio_frame_is_rehearsal(frame));
     for (int i = 0; i < 2; i++) {
-        assert_true(dio_frame_allows_slow_step(frame));
-        assert_int_equal(dio_frame_allows_slow_step(rehearsal), i == 0);
+        assert_true(dio_frame_claim_slow_step(frame));
+        assert_int_equal(dio_frame_claim_slow_step(rehearsal), i == 0);
     }
     assert_ok(dio_rehearsal_end(rehearsal, &is_ready));
     assert_false(is_ready);

@@ -185,10 +185,10 @@ static void the_passes_that_run_are_timed_by_name(void **state) {
     add_lit_scene();
     dio_label_time times[32];
     size_t count = 0;
-    assert_ok(dio_gpu_time_labels(stage.gpu, true));
+    assert_ok(dio_gpu_set_label_timing(stage.gpu, true));
     render();
     assert_ok(dio_gpu_wait_label_times(stage.gpu, times, 32, &count));
-    assert_ok(dio_gpu_time_labels(stage.gpu, false));
+    assert_ok(dio_gpu_set_label_timing(stage.gpu, false));
     assert_true(seconds_under(times, count, "shadows") > 0 && seconds_under(times, count, "opaque") > 0);
     assert_true(seconds_under(times, count, "tone map") > 0);
     assert_near(seconds_under(times, count, "bloom"), -1, 0);

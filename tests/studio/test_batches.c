@@ -31,7 +31,7 @@ static int set_up(void **state) {
     camera.width = camera.height = SIDE;
     for (size_t i = 0; i < VIEWS; i++) {
         it.views[i] = dio_shot_view_defaults();
-        assert_ok(dio_calibrate_views(&camera, 1, 0, &it.views[i], 0));
+        assert_ok(dio_shot_views_from_calibrations(&camera, 1, 0, &it.views[i], 0));
     }
     it.options = dio_batch_defaults();
     it.options.views = it.views;
@@ -48,14 +48,14 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static dio_scene_object cube_at(double x, double y, double z) {
-    dio_scene_object object = dio_scene_object_defaults();
+static dio_composition_object cube_at(double x, double y, double z) {
+    dio_composition_object object = dio_composition_object_defaults();
     object.model = it.cube;
     object.pose[12] = x, object.pose[13] = y, object.pose[14] = z;
     return object;
 }
 
-static uint32_t add(dio_scene_object object) {
+static uint32_t add(dio_composition_object object) {
     uint32_t id = 0;
     assert_ok(dio_composition_add(it.composition, &object, &id));
     return id;
@@ -71,7 +71,7 @@ static void assert_box(const int32_t box[4], int x, int y, int width, int height
 
 // A unit square at a depth of z is 32 / z pixels wide.
 static void objects_are_counted_as_seen_and_as_if_alone(void **state) {
-    dio_scene_object far = cube_at(0, 0, 2.5), near = cube_at(0.5, 0, 1);
+    dio_composition_object far = cube_at(0, 0, 2.5), near = cube_at(0.5, 0, 1);
     far.id = 70000;
     near.pose[5] = 0.25, near.pose[10] = 1e-4;
     add(far);
@@ -95,7 +95,7 @@ static void objects_are_counted_as_seen_and_as_if_alone(void **state) {
 }
 
 static void a_view_that_moves_an_object_sees_it_as_if_it_stood_there(void **state) {
-    dio_scene_object moved = cube_at(5, 5, 5);
+    dio_composition_object moved = cube_at(5, 5, 5);
     add(cube_at(1, 0, 4));
     moved.id = add(moved);
     double poses[VIEWS][16];
@@ -147,7 +147,7 @@ static void flow_follows_an_object_and_the_camera(void **state) {
 
 static void a_faint_surface_is_in_the_mask(void **state) {
     dio_model ghost = make_cube("{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.1]}}");
-    dio_scene_object object = cube_at(0, 0, 2.5);
+    dio_composition_object object = cube_at(0, 0, 2.5);
     object.model = ghost;
     add(object);
     assert_ok(render());
@@ -164,7 +164,7 @@ static void objects_come_and_go(void **state) {
     assert_ok(render());
     assert_int_equal(it.ids[0][MIDDLE], 0);
     const uint32_t first = add(cube_at(0, 0, 2));
-    dio_scene_object second = cube_at(0, 0, 4);
+    dio_composition_object second = cube_at(0, 0, 4);
     second.id = add(second);
     add(cube_at(0, 0, 6));
     assert_ok(dio_composition_remove(it.composition, first));
@@ -181,7 +181,7 @@ static void objects_come_and_go(void **state) {
 }
 
 static void bad_input_is_refused(void **state) {
-    dio_scene_object object = cube_at(0, 0, 2);
+    dio_composition_object object = cube_at(0, 0, 2);
     object.pose[4] = 0.5;
     assert_int_equal(dio_composition_add(it.composition, &object, NULL), DIO_SPATIAL_SHEAR);
     object = cube_at(0, NAN, 2);

@@ -30,7 +30,7 @@ static settled settle(dio_viewer viewer) {
         result.drawn += result.state.has_drawn;
     } while (!isinf(result.state.wait_seconds));
     assert_ok(dio_viewer_get_state(viewer, NULL, &result.picture.view, NULL));
-    const dio_rgba *pixels = read_pixels(dio_viewer_picture(viewer));
+    const dio_rgba *pixels = read_pixels(dio_viewer_target(viewer));
     for (uint32_t i = 0; i < result.picture.view.width * result.picture.view.height; i++) {
         result.picture.pixels[i] = pixels[i];
     }

@@ -269,10 +269,10 @@ static void a_thick_volume_has_its_multiscatter_colour(void **state) {
     trace(16);
     assert_near(mean_of_all().g, 0.4 * 2 / 3 * PI / 4, 0.025);
     add_matte(placed(0, 0, -2, 0.3F), (dio_rgb){1, 1, 1});
-    stage.surfaces[0].unseen = true;
+    stage.surfaces[0].hidden_from_camera = true;
     trace(16);
     assert_near(at(0, 0).g, 0, 0.02); // it casts a shadow
-    stage.surfaces[0].unseen = false;
+    stage.surfaces[0].hidden_from_camera = false;
     stage.scene.surface_count--;
     stage.scene.light_count = 0;
     stage.scene.environment = sky;

@@ -380,7 +380,7 @@ static void draw_on(dio_adapter_type type, dio_recording *recording) {
     surface.transforms = &identity, surface.transform_count = 1;
     dio_camera camera = dio_camera_defaults();
     dio_scene scene = dio_scene_defaults();
-    scene.surfaces = &surface, scene.surface_count = 1, scene.camera = &camera, scene.automatic = true;
+    scene.surfaces = &surface, scene.surface_count = 1, scene.camera = &camera, scene.auto_optimize = true;
     if (type == DIO_ADAPTER_DISCRETE) scene.bloom = scene.vignette = 0.1F, scene.msaa = true;
     dio_renderer renderer = {0};
     dio_target target = {0};

@@ -52,8 +52,8 @@ static dio_status print_game_input(const dio_input *in) {
 // Page Up and Page Down lock and free the pointer, Home toggles the full screen, and Insert and Delete begin and end
 // typing.
 static dio_status obey(const dio_input *in) {
-    if (dio_key_pressed(in, DIO_KEY_PAGE_UP)) return dio_window_lock_pointer(window, true);
-    if (dio_key_pressed(in, DIO_KEY_PAGE_DOWN)) return dio_window_lock_pointer(window, false);
+    if (dio_key_pressed(in, DIO_KEY_PAGE_UP)) return dio_window_set_pointer_locked(window, true);
+    if (dio_key_pressed(in, DIO_KEY_PAGE_DOWN)) return dio_window_set_pointer_locked(window, false);
     if (dio_key_pressed(in, DIO_KEY_HOME)) return dio_window_set_fullscreen(window, !in->fullscreen);
     if (dio_key_pressed(in, DIO_KEY_INSERT)) return dio_window_set_typing(window, true);
     return dio_key_pressed(in, DIO_KEY_DELETE) ? dio_window_set_typing(window, false) : DIO_OK;

@@ -180,7 +180,7 @@ static void a_locked_pointer_moves_without_end(void **state) {
     xdotool("mousemove", "320", "240");
     assert_eventually(input.hovered && input.pointer.x > 0, poll_window());
     dio_vec2 before = input.pointer, moved = {0, 0};
-    assert_ok(dio_window_lock_pointer(window, true));
+    assert_ok(dio_window_set_pointer_locked(window, true));
     poll_window();
     for (int i = 0; i < 10; i++) {
         xdotool("mousemove_relative", "--", "200", "-3", "getmouselocation");
@@ -190,7 +190,7 @@ static void a_locked_pointer_moves_without_end(void **state) {
     assert_true(input.pointer_locked && input.pointer.x == before.x && input.pointer.y == before.y);
     assert_near(moved.x, 2000, 0);
     assert_near(moved.y, -30, 0);
-    assert_ok(dio_window_lock_pointer(window, false));
+    assert_ok(dio_window_set_pointer_locked(window, false));
     poll_window();
     xdotool("mousemove_relative", "5", "0", "getmouselocation");
     poll_window();

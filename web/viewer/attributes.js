@@ -106,7 +106,7 @@ function background(text) {
   const kinds = ["transparent", "env"]; // in the order of dio_shot_background, whose last is a colour
   const [kind, digits] = [kinds.indexOf(text.toLowerCase()), /^#?([0-9a-f]{6})$/i.exec(text)?.[1]];
   if (kind < 0 && !digits) refuse("transparent, env or a colour such as #20242c");
-  return { background: digits ? kinds.length : kind, background_color: parseInt(digits ?? "0", 16) };
+  return { background: digits ? kinds.length : kind, background_hex: parseInt(digits ?? "0", 16) };
 }
 
 /** @type {Record<string, Reader>} */

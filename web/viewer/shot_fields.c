@@ -16,7 +16,7 @@ typedef struct field {
 
 static const field fields[] = {
     FIELD(width), FIELD(height), FIELD(method), FIELD(samples),
-    FIELD(background), FIELD(background_color), FIELD(glass_shows_environment),
+    FIELD(background), FIELD(background_hex), FIELD(glass_shows_environment),
     FIELD(tone_map), FIELD(exposure), FIELD(bloom), FIELD(ground), FIELD(double_sided),
     FIELD(eye), FIELD(target), FIELD(up), FIELD(azimuth), FIELD(elevation), FIELD(fov), FIELD(ortho_height),
     FIELD(near_plane), FIELD(far_plane), FIELD(camera), FIELD(frame_all),

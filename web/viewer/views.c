@@ -73,7 +73,7 @@ EXPORT(dio_status, page_update, dio_viewer viewer) {
 EXPORT(dio_status, page_present, dio_viewer viewer, dio_target screen, uint32_t width, uint32_t height) {
     dio_frame frame;
     TRY(dio_target_resize(screen, width, height));
-    TRY(dio_draw_set(page.present, DIO_VALUES(DIO_RESOURCE("picture", dio_viewer_picture(viewer)))));
+    TRY(dio_draw_set(page.present, DIO_VALUES(DIO_RESOURCE("picture", dio_viewer_target(viewer)))));
     TRY(dio_frame_begin(page.gpu, &frame));
     dio_frame_effect(frame, screen, page.present); // an error sticks to the frame
     return dio_frame_submit(frame);
@@ -83,7 +83,7 @@ EXPORT(dio_status, page_present, dio_viewer viewer, dio_target screen, uint32_t 
 
 EXPORT(dio_status, page_begin_saving, dio_viewer viewer) {
     dio_readback readback = {0};
-    TRY(dio_readback_from_texture(dio_target_color(dio_viewer_picture(viewer), 0), NULL, &readback));
+    TRY(dio_readback_from_texture(dio_target_color(dio_viewer_target(viewer), 0), NULL, &readback));
     page.made = readback.id;
     return DIO_OK;
 }

@@ -32,7 +32,7 @@ dio_status dio_image_save(dio_image image, const char *path, const dio_image_enc
     return refuse();
 }
 
-dio_status dio_plane_encode(const dio_plane *plane, void **out_bytes, size_t *out_size) {
+dio_status dio_gray_pixels_encode(const dio_gray_pixels *gray, void **out_bytes, size_t *out_size) {
     return refuse();
 }
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -163,7 +163,7 @@ dio_status dio_clip_get_info(dio_clip clip, dio_clip_info *out) {
     return self ? dio_write_result(out, &self->info, "out") : DIO_HANDLE;
 }
 
-dio_status dio_mask_branch(dio_model model, uint32_t node, float weight, float *mask) {
+dio_status dio_animation_mask_branch(dio_model model, uint32_t node, float weight, float *mask) {
     const model_data *self = dio_model_data_of(model);
     if (!self) return DIO_HANDLE;
     DIO_REQUIRE(mask);

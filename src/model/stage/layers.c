@@ -23,27 +23,29 @@ static void add_change(double value[4], const double *goal, const double *refere
     }
 }
 
-static void mix(double value[4], const double *goal, const clip_track *track, dio_layer_mode mode, double weight) {
+static void mix(double value[4], const double *goal, const clip_track *track, dio_animation_mode mode, double weight) {
     double start[4];
-    if (mode == DIO_LAYER_BLEND && weight == 1) {
+    if (mode == DIO_ANIMATION_BLEND && weight == 1) {
         memcpy(value, goal, track->target.width * sizeof *value);
-    } else if (mode == DIO_LAYER_BLEND) {
+    } else if (mode == DIO_ANIMATION_BLEND) {
         dio_model_blend(value, goal, weight, &track->target);
     } else {
-        if (mode == DIO_LAYER_ADD_SINCE_START) sample_track(track, 0, start);
-        add_change(value, goal, mode == DIO_LAYER_ADD_SINCE_START ? start : track->target.rest, weight, &track->target);
+        if (mode == DIO_ANIMATION_ADD_SINCE_START) sample_track(track, 0, start);
+        add_change(value, goal, mode == DIO_ANIMATION_ADD_SINCE_START ? start : track->target.rest, weight,
+                   &track->target);
     }
 }
 
 // Visibility has no halves, so it is taken from a blended layer that has at least half the weight.
 static void apply_track(stage_state *stage, uint32_t placement, const clip_track *track, const double *goal,
-                        dio_layer_mode mode, double weight) {
+                        dio_animation_mode mode, double weight) {
     const model_target *target = &track->target;
     size_t row = row_of(stage, placement, target->object);
     uint8_t *flags = &stage->rows.flags[row];
     double value[4] = {0};
     if (target->kind == TARGET_VISIBLE) {
-        if (mode == DIO_LAYER_BLEND && weight >= 0.5) dio_stage_set_visibility(stage, placement, row, goal[0] >= 0.5);
+        if (mode == DIO_ANIMATION_BLEND && weight >= 0.5)
+            dio_stage_set_visibility(stage, placement, row, goal[0] >= 0.5);
     } else if (target->kind == TARGET_WEIGHT) {
         float *morph = &weights_of(stage, placement, target->object)[target->offset];
         value[0] = *morph;
@@ -64,7 +66,7 @@ static double weight_at(const dio_animation_layer *layer, uint32_t node) {
 
 static void apply_layer(stage_state *stage, uint32_t placement, const dio_animation_layer *layer,
                         const clip_data *clip) {
-    model_playhead head = {.time = dio_model_clip_time(layer->time, clip->info.duration, !layer->holds)};
+    model_playhead head = {.time = dio_model_clip_time(layer->time, clip->info.duration, !layer->no_loop)};
     for (const clip_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
         double weight = weight_at(layer, track->target.object), goal[4];
         if (weight == 0) continue;
@@ -86,10 +88,10 @@ static dio_dtransform blend_steps(const dio_animation_layer *layers, size_t coun
         root_step step = {0};
         if (clip->root.node != DIO_NO_INDEX) {
             root = clip->root.node;
-            step = dio_root_step(clip, layer->time - layer->elapsed, layer->time, !layer->holds);
+            step = dio_root_step(clip, layer->time - layer->elapsed, layer->time, !layer->no_loop);
         }
         if (root == DIO_NO_INDEX || !dio_clip_moves(clip, root)) continue;
-        double weight = weight_at(layer, root), kept = layer->mode == DIO_LAYER_BLEND ? 1 - weight : 1;
+        double weight = weight_at(layer, root), kept = layer->mode == DIO_ANIMATION_BLEND ? 1 - weight : 1;
         sum = (root_step){dio_dadd(dio_dscale(sum.move, kept), dio_dscale(step.move, weight)),
                           sum.turn * kept + step.turn * weight};
     }
@@ -106,7 +108,7 @@ static dio_status check_layer(const stage_state *stage, const dio_animation_laye
     }
     if (!(layer->weight >= 0 && layer->weight <= 1)) problem = "needs a weight from 0 to 1";
     if (!isfinite(layer->time - layer->elapsed)) problem = "needs finite times";
-    if ((unsigned)layer->mode > DIO_LAYER_ADD_SINCE_REST) problem = "has a mode that is no dio_layer_mode";
+    if ((unsigned)layer->mode > DIO_ANIMATION_ADD_SINCE_REST) problem = "has a mode that is no dio_animation_mode";
     if (clip->model.id != stage->model_handle.id) problem = "has a clip that was made for another model";
     return problem ? dio_fail(DIO_ARGUMENT, DIO_PATH("layers[%zu]", index), "%s", problem) : DIO_OK;
 }

@@ -26,7 +26,7 @@ static dio_status postpone(dio_programs *programs, const char *path) {
 
 dio_status dio_compile_shader(dio_programs *programs, dio_gpu gpu, const char *path, const dio_shader_module *modules,
                               size_t module_count, uint8_t scoped_groups, dio_shader *out) {
-    if (!dio_frame_allows_slow_step(programs->frame)) return postpone(programs, path);
+    if (!dio_frame_claim_slow_step(programs->frame)) return postpone(programs, path);
     dio_shader_options options = dio_shader_defaults();
     options.modules = modules;
     options.module_count = module_count;

@@ -237,13 +237,13 @@ static dio_status read_trace_options(const dio_trace_options *given, dio_trace_o
     return DIO_OK;
 }
 
-static dio_status check_color_table(dio_texture table) {
+static dio_status check_color_lut(dio_texture table) {
     dio_texture_info info = dio_texture_info_defaults();
     if (!table.id) return DIO_OK;
     DIO_TRY(dio_texture_get_info(table, &info));
     bool decodes = strstr(dio_format_name(info.format), "srgb");
     if (info.height > 1 && info.width == info.height * info.height && !decodes) return DIO_OK;
-    return dio_fail(DIO_RENDER_VALUE, "scene.color_table",
+    return dio_fail(DIO_RENDER_VALUE, "scene.color_lut",
                     "is %u x %u %s, but must be N * N x N, in a format that is not sRGB", info.width, info.height,
                     dio_format_name(info.format));
 }
@@ -268,7 +268,7 @@ dio_status dio_read_scene(const dio_scene *given, dio_checked_scene *out) {
     DIO_TRY(read_trace_options(scene->method == DIO_METHOD_TRACE ? scene->trace : NULL, &out->trace));
     if (scene->method == DIO_METHOD_TRACE && out->trace.lens_radius == 0 && scene->lens_radius > 0)
         out->trace.lens_radius = scene->lens_radius, out->trace.focus_distance = scene->focus_distance;
-    DIO_TRY(check_color_table(scene->color_table));
+    DIO_TRY(check_color_lut(scene->color_lut));
     return read_environment(scene->environment, &out->environment);
 }
 

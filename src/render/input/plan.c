@@ -53,7 +53,7 @@ static void plan_tone_map(const dio_scene *scene, dio_format format, dio_plan *p
     plan->exposure = scene->exposure;
     plan->bloom = scene->bloom;
     plan->vignette = scene->vignette;
-    plan->color_table = scene->color_table;
+    plan->color_lut = scene->color_lut;
     plan->keeps_unlit = scene->tone_map == DIO_TONE_MAP_AUTO && !is_float;
     if (scene->tone_map != DIO_TONE_MAP_AUTO) plan->tone_map = scene->tone_map;
     if (plan->keeps_unlit) plan->tone_map = DIO_TONE_MAP_NEUTRAL;
@@ -194,7 +194,7 @@ static bool can_be_direct(const dio_scene *scene, const dio_checked_view *view, 
                           const dio_plan *plan) {
     if (!call->is_all_opaque || call->device->adapter.type != DIO_ADAPTER_CPU || !has_plain_target(view)) return false;
     bool has_effects = plan->needs_backdrop || plan->needs_filtering || plan->motion_blur > 0 ||
-                       plan->lens_radius > 0 || plan->color_table.id || plan->indirect;
+                       plan->lens_radius > 0 || plan->color_lut.id || plan->indirect;
     return plan->method == DIO_METHOD_FORWARD && plan->samples == 1 && !plan->msaa && !has_effects &&
            scene->backdrop == DIO_BACKDROP_COLOR && scene->view == DIO_VIEW_SHADED;
 }

@@ -35,7 +35,7 @@ typedef struct dio_plan {
     bool peels; // transparent surfaces are ordered at each pixel
     bool culls_occluded, culls_triangles;
     float bloom, vignette, motion_blur, lens_radius;
-    dio_texture color_table;
+    dio_texture color_lut;
 
     uint32_t prepass;        // dio_pass_needs flags: DEPTH, NORMALS and VELOCITY
     bool gbuffer_is_prepass; // the deferred method's G-buffer is drawn first, and the prepass is made from it

@@ -39,7 +39,7 @@ dio_status dio_scene_apply_quality(dio_scene *scene, dio_quality quality, dio_gp
     whole.exposure_adaptation = is_real_time ? adaptation_seconds : 0;
     whole.transparency = chosen->transparency;
     whole.occlusion_culling = !is_still;
-    whole.automatic = !is_still;
+    whole.auto_optimize = !is_still;
     whole.lod_error = is_still ? 0 : 1;
     return dio_write_result(scene, &whole, "scene");
 }

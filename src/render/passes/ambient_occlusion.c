@@ -20,6 +20,6 @@ static dio_status estimate_from_depth(const dio_pass_context *context, const dio
 dio_status dio_ambient_occlusion_pass(const dio_pass_context *context, const dio_pass_view *view,
                                       const dio_prepass *prepass, dio_lighting *lighting) {
     if (!view->plan->occlusion || !dio_has_queues(view, DIO_QUEUE_GBUFFER, DIO_QUEUE_GROUND)) return DIO_OK;
-    DIO_TRY(dio_frame_label(context->call.frame, "ambient occlusion"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "ambient occlusion"));
     return estimate_from_depth(context, view, prepass, &lighting->occlusion);
 }

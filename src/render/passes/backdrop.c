@@ -67,7 +67,7 @@ dio_status dio_backdrop_pass(const dio_pass_context *context, const dio_pass_vie
     bool is_wanted = kind_of(view) != BACKDROP_FLAT || (view->plan->needs_backdrop && dio_flat_backdrop(view).a > 0);
     if (image->has_backdrop || !is_wanted) return DIO_OK;
     image->has_backdrop = true;
-    DIO_TRY(dio_frame_label(context->call.frame, "backdrop"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "backdrop"));
     return draw_to_new_texture(context, view, "behind", true, image);
 }
 
@@ -83,7 +83,7 @@ dio_status dio_resolve_edges_pass(const dio_pass_context *context, const dio_pas
                                   dio_hdr_image *image) {
     if (!view->plan->resolves_edges) return DIO_OK;
     image->has_backdrop = use != DIO_RESOLVE_SURFACES && may_add_backdrop_early(view);
-    DIO_TRY(dio_frame_label(context->call.frame, "MSAA resolve"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "MSAA resolve"));
     if (use != DIO_RESOLVE_AND_GO_ON)
         return draw_to_new_texture(context, view, "resolveEdges", image->has_backdrop, image);
     // Every sample gets its pixel's result, and keeps its own depth for the surfaces that are still to come.

@@ -18,7 +18,7 @@ static dio_status blur(const dio_pass_context *context, const dio_pass_view *vie
 // The glow is the mean of every level, each twice as wide as the one before.
 dio_status dio_bloom_pass(const dio_pass_context *context, const dio_pass_view *view, dio_hdr_image *image) {
     if (view->plan->bloom == 0) return DIO_OK;
-    DIO_TRY(dio_frame_label(context->call.frame, "bloom"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "bloom"));
     dio_texture levels[MOST_LEVELS + 1] = {image->color}, glow = image->color;
     uint32_t count = 0, side = DIO_MIN(view->width, view->height);
     do {

@@ -30,7 +30,7 @@ dio_status dio_depth_of_field_pass(const dio_pass_context *context, const dio_pa
                                    dio_hdr_image *image) {
     static const char shader[] = "diorama/render/depth_of_field";
     if (view->plan->lens_radius == 0) return DIO_OK;
-    DIO_TRY(dio_frame_label(context->call.frame, "depth of field"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "depth of field"));
     const float lens[] = {view->plan->lens_radius, view->given->scene.focus_distance, widest_blur(view)};
     dio_texture circles, tiles, picture, blurred;
     DIO_TRY(dio_fullscreen_pass(context, view, &(dio_fullscreen_desc){shader, "measure", MEASURES, 0},
@@ -55,7 +55,7 @@ dio_status dio_motion_blur_pass(const dio_pass_context *context, const dio_pass_
                                 dio_hdr_image *image) {
     static const char shader[] = "diorama/render/motion_blur";
     if (view->plan->motion_blur == 0) return DIO_OK;
-    DIO_TRY(dio_frame_label(context->call.frame, "motion blur"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "motion blur"));
     dio_texture smears, tiles, blurred;
     DIO_TRY(dio_fullscreen_pass(context, view, &(dio_fullscreen_desc){shader, "measure", MEASURES, 0},
                                 DIO_VALUES(DIO_FLOATS("shutter", view->plan->motion_blur, widest_blur(view)),

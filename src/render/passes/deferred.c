@@ -79,7 +79,7 @@ dio_status dio_gbuffer_pass(const dio_pass_context *context, const dio_pass_view
     if (view->plan->gbuffer_is_prepass)
         DIO_TRY(pool_texture(context, view, DIO_FORMAT_RGBA8_UNORM, false, &out->shapes));
     dio_surface_pass unlit = dio_unlit_pass(context, view, DIO_WRITE_GBUFFER);
-    DIO_TRY(dio_frame_label(context->call.frame, "G-buffer"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "G-buffer"));
     DIO_TRY(begin_gbuffer_pass(context, view, out));
     return dio_draw_queues(context, view, &unlit, DIO_QUEUE_GBUFFER, DIO_QUEUE_GBUFFER);
 }
@@ -89,11 +89,11 @@ dio_status dio_deferred_pass(const dio_pass_context *context, const dio_pass_vie
     dio_frame frame = context->call.frame;
     dio_surface_pass lit = dio_lit_pass(context, view, lighting);
     DIO_TRY(dio_frame_end_pass(frame));
-    DIO_TRY(dio_frame_label(frame, "lighting"));
+    DIO_TRY(dio_frame_set_label(frame, "lighting"));
     DIO_TRY(light_gbuffer(context, view, &lit, gbuffer));
     DIO_TRY(make_image(context, view, gbuffer, out));
     if (!dio_has_queues(view, DIO_QUEUE_OPAQUE, DIO_QUEUE_OPAQUE)) return DIO_OK;
-    DIO_TRY(dio_frame_label(frame, "opaque"));
+    DIO_TRY(dio_frame_set_label(frame, "opaque"));
     DIO_TRY(dio_resume_pass(context, out->target));
     return dio_draw_queues(context, view, &lit, DIO_QUEUE_OPAQUE, DIO_QUEUE_OPAQUE);
 }

@@ -30,7 +30,7 @@ static dio_status fill_with_backdrop(const dio_pass_context *context, const dio_
 dio_status dio_direct_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_lighting *lighting) {
     dio_surface_pass pass = dio_lit_pass(context, view, lighting);
     pass.key.writes = DIO_WRITE_DISPLAY;
-    DIO_TRY(dio_frame_label(context->call.frame, "opaque"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "opaque"));
     DIO_TRY(begin(context, view));
     DIO_TRY(fill_with_backdrop(context, view));
     return dio_draw_queues(context, view, &pass, DIO_QUEUE_GBUFFER, DIO_QUEUE_OPAQUE);

@@ -24,7 +24,7 @@ static dio_status enlarge_depth(const dio_pass_context *context, const dio_pass_
 dio_status dio_enlarge_pass(const dio_pass_context *context, const dio_pass_view *view, dio_prepass *surfaces) {
     uint32_t needs = view->plan->enlarges;
     if (!needs) return DIO_OK;
-    DIO_TRY(dio_frame_label(context->call.frame, "enlarging"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "enlarging"));
     if (needs & DIO_NEEDS_DEPTH) DIO_TRY(enlarge_depth(context, view, &surfaces->depth));
     if (needs & DIO_NEEDS_NORMALS) DIO_TRY(enlarge_color(context, view, &surfaces->normals));
     return needs & DIO_NEEDS_VELOCITY ? enlarge_color(context, view, &surfaces->velocity) : DIO_OK;

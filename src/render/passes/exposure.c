@@ -57,7 +57,7 @@ dio_status dio_exposure_pass(const dio_pass_context *context, const dio_pass_vie
     if (!view->adaptation) return DIO_OK;
     dio_texture cells, unlit = image->unlit.id ? image->unlit : context->fallbacks->texture;
     dio_history_pair gains;
-    DIO_TRY(dio_frame_label(context->call.frame, "exposure"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "exposure"));
     // Not dio_view_history_pair, since a gain holds whatever the light scale.
     DIO_TRY(dio_history_targets(view->history, &context->call, shader, &one_texel, &gains));
     if (view->sample_index == 0) {

@@ -52,7 +52,7 @@ dio_status dio_fog_light_pass(const dio_pass_context *context, const dio_pass_vi
     if (!view->plan->lights_fog || view->plan->method == DIO_METHOD_TRACE) return DIO_OK;
     dio_texture_desc desc = volume_of(context, view);
     dio_texture cells;
-    DIO_TRY(dio_frame_label(context->call.frame, "fog"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "fog"));
     DIO_TRY(dio_pool_texture(context->pool, &desc, &cells));
     DIO_TRY(dio_pool_texture(context->pool, &desc, &lighting->fog));
     const dio_value values[] = {DIO_UINTS("volume.cells", desc.width / SLICES_ACROSS, desc.height / SLICES_ACROSS),

@@ -41,7 +41,7 @@ static dio_status draw_group(const dio_pass_context *context, const dio_pass_vie
     dio_texture_desc depth_desc = dio_texture_desc_of(view, DIO_FORMAT_DEPTH32_FLOAT);
     dio_texture depth;
     dio_target target;
-    DIO_TRY(dio_frame_label(context->call.frame, "outputs"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "outputs"));
     uint32_t mark = dio_pool_mark(context->pool);
     DIO_TRY(dio_pool_texture(context->pool, &depth_desc, &depth));
     DIO_TRY(dio_pool_attach(context->pool, group->colors, group->count, depth, &target));

@@ -120,7 +120,7 @@ dio_status dio_opaque_prepass(const dio_pass_context *context, const dio_pass_vi
                                                              : DIO_WRITE_DEPTH;
     dio_surface_pass pass = pass_that_writes(context, view, writes);
     dio_queue first = view->plan->gbuffer_is_prepass ? DIO_QUEUE_OPAQUE : DIO_QUEUE_GBUFFER;
-    DIO_TRY(dio_frame_label(context->call.frame, "prepass"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "prepass"));
     if (view->plan->gbuffer_is_prepass) {
         DIO_TRY(copy_gbuffer(context, view, gbuffer, out));
         if (dio_has_queues(view, first, DIO_QUEUE_OPAQUE)) DIO_TRY(resume_prepass(context, out));
@@ -142,7 +142,7 @@ dio_status dio_transparent_prepass(const dio_pass_context *context, const dio_pa
     if (prepass->opaque_depth.id) prepass->depth = prepass->opaque_depth;
     dio_queue last = prepass->velocity.id ? DIO_QUEUE_BLENDED : DIO_QUEUE_GLASS;
     dio_range batches = dio_queue_range(&view->workspace->list, DIO_QUEUE_GLASS, last);
-    DIO_TRY(dio_frame_label(context->call.frame, "prepass"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "prepass"));
     if (needs_own_depth(view)) DIO_TRY(dio_copy_depth(context, view, prepass->depth, &prepass->depth));
     if (batches.count) DIO_TRY(draw_velocity(context, view, prepass, batches, NULL));
     dio_texture callers = view->plan->gbuffer.velocity;

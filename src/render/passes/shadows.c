@@ -79,7 +79,7 @@ dio_status dio_shadow_pass(const dio_pass_context *context, const dio_pass_view 
     *out_atlas = plan->maps.count ? dio_target_depth(plan->atlas.target) : (dio_texture){0};
     if (context->call.is_rehearsal && plan->maps.count) return rehearse(context, view, plan);
     if (!plan->maps_to_draw) return DIO_OK;
-    DIO_TRY(dio_frame_label(context->call.frame, "shadows"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "shadows"));
     DIO_TRY(begin_atlas_pass(context, plan));
     for (size_t i = 0; i < plan->maps.count; i++) {
         const dio_shadow_map *map = &plan->maps.items[i];

@@ -41,7 +41,7 @@ dio_status dio_temporal_antialiasing_pass(const dio_pass_context *context, const
         dio_format_can(context->call.gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_STORE) && context->call.device->has_compute;
     dio_history_pair history;
     dio_texture light, unlit = image->unlit.id ? image->unlit : context->fallbacks->texture;
-    DIO_TRY(dio_frame_label(context->call.frame, "temporal anti-aliasing"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "temporal anti-aliasing"));
     DIO_TRY(dio_view_history_pair(context, view, &resolve, &desc, &history));
     DIO_TRY(dio_pool_texture(context->pool, &of_light, &light));
     const dio_value values[] = {DIO_RESOURCE("picture", image->color),

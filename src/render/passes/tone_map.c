@@ -32,7 +32,7 @@ static dio_effect_desc last_effect(const dio_pass_context *context, const dio_pa
     const dio_scene *scene = &view->given->scene;
     bool draws_over = scene->backdrop == DIO_BACKDROP_TARGET;
     bool is_plain = view->plan->samples == 1 && !image->unlit.id && exact_backdrop(scene).a == 0 && !draws_over &&
-                    !view->plan->color_table.id;
+                    !view->plan->color_lut.id;
     dio_effect_desc effect = {"diorama/render/tone_map", is_plain ? "finishPlain" : "finish",
                               draws_over ? DIO_BLEND_PREMULTIPLIED : DIO_BLEND_NONE, DIO_COMPARE_NONE};
     if (view->destination->target.depth_format == DIO_FORMAT_NONE) return effect;
@@ -66,7 +66,7 @@ dio_status dio_tone_map_pass(const dio_pass_context *context, const dio_pass_vie
     bool is_last = sample + 1 == view->plan->samples, draws_over = scene->backdrop == DIO_BACKDROP_TARGET;
     dio_effect_desc effect = {"diorama/render/tone_map", "accumulate", DIO_BLEND_NONE, DIO_COMPARE_NONE};
     if (is_last) effect = last_effect(context, view, image);
-    DIO_TRY(dio_frame_label(context->call.frame, "tone map"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "tone map"));
     DIO_TRY(is_last ? begin_last_pass(context, view) : dio_begin_covering_pass(context, sums->targets[sample % 2]));
 
     dio_texture blank = context->fallbacks->texture;
@@ -78,13 +78,13 @@ dio_status dio_tone_map_pass(const dio_pass_context *context, const dio_pass_vie
                                     .sample_weight = 1 / (float)(sample + 1),
                                     .is_straight = scene->straight_alpha && !draws_over,
                                     .keeps_empty_pixels = draws_over,
-                                    .is_graded = view->plan->color_table.id != 0,
+                                    .is_graded = view->plan->color_lut.id != 0,
                                     .has_unlit = image->unlit.id != 0,
                                     .mean_encoding = (uint32_t)mean_encoding(view->plan)};
     return dio_draw_view_effect(
         context, view, &effect,
         DIO_VALUES(dio_bytes("output", &uniform, sizeof uniform), DIO_RESOURCE("picture", image->color),
                    DIO_RESOURCE("unlitShares", image->unlit.id ? image->unlit : blank), DIO_RESOURCE("depth", depth),
-                   DIO_RESOURCE("colorTable", uniform.is_graded ? view->plan->color_table : blank),
+                   DIO_RESOURCE("colorTable", uniform.is_graded ? view->plan->color_lut : blank),
                    DIO_RESOURCE("meanSoFar", sample ? dio_target_color(sums->targets[(sample - 1) % 2], 0) : blank)));
 }

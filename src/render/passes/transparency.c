@@ -91,7 +91,7 @@ dio_status dio_transparency_pass(const dio_pass_context *context, const dio_pass
     dio_range batches = dio_queue_range(&view->workspace->list, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED);
     compositor c = {
         context, view, image, dio_lit_pass(context, view, lighting), batches, count_capture_levels(view, batches), {0}};
-    DIO_TRY(dio_frame_label(context->call.frame, "transparency"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "transparency"));
     DIO_TRY(dio_find_opaque_depth(context, view, image, all, &c.opaque_depth));
     dio_bind(&c.pass, DIO_RESOURCE("opaqueDepth", c.opaque_depth));
     DIO_TRY(dio_decal_pass(context, view, &c.pass, image));

@@ -58,7 +58,7 @@ dio_status dio_run_user_pass(const dio_pass_context *context, const dio_pass_vie
         .light_scale = view->uniform.light_scale,
     };
     uint32_t mark = dio_pool_mark(context->pool);
-    DIO_TRY(dio_frame_label(input.frame, pass->name));
+    DIO_TRY(dio_frame_set_label(input.frame, pass->name));
     DIO_TRY(find_textures(context, view, pass, prepass, image, &input));
     dio_user_pass_uniform uniform = uniform_of(view);
     dio_value values[6] = {dio_bytes("passView", &uniform, sizeof uniform),

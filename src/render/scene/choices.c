@@ -6,8 +6,8 @@ enum { FEWEST_INSTANCES = 64, FEWEST_TRIANGLES_EACH = 100, FEWEST_TRIANGLES_IN_A
 enum { FEWEST_TRIANGLES_TO_CULL = 1 << 19 };
 
 bool dio_begin_choosing(dio_choices *choices, const dio_scene *scene, const dio_render_call *call) {
-    bool has_changed = choices->is_automatic != scene->automatic || choices->lod_error != scene->lod_error;
-    if (has_changed) *choices = (dio_choices){.lod_error = scene->lod_error, .is_automatic = scene->automatic};
+    bool has_changed = choices->is_automatic != scene->auto_optimize || choices->lod_error != scene->lod_error;
+    if (has_changed) *choices = (dio_choices){.lod_error = scene->lod_error, .is_automatic = scene->auto_optimize};
     choices->is_prepared |= call->is_rehearsal;
     return has_changed;
 }

@@ -1,5 +1,5 @@
-// What the renderer chooses by itself for a scene that is `automatic`. No choice looks at a camera, and each is only
-// ever turned on, because a change builds pipelines. For the same reason a prepared scene keeps what its rehearsal
+// What the renderer chooses by itself for a scene that has `auto_optimize`. No choice looks at a camera, and each is
+// only ever turned on, because a change builds pipelines. For the same reason a prepared scene keeps what its rehearsal
 // chose.
 #pragma once
 

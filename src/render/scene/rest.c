@@ -24,7 +24,7 @@ static bool is_restless(const dio_retained_surface *surface) {
 
 // A mesh with levels is merged only while the camera is near.
 static bool can_be_in_span(const dio_retained_surface *surface) {
-    return surface->merged_indices.count && dio_surface_is_drawn(surface) && !surface->given.unseen &&
+    return surface->merged_indices.count && dio_surface_is_drawn(surface) && !surface->given.hidden_from_camera &&
            dio_level_count(surface) == 1 && !is_restless(surface);
 }
 

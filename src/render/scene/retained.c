@@ -103,7 +103,8 @@ static void update_keys(retention *r, dio_retained_surface *surface, dio_surface
     key.is_skinned = surface->joint_count > 0;
     key.is_morphed = surface->morph_count > 0;
     key.has_sound_normals = mesh->has_sound_normals;
-    key.material.double_sided |= surface->given.unseen; // no camera looks through it, so it lets no light through
+    key.material.double_sided |=
+        surface->given.hidden_from_camera; // no camera looks through it, so it lets no light through
     key.faces_inwards = mesh->faces_inwards && !key.material.double_sided;
     key.is_ground = surface->given.shadows_only;
     key.is_decal = surface->given.is_decal;

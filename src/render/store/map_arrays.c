@@ -193,7 +193,7 @@ static dio_status fill(dio_map_layer *layer, const dio_render_call *call) {
     uint64_t version = dio_texture_version(layer->source.texture);
     if (version == layer->filled_version && dio_work_holds(&layer->fill, call)) return DIO_OK;
     if (call->is_rehearsal && layer->source.image.id) {
-        return dio_frame_allows_slow_step(call->frame) ? upload_ahead(layer, *call) : DIO_OK;
+        return dio_frame_claim_slow_step(call->frame) ? upload_ahead(layer, *call) : DIO_OK;
     }
     DIO_TRY(upload(layer, call));
     layer->fill = dio_work_encoded(call);

@@ -233,7 +233,7 @@ static dio_status add_visible(builder *b, const dio_retained_surface *surface, d
 
 static bool is_wanted(const dio_list_request *request, const dio_retained_surface *surface) {
     if (request->casters_only) return dio_casts_shadows(surface);
-    return dio_surface_is_drawn(surface) && (!surface->given.unseen || request->has_unseen);
+    return dio_surface_is_drawn(surface) && (!surface->given.hidden_from_camera || request->has_unseen);
 }
 
 static dio_status add_surface(builder *b, const dio_retained_surface *surface) {

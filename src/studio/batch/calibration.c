@@ -12,8 +12,8 @@ DIO_DEFINE_DEFAULTS(dio_calibration, dio_calibration, reserved, .cx = DIO_AUTOMA
                     .camera_to_world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
 
 // From a camera's own Y and Z to down and forward.
-static double sign_of(dio_convention convention) {
-    return convention == DIO_CONVENTION_OPENCV ? 1 : -1;
+static double sign_of(dio_camera_axes convention) {
+    return convention == DIO_CAMERA_AXES_OPENCV ? 1 : -1;
 }
 
 static const char *flaw_of_pose(const double m[16]) {
@@ -36,7 +36,7 @@ static dio_status check(const dio_calibration *given, size_t index) {
         field = "fx", flaw = "and fy must be finite and above 0";
     }
     if (!given->width || !given->height) field = "width", flaw = "and height must be at least 1";
-    if ((unsigned)given->convention > DIO_CONVENTION_OPENGL) field = "convention", flaw = "is no value of its enum";
+    if ((unsigned)given->convention > DIO_CAMERA_AXES_OPENGL) field = "convention", flaw = "is no value of its enum";
     return flaw ? dio_fail(DIO_CAMERA_VALUE, DIO_PATH("cameras[%zu].%s", index, field), "%s", flaw) : DIO_OK;
 }
 
@@ -50,8 +50,8 @@ static void calibrate(const dio_calibration *given, dio_shot_view *view) {
     memcpy(view->distortion, given->distortion, sizeof view->distortion);
 }
 
-dio_status dio_calibrate_views(const dio_calibration *calibrations, size_t count, size_t stride, dio_shot_view *views,
-                               size_t view_stride) {
+dio_status dio_shot_views_from_calibrations(const dio_calibration *calibrations, size_t count, size_t stride,
+                                            dio_shot_view *views, size_t view_stride) {
     if (!count) return DIO_OK;
     DIO_REQUIRE(calibrations);
     DIO_REQUIRE(views);
@@ -70,7 +70,7 @@ dio_status dio_calibrate_views(const dio_calibration *calibrations, size_t count
     return DIO_OK;
 }
 
-dio_status dio_view_get_calibration(const dio_shot_view *given, dio_convention convention, dio_calibration *out) {
+dio_status dio_shot_view_get_calibration(const dio_shot_view *given, dio_camera_axes convention, dio_calibration *out) {
     DIO_REQUIRE(given);
     dio_shot no_size = dio_shot_defaults();
     dio_shot_view view;

@@ -207,7 +207,7 @@ static dio_status cast_piece(dio_batch_state *self, dio_cast_view *views, double
     cast.moved_objects = self->numbers;
     cast.moves = moves;
     cast.outputs = self->outputs;
-    cast.opengl_axes = self->options.convention == DIO_CONVENTION_OPENGL;
+    cast.opengl_axes = self->options.convention == DIO_CAMERA_AXES_OPENGL;
 
     dio_description description;
     first.exposure = 1; // each view has its own

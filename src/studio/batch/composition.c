@@ -14,7 +14,7 @@ enum { MOST_OBJECTS = 1 << 20 };
 
 static const dio_kind composition_kind = {"composition"};
 
-DIO_DEFINE_DEFAULTS(dio_scene_object, dio_scene_object, reserved,
+DIO_DEFINE_DEFAULTS(dio_composition_object, dio_composition_object, reserved,
                     .pose = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}, .scene = DIO_NO_INDEX,
                     .variant = DIO_NO_INDEX, .animation = DIO_NO_INDEX, .visible = true);
 
@@ -62,7 +62,7 @@ dio_status dio_composition_find(const dio_composition_state *self, uint32_t id, 
     return DIO_OK;
 }
 
-static dio_status check_object(const dio_scene_object *object) {
+static dio_status check_object(const dio_composition_object *object) {
     dio_model_info info = dio_model_info_defaults();
     dio_status status = DIO_OK;
     DIO_TRY(dio_model_get_info(object->model, &info));
@@ -74,9 +74,9 @@ static dio_status check_object(const dio_scene_object *object) {
     return dio_check_model_index(object->model, DIO_MODEL_ANIMATIONS, "object.animation", object->animation);
 }
 
-static dio_status read_member(const dio_scene_object *given, dio_member *out) {
+static dio_status read_member(const dio_composition_object *given, dio_member *out) {
     DIO_REQUIRE(given);
-    *out = (dio_member){.object = dio_scene_object_defaults()};
+    *out = (dio_member){.object = dio_composition_object_defaults()};
     DIO_TRY(dio_read_options(&out->object, given, "object"));
     DIO_TRY(check_object(&out->object));
     if (!out->object.material) return DIO_OK;
@@ -107,7 +107,7 @@ static dio_status append_member(dio_composition_state *self, dio_member *member)
     return DIO_OK;
 }
 
-dio_status dio_composition_add(dio_composition composition, const dio_scene_object *object, uint32_t *out_id) {
+dio_status dio_composition_add(dio_composition composition, const dio_composition_object *object, uint32_t *out_id) {
     dio_composition_state *self = dio_composition_get(composition);
     if (!self) return DIO_HANDLE;
     dio_member member;
@@ -118,12 +118,12 @@ dio_status dio_composition_add(dio_composition composition, const dio_scene_obje
     return status;
 }
 
-static bool have_same_copies(const dio_scene_object *a, const dio_scene_object *b) {
+static bool have_same_copies(const dio_composition_object *a, const dio_composition_object *b) {
     return a->model.id == b->model.id && a->scene == b->scene && a->variant == b->variant &&
            !a->material == !b->material;
 }
 
-dio_status dio_composition_set(dio_composition composition, const dio_scene_object *object) {
+dio_status dio_composition_set(dio_composition composition, const dio_composition_object *object) {
     dio_composition_state *self = dio_composition_get(composition);
     if (!self) return DIO_HANDLE;
     dio_member next;

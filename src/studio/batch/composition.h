@@ -17,7 +17,7 @@ typedef struct dio_copies {
 } dio_copies;
 
 typedef struct dio_member {
-    dio_scene_object object;
+    dio_composition_object object;
     dio_material *material; // owned; `object` points to it
     // Where it is staged, and how. The pose is all zeros if it has not been.
     dio_copies *copies;

@@ -21,7 +21,7 @@ static bool free_if_empty(void *value, void *frees_all) {
 
 static dio_status join_copies(dio_composition_state *self, uint32_t index) {
     dio_member *member = &self->members.items[index];
-    const dio_scene_object *object = &member->object;
+    const dio_composition_object *object = &member->object;
     const uint64_t key[] = {object->model.id, object->scene, object->variant, object->material ? object->id : 0};
     dio_copies *copies = dio_table_get_or_add(&self->copies_by_key, dio_hash(0, key, sizeof key), sizeof *copies);
     if (!copies) return DIO_OUT_OF_MEMORY;
@@ -72,12 +72,12 @@ void dio_composition_unstage(dio_composition_state *self) {
 // ---- Posing ----
 
 static dio_status stage_member(dio_member *member, const double pose[16], double view_time) {
-    const dio_scene_object *object = &member->object;
+    const dio_composition_object *object = &member->object;
     const dio_stage stage = member->copies->stage;
     dio_playback playback = dio_playback_defaults();
     playback.animation = object->animation;
     playback.time = object->animation == DIO_NO_INDEX ? 0 : object->time + view_time;
-    playback.loop = object->loops;
+    playback.loop = object->loop;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a -0 for a 0 only costs posing it again
     if (playback.time == member->staged_time && !memcmp(pose, member->staged_pose, sizeof object->pose)) return DIO_OK;
     const dio_dtransform transform = dio_transform_of_pose(pose);

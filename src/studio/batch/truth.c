@@ -12,10 +12,10 @@ static void box_of(const dio_batch_state *self, const uint32_t reach[4], int32_t
     }
 }
 
-static void pose_in_camera(const dio_shot_view *view, dio_convention convention, const double pose[16],
+static void pose_in_camera(const dio_shot_view *view, dio_camera_axes convention, const double pose[16],
                            double out[16]) {
     const dio_basis axes = dio_view_axes(view);
-    const double sign = convention == DIO_CONVENTION_OPENCV ? 1 : -1;
+    const double sign = convention == DIO_CAMERA_AXES_OPENCV ? 1 : -1;
     dio_affine result;
     for (size_t i = 0; i < 4; i++) {
         dio_dvec3 column = dio_dvec3_of(pose + 4 * i);

@@ -63,7 +63,7 @@ static dio_status check_poses(const dio_batch_options *options) {
 
 dio_status dio_batch_read_views(dio_batch_state *self) {
     dio_batch_options *options = &self->options;
-    if ((unsigned)options->convention > DIO_CONVENTION_OPENGL) {
+    if ((unsigned)options->convention > DIO_CAMERA_AXES_OPENGL) {
         return dio_fail(DIO_ARGUMENT, "convention", "is no value of its enum");
     }
     if (options->view_count) DIO_REQUIRE(options->views);

@@ -116,7 +116,7 @@ dio_status dio_window_set_fullscreen(dio_window window, bool fullscreen) {
     return DIO_OK;
 }
 
-dio_status dio_window_lock_pointer(dio_window window, bool locked) {
+dio_status dio_window_set_pointer_locked(dio_window window, bool locked) {
     if (!dio_handle_get(&dio_window_kind, window.id, "window")) return DIO_HANDLE;
     dio_js_lock_pointer(locked);
     return DIO_OK;

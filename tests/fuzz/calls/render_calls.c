@@ -197,7 +197,7 @@ static void edit_particles_or_decal(void) {
     if (either()) particles->buffer = ANY(buffer), particles->count = any_near(1), surface->transform_count = rarely();
     if (rarely()) particles->bounds = (dio_bounds){any_vec3((dio_vec3){-1, -1, -1}), any_vec3((dio_vec3){1, 1, 1})};
     surface->particles = either() ? particles : NULL;
-    surface->is_decal = pick(4) == 3, surface->no_decals = either(), surface->unseen = rarely();
+    surface->is_decal = pick(4) == 3, surface->no_decals = either(), surface->hidden_from_camera = rarely();
 }
 
 static void use_gbuffer(void) {

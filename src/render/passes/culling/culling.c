@@ -60,7 +60,7 @@ dio_status dio_culling_pass(const dio_pass_context *context, const dio_pass_view
     const dio_drawn *by_compute = NULL;
     dio_draw_list *list = &view->workspace->list;
     if (view->plan->culls_triangles || view->scene->culled.groups.count) {
-        DIO_TRY(dio_frame_label(context->call.frame, "culling"));
+        DIO_TRY(dio_frame_set_label(context->call.frame, "culling"));
     }
     if (view->plan->culls_triangles) DIO_TRY(dio_cull_triangles(context, view, list));
     if (view->scene->culled.groups.count) DIO_TRY(cull_instances(context, view, &by_compute));

@@ -99,7 +99,7 @@ static dio_status begin_job(dio_indirect_job *job, workspace *work) {
 }
 
 static dio_status label(const dio_indirect_job *job, const char *name) {
-    return dio_frame_label(job->context->call.frame, name);
+    return dio_frame_set_label(job->context->call.frame, name);
 }
 
 // The steps that stills and frames share, once the cache is ready.

@@ -112,7 +112,7 @@ dio_status dio_probes_pass(const dio_pass_context *context, const dio_pass_view 
     if (!view->probes) return DIO_OK;
     dio_frame frame = context->call.frame;
     if (view->probes->to_draw) {
-        DIO_TRY(dio_frame_label(frame, "probe capture"));
+        DIO_TRY(dio_frame_set_label(frame, "probe capture"));
         DIO_TRY(dio_capture_probe(context, view, lighting));
     }
     lighting->probe_pictures = dio_target_color(view->probes->pictures, 0);
@@ -126,10 +126,10 @@ dio_status dio_probes_pass(const dio_pass_context *context, const dio_pass_view 
     g.pass.key.has_shadows = g.pass.key.has_sun = g.pass.key.has_fog = false; // it needs only the sky
     dio_bind_probes(&g.pass, view->probes);
     dio_target cells;
-    DIO_TRY(dio_frame_label(frame, "probe gather"));
+    DIO_TRY(dio_frame_set_label(frame, "probe gather"));
     if (view->probes->wants_survey && !view->plan->is_still) DIO_TRY(survey(&g));
     DIO_TRY(gather(&g, &cells));
-    DIO_TRY(dio_frame_label(frame, "probe resolve"));
+    DIO_TRY(dio_frame_set_label(frame, "probe resolve"));
     DIO_TRY(resolve(&g, cells, lighting->occlusion, &lighting->probe_light));
     lighting->occlusion = (dio_texture){0};
     return DIO_OK;
@@ -140,6 +140,6 @@ dio_status dio_keep_reflected_picture(const dio_pass_context *context, const dio
     if (!view->probes || view->plan->is_still || view->sample_index > 0) return DIO_OK;
     dio_history_pair pictures;
     DIO_TRY(find_pictures(context, view, &pictures));
-    DIO_TRY(dio_frame_label(context->call.frame, "probe resolve"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "probe resolve"));
     return dio_frame_blit(context->call.frame, image->color, NULL, dio_target_color(pictures.current, 0), NULL);
 }

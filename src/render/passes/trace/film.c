@@ -147,7 +147,7 @@ dio_status dio_film_develop(const dio_tracing *tracing, const dio_film *film, di
     dio_range all = dio_queue_range(list, DIO_QUEUE_GBUFFER, DIO_QUEUE_BLENDED);
     const dio_strip *strips = film->strips, *end = strips + film->strip_count;
     bool is_denoised = view->given->trace.denoise, filters = is_denoised && !film->has_oidn_result;
-    if (filters) DIO_TRY(dio_frame_label(context->call.frame, "denoise"));
+    if (filters) DIO_TRY(dio_frame_set_label(context->call.frame, "denoise"));
     for (const dio_strip *strip = strips; filters && strip < end; strip++) {
         DIO_TRY(denoise(tracing, film, strip, sums.id ? sums : strip->light_sums));
     }

@@ -161,7 +161,7 @@ dio_status dio_trace_pass(const dio_pass_context *context, const dio_pass_view *
     dio_film *film = &traced->film;
     dio_ray_scene *rays = NULL;
     traced->pace.is_timing = false;
-    DIO_TRY(dio_frame_label(context->call.frame, "trace"));
+    DIO_TRY(dio_frame_set_label(context->call.frame, "trace"));
     DIO_TRY(dio_update_ray_scene(&tracing, &rays));
     dio_warn_of_untraced(rays, &view->scene->listed);
     const dio_environment *environment = &view->given->environment;

@@ -63,7 +63,7 @@ float dio_emission_of(const dio_retained_surface *surface) {
 bool dio_may_be_seen_through(const dio_retained_surface *surface, const dio_shape *shape) {
     const dio_material_key *material = &surface->material->key;
     return !shape->is_closed && !material->double_sided && !(material->layers & DIO_LAYER_TRANSMISSION) &&
-           !surface->given.shadows_only && !surface->given.unseen && dio_emission_of(surface) == 0;
+           !surface->given.shadows_only && !surface->given.hidden_from_camera && dio_emission_of(surface) == 0;
 }
 
 // A hook's vertices are not where the tree has them, so the surface would lie in its own shadow.
@@ -81,7 +81,7 @@ static uint32_t flags_of(const dio_world *world, const dio_retained_surface *sur
     const dio_material_key *material = &surface->material->key;
     int of_shape = material->double_sided * IS_DOUBLE_SIDED | dio_is_exact_sphere(&world->shapes, surface) * IS_SPHERE |
                    shape->has_colors * HAS_COLORS | surface->given.receive_shadows * RECEIVES_SHADOWS |
-                   !surface->given.unseen * IS_SEEN;
+                   !surface->given.hidden_from_camera * IS_SEEN;
     bool transmits = material->layers & (DIO_LAYER_TRANSMISSION | DIO_LAYER_DIFFUSE_TRANSMISSION);
     int of_solid = IS_SOLID | material->layers | material->unlit * IS_UNLIT |
                    (material->alpha_mode == DIO_ALPHA_MASK) * IS_MASKED |

@@ -39,7 +39,7 @@ static uint64_t hash_looks(uint64_t hash, const dio_retained_surface *surface) {
     }
     hash = dio_hash(hash, &source->alpha_mode, sizeof *source - offsetof(dio_material, alpha_mode));
     return HASH_WORDS(hash, material->row.first, surface->given.cast_shadows, surface->given.receive_shadows,
-                      surface->given.shadows_only, surface->given.unseen, surface->given.hook.id);
+                      surface->given.shadows_only, surface->given.hidden_from_camera, surface->given.hook.id);
 }
 
 static void note_features(dio_trace_features *features, const dio_retained_surface *surface) {

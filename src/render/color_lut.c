@@ -1,5 +1,5 @@
 // Adobe's Cube LUT Specification 1.0, with the one keyword that DaVinci Resolve adds.
-#include <diorama/color_table.h>
+#include <diorama/color_lut.h>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -107,7 +107,7 @@ static dio_status upload(dio_gpu gpu, const reader *self, dio_texture *out) {
     return status;
 }
 
-dio_status dio_color_table_from_cube(dio_gpu gpu, const char *text, size_t size, dio_texture *out) {
+dio_status dio_color_lut_from_cube(dio_gpu gpu, const char *text, size_t size, dio_texture *out) {
     DIO_REQUIRE(text);
     DIO_REQUIRE(out);
     if (size > LARGEST_FILE) return dio_fail(DIO_LIMIT, "size", "is %zu bytes; the limit is %d", size, LARGEST_FILE);
