@@ -9,9 +9,18 @@ prefix=$2
 shift 2
 case $prefix in /*) ;; *) prefix=$PWD/$prefix ;; esac
 
+# A line that ends in "# [SELECTOR]" is for some platforms only. The selectors are conda-build's.
+case $(uname -sm) in
+"Linux x86_64") selectors='linux|linux64' ;;
+Linux*) selectors=linux ;;
+Darwin*) selectors=osx ;;
+*) selectors=none ;;
+esac
+packages=$(sed -n '/^dependencies:/,$s/^  - //p' "$environment_file" | sed -E -e "s/ +# \[($selectors)]\$//" -e '/# \[/d')
+
 set -f # a package's version may hold a *
-# shellcheck disable=SC2046 # one word for each package
-set -- $(sed -n '/^dependencies:/,$s/^  - //p' "$environment_file") "$@"
+# shellcheck disable=SC2086 # one word for each package
+set -- $packages "$@"
 
 stamp=$prefix/.packages
 if [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$*" ]; then exit 0; fi
