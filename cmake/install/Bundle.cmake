@@ -6,9 +6,12 @@ function(dio_install_with_dependencies)
                 dio_copy_libraries([[${DIORAMA_BUNDLE_FROM}/lib]] [[${bundle_dir}/lib]] [[${copy_FILES}]])" ${copy_OPTIONS})
 endfunction()
 
-# By the names that a linker looks for, which the static libraries' users need. wgpu-native opens the loader itself.
-list(TRANSFORM dependency_files REPLACE "^.*/(lib[^./]+)\\.[^/]*$" "\\1.so" OUTPUT_VARIABLE linked)
-dio_install_with_dependencies(FILES ${linked} libvulkan.so.1)
+# By the names that a linker looks for, which the static libraries' users need.
+list(TRANSFORM dependency_files REPLACE "^.*/(lib[^./]+)\\.[^/]*$" "\\1${CMAKE_SHARED_LIBRARY_SUFFIX}" OUTPUT_VARIABLE libraries)
+if(NOT APPLE) # wgpu-native opens the Vulkan loader at run time. On macOS it uses Metal.
+  list(APPEND libraries libvulkan.so.1)
+endif()
+dio_install_with_dependencies(FILES ${libraries})
 
 # Mesa's CPU driver brings LLVM, which is most of an installation. It is left out unless its component is asked for.
 set(on_request COMPONENT driver EXCLUDE_FROM_ALL)

@@ -1,6 +1,7 @@
 # Runs while installing.
 
 cmake_policy(VERSION 3.25...4.4)
+include(${CMAKE_CURRENT_LIST_DIR}/Strip.cmake)
 
 # Conda writes its environment's path into the Vulkan loader, as a place to look for drivers. An installation must not
 # load another folder's, so a path of the same length that leads nowhere takes its place.
@@ -19,13 +20,15 @@ function(dio_detach_vulkan_loader loader)
   endif()
 endfunction()
 
-# Installs the libraries that `names` lists, and all that they load from the same folder. The rest is the C library's.
+# Installs the libraries that `names` lists, and all that they load from the same folder. The rest is the system's.
 function(dio_copy_libraries from destination names)
   file(REAL_PATH ${from} from)
-  list(TRANSFORM names REPLACE ".+" "${from}/\\0*" OUTPUT_VARIABLE patterns) # with their sonames
+  # Each comes with its versioned names, such as libz.so.1 or libz.1.dylib.
+  list(TRANSFORM names REPLACE "\\.dylib$" ".*dylib" OUTPUT_VARIABLE patterns)
+  list(TRANSFORM patterns REPLACE ".+" "${from}/\\0*")
   file(GLOB libraries ${patterns})
   file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${libraries} RESOLVED_DEPENDENCIES_VAR loaded
-       PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so")
+       PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so" "^/usr/lib/.*\\.dylib$" "^/System/")
   foreach(library IN LISTS loaded)
     cmake_path(IS_PREFIX from ${library} NORMALIZE is_bundled)
     if(NOT is_bundled)
@@ -34,6 +37,7 @@ function(dio_copy_libraries from destination names)
   endforeach()
   cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}/")
   file(INSTALL ${libraries} ${loaded} DESTINATION ${destination} TYPE SHARED_LIBRARY FOLLOW_SYMLINK_CHAIN)
+  dio_strip_libraries("$ENV{DESTDIR}${destination}")
   if(libvulkan.so.1 IN_LIST names)
     dio_detach_vulkan_loader("$ENV{DESTDIR}${destination}/libvulkan.so.1")
   endif()

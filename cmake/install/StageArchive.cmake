@@ -1,6 +1,7 @@
 # Runs before the archive is packed. Traces each bundled library to its conda package, for its licence and its original.
 
 cmake_policy(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/Strip.cmake)
 
 set(bundle ${CPACK_TEMPORARY_DIRECTORY}/${CPACK_DIORAMA_BUNDLE_DIR})
 set(licences ${CPACK_TEMPORARY_DIRECTORY}/${CPACK_DIORAMA_LICENCE_DIR})
@@ -39,8 +40,9 @@ function(stage_package record)
   file(APPEND ${licences}/BUNDLED "${name} ${version}: ${license}\n")
 endfunction()
 
-file(WRITE ${licences}/BUNDLED "The libraries in ${CPACK_DIORAMA_BUNDLE_DIR} come unchanged from these conda-forge packages,\n"
-                               "whose recipes name their sources. Each has its licence in a folder here.\n\n")
+file(WRITE ${licences}/BUNDLED "The libraries in ${CPACK_DIORAMA_BUNDLE_DIR} come from these conda-forge packages, whose\n"
+                               "recipes name their sources. On Linux their symbols for debugging have been stripped.\n"
+                               "Each has its licence in a folder here.\n\n")
 file(GLOB unclaimed RELATIVE ${bundle} ${bundle}/lib/*)
 file(GLOB records ${CPACK_DIORAMA_ENVIRONMENT}/conda-meta/*.json)
 foreach(path IN LISTS records)
@@ -57,12 +59,13 @@ foreach(path IN LISTS records)
     list(REMOVE_ITEM unclaimed ${claimed})
   endif()
 endforeach()
-if(lib/libufbx.so IN_LIST unclaimed)
+if(unclaimed MATCHES "lib/libufbx\\.")
   file(COPY ${CPACK_DIORAMA_ENVIRONMENT}/share/ufbx/LICENSE DESTINATION ${licences}/ufbx)
   file(STRINGS ${CPACK_DIORAMA_ENVIRONMENT}/share/ufbx/version version)
   file(APPEND ${licences}/BUNDLED "\nThis one is built from its crate.\n\nufbx ${version}: MIT OR Unlicense\n")
-  list(REMOVE_ITEM unclaimed lib/libufbx.so)
+  list(REMOVE_ITEM unclaimed lib/libufbx.so lib/libufbx.dylib)
 endif()
 if(unclaimed)
   message(FATAL_ERROR "No package in ${CPACK_DIORAMA_ENVIRONMENT} owns ${unclaimed}, so their licences are unknown.")
 endif()
+dio_strip_libraries(${bundle}/lib) # again, since the originals have been put back

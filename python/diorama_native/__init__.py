@@ -5,7 +5,7 @@ import signal
 import sys
 
 PREFIX = os.path.dirname(os.path.abspath(__file__))
-LIBRARY = os.path.join(PREFIX, "lib", "libdiorama.so.0")
+LIBRARY = os.path.join(PREFIX, "lib", "libdiorama.0.dylib" if sys.platform == "darwin" else "libdiorama.so.0")
 COMMAND = os.path.join(PREFIX, "bin", "diorama")
 
 
