@@ -1,6 +1,8 @@
 # Thin wrappers over CMake. With the dependencies already installed, plain CMake works too.
 
 ENV := $(CURDIR)/.deps/env
+# scripts/make_portable.sh names another environment and folder for `installable` and `install`.
+BUILD := build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE := "$(ENV)/bin/cmake"
 # Most of a short test's time is lavapipe compiling shaders, which takes a third less without LLVM's optimiser.
@@ -28,7 +30,7 @@ setup:
 	@scripts/build_ufbx.sh "$(ENV)"
 
 configure: setup
-	@$(CONFIGURE) -B build
+	@$(CONFIGURE) -B $(BUILD) $(CMAKE_FLAGS)
 
 demo: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli demo
@@ -282,21 +284,26 @@ check-ports: configure setup-mingw
 # ---- Installing. docs/installing.md tells what goes where. ----
 
 PREFIX ?= /usr/local
-INSTALL_BUILD := $(CMAKE) --install build --prefix "$(PREFIX:~/%=$(HOME)/%)"
+INSTALL_BUILD := $(CMAKE) --install $(BUILD) --prefix "$(PREFIX:~/%=$(HOME)/%)"
 
-.PHONY: installable install package test-package baseline
+.PHONY: installable install package wheel test-package baseline
 
 installable: configure
-	$(CMAKE) --build build --parallel $(JOBS) --target installable
+	$(CMAKE) --build $(BUILD) --parallel $(JOBS) --target installable
 
 install: installable
 	$(INSTALL_BUILD)
 	$(INSTALL_BUILD) --component driver
 
-package: installable
-	"$(ENV)/bin/cpack" --config build/CPackConfig.cmake -B build
+# These two write an archive and a wheel into build/ that also run on systems older than this one.
+package:
+	scripts/make_portable.sh installable
+	.deps/portable/bin/cpack --config build/portable/CPackConfig.cmake -B build
 
-# Needs gcc, clang, git, groff, zsh and fish.
+wheel:
+	DIORAMA_PORTABLE=1 python3 -m pip wheel --no-deps --wheel-dir build .
+
+# Needs gcc, clang, git, groff, zsh and fish. DIORAMA_TEST_FULL=1 adds `make package` and `make wheel`.
 test-package: installable
 	$(QUICK_SHADERS) JOBS=$(JOBS) python3 -B -m unittest discover --start-directory tests/package
 

@@ -23,6 +23,8 @@ atexit.register(shutil.rmtree, SCRATCH)
 BARE = {"PATH": "/usr/bin:/bin", "HOME": str(SCRATCH), "LC_ALL": "C.UTF-8"}
 GLIBC = re.compile(r"(linux-vdso|ld-linux.*|lib(c|m|dl|rt|pthread))\.so")
 
+long = unittest.skipUnless(os.environ.get("DIORAMA_TEST_FULL"), "it is long: set DIORAMA_TEST_FULL=1")
+
 
 def run(*command, status=0, env=BARE, **options):
     """Returns standard output, or standard error if it is meant to fail."""

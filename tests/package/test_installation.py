@@ -1,4 +1,4 @@
-"""What `make install` and `make package` give, used with nothing of the checkout."""
+"""What `make install` and the archive give, used with nothing of the checkout."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import shutil
 import sys
 import unittest
 
-from installed import BARE, ENV, ROOT, PackageTest, libdir, libraries_of, make, prefix, run
+from installed import BARE, ENV, ROOT, SCRATCH, PackageTest, libdir, libraries_of, prefix, run
 from models import RED, save, square
 from pictures import read_png
 
@@ -26,26 +26,38 @@ print(diorama.dio_version().decode())
 
 
 class RenderingTest(PackageTest):
-    def assert_renders(self, top, driver_folder, env):
+    def assert_draws_a_square(self, *command, env):
         """32 pixels stand for 4 units, so the square covers pixels 8 to 24."""
         save(self.folder / "square.glb", square())
         line = "render square.glb -o square.png --size 32x32 --samples 1 --env none --tone-map none --backend vulkan"
         line += " --eye 0,0,5 --target 0,0,0 --ortho 4 --adapter 0"
-        trace = {"LD_DEBUG": "files", "LD_DEBUG_OUTPUT": str(self.folder / "loaded")}
-        run(top / "bin/diorama", *line.split(), cwd=self.folder, env=env | trace)
+        run(*command, *line.split(), cwd=self.folder, env=env)
         picture = read_png(self.folder / "square.png")
         self.assertEqual((picture.box(), picture.at(16, 16)), ((8, 8, 24, 24), RED))
 
+    def assert_renders(self, top, driver_folder, env):
+        trace = {"LD_DEBUG": "files", "LD_DEBUG_OUTPUT": str(self.folder / "loaded")}
+        self.assert_draws_a_square(top / "bin/diorama", env=env | trace)
         self.assert_loads_only_from(top, top / "bin/diorama")
         loaded = "".join(path.read_text() for path in self.folder.glob("loaded.*"))
         self.assertRegex(loaded, rf"calling init: {re.escape(str(top))}/.*libvulkan\.so")
         self.assertRegex(loaded, rf"calling init: {re.escape(str(driver_folder))}/.*libvulkan_lvp\.so")
+
+    def assert_is_slim(self, folder):
+        libraries = [path for path in folder.iterdir() if not path.is_symlink()]
+        self.assertGreater(len(libraries), 10)
+        for library in libraries:
+            self.assertNotIn("libicu", library.name)
+            self.assertNotRegex(run("readelf", "--wide", "--sections", library), r"\.symtab|\.debug_", library)
 
 
 class Installation(RenderingTest):
     def test_the_command_renders_with_the_installed_driver(self):
         self.assert_renders(prefix(), prefix(), BARE)
         self.assert_loads_only_from(prefix(), libdir(prefix()) / "diorama/lib/libvulkan_lvp.so")
+
+    def test_the_bundled_libraries_are_stripped_and_without_icu(self):
+        self.assert_is_slim(libdir(prefix()) / "diorama/lib")
 
     def test_it_never_looks_for_a_driver_in_the_checkout(self):
         save(self.folder / "square.glb", square())
@@ -77,10 +89,14 @@ class Installation(RenderingTest):
 
 
 class Archive(RenderingTest):
+    """Packed from the build that is at hand. test_portable.py repeats these on what `make package` builds."""
+
+    environment = ENV
+
     @classmethod
     def setUpClass(cls):
-        make("package")
-        cls.archive = max((ROOT / "build").glob("diorama-*.tar.gz"), key=lambda path: path.stat().st_mtime)
+        run(ENV / "bin/cpack", "--config", ROOT / "build/CPackConfig.cmake", "-B", SCRATCH / "packed")
+        (cls.archive,) = SCRATCH.glob("packed/*.tar.gz")
 
     def setUp(self):
         super().setUp()
@@ -88,18 +104,22 @@ class Archive(RenderingTest):
         (self.top,) = (self.folder / "some where").iterdir()
 
     def test_it_renders_given_only_a_driver(self):
-        (manifest,) = ENV.glob("share/vulkan/icd.d/lvp_icd*.json")
+        (manifest,) = self.environment.glob("share/vulkan/icd.d/lvp_icd*.json")
         self.assertEqual(list(self.top.rglob("*lvp*")), [])
-        self.assert_renders(self.top, ENV, BARE | {"VK_DRIVER_FILES": str(manifest)})
+        self.assert_renders(self.top, self.environment, BARE | {"VK_DRIVER_FILES": str(manifest)})
 
     def test_no_file_names_the_checkout(self):
+        places = (ROOT / "src", self.environment)
         for path in self.top.rglob("*"):
             self.assertTrue(path.resolve().is_relative_to(self.top), path)
             if path.is_file():
-                self.assertFalse(any(bytes(place) in path.read_bytes() for place in (ROOT / "src", ENV)), path)
+                self.assertFalse(any(bytes(place) in path.read_bytes() for place in places), path)
+
+    def test_the_bundled_libraries_are_stripped(self):
+        self.assert_is_slim(libdir(self.top) / "diorama/lib")
 
     def test_each_library_has_its_licence(self):
-        records = [json.loads(path.read_text()) for path in ENV.glob("conda-meta/*.json")]
+        records = [json.loads(path.read_text()) for path in self.environment.glob("conda-meta/*.json")]
         owners = {file: record["name"] for record in records for file in record["files"]}
         bundle, licences = libdir(self.top) / "diorama", self.top / "share/licenses/diorama"
         self.assertGreater(len(libraries_of(self.top / "bin/diorama")), 10)

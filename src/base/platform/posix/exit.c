@@ -1,4 +1,4 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for gettid
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for syscall
 #include "base/platform/exit.h"
 
 #include <stdatomic.h>
@@ -14,6 +14,8 @@ static void run_exit_function(void) {
 }
 
 #ifdef __GLIBC__
+
+#include <sys/syscall.h>
 
 // atexit handlers run newest first, so ours would come after the destructor of every static that a library makes later.
 // But exit() first destroys its own thread's thread_local objects, and this is how C++ registers one (Itanium C++ ABI).
@@ -31,7 +33,7 @@ static void run_as_destructor(void *unused) {
 // never call the library.
 __attribute__((constructor)) static void watch_main_thread(void) {
     static bool is_watched;
-    if (gettid() != getpid() || is_watched) return;
+    if (syscall(SYS_gettid) != getpid() || is_watched) return; // glibc has gettid() only since 2.30
     is_watched = true;
     __cxa_thread_atexit_impl(run_as_destructor, NULL, (void *)&__dso_handle);
 }
