@@ -8,6 +8,16 @@ function(dio_under prefix folder out)
   return(PROPAGATE ${out})
 endfunction()
 
+# `out` is the linker's flag that lets a program find the shared libraries in `folder` when it starts. Only a bundled
+# installation needs it: a distribution puts libraries where the loader looks, and forbids run paths.
+function(dio_run_path_flag folder out)
+  set(${out} "")
+  if(DIORAMA_BUNDLE_FROM)
+    set(${out} -Wl,-rpath,${folder})
+  endif()
+  return(PROPAGATE ${out})
+endfunction()
+
 # Tells a static library's users to link its dependencies by name. `out` is the same as flags for pkg-config.
 function(dio_export_dependencies target out)
   set(flags "")
@@ -16,7 +26,8 @@ function(dio_export_dependencies target out)
     dio_under("$<INSTALL_PREFIX>" ${folder} path)
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_DIRECTORIES $<INSTALL_INTERFACE:$<1:${path}>>)
     dio_under([[${prefix}]] ${folder} path)
-    list(APPEND flags -L${path})
+    dio_run_path_flag(${path} run_path)
+    list(APPEND flags -L${path} ${run_path})
   endforeach()
 
   get_target_property(names ${target} DIO_DEPENDENCY_FILES)
@@ -64,5 +75,7 @@ dio_export_dependencies(diorama-window window_flags)
 
 # Requiring diorama-scene puts its archive after the shared library in whatever order a user names the two. The linker
 # then takes nothing from the archive, and the program has one table of handles.
-dio_install_pkg_config(diorama "${PROJECT_DESCRIPTION}" REQUIRES diorama-scene LIBS -ldiorama STATIC_LIBS "${headless_flags}")
+dio_run_path_flag([[${libdir}]] run_path)
+dio_install_pkg_config(diorama "${PROJECT_DESCRIPTION}" REQUIRES diorama-scene LIBS "${run_path} -ldiorama"
+                       STATIC_LIBS "${headless_flags}")
 dio_install_pkg_config(diorama-window "A window for Diorama" REQUIRES diorama STATIC_LIBS "-ldiorama-window ${window_flags}")

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import unittest
 
-from installed import BARE, ENV, HERE, ROOT, SCRATCH, PackageTest, libdir, libraries_of, prefix, run
+from installed import BARE, ENV, HERE, ROOT, SCRATCH, PackageTest, libdir, libraries_of, long, prefix, run
 
 COMPILERS = {"gcc": "g++", "clang": "clang++"}
 PROGRAMS = {"scene": "diorama-scene", "shaders": "diorama", "model": "diorama", "window": "diorama-window"}
@@ -97,15 +97,15 @@ class PkgConfig(ConsumerTest):
         only_ours = {"PKG_CONFIG_LIBDIR": str(libdir(prefix()) / "pkgconfig")}
         return shlex.split(run(ENV / "bin/pkg-config", *arguments, env=BARE | only_ours))
 
-    def compile(self, compiler, name, flags, run_path):
+    def compile(self, compiler, name, flags):
         source = project() / f"frozen/{name}.c"
-        run(compiler, "-std=c99", *STRICT, source, "-o", self.folder / name, *flags, f"-Wl,-rpath,{run_path}")
+        run(compiler, "-std=c99", *STRICT, source, "-o", self.folder / name, *flags)
 
     def test_shared(self):
         for compiler in COMPILERS:
             with self.subTest(compiler):
                 for name, package in PROGRAMS.items():
-                    self.compile(compiler, name, self.flags("--cflags", "--libs", package), libdir(prefix()))
+                    self.compile(compiler, name, self.flags("--cflags", "--libs", package))
                 self.run_programs(self.folder)
                 self.assertTrue(self.uses_shared_library(self.folder / "window"))
                 self.assertEqual(libraries_of(self.folder / "scene"), set())
@@ -116,13 +116,13 @@ class PkgConfig(ConsumerTest):
         for compiler in COMPILERS:
             with self.subTest(compiler):
                 for name in ("model", "window"):
-                    self.compile(compiler, name, flags, libdir(prefix()) / "diorama/lib")
+                    self.compile(compiler, name, flags)
                     self.run_programs(self.folder, [name])
                     self.assertFalse(self.uses_shared_library(self.folder / name))
 
     def test_naming_the_scene_first_still_gives_one_copy(self):
         flags = self.flags("--cflags", "--libs", "diorama-scene", "diorama", "diorama-window")
-        self.compile("gcc", "window", flags, libdir(prefix()))
+        self.compile("gcc", "window", flags)
         self.run_programs(self.folder, ["window"])
 
     def test_each_header_stands_alone_in_c99_and_cxx17(self):
@@ -134,9 +134,6 @@ class PkgConfig(ConsumerTest):
         for compiler in COMPILERS:
             run(compiler, *flags, "-std=c99", "-xc", *sources)
             run(compiler, *flags, "-std=c++17", "-xc++", *sources)
-
-
-long = unittest.skipUnless(os.environ.get("DIORAMA_TEST_FULL"), "it is long: set DIORAMA_TEST_FULL=1")
 
 
 class FromSource(ConsumerTest):
@@ -160,6 +157,7 @@ class FromSource(ConsumerTest):
         top = self.folder / "prefix"
         run(CMAKE, "--install", library, "--prefix", top)
         self.assertEqual(list(top.rglob("libwgpu*")), [])
+        self.assertNotIn("rpath", (libdir(top) / "pkgconfig/diorama.pc").read_text())
         for components in ("", "static"):
             user = build(project(), self.folder / f"user-{components}", CMAKE_PREFIX_PATH=top, COMPONENTS=components)
             self.run_programs(user, ["model", "window"])
