@@ -5,7 +5,7 @@
 #include "render/renderer.h"
 #include "render/scene/rays/budget.h"
 
-enum { MAX_VIEWS = 1 << 16, IDLE_RENDERS_OF_STAND_INS = 16 };
+enum { MAX_VIEWS = 1 << 16, IDLE_RENDERS_OF_STAND_INS = 16, MANY_PARTS = 2000 };
 
 // The caller's array, if `is_listed`. Otherwise there is one view, made of the scene's own fields and `only_target`.
 typedef struct view_array {
@@ -118,7 +118,8 @@ static dio_status fit_plans(dio_render *render, const view_array *views, const d
     call->is_too_big_for_rays = !fits;
     if (is_automatic && scene->order.count) {
         call->has_many_triangles = scene->choices.culls_triangles;
-        call->has_nothing_to_defer = !wants_gbuffer && scene->order.items[0]->queue != DIO_QUEUE_GBUFFER;
+        call->has_nothing_to_defer = !wants_gbuffer && !scene->deferrable_count;
+        call->has_many_parts = !wants_gbuffer && scene->deferrable_count >= MANY_PARTS;
         call->is_all_opaque = scene->order.items[scene->order.count - 1]->queue <= DIO_QUEUE_OPAQUE;
     }
     return fits && !is_automatic ? DIO_OK : plan_views(render, views, &(dio_scene_needs){0});

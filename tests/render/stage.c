@@ -145,6 +145,11 @@ dio_light *add_light(dio_light_type type, float intensity) {
     return light;
 }
 
+bool took_draws(uint64_t count) {
+    bool may_draw_depth_first = test_gpu_info()->adapter.type == DIO_ADAPTER_DISCRETE;
+    return stage.stats.gpu_draw_count == count || (may_draw_depth_first && stage.stats.gpu_draw_count == 2 * count);
+}
+
 void use_perspective(double fov, dio_depth_range range) {
     stage.camera.depth_range = range;
     assert_ok(dio_perspective_in_range(&(dio_lens){fov, 1, 9}, 1, range, &stage.camera.projection));

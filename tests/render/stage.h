@@ -66,6 +66,9 @@ dio_material *add_unseen_caster(dio_mat4 world);
 dio_surface *last_surface(void);
 dio_light *add_light(dio_light_type type, float intensity);
 
+// Whether the last render took so many draws, or twice as many on a GPU that draws depth first.
+bool took_draws(uint64_t count);
+
 void use_perspective(double fov, dio_depth_range range);
 
 // Renders the scene in a frame of its own.

@@ -53,6 +53,9 @@ static void a_g_buffer_that_would_be_empty_is_left_out(void **state) {
     stage.scene.method = DIO_METHOD_DEFERRED;
     assert_same_when_automatic();
     assert_int_equal(stage.stats.method, DIO_METHOD_FORWARD);
+    add_unlit(placed(0.5F, 0, 1, 0.2F), (dio_rgba){1, 0, 0, 1}); // it would fit, but has no lighting to put off
+    assert_same_when_automatic();
+    assert_int_equal(stage.stats.method, DIO_METHOD_FORWARD);
 }
 
 // A row of balls, of which the default camera sees the first two.
@@ -133,6 +136,32 @@ static dio_surface *add_boxes(size_t count) {
     return last_surface();
 }
 
+static dio_method method_of_a_render(const rig *self, const dio_scene *scene) {
+    dio_render_stats stats = dio_render_stats_defaults();
+    dio_frame frame;
+    assert_ok(dio_frame_begin(self->gpu, &frame));
+    assert_ok(dio_renderer_render(self->renderer, frame, self->target, scene, &stats));
+    assert_ok(dio_frame_submit(frame));
+    return stats.method;
+}
+
+static void a_cpu_defers_the_lighting_of_many_parts(void **state) {
+    static dio_surface parts[2000];
+    add_matte(placed(0, 0, 0, 1), (dio_rgb){1, 1, 1})->specular = 1;
+    for (size_t i = 0; i < 2000; i++) parts[i] = *last_surface(), parts[i].id = i + 1;
+    dio_scene scene = stage.scene;
+    rig cpu;
+    open_rig(&cpu, DIO_ADAPTER_CPU, &scene);
+    scene.surfaces = parts, scene.surface_count = 1999;
+    assert_int_equal(method_of_a_render(&cpu, &scene), DIO_METHOD_FORWARD);
+    scene.surface_count = 2000;
+    assert_int_equal(method_of_a_render(&cpu, &scene), DIO_METHOD_DEFERRED);
+    scene.auto_optimize = false;
+    assert_int_equal(method_of_a_render(&cpu, &scene), DIO_METHOD_FORWARD);
+    dio_renderer_destroy(cpu.renderer);
+    dio_gpu_destroy(cpu.gpu);
+}
+
 static void only_a_discrete_gpu_culls_triangles_and_only_many(void **state) {
     dio_surface *boxes = add_boxes(0);
     for (int is_discrete = 0; is_discrete < 2; is_discrete++) {
@@ -197,5 +226,6 @@ STAGE_MAIN(STAGE_TEST(runs_of_instances_leave_out_only_what_is_not_seen),
            STAGE_TEST(a_discrete_gpu_lays_down_the_depth_of_large_triangles_first),
            STAGE_TEST(a_cpu_draws_an_opaque_scene_in_one_pass), STAGE_TEST(a_g_buffer_that_would_be_empty_is_left_out),
            STAGE_TEST(many_detailed_instances_are_culled_one_by_one),
+           STAGE_TEST(a_cpu_defers_the_lighting_of_many_parts),
            STAGE_TEST(only_a_discrete_gpu_culls_triangles_and_only_many),
            STAGE_TEST(a_prepared_scene_builds_no_pipeline_as_it_grows))

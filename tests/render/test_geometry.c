@@ -178,7 +178,7 @@ static void five_hundred_joints_with_eight_influences(void **state) {
     assert_empty(at(mean_x - 0.15F, 0.5F));
     assert_empty(at(mean_x + 0.15F, 0.5F));
     assert_normal(at(-mean_x, -0.5F), sinf(0.6F), 0, cosf(0.6F));
-    assert_int_equal(stage.stats.gpu_draw_count, 1);
+    assert_true(took_draws(1));
     surface->joint_count = 499;
     assert_fails(try_render(), DIO_RENDER_VALUE, "joint 499");
 }

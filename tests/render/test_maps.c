@@ -275,7 +275,7 @@ static void maps_keep_their_pictures_as_their_array_grows(void **state) {
         dio_material *material = add_unlit(placed(-1.125F + 0.25F * (float)count, 0, 0, 0.1F), WHITE);
         material->maps[DIO_MAP_BASE_COLOR].image = plain_image(4, (uint8_t[]){(uint8_t)(count * 30), 0, 0, 255});
         render();
-        assert_int_equal(stage.stats.gpu_draw_count, 1);
+        assert_true(took_draws(1));
         for (int i = 0; i < count; i++)
             assert_near(at(stage.worlds[i].m[12], 0).r, decoded((uint8_t)(30 + i * 30)), 0.004);
     }

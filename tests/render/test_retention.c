@@ -17,7 +17,7 @@ static void statistics_count_surfaces_that_have_instances(void **state) {
     last_surface()->visible = false;
     render();
     assert_true(stage.stats.surface_count == 1 && stage.stats.instance_count == 2);
-    assert_true(stage.stats.draw_count == 1 && stage.stats.triangle_count == 2 && stage.stats.gpu_draw_count == 1);
+    assert_true(stage.stats.draw_count == 1 && stage.stats.triangle_count == 2 && took_draws(1));
     assert_red(at(-0.3F, -0.2F));
     assert_red(at(0.7F, -0.2F));
     assert_empty(at(0, 0.8F));
@@ -124,7 +124,7 @@ static void surfaces_of_one_mesh_share_a_draw_whatever_their_factors(void **stat
         add_unlit(world, (dio_rgba){(float)i / 64, 0, 1, 1});
     }
     render();
-    assert_true(stage.stats.draw_count == 64 && stage.stats.gpu_draw_count == 1);
+    assert_true(stage.stats.draw_count == 64 && took_draws(1));
     for (int i = 0; i < 64; i++) assert_near(at(stage.worlds[i].m[12], stage.worlds[i].m[13]).r, i / 64.0, 1e-3);
 }
 

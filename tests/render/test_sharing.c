@@ -31,7 +31,7 @@ static void many_small_meshes_are_one_draw(void **state) {
     dio_texture ids;
     assert_ok(dio_texture_create(stage.gpu, STAGE_SIZE, STAGE_SIZE, &options, &ids));
     render();
-    assert_int_equal(stage.stats.gpu_draw_count, test_gpu_info()->has_storage ? 1 : PARTS); // as WebGL2 cannot merge
+    assert_true(took_draws(test_gpu_info()->has_storage ? 1 : PARTS)); // as WebGL2 cannot merge
     for (int i = 0; i < PARTS; i++) assert_part(i);
 
     stage.surfaces[9].visible = false;

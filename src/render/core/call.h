@@ -15,10 +15,10 @@ typedef struct dio_render_call {
     bool scene_is_open; // that render may be of this scene, and so read what the scene owns
     // The frame will not run. It encodes whatever a later render of the scene might, so that those pipelines are built.
     bool is_rehearsal;
-    // These are of the scene, and known once it has been uploaded. The last three are set only if it has
+    // These are of the scene, and known once it has been uploaded. The last four are set only if it has
     // `auto_optimize`.
     bool is_too_big_for_rays;
-    bool has_many_triangles, has_nothing_to_defer, is_all_opaque;
+    bool has_many_triangles, has_many_parts, has_nothing_to_defer, is_all_opaque;
 } dio_render_call;
 
 static inline bool dio_device_is_lavapipe(const dio_gpu_info *device) {

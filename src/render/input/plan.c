@@ -16,7 +16,7 @@ static bool wants_temporal_antialiasing(const dio_scene *scene, dio_gpu gpu) {
 static const char *reason_to_draw_forward(const dio_scene *scene, const dio_render_call *call) {
     if (scene->method == DIO_METHOD_TRACE && scene->view != DIO_VIEW_SHADED) return "debug views are not traced";
     if (scene->method != DIO_METHOD_DEFERRED) return NULL;
-    if (call->has_nothing_to_defer) return "no surface would be in the G-buffer";
+    if (call->has_nothing_to_defer) return "no lit surface would be in the G-buffer";
     if (!call->device->has_compute) return "the device has no compute shaders";
     if (!dio_format_can(call->gpu, DIO_FORMAT_RGBA16_FLOAT, DIO_CAN_STORE))
         return "the device cannot store rgba16float";
@@ -26,9 +26,18 @@ static const char *reason_to_draw_forward(const dio_scene *scene, const dio_rend
     return scene->view != DIO_VIEW_SHADED ? "a debug view needs no lighting" : NULL;
 }
 
+// Merged parts are drawn in no order of depth, and a CPU would light each pixel several times over.
+static bool pays_to_defer(const dio_scene *scene, const dio_render_call *call) {
+    if (!call->has_many_parts || call->device->adapter.type != DIO_ADAPTER_CPU) return false;
+    dio_scene deferred = *scene;
+    deferred.method = DIO_METHOD_DEFERRED;
+    return scene->method == DIO_METHOD_FORWARD && !reason_to_draw_forward(&deferred, call);
+}
+
 static void plan_method(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
     plan->fallback_reason = reason_to_draw_forward(scene, call);
     plan->method = plan->fallback_reason ? DIO_METHOD_FORWARD : scene->method;
+    if (pays_to_defer(scene, call)) plan->method = DIO_METHOD_DEFERRED;
     plan->hdr_format = has_half_floats(call->gpu) ? DIO_FORMAT_RGBA16_FLOAT : DIO_FORMAT_RGBA8_UNORM;
     plan->culls_instances = plan->method != DIO_METHOD_TRACE;
     // The tracer has used up the storage buffers that a kernel may have.
@@ -78,8 +87,10 @@ static uint32_t choose_gather_stride(const dio_plan *plan, bool is_still, dio_ad
 static void plan_indirect_light(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
     if (!has_half_floats(call->gpu)) return;
     plan->occlusion = scene->ambient_occlusion;
-    plan->indirect = scene->indirect_light;
     plan->is_still = scene->occlusion_directions > 0;
+    // Indirect light packs half floats, which an old lavapipe alone among drivers cannot do.
+    if (dio_device_is_lavapipe(call->device) && !call->device->has_f16) return;
+    plan->indirect = scene->indirect_light;
     if (scene->ambient_occlusion && scene->occlusion_directions && !plan->indirect) plan->indirect = DIO_INDIRECT_RAYS;
     if (plan->indirect != DIO_INDIRECT_RAYS) return;
     if (!call->device->has_compute || call->is_too_big_for_rays) {

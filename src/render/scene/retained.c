@@ -222,8 +222,12 @@ static dio_status reorder(dio_retained_scene *scene, const dio_render_call *call
     DIO_TRY(dio_assign_rows(&scene->rows, &scene->order, call));
     DIO_TRY(dio_merge_meshes(&scene->merged, &scene->order, call));
     DIO_TRY(dio_find_culled(&scene->culled, &scene->listed));
-    scene->has_unlit = false;
-    for (size_t i = 0; i < scene->listed.count; i++) scene->has_unlit |= scene->listed.items[i]->key.material.unlit;
+    scene->has_unlit = false, scene->deferrable_count = 0;
+    for (size_t i = 0; i < scene->listed.count; i++) {
+        const dio_retained_surface *surface = scene->listed.items[i];
+        scene->has_unlit |= surface->key.material.unlit;
+        scene->deferrable_count += surface->queue == DIO_QUEUE_GBUFFER && !surface->key.material.unlit;
+    }
     scene->order_is_current = true;
     return DIO_OK;
 }

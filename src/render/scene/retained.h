@@ -24,7 +24,9 @@ typedef struct dio_retained_scene {
     dio_surface_list listed; // as in the caller's array, which is usually their order in memory
     dio_surface_list order;  // by queue, then so that those which can share a draw are together
     bool order_is_current;
-    bool has_unlit; // some surface is, whether or not it is shown
+    // These two count hidden surfaces too.
+    bool has_unlit;
+    size_t deferrable_count; // of the lit surfaces that a G-buffer can hold
     dio_instance_rows rows;
     dio_merged_meshes merged;
     dio_culled_surfaces culled;
