@@ -50,7 +50,7 @@ typedef struct dio_model_options {
     void *user;
 
     uint64_t max_file_bytes;    // 4 GiB, of all files together
-    uint64_t max_decoded_bytes; // 4 GiB, of parsed JSON, accessors, meshes and tables, and one placement's poses
+    uint64_t max_decoded_bytes; // 8 GiB, of parsed JSON, accessors, meshes and tables, and one placement's poses
     uint64_t max_expansion;     // 2,000: decoded bytes for each byte of the files, after the first 256 MiB
     uint64_t max_image_bytes;   // 8 GiB, of all pictures' pixels before any shrinking
     uint64_t max_nodes;         // 4,000,000

@@ -8,7 +8,7 @@
 #include <string.h>
 
 DIO_DEFINE_DEFAULTS(dio_model_options, dio_model, simplify_above, .max_file_bytes = UINT64_C(4) << 30,
-                    .max_decoded_bytes = UINT64_C(4) << 30, .max_expansion = 2000, .max_image_bytes = UINT64_C(8) << 30,
+                    .max_decoded_bytes = UINT64_C(8) << 30, .max_expansion = 2000, .max_image_bytes = UINT64_C(8) << 30,
                     .max_nodes = 4000000, .max_depth = 1000000, .max_instances = 16000000, .max_triangles = 2000000000,
                     .decode_images = true, .generate_tangents = true, .crease_angle = DIO_PI / 6);
 
