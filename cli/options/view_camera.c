@@ -181,7 +181,8 @@ static bool read_environment(const settings *given, const json_t *keys, listed_v
         out->environment = lower_case(name);
         return true;
     }
-    const bool is_piped = file_info(given->views).kind != DIO_FILE_REGULAR || strncmp(given->views, "/dev/", 5) == 0;
+    const bool is_piped = names_a_stream(given->views) || file_info(given->views).kind != DIO_FILE_REGULAR ||
+                          strncmp(given->views, "/dev/", 5) == 0;
     char *folder = folder_of(is_piped ? "" : given->views);
     bool found = find_confined(folder, given->root, name, &out->environment);
     free(folder);

@@ -93,7 +93,8 @@ static bool add_values(views_reader *reader, const char *text) {
 static bool read_text(settings *given) {
     if (names_a_pattern(given->views)) return (given->views_text = write_pattern(given)) != NULL;
     size_t size = 0;
-    bool read = read_file_or_pipe(given->views, LARGEST_FILE, &given->views_text, &size);
+    bool read = names_a_stream(given->views) ? read_stream(stdin, given->views, LARGEST_FILE, &given->views_text, &size)
+                                             : read_file_or_pipe(given->views, LARGEST_FILE, &given->views_text, &size);
     return read && (strlen(given->views_text) == size || fail("%s: the file must be JSON in UTF-8", given->views));
 }
 
@@ -112,7 +113,16 @@ bool read_views(settings *given, json_t *warnings) {
     return read;
 }
 
+// A batch with no arguments reads its paths there too.
+static bool check_input_is_free(const settings *given) {
+    bool is_taken = !given->input_count;
+    for (size_t i = 0; i < given->input_count; i++) is_taken |= names_a_stream(given->inputs[i]);
+    if (is_taken) return fail("--views - and the models cannot both come from standard input");
+    return !dio_stream_is_terminal(DIO_STREAM_INPUT) || fail("--views - reads standard input, which is a terminal");
+}
+
 int read_views_aloud(settings *given) {
+    if (given->views && names_a_stream(given->views) && !check_input_is_free(given)) return report_failure(EXIT_USAGE);
     json_t *warnings = must(json_array());
     bool read = read_views(given, warnings);
     if (read && !given->quiet) print_warnings(given->views, warnings);

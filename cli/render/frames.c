@@ -58,7 +58,7 @@ static bool draw(sequence *self) {
 
 bool render_frames(const render_request *request, render_result *out, json_t *warnings) {
     *out = (render_result){.stats = {.counts = dio_render_stats_defaults(), .exposure = 1}};
-    sequence self = {request, .stats = &out->stats, .writer = {request->files, request->model}};
+    sequence self = {request, .stats = &out->stats, .writer = {.files = request->files, .model = request->model}};
     bool going = stage_model(&self);
     self.writer.space = self.staged.space;
     self.writer.shown_seconds = seconds_a_frame(request->given, &self.staged.info);

@@ -39,17 +39,25 @@ void input_set_add(input_set *inputs, const char *path) {
     add_identity(inputs, path ? identity_of(path) : NULL, path);
 }
 
+// The shell may have led it to a file.
+static void add_standard_input(input_set *inputs) {
+    dio_file_info piped;
+    if (!dio_get_stream_info(DIO_STREAM_INPUT, &piped))
+        add_identity(inputs, identity_in(piped, ""), "on standard input");
+}
+
 void input_set_add_flags(input_set *inputs, const settings *given) {
     if (names_a_file(given->environment)) input_set_add(inputs, given->environment);
-    input_set_add(inputs, given->views);
+    if (given->views && names_a_stream(given->views)) {
+        add_standard_input(inputs);
+    } else {
+        input_set_add(inputs, given->views);
+    }
     for (uint32_t i = 0; i < given->listed_view_count; i++) input_set_add(inputs, given->listed_views[i].environment);
 }
 
 void input_set_add_model(input_set *inputs, const model_file *model) {
-    dio_file_info piped; // the shell may have led it to a file
-    if (names_a_stream(model->path) && !dio_get_stream_info(DIO_STREAM_INPUT, &piped)) {
-        add_identity(inputs, identity_in(piped, ""), "on standard input");
-    }
+    if (names_a_stream(model->path)) add_standard_input(inputs);
     for (size_t i = 0; i < json_array_size(model->files); i++) {
         input_set_add(inputs, json_string_value(json_array_get(model->files, i)));
     }

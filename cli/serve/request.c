@@ -119,7 +119,8 @@ static bool read_request_views(const reader *self, json_t *warnings) {
     settings *given = &self->out->given;
     if (self->views) {
         given->views_text = must(json_dumps(self->views, 0));
-    } else if (given->views && !names_a_pattern(given->views) && file_info(given->views).kind == DIO_FILE_SPECIAL) {
+    } else if (given->views && !names_a_pattern(given->views) &&
+               (names_a_stream(given->views) || file_info(given->views).kind == DIO_FILE_SPECIAL)) {
         return fail("%s: the views must be in a regular file, or in the request", given->views);
     }
     return read_views(given, warnings);

@@ -15,8 +15,6 @@ ROOT = Path(__file__).resolve().parents[2]
 DIORAMA = Path(os.environ.get("DIORAMA_BIN_DIR", ROOT / "build/bin"), "diorama")
 SKIPPED = 77
 ON_WINDOWS = DIORAMA.with_suffix(".exe").exists()  # under Wine, behind a script
-# For a test of links, signals, permissions, limits or names that only POSIX has.
-posix_only = unittest.skipIf(ON_WINDOWS, "Windows has no such thing")
 # The environment that loads faults.c into the command.
 FAULTS = {
     "LD_PRELOAD": os.environ.get("DIORAMA_FAULTS", str(ROOT / "build/tests/cli/libcli_faults.so")),
@@ -26,6 +24,11 @@ FAULTS = {
 # An unlit model from the front: 32 pixels for 4 units, so the square covers pixels 8 to 24.
 PLAIN = "--size 32x32 --samples 1 --env none --tone-map none"
 FRONT = f"{PLAIN} --eye 0,0,5 --target 0,0,0 --ortho 4"
+
+
+def posix_only(reason):
+    """Skips a test of the build for Windows."""
+    return unittest.skipIf(ON_WINDOWS, reason)
 
 
 def lacks(*tools):
@@ -59,6 +62,18 @@ class CommandTest(unittest.TestCase):
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
+
+    def build_for_wine(self, source, program):
+        source = ROOT / "tests/windows/wine" / source
+        subprocess.run(["x86_64-w64-mingw32-gcc", source, "-o", self.folder / program], check=True)
+
+    def run_without_streams(self, line):
+        """Returns the exit status. Wine itself would take closed descriptors for its own use."""
+        command = ["sh", "-c", f'"$0" {line} <&- >&- 2>&-', DIORAMA]
+        if ON_WINDOWS:
+            self.build_for_wine("no_streams.c", "no_streams.exe")
+            command = ["wine", "no_streams.exe", f'"Z:{DIORAMA}.exe" {line}']
+        return subprocess.run(command, cwd=self.folder).returncode
 
     def assert_refused(self, line, status, *causes, env=None):
         """One line on standard error names the causes, and nothing is written."""

@@ -2,7 +2,7 @@ import json
 import subprocess
 import unittest
 
-from harness import DIORAMA, FAULTS, FRONT, CommandTest, lacks
+from harness import DIORAMA, FAULTS, FRONT, ON_WINDOWS, CommandTest, lacks, posix_only
 from models import GREEN, RED, save, square, unlit
 from pictures import read_png, write_pfm
 
@@ -41,6 +41,7 @@ class Batch(BatchTest):
         self.assertEqual(records["in/bad.glb"]["status"], "failed")
         self.assertIn(records["in/bad.glb"]["error"], result.stderr)
 
+    @posix_only("Wine shows a link as a plain folder")
     def test_linked_folders_are_followed_once_and_other_files_are_counted(self):
         self.add("in/z/a.glb", "elsewhere/b.glb")
         (self.folder / "elsewhere/b.glb").rename(self.folder / "elsewhere/b.VRM")
@@ -52,10 +53,11 @@ class Batch(BatchTest):
         self.assertEqual(set(self.pictures()), {"z/a.glb.png", "far/b.VRM.png"})
 
     def test_paths_on_standard_input(self):
-        self.add("in/x/a.glb", "in/y/a.glb", "in/y/line\nfeed.glb")
+        odd = "y/ two words.glb" if ON_WINDOWS else "y/line\nfeed.glb"  # Windows allows no control characters
+        self.add("in/x/a.glb", "in/y/a.glb", f"in/{odd}")
         self.run_diorama(BATCH, stdin=b"\xef\xbb\xbfin/x/a.glb \t\r\n\r\n./in/x/../y/a.glb")
-        self.run_diorama(f"{BATCH} - --base in", stdin=b"in/y/line\nfeed.glb\0")
-        self.assertEqual(set(self.pictures()), {"x/a.glb.png", "y/a.glb.png", "y/line\nfeed.glb.png"})
+        self.run_diorama(f"{BATCH} - --base in", stdin=f"in/{odd}\0".encode())
+        self.assertEqual(set(self.pictures()), {"x/a.glb.png", "y/a.glb.png", f"{odd}.png"})
         self.assert_refused(BATCH, 1, "no .glb or .gltf")
         self.assert_refused(f"{BATCH} in --base in/x", 1, "not a file inside")
 

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 import zlib
 
-from harness import DIORAMA, FRONT, PLAIN, CommandTest
+from harness import DIORAMA, FRONT, ON_WINDOWS, PLAIN, CommandTest, posix_only
 from models import RED, save, square, unlit
 from pictures import read_pfm, read_png, write_pfm
 
@@ -64,6 +64,7 @@ class Overwriting(CommandTest):
         self.assert_kept(f"render a.glb -o o.png --sidecar {PLAIN}", "o.json", "not a regular file")
 
     def test_its_own_files_are_replaced_and_keep_their_mode(self):
+        bits = 0o666 if ON_WINDOWS else 0o777  # Wine lets whoever may read a file run it
         for ending in [
             "png",
             "jpg",
@@ -80,7 +81,7 @@ class Overwriting(CommandTest):
                 path.chmod(0o640)
             self.run_diorama(f"{line} --size 20x12")
             for path, old in zip(paths, before, strict=True):
-                self.assertEqual((path.read_bytes() == old, path.stat().st_mode & 0o777), (False, 0o640), path)
+                self.assertEqual((path.read_bytes() == old, path.stat().st_mode & bits), (False, 0o640), path)
             if ending != "jpg":  # the signed file must still decode
                 self.run_diorama(f"render a.glb -o lit.png {PLAIN} --env {paths[0]}")
         self.assertEqual(read_pfm(self.folder / "o-0000.pfm").at(10, 6), (1, 0, 0))
@@ -92,6 +93,7 @@ class Overwriting(CommandTest):
         self.assertIn(struct.pack(">I20sI", 16, chunk, zlib.crc32(chunk)), (self.folder / "o.png").read_bytes())
 
     @unittest.skipIf(b"san_init" in DIORAMA.read_bytes(), "a sanitizer cannot start under a limit")
+    @posix_only("Windows has no ulimit")
     def test_too_little_memory_is_named(self):
         for mebibytes in (400, 600):
             line = f'ulimit -v {mebibytes << 10}; exec "$0" render a.glb -o o.png {FRONT} --size 8192x8192'
@@ -103,7 +105,7 @@ class Overwriting(CommandTest):
         def run(line):
             return subprocess.run(["sh", "-c", f'"$0" {line}', DIORAMA], cwd=self.folder, capture_output=True)
 
-        self.assertEqual(run(f"render a.glb -o o.png {FRONT} <&- >&- 2>&-").returncode, 0)
+        self.assertEqual(self.run_without_streams(f"render a.glb -o o.png {FRONT}"), 0)
         self.assertEqual(read_png(self.folder / "o.png").at(16, 16), RED)
         self.assertIn(b"cannot write to standard output", run("info a.glb >&-").stderr)
 

@@ -1,11 +1,12 @@
 """Standard input and output, and what goes to ffmpeg. oracles/ has a real one."""
 
 import json
+import os
 import subprocess
 import sys
 import unittest
 
-from harness import DIORAMA, FRONT, CommandTest
+from harness import DIORAMA, FRONT, ON_WINDOWS, PLAIN, CommandTest
 from models import GREEN, as_glb, save, square
 from pictures import read_png
 from test_batch import BATCH, BatchTest
@@ -39,13 +40,37 @@ class Render(CommandTest):
         self.run_diorama("info - --root .", stdin=model)
 
 
+class Views(CommandTest):
+    def test_standard_input_holds_only_one_thing(self):
+        for line in ["render - -o a.png", "batch --out-dir out", "batch a.glb - --out-dir out"]:
+            self.assert_refused(f"{line} --views -", 2, "--views -", "standard input")
+
+    def test_the_file_behind_standard_input_is_not_replaced(self):
+        save(self.folder / "a.glb", square())
+        self.run_diorama(f"render a.glb -o a.png {PLAIN} --views ring:1")
+        line = f"render a.glb -o a.png {PLAIN} --views - < a-0000.json"
+        command = ["sh", "-c", f'"$0" {line}', DIORAMA]
+        if ON_WINDOWS:
+            command = ["wine", "cmd", "/c", f"Z:{DIORAMA}.exe ".replace("/", "\\") + line]
+        result = subprocess.run(command, cwd=self.folder, capture_output=True)
+        self.assertIn(b"would replace the input on standard input", result.stderr)
+
+
 class Mp4(CommandTest):
+    def install_ffmpeg(self):
+        if ON_WINDOWS:
+            self.build_for_wine("mock_ffmpeg.c", "ffmpeg.exe")
+        else:
+            (self.folder / "ffmpeg").write_text(f"#!{sys.executable}{FFMPEG}")
+            (self.folder / "ffmpeg").chmod(0o755)
+
     def test_ffmpeg_gets_the_frames_and_none_of_the_users_text(self):
         save(self.folder / "a.glb", square())
         line, path = f"render a.glb -o '$(x) -y.mp4' {FRONT} --frames 3", {"PATH": str(self.folder)}
+        if ON_WINDOWS:
+            path = {"WINEPATH": f"{os.environ['WINEPATH']};{self.folder}"}
         self.assert_refused(line, 1, "needs ffmpeg", env=path)
-        (self.folder / "ffmpeg").write_text(f"#!{sys.executable}{FFMPEG}")
-        (self.folder / "ffmpeg").chmod(0o755)
+        self.install_ffmpeg()
         self.assert_refused(line, 1, "Unknown encoder", env=path | {"BREAK": "1"})
         self.run_diorama(line, env=path)
         size, *arguments = json.loads((self.folder / "$(x) -y.mp4").read_bytes().split(b"\n")[0])

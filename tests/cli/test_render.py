@@ -264,9 +264,7 @@ class Views(RenderTest):
         self.assert_close([second[key] for key in pinhole], pinhole.values(), 1e-9)
         self.assertEqual(second["world_to_camera"], [[1, 0, 0, 0], [0, 1, 0, -1], [0, 0, 1, -2], [0, 0, 0, 1]])
         self.assert_close(second["projection"][0] + second["projection"][3], (1, 0, -0.25, 0, 0, 0, -1, 0), 1e-6)
-        result = self.run_diorama(
-            f"render a.glb -o b#.png {PLAIN} --views /dev/stdin", stdin="".join(sidecars).encode()
-        )
+        result = self.run_diorama(f"render a.glb -o b#.png {PLAIN} --views -", stdin="".join(sidecars).encode())
         self.assertEqual(([read_png(self.folder / f"b{i}.png").box() for i in range(4)], result.stderr), (expected, ""))
 
     def test_a_bad_line_is_named(self):

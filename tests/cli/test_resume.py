@@ -3,11 +3,10 @@
 import json
 import os
 import shutil
-import subprocess
 import unittest
 from pathlib import Path
 
-from harness import DIORAMA, FAULTS, FRONT, PLAIN, ROOT
+from harness import FAULTS, FRONT, ON_WINDOWS, PLAIN, ROOT, posix_only
 from models import BLUE, GREEN, RED, save, square, unlit
 from pictures import read_png, write_pfm
 from test_batch import BATCH, BatchTest
@@ -65,7 +64,7 @@ class Resuming(ResumeTest):
     def test_a_texture_that_changes_during_the_run(self):
         """The texture is replaced just after it is read, and just after the picture is written."""
         save(self.folder / "in/a.gltf", textured("x.pfm"))
-        for trigger in ["/x.pfm", "/out/#"]:
+        for trigger in ["/x.pfm", "/out/.diorama-" if ON_WINDOWS else "/out/#"]:
             write_pfm(self.folder / "in/x.pfm", 1, 1, lambda x, y: (1, 0, 0))
             write_pfm(self.folder / "next.pfm", 2, 2, lambda x, y: (0, 1, 0))
             swap = {"SWAP_AFTER": trigger, "SWAP_FROM": "next.pfm", "SWAP_TO": "in/x.pfm"}
@@ -85,8 +84,10 @@ class Resuming(ResumeTest):
 
     def test_views_through_a_pipe(self):
         self.add("a.glb")
-        line = f"batch a.glb --out-dir out {PLAIN} --views /dev/stdin"
-        for height, rendered, box in [(4, 1, (8, 8, 24, 24)), (4, 0, (8, 8, 24, 24)), (8, 1, (12, 12, 20, 20))]:
+        other_name = "-" if ON_WINDOWS else "/dev/stdin"
+        cases = [("-", 4, 1, (8, 8, 24, 24)), (other_name, 4, 0, (8, 8, 24, 24)), ("-", 8, 1, (12, 12, 20, 20))]
+        for name, height, rendered, box in cases:
+            line = f"batch a.glb --out-dir out {PLAIN} --views {name}"
             view = json.dumps({"eye": [0, 0, 5], "target": [0, 0, 0], "ortho": height})
             self.assert_counts(line, rendered, 1 - rendered, stdin=view.encode())
             self.assertEqual(read_png(self.folder / "out/a.glb-0000.png").box(), box)
@@ -94,7 +95,7 @@ class Resuming(ResumeTest):
     def test_closed_streams_put_nothing_in_the_report(self):
         self.add("a.glb")
         (self.folder / "bad.glb").write_text("glTF")
-        subprocess.run(["sh", "-c", f'"$0" {BATCH} . --stats <&- >&- 2>&-', DIORAMA], cwd=self.folder)
+        self.run_without_streams(f"{BATCH} . --stats")
         self.assertEqual(self.statuses(), [("./a.glb", "ok"), ("./bad.glb", "failed")])
 
 
@@ -163,6 +164,7 @@ def undo_fnv1a(value, *texts):
     return value
 
 
+@posix_only("no release for Windows wrote such a report")
 class Version1(ResumeTest):
     """The release f2788ce wrote the fixture with LINE, in /tmp/project, from files dated DATE."""
 

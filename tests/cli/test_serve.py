@@ -6,10 +6,17 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import FAULTS, FRONT, CommandTest
+from harness import FAULTS, FRONT, ON_WINDOWS, CommandTest
 from models import BLUE, GREEN, RED, save, square
 from pictures import read_png, write_pfm
 from test_usage import NO_DRIVER
+
+
+def runs_in(process, folder):
+    try:
+        return (process / "cwd").samefile(folder) and b"diorama" in (process / "cmdline").read_bytes()
+    except OSError:  # it has ended, or is another user's
+        return False
 
 
 class Serve(CommandTest):
@@ -35,8 +42,10 @@ class Serve(CommandTest):
         return read_png(self.folder / "reply.png")
 
     def worker(self):
-        (child,) = Path(f"/proc/{self.server.pid}/task/{self.server.pid}/children").read_text().split()
-        return int(child)
+        """The other process in this test's folder. Under Wine it is not the server's child."""
+        processes = [path for path in Path("/proc").glob("[0-9]*") if int(path.name) != self.server.pid]
+        (worker,) = [path for path in processes if runs_in(path, self.folder)]
+        return int(worker.name)
 
     def test_requests_are_lines_of_render(self):
         self.start()
@@ -64,7 +73,8 @@ class Serve(CommandTest):
         for line in [b"{", b"[1]", b'{"model": "\xff"}', b'{"model": "a\\u0000"}', b'{"a": 1}\0', b"[" * 10000]:
             self.assertIn("JSON object", self.send(line)["error"])
         cases = [
-            ({"model": "gone\x1b.glb"}, "No such file"),
+            ({"model": "gone.glb"}, "No such file"),
+            ({"model": "gone\x1b.glb"}, "cannot open"),
             ({"model": "-"}, "standard input"),
             ({"model": 3}, '"model"'),
             ({"shiny": 1}, '"shiny"'),
@@ -74,7 +84,8 @@ class Serve(CommandTest):
             ({"out": ["a.png"]}, '"out"'),
             ({"root": "/"}, '"root"'),
             ({"adapter": 0}, '"adapter"'),
-            ({"views": "/dev/stdin"}, "regular file"),
+            ({"views": "-"}, "regular file"),
+            ({"views": "CON" if ON_WINDOWS else "/dev/stdin"}, "regular file"),
             ({"output": "color,depth"}, "one file"),
             ({"out": "mine.png", "sidecar": True}, "did not write"),
         ]

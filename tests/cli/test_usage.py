@@ -4,10 +4,12 @@ import json
 import re
 import unittest
 
-from harness import FAULTS, PLAIN, ROOT, CommandTest
+from harness import FAULTS, ON_WINDOWS, PLAIN, ROOT, CommandTest
 from models import as_glb, save, square
 
 NO_DRIVER = {"VK_DRIVER_FILES": "none.json", "VK_ICD_FILENAMES": "none.json", "__EGL_VENDOR_LIBRARY_FILENAMES": "none"}
+if ON_WINDOWS:
+    NO_DRIVER["DISPLAY"] = ""  # without which Wine has no OpenGL either
 
 
 class Usage(CommandTest):

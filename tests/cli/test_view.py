@@ -3,7 +3,7 @@
 import sys
 import unittest
 
-from harness import SKIPPED, CommandTest, lacks
+from harness import SKIPPED, CommandTest, lacks, posix_only
 from models import BLUE, GREEN, RED, save, square
 from pictures import read_png, write_pfm
 from x11 import Display
@@ -96,6 +96,7 @@ class View(CommandTest):
         self.expect_pixel("key b", (300, 200), BLUE)
         self.assertIn("a b.glb", self.quit("Escape"))
 
+    @posix_only("Windows always has one")
     def test_no_display(self):
         self.assert_refused("view --env none", 1, "display", env={"DISPLAY": "", "WAYLAND_DISPLAY": "/nonexistent"})
 

@@ -95,7 +95,7 @@ class Sidecars(ViewsTest):
         save(self.folder / "a.glb", model)
         self.run_diorama(f"render a.glb -o first.png --sidecar {sequence} {shared}")
         sidecars = b"".join(path.read_bytes() for path in sorted(self.folder.glob("first*.json")))
-        self.run_diorama(f"render a.glb -o again.png --views /dev/stdin {shared}", stdin=sidecars)
+        self.run_diorama(f"render a.glb -o again.png --views - {shared}", stdin=sidecars)
         first, again = ([read_png(p) for p in sorted(self.folder.glob(f"{name}*.png"))] for name in ("first", "again"))
         for one, other in zip(first, again, strict=True):
             channels = zip(sum(one.pixels, ()), sum(other.pixels, ()), strict=True)

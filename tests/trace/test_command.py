@@ -28,7 +28,7 @@ class Tracing(CommandTest):
         self.assertNotEqual((self.folder / "b.png").read_bytes(), first)
         self.assertEqual([path.read_bytes() for path in self.folder.glob("out/*.png")], [first])
 
-    @posix_only
+    @posix_only("the build for Windows reaches no OpenGL ES 3.0")
     def test_a_back_end_with_no_compute_is_refused(self):
         if "gl" not in [adapter["backend"] for adapter in json.loads(self.run_diorama("adapters --json").stdout)]:
             self.skipTest("no OpenGL")
