@@ -247,6 +247,7 @@ lint-rust: setup-web
 	$(WEB_PATH) rustfmt --check --edition 2024 --config max_width=120,use_small_heuristics=Max $$(git ls-files '*.rs')
 	$(WEB_PATH) cargo clippy --quiet --locked --manifest-path src/gpu/backend/gles/naga/Cargo.toml \
 		--target wasm32-unknown-unknown --target-dir .deps/clippy -- -D warnings
+	$(WEB_PATH) cargo clippy --quiet --locked --manifest-path tests/translate/Cargo.toml --target-dir .deps/clippy -- -D warnings
 
 # ---- Windows, cross-built on Debian. docs/platforms.md tells more. ----
 

@@ -23,8 +23,9 @@ typedef struct dio_window_options {
 } dio_window_options;
 DIO_DEFAULTS(dio_window_options, dio_window);
 
-// Opens a window on X11 or Wayland, or on macOS or Windows (both untested). The device is ready. Fails with
-// DIO_WINDOW_UNAVAILABLE if there is no display, and with DIO_UNSUPPORTED if the adapter cannot present on it.
+// Opens a window on X11, Wayland, Windows or macOS; docs/platforms.md says how each was checked. The device is ready.
+// Fails with DIO_WINDOW_UNAVAILABLE if there is no display, and with DIO_UNSUPPORTED if the adapter cannot present on
+// it.
 DIO_API dio_status dio_window_create(dio_gpu gpu, const dio_window_options *options, dio_window *out);
 
 // Submitting a frame that draws to it shows that frame. Each poll gives it the window's size in pixels. Null for a

@@ -30,7 +30,8 @@ static bool wants_metering(const dio_painter *self, const dio_subject_state *sub
 }
 
 static bool is_metering_due(const dio_painter *self, const dio_subject_state *subject) {
-    bool has_settled = self->refinement.shown.samples && !dio_refinement_time_to_settle(&self->refinement, dio_now());
+    bool has_settled =
+        self->refinement.shown.samples && dio_refinement_time_to_settle(&self->refinement, dio_now()) == 0;
     return wants_metering(self, subject) && (isnan(subject->metered_exposure) || has_settled);
 }
 

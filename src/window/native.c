@@ -1,4 +1,4 @@
-// From a GLFW window to the handles that a swapchain needs. The macOS and Windows parts are untested.
+// From a GLFW window to the handles that a swapchain needs.
 #include "base/compiler.h"
 #include "base/error.h"
 #include "window/glfw.h"
@@ -19,9 +19,8 @@ dio_status dio_window_describe(GLFWwindow *window, dio_swapchain_options *out) {
 
 #include "base/platform/metal_layer.h"
 
-#define GLFW_EXPOSE_NATIVE_COCOA
-#define GLFW_NATIVE_INCLUDE_NONE
-#include <GLFW/glfw3native.h>
+// Declared here because glfw3native.h needs the headers of Apple's frameworks.
+void *glfwGetCocoaWindow(GLFWwindow *window);
 
 dio_status dio_window_describe(GLFWwindow *window, dio_swapchain_options *out) {
     void *layer = dio_attach_metal_layer(glfwGetCocoaWindow(window));

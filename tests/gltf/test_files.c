@@ -179,6 +179,7 @@ static void a_name_in_another_letter_case_is_found(void **state) {
         assert_true(lists_file(model, DIO_PATH("models/%s", cases[i][0])));
         assert_triangle(model);
     }
+#ifndef _WIN32 // There, two names cannot differ in case alone, and the tests make no links.
     save("models/MESH.bin", (file_bytes){sketch_binary().data, 1});
     assert_fails(load_with_uri("mesh.bin", NULL, &model), DIO_IO, "both \"MESH.bin\" and \"Mesh.BIN\"");
     assert_ok(load_with_uri("Mesh.BIN", NULL, &model));
@@ -188,6 +189,7 @@ static void a_name_in_another_letter_case_is_found(void **state) {
     assert_int_equal(symlink("../models-private", scratch_path("models/Door")), 0);
     assert_fails(load_with_uri("door/SECRET.bin", NULL, &model), DIO_GLTF_URI, "outside");
     assert_fails(load_with_uri("Door/SECRET.bin", NULL, &model), DIO_GLTF_URI, "outside");
+#endif
 }
 
 static void files_that_are_named_and_not_read_are_listed(void **state) {

@@ -40,7 +40,8 @@ void open_test_gpu(void) {
     bool is_gl = strcmp(wanted, "gl") == 0, is_hardware = strcmp(wanted, "hardware") == 0;
     bool is_webgpu = strcmp(wanted, "webgpu") == 0, is_d3d12 = strcmp(wanted, "d3d12") == 0;
     bool is_metal = strcmp(wanted, "metal") == 0;
-    if (*wanted && !is_gl && !is_hardware && !is_webgpu && !is_d3d12 && !is_metal)
+    bool is_lavapipe = !*wanted; // opening a device may set a variable, which on Windows frees `wanted`
+    if (!is_lavapipe && !is_gl && !is_hardware && !is_webgpu && !is_d3d12 && !is_metal)
         give_up(1, "DIORAMA_TEST_BACKEND is not gl, webgpu, d3d12, metal or hardware");
     options = dio_gpu_defaults();
     options.backend = is_gl ? DIO_BACKEND_GL : is_webgpu ? DIO_BACKEND_WEBGPU : DIO_BACKEND_VULKAN;
@@ -48,14 +49,14 @@ void open_test_gpu(void) {
     if (is_metal) options.backend = DIO_BACKEND_METAL;
     options.default_limits = true;
     create_device();
-    if (!*wanted && info.adapter.type != DIO_ADAPTER_CPU) {
+    if (is_lavapipe && info.adapter.type != DIO_ADAPTER_CPU) {
         dio_gpu_destroy(gpu);
         options.adapter = row_of_lavapipe();
         create_device();
     }
     if (info.adapter.backend != options.backend) give_up(1, "another back end ran");
     if (is_hardware && info.adapter.type == DIO_ADAPTER_CPU) give_up(1, "there is no real GPU");
-    if (!*wanted && !strstr(info.adapter.name, "llvmpipe")) give_up(1, "the adapter is not lavapipe");
+    if (is_lavapipe && !strstr(info.adapter.name, "llvmpipe")) give_up(1, "the adapter is not lavapipe");
     printf("on %s: %s, %s\n", dio_backend_name(info.adapter.backend), info.adapter.name, info.adapter.driver);
 }
 

@@ -64,6 +64,7 @@ static int remove_entry(const char *path, const struct stat *about, int type, st
 
 void begin_tests(int argc, char **argv) {
     if (argc > 1) cmocka_set_test_filter(argv[1]);
+    if (argc > 2) cmocka_set_skip_filter(argv[2]);
     use_test_allocator();
 }
 

@@ -23,7 +23,7 @@ void check_status(dio_status actual, dio_status expected, const char *text, cons
 void check_near(double actual, double expected, double tolerance, const char *what, const char *file, int line);
 
 // Runs the tests on an allocator that counts and can fail, and fails the program if a block is left at the end.
-// A first argument is a pattern for the names of the tests to run.
+// A first argument is a pattern for the names of the tests to run, and a second for those to leave out.
 #define TEST_MAIN(...)                                               \
     int main(int argc, char **argv) {                                \
         const struct CMUnitTest tests[] = {__VA_ARGS__};             \

@@ -8,7 +8,8 @@ use std::process::ExitCode;
 
 fn translate(source: &str) -> Result<(), Box<dyn Error>> {
     let module = naga::front::wgsl::parse_str(source)?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module)?;
+    let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32; // for pack2x16float
+    let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module)?;
     let (module, info) = pipeline_constants::process_overrides(&module, &info, None, &Default::default())?;
 
     let options = hlsl::Options { fake_missing_bindings: true, ..Default::default() };

@@ -4,9 +4,15 @@ if(NOT WIN32)
 endif()
 dio_add_cmocka_tests(LIBRARIES diorama::diorama gltf_helpers)
 
-# Direct3D 12 gives the pictures that Vulkan does.
+# Direct3D 12 gives the pictures that Vulkan does. Wine 8's has two faults, and the tests that meet them are left out: it
+# clears every layer of an array when told to clear the first, and it ignores the constants of an indirect draw.
+if(CMAKE_CROSSCOMPILING)
+  set(gpu_draws_filters * an_effect_writes_depth_to_a_target_without_colour)
+  set(render_maps_filters * a_material_with_every_map_equals_one_with_their_products)
+  set(gpu_compute_filters * a_compute_gives_a_draw_its_counts)
+endif()
 foreach(suite gpu_draws gpu_compute render_lights render_maps render_deferred trace_rays)
-  dio_add_test(direct3d.${suite} COMMAND ${suite} ENVIRONMENT DIORAMA_TEST_BACKEND=d3d12
+  dio_add_test(direct3d.${suite} COMMAND ${suite} ${${suite}_filters} ENVIRONMENT DIORAMA_TEST_BACKEND=d3d12
                WINEDLLOVERRIDES=d3dcompiler_47=n)
 endforeach()
 

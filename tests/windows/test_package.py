@@ -54,9 +54,9 @@ class PackageTest(unittest.TestCase):
         gaps = [max(abs(x - y) for x, y in zip(p, q, strict=True)) for p, q in zip(a.pixels, b.pixels, strict=True)]
         self.assertLessEqual(sum(gap > 8 for gap in gaps), share * len(gaps), f"{one} is not {other}")
 
-    def assert_as_on_linux(self, model, *flags, backend="vulkan"):
+    def assert_as_on_linux(self, model, *flags, backend="vulkan", preload=""):
         flags = ["--size", "96x96", *flags]
-        self.run_here(LINUX / "diorama", "render", model, "-o", "linux.png", *flags)
+        self.run_here("env", f"LD_PRELOAD={preload}", LINUX / "diorama", "render", model, "-o", "linux.png", *flags)
         self.on_windows("diorama", "render", model, "-o", "windows.png", "--backend", backend, *flags)
         self.assert_alike("windows.png", "linux.png")
 
@@ -72,7 +72,9 @@ class PackageTest(unittest.TestCase):
                 self.assert_as_on_linux("a.glb", "--renderer", renderer, "--samples", "4")
 
     def test_direct3d_gives_it_too(self):
-        self.assert_as_on_linux("a.glb", "--ao", "off", backend="d3d12")
+        source, headers = ROOT / "tests/windows/wine/integrated_gpu.c", ROOT / ".deps/env/include"
+        self.run_here("cc", "-shared", "-fPIC", f"-I{headers}", source, "-o", "gpu.so")
+        self.assert_as_on_linux("a.glb", backend="d3d12", preload=self.folder / "gpu.so")
 
     def test_each_format_is_read_as_on_linux(self):
         for model in [FIXTURES / f"kiosk.{kind}" for kind in ("glb", "obj", "fbx", "stl", "ply", "3mf", "usdz", "zip")]:
@@ -88,7 +90,7 @@ class PackageTest(unittest.TestCase):
         flags = ["--size", "16x16", "--samples", "1", "--backend", "vulkan"]
         self.on_windows("diorama", "batch", "?*.GLB", ".\\模型\\", "--out-dir", "out\\all", *flags)
         made = {path.relative_to(self.folder / "out/all") for path in (self.folder / "out").rglob("*.*")}
-        self.assertEqual(made, {Path("a.glb.png"), deep / "стул.glb.png", Path("report.jsonl")})
+        self.assertEqual(made, {Path("a.glb.png"), deep / "стул.glb.png", Path("report.jsonl"), Path(".claims")})
 
     def test_no_output_goes_to_a_device_or_a_hidden_stream(self):
         for name in ("nul.png", "a.glb:b.png"):
@@ -124,9 +126,8 @@ class PackageTest(unittest.TestCase):
         source = ROOT / "tests/windows/consumer/for_msvc.c"
         flags = ["/c", "/W4", "/WX", "/GS-", "/Zl", f"/I{PACKAGE}/include", f"/I{source.parent}", "/Foa.obj"]
         self.run_here("clang-cl", "--no-default-config", *flags, "--", source)
-        self.run_here(
-            "lld-link", "/entry:start", "/subsystem:console", "/out:a.exe", "a.obj", PACKAGE / "lib/diorama.lib"
-        )
+        libraries = [PACKAGE / "lib/diorama.lib", ROOT / ".deps/mingw/x86_64-w64-mingw32/sysroot/usr/lib/libkernel32.a"]
+        self.run_here("lld-link", "/entry:start", "/subsystem:console", "/out:a.exe", "a.obj", *libraries)
         self.put_libraries_here()
         self.run_here("wine", "a.exe")
         self.run_here(LINUX / "diorama", "render", "a.glb", "-o", "linux.png", "--size", "64x64")

@@ -110,7 +110,7 @@ static dio_vec2 uv_at(const polygon_attribute *uvs, const vertex *at) {
 
 static dio_rgba color_at(const polygon_mesh *mesh, const vertex *at) {
     uint32_t value = value_at(&mesh->colors, at);
-    float parts[4] = {1, 1, 1, 1}, range = mesh->color_range ? mesh->color_range : 1;
+    float parts[4] = {1, 1, 1, 1}, range = mesh->color_range != 0 ? mesh->color_range : 1;
     for (size_t k = 0; value != NONE && k < mesh->colors.width; k++) {
         float part = (float)number_of(&mesh->colors, value, k) / range;
         parts[k] = part > 0 ? DIO_MIN(part, 1) : 0;

@@ -35,4 +35,8 @@ if [ ! -f "$WINEPREFIX/complete" ]; then
     "$root/scripts/with_node.sh" "$root/bench" cp "$root/bench/node_modules/webgpu/dist/d3dcompiler_47.dll" "$system"
     touch "$WINEPREFIX/complete"
 fi
+# The first program to open a window also starts the desktop, which would hold a test's output open for as long as any
+# other test uses it.
+wine notepad >/dev/null 2>&1 &
+timeout 120 xdotool search --sync --name Notepad >/dev/null
 "$@"

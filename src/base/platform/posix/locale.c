@@ -4,6 +4,9 @@
 
 #include <locale.h>
 #include <wctype.h>
+#ifdef __APPLE__
+#include <xlocale.h> // which declares towlower_l only after wctype.h
+#endif
 
 // Each lasts as long as the process, and is null if the system could not make it.
 static locale_t c_locale, unicode_locale;

@@ -68,9 +68,10 @@ dio_status dio_get_stream_info(dio_stream stream, dio_file_info *out) {
 }
 
 dio_file_time dio_file_time_now(void) {
+    const LONGLONG tick = 160000; // a file system's clock may lag by this much: 16 ms
     FILETIME now;
-    GetSystemTimeAsFileTime(&now); // by which files are dated
-    return time_of((LARGE_INTEGER){.QuadPart = (LONGLONG)now.dwHighDateTime << 32 | now.dwLowDateTime});
+    GetSystemTimeAsFileTime(&now);
+    return time_of((LARGE_INTEGER){.QuadPart = ((LONGLONG)now.dwHighDateTime << 32 | now.dwLowDateTime) - tick});
 }
 
 dio_status dio_read_file(const char *path, size_t max_size, char **out_bytes, size_t *out_size) {

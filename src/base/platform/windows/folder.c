@@ -81,28 +81,33 @@ static dio_status plain_form(wchar_t *name, char **out) {
     return DIO_OK;
 }
 
-static bool may_have_links(wchar_t *name) {
-    bool has_any = false;
-    for (wchar_t *end = name + wcslen(name); end > name && !has_any; end--) {
-        wchar_t cut = *end;
-        if (cut && cut != L'\\') continue;
-        *end = L'\0';
-        DWORD attributes = GetFileAttributesW(name);
-        has_any = attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT;
+// Fails with `error` if the file, or a folder between it and its drive or share, is a link.
+static dio_status check_no_links(char *plain, const char *path, DWORD error) {
+    const char *root = plain + dio_path_root_length(plain);
+    for (char *end = plain + strlen(plain); end > root; end--) {
+        char cut = *end;
+        if (cut && cut != '/') continue;
+        dio_file_info info = {0};
+        *end = '\0';
+        dio_status status = dio_get_file_info(plain, &info);
         *end = cut;
+        if (status || info.is_link) return status ? status : dio_system_failure(path, "resolve the path", error);
     }
-    return has_any;
+    return DIO_OK;
 }
 
 // Some drives, such as those in memory, cannot tell where a file is. A path with no link in it is its own answer.
 static dio_status path_without_links(const char *path, DWORD error, char **out) {
     wchar_t *name = NULL;
+    char *plain = NULL;
     DIO_TRY(dio_system_path(path, &name));
     size_t length = wcslen(name);
     if (name[length - 1] == L'\\' && name[length - 2] != L':') name[length - 1] = L'\0';
-    dio_status status =
-        may_have_links(name) ? dio_system_failure(path, "resolve the path", error) : plain_form(name, out);
+    dio_status status = plain_form(name, &plain);
     dio_free(name);
+    if (!status) status = check_no_links(plain, path, error);
+    if (status) dio_free(plain);
+    if (!status) *out = plain;
     return status;
 }
 
