@@ -17,6 +17,6 @@ arm_cc() {
 # Only the kernels are optimised, which saves most of the time.
 arm_cc -O2 -c "$root"/src/scene/kernels/simd128.c "$root"/src/scene/kernels/scalar.c
 arm_cc -static -o compare-arm simd128.o scalar.o "$root"/tests/scene/kernels/compare.c "$root"/src/base/*.c \
-    "$root"/src/base/platform/posix/*.c \
+    "$root"/src/base/platform/*.c "$root"/src/base/platform/posix/*.c \
     "$root"/src/scene/*.c "$root"/src/scene/instances/*.c "$root"/src/scene/kernels/dispatch.c -lm -pthread
 qemu-aarch64 ./compare-arm neon
