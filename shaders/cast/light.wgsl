@@ -6,8 +6,8 @@ import { isInRange, readLight } from "diorama/render/clusters";
 import { tilted } from "diorama/render/sky";
 import { sunlitShading, uprightShading } from "diorama/render/sky_shading";
 import { renderWords } from "diorama/render/tables";
-import { isSet, NO_INSTANCE, RECEIVES_SHADOWS } from "diorama/trace/scene";
-import { FAR, Ray, shadowQuery } from "diorama/trace/traverse";
+import { isSet, RECEIVES_SHADOWS } from "diorama/trace/scene";
+import { FAR, lightLeft, Ray, shadowQuery } from "diorama/trace/traverse";
 import { meetScene } from "./objects";
 import { Point } from "./point";
 import { batch, Camera, environmentOf } from "./table";
@@ -59,7 +59,7 @@ fn shadowOf(camera: Camera, point: Point, source: Source) -> vec3f {
     let toLight = source.incidence.toLight;
     let origin = point.position + point.faceNormal * (point.margin * sign(dot(point.faceNormal, toLight)));
     let met = meetScene(camera, Ray(origin, 0.0, toLight, source.reach), shadowQuery(true));
-    return select(vec3f(0.0), met.tint, met.hit.instance == NO_INSTANCE);
+    return lightLeft(met.hit, met.tint);
 }
 
 export fn reflectedLight(camera: Camera, point: Point, shading: Shading) -> vec3f {

@@ -14,7 +14,7 @@ import { castRay } from "diorama/trace/see_through";
 import { directionsAt, paintAt, placeOf } from "diorama/trace/shapes";
 import { SKY_NONE } from "diorama/trace/sky";
 import { mapsOf, sampleMap } from "diorama/trace/textures";
-import { FAR, Query, Ray } from "diorama/trace/traverse";
+import { FAR, lightLeft, Query, Ray } from "diorama/trace/traverse";
 import { work } from "./step";
 import { HAS_EMITTERS } from "variant";
 
@@ -46,7 +46,7 @@ export fn clearance(origin: vec3f, light: LightSample) -> vec3f {
     let ray = Ray(origin, 0.0, light.direction, light.distance);
     let needs = SHAPES_INDIRECT_LIGHT | select(0u, CASTS_SHADOWS, light.density == 0.0);
     let found = castRay(ray, Query(true, true, false, false, needs, Sequence()));
-    return select(vec3f(0.0), found.tint, found.hit.instance == NO_INSTANCE);
+    return lightLeft(found.hit, found.tint);
 }
 
 // The chances that chooseLight turns to the sky, and to a surface that emits.

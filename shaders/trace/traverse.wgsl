@@ -46,6 +46,11 @@ export struct Found {
     tint: vec3f, // what a shadow ray that has no hit keeps
 }
 
+// What a shadow ray keeps. Direct3D's compiler would drop a `select` here, where a loop has left the tint constant.
+export fn lightLeft(hit: Hit, tint: vec3f) -> vec3f {
+    return tint * f32(hit.instance == NO_INSTANCE);
+}
+
 // A ray in the space of the tree that is being walked.
 struct LocalRay {
     origin: vec3f,

@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 from harness import ROOT
+from models import save, square
 from pictures import read_png
 
 LINUX = ROOT / "build/bin"
@@ -74,7 +75,12 @@ class PackageTest(unittest.TestCase):
     def test_direct3d_gives_it_too(self):
         source, headers = ROOT / "tests/windows/wine/integrated_gpu.c", ROOT / ".deps/env/include"
         self.run_here("cc", "-shared", "-fPIC", f"-I{headers}", source, "-o", "gpu.so")
-        self.assert_as_on_linux("a.glb", backend="d3d12", preload=self.folder / "gpu.so")
+        # Faces with one side take other code in the rays' kernels. The small square shades the large one.
+        nodes = [{"mesh": 0}, {"mesh": 1, "translation": [0, 0, 0.3], "scale": [0.5, 0.5, 0.5]}]
+        save(self.folder / "sheets.glb", square(nodes=nodes, materials=[{}, {}, {}]))
+        for model in ("a.glb", "sheets.glb"):
+            with self.subTest(model):
+                self.assert_as_on_linux(model, backend="d3d12", preload=self.folder / "gpu.so")
 
     def test_each_format_is_read_as_on_linux(self):
         for model in [FIXTURES / f"kiosk.{kind}" for kind in ("glb", "obj", "fbx", "stl", "ply", "3mf", "usdz", "zip")]:

@@ -18,7 +18,8 @@ export WINEPREFIX="$root/.deps/wine" WINEDEBUG="${WINEDEBUG:--all}"
 # Wine's Direct3D 12 calls itself a real GPU, so it would be chosen over Vulkan. The tests that want it turn it on.
 export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,d3d12='
 export LC_ALL=C.UTF-8 # by which Wine reads the names of files
-export VK_DRIVER_FILES="$(echo "$root"/.deps/env/share/vulkan/icd.d/lvp_icd*.json)"
+VK_DRIVER_FILES=$(echo "$root"/.deps/env/share/vulkan/icd.d/lvp_icd*.json)
+export VK_DRIVER_FILES
 export LD_LIBRARY_PATH="$WINEPREFIX/loader"
 export WAYLAND_DISPLAY=/dev/null # or libwayland prints that it has no folder to look in
 system=$WINEPREFIX/drive_c/windows/system32
