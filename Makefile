@@ -48,6 +48,13 @@ test: all
 test-full: all
 	DIORAMA_TEST_FULL=1 $(FULL_CTEST) --test-dir build
 
+# A hundred thousand real-time frames, and as many requests to `serve`, must leave memory flat.
+.PHONY: soak
+soak: export DIORAMA_SOAK ?= 100000
+soak: all
+	build/tests/bin/reliability_churn real_time_stays_flat
+	python3 -B tests/cli/test_serve.py -k memory_stays_flat
+
 # Fetches the public files that the full tests and the benchmarks read, or copies them with FROM=FOLDER.
 .PHONY: test-data fidelity
 test-data:

@@ -19,6 +19,10 @@ def runs_in(process, folder):
         return False
 
 
+def resident_kibibytes(process):
+    return int(Path(f"/proc/{process}/status").read_text().partition("VmRSS:")[2].split()[0])
+
+
 class Serve(CommandTest):
     def setUp(self):
         super().setUp()
@@ -111,6 +115,27 @@ class Serve(CommandTest):
         self.assertEqual(self.ask(model="gone.glb")["status"], "failed")
         self.server.kill()
         self.server.communicate(timeout=60)  # returns only when the worker, which shares the pipes, has gone too
+
+    @unittest.skipUnless(os.environ.get("DIORAMA_SOAK"), "`make soak` runs it")
+    def test_memory_stays_flat(self):
+        """The last tenth's peak against the second's. Models take turns, so each is loaded and uploaded every time."""
+        save(self.folder / "lit.glb", square(materials=[{}, {}, {}]))
+        requests = [
+            {},
+            {"model": "lit.glb", "out": "x.png", "output": "color,depth"},
+            {"variant": "night"},
+            {"size": 0},
+        ]
+        count = int(os.environ["DIORAMA_SOAK"])
+        self.start("--size 16x16 --samples 1 --ao off")
+        self.ask()
+        processes, peaks = [self.server.pid, self.worker()], [0] * 10
+        for number in range(count):
+            keys = requests[number % len(requests)]
+            self.assertEqual(self.ask(id=number, **keys)["status"], "failed" if "size" in keys else "ok")
+            peaks[10 * number // count] = max(peaks[10 * number // count], sum(map(resident_kibibytes, processes)))
+        print("KiB in each tenth:", *peaks)
+        self.assertLess(peaks[-1], peaks[1] + 4096)
 
     def test_no_driver(self):
         self.assert_refused("serve", 1, "driver", env=NO_DRIVER)

@@ -1,8 +1,10 @@
-// 10,000 frames in which things come and go. Memory must be no higher at the end than early on.
+// 10,000 frames in which things come and go, or as many as DIORAMA_SOAK says. Memory must be no higher at the end than
+// early on.
 #include "gpu/backend/recording/recording.h"
 #include "reliability/showcase.h"
 #include "support/gpu.h"
 
+#include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -69,16 +71,41 @@ static void draw_with_new_things(showcase *show, uint32_t number) {
     show->shader = kept;
 }
 
+// One scene goes on with all its histories, while its camera, joints and lights move and a mesh is replaced.
+static void render_in_real_time(showcase *show, uint32_t number) {
+    if (!number) {
+        perform(show, renderer_steps);
+        assert_ok(dio_scene_apply_quality(&show->scene, DIO_QUALITY_REAL_TIME, show->gpu));
+        show->scene.shadow_size = 64;
+    }
+    float phase = (float)(number % PERIOD) / PERIOD;
+    show->camera.view = moved_by(phase, 0, -8);
+    show->lights[DIO_LIGHT_POINT].position.x = -phase;
+    show->places[0] = show->places[3] = moved_by(0, phase, 2), show->surfaces[3].transforms_version++;
+    if (number % 50 == 0) {
+        dio_mesh_destroy(show->parts[0]);
+        assert_ok(dio_mesh_plane(NULL, &show->parts[0]));
+        show->surfaces[SHOWCASE_SURFACES - 1].mesh = show->parts[0];
+    }
+    dio_frame frame;
+    assert_ok(dio_frame_begin(show->gpu, &frame));
+    assert_ok(dio_renderer_render(show->renderer, frame, show->target, &show->scene, NULL));
+    assert_ok(dio_frame_submit(frame));
+}
+
 // The last period's peak against the second's.
 static void assert_flat(showcase *show, void (*frame)(showcase *, uint32_t), size_t (*measure)(void), size_t slack) {
-    size_t peaks[FRAMES / PERIOD] = {0};
-    for (uint32_t number = 0; number < FRAMES; number++) {
+    const char *soak = getenv("DIORAMA_SOAK");
+    uint32_t count = soak ? (uint32_t)strtoul(soak, NULL, 10) : FRAMES;
+    size_t early = 0, last = 0;
+    for (uint32_t number = 0; number < count; number++) {
         frame(show, number);
         size_t now = measure();
-        peaks[number / PERIOD] = DIO_MAX(peaks[number / PERIOD], now);
+        if (number / PERIOD == 1) early = DIO_MAX(early, now);
+        if (number + PERIOD >= count) last = DIO_MAX(last, now);
     }
-    print_message("%zu bytes early on, and %zu at the end\n", peaks[1], peaks[FRAMES / PERIOD - 1]);
-    assert_true(peaks[1] > 0 && peaks[FRAMES / PERIOD - 1] <= peaks[1] + slack);
+    print_message("%zu bytes early on, and %zu at the end\n", early, last);
+    assert_true(early > 0 && last <= early + slack);
     close_showcase(show);
 }
 
@@ -121,4 +148,11 @@ static void the_driver_stays_flat_too(void **state) {
     assert_flat(&(showcase){.gpu = test_gpu()}, draw_with_new_things, bytes_of_process, 1 << 20);
 }
 
-GPU_TEST_MAIN(TEST(the_gpu_layer_stays_flat), TEST(each_method_stays_flat), TEST(the_driver_stays_flat_too))
+static void real_time_stays_flat(void **state) {
+    assert_flat_when_recorded(render_in_real_time, DIO_METHOD_DEFERRED);
+    if (!getenv("DIORAMA_SOAK")) return;
+    assert_flat(&(showcase){.gpu = test_gpu()}, render_in_real_time, bytes_of_process, 1 << 20);
+}
+
+GPU_TEST_MAIN(TEST(the_gpu_layer_stays_flat), TEST(each_method_stays_flat), TEST(real_time_stays_flat),
+              TEST(the_driver_stays_flat_too))
