@@ -19,6 +19,7 @@ struct CMUnitTest {
 #define cmocka_run_group_tests(tests, set_up, tear_down) \
     run_tests(tests, sizeof(tests) / sizeof *(tests), set_up, tear_down)
 #define cmocka_set_test_filter(pattern) (void)(pattern)
+#define cmocka_set_skip_filter(pattern) (void)(pattern)
 int run_tests(const struct CMUnitTest *tests, size_t count, int (*set_up)(void **), int (*tear_down)(void **));
 
 // These two leave the test.
