@@ -148,7 +148,7 @@ bool read_stream(FILE *stream, const char *name, size_t max_size, char **out_tex
         capacity = capacity < max_size / 2 ? 2 * capacity + 4096 : max_size + 1;
         *out_text = must(realloc(*out_text, capacity + 1));
         size += fread(*out_text + size, 1, capacity - size, stream);
-    } while (size == capacity && size <= max_size);
+    } while (!feof(stream) && !ferror(stream) && size <= max_size);
     (*out_text)[size] = '\0';
     *out_size = size;
     if (ferror(stream)) return fail("%s: cannot read it: %s", name, strerror(errno));

@@ -78,7 +78,7 @@ static void render_in_real_time(showcase *show, uint32_t number) {
         assert_ok(dio_scene_apply_quality(&show->scene, DIO_QUALITY_REAL_TIME, show->gpu));
         show->scene.shadow_size = 64;
     }
-    float phase = (float)(number % PERIOD) / PERIOD;
+    float phase = (float)(number % PERIOD) / (float)PERIOD;
     show->camera.view = moved_by(phase, 0, -8);
     show->lights[DIO_LIGHT_POINT].position.x = -phase;
     show->places[0] = show->places[3] = moved_by(0, phase, 2), show->surfaces[3].transforms_version++;
