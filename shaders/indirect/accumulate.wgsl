@@ -25,6 +25,13 @@ fn ofLobes(diffuse: vec3f, specular: vec3f) -> vec2f {
     return vec2f(luminance(diffuse), luminance(specular));
 }
 
+// Of the light that does not come straight from the sky.
+fn varianceOfMean(s: Samples) -> vec2f {
+    let remainder = ofLobes(s.diffuse.arriving.rgb, s.specular.arriving.rgb)
+        - vec2f(s.diffuse.arriving.w, s.specular.arriving.w);
+    return max(vec2f(s.diffuse.open.w, s.specular.open.w) - remainder * remainder, vec2f(0.0)) / max(s.count - 1.0, 1.0);
+}
+
 fn survey(cell: vec2i, here: Point) -> Neighbourhood {
     let tolerance = 2.0 * pixelSizeAt(here.position) * f32(view.indirect.stride);
     // Sums of the arriving light a and the open sky o: a, o, the sky that is seen, and the products aa, ao and oo.
@@ -44,11 +51,9 @@ fn survey(cell: vec2i, here: Point) -> Neighbourhood {
             let a = ofLobes(s.diffuse.arriving.rgb, s.specular.arriving.rgb);
             let o = ofLobes(s.diffuse.open.rgb, s.specular.open.rgb);
             let seen = vec2f(s.diffuse.arriving.w, s.specular.arriving.w);
-            let remainder = a - seen;
             firsts += mat3x2f(a, o, seen) * weight;
             seconds += mat3x2f(a * a, a * o, o * o) * weight;
-            ownVariance += max(vec2f(s.diffuse.open.w, s.specular.open.w) - remainder * remainder, vec2f(0.0)) * weight
-                / max(s.count - 1.0, 1.0);
+            ownVariance += varianceOfMean(s) * weight;
             beyondShare += s.shape.w * weight;
             cubeError += vec2f(1.0, o.y - there.openSky.y) * (o.y - there.openSky.y) * weight;
             total += weight;
@@ -60,7 +65,9 @@ fn survey(cell: vec2i, here: Point) -> Neighbourhood {
         vec2f(0.0));
     // A point with few neighbours can tell little of its noise.
     let doubt = (mean + share * here.openSky) * saturate(2.0 - total);
-    let variance = select(spread + doubt * doubt, ownVariance / total, work.mostSamples != 0u);
+    // With only its neighbours' variance, a point that one rare ray has lit would pass for a detail, and stay as a speck.
+    let ofStill = max(ownVariance / total, varianceOfMean(unpackSamples(gathered[indexOf(cell)])));
+    let variance = select(spread + doubt * doubt, ofStill, work.mostSamples != 0u);
     return Neighbourhood(share, variance, beyondShare / total,
         vec2f(cubeError.x, max(cubeError.y - cubeError.x * cubeError.x / total, 0.0)) / total);
 }

@@ -28,6 +28,8 @@ const MOST_MIRRORS = 2u;
 // A rougher lobe that reflects less than this share of the light makes do with the diffuse lobe's ray.
 const WIDE_ROUGHNESS = 0.55;
 const MINOR_SHARE = 0.3;
+// Not in a still, if the view's cosine is below this: the lobe is then so unlike the diffuse one that specks would stay.
+const GRAZING = 0.35;
 
 struct Receiver {
     point: Point,
@@ -58,7 +60,8 @@ fn receiverAt(point: Point) -> Receiver {
     let basis = basisAbout(normalize(point.normal + toEye * max(0.02 - dot(point.normal, toEye), 0.0)));
     let localView = toEye * basis;
     let albedo = fittedGgxAlbedo(localView.z, point.roughness);
-    let isMinor = point.roughness > WIDE_ROUGHNESS && point.specularShare < MINOR_SHARE;
+    let isMinor = point.roughness > WIDE_ROUGHNESS && point.specularShare < MINOR_SHARE
+        && (localView.z > GRAZING || work.mostSamples == 0u);
     return Receiver(point, trace.eye + point.position + lift, basis, localView, vec2f(alphaOf(point.roughness)),
         max(point.headOnShare * albedo.scale + albedo.bias, 1e-4), select(FACETS, COSINE, isMinor));
 }

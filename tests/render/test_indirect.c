@@ -191,6 +191,25 @@ static void a_solid_of_separate_faces_keeps_its_shadow(void **state) {
     assert_near(gathered, traced, 0.005);
 }
 
+// A rough floor, seen at a slant, under a wide roof that leaves only the horizon open. All of it gets the same light.
+static void a_rough_sheen_has_no_specks(void **state) {
+    use_rays();
+    const float c = 0.15F, s = sqrtf(1 - c * c);
+    dio_material *floor = add_matte((dio_mat4){{20, 0, 0, 0, 0, 20 * c, -20 * s, 0, 0, s, c, 0, 0, 0, 0, 1}}, black);
+    floor->specular = 1, floor->roughness = 0.85F;
+    add_matte((dio_mat4){{900, 0, 0, 0, 0, 900 * c, -900 * s, 0, 0, s, c, 0, 0, 60 * s, 60 * c, 1}}, black)
+        ->double_sided = true;
+    add_light(DIO_LIGHT_AMBIENT, 1);
+    stage.camera.view = placed(0, 0, -8, 1);
+    assert_ok(dio_orthographic(&(dio_view_box){-1, 1, -1, 1, 1, 20}, &stage.camera.projection));
+    stage.scene.occlusion_directions = 128;
+    render();
+    float mean = mean_red(), variance = 0;
+    for (size_t i = 0; i < PIXELS; i++) variance += powf(stage.pixels[i].r - mean, 2) / (float)PIXELS;
+    assert_near(sqrtf(variance), 0, 0.15 * mean);
+    assert_near(mean, traced_red(), 0.1 * mean);
+}
+
 static void a_mirror_shows_what_is_behind_the_camera(void **state) {
     use_rays();
     dio_material *mirror = add_matte(placed(0, 0, 0, 1.5F), white);
@@ -364,7 +383,7 @@ STAGE_MAIN(STAGE_TEST(the_cache_holds_for_any_lens_and_exposure),
            STAGE_TEST(a_scene_that_is_too_big_for_rays_gets_probes),
            STAGE_TEST(a_square_hides_and_gives_light_by_its_form_factor),
            STAGE_TEST(the_bounces_in_a_glowing_room_sum_as_a_geometric_series),
-           STAGE_TEST(a_room_is_sealed_from_inside_and_open_as_a_dollhouse),
+           STAGE_TEST(a_room_is_sealed_from_inside_and_open_as_a_dollhouse), STAGE_TEST(a_rough_sheen_has_no_specks),
            STAGE_TEST(a_solid_of_separate_faces_keeps_its_shadow), STAGE_TEST(a_mirror_shows_what_is_behind_the_camera),
            STAGE_TEST(the_light_follows_a_lamp_and_a_door), STAGE_TEST(blended_surfaces_get_the_light_of_the_room),
            STAGE_TEST(a_posed_mesh_blocks_light_where_its_pose_puts_it),
