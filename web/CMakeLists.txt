@@ -14,6 +14,7 @@ configure_file(${packages}/meshoptimizer/meshopt_decoder.mjs ${site}/decoders/me
 configure_file(${packages}/draco3d/draco_decoder.wasm ${site}/decoders/draco.wasm COPYONLY)
 file(READ ${packages}/draco3d/draco_decoder_nodejs.js draco)
 string(REGEX REPLACE "require\\([^)]*\\)" "null" draco "${draco}")
+string(REGEX REPLACE "\"object\"===typeof exports&&[^\n]*" "" draco "${draco}") # bundlers warn of CommonJS
 file(WRITE ${site}/decoders/draco.js "// Draco, by Google, under the Apache License 2.0.\n${draco}export default DracoDecoderModule;\n")
 
 add_subdirectory(readers)
