@@ -36,6 +36,11 @@ void batch_renderer_destroy(batch_renderer *renderer) {
     free(renderer);
 }
 
+bool batch_renderer_is_on_lavapipe(const batch_renderer *renderer) {
+    const dio_adapter *adapter = &renderer->device.info.adapter;
+    return adapter->type == DIO_ADAPTER_CPU && adapter->backend == DIO_BACKEND_VULKAN;
+}
+
 typedef struct job_run {
     batch_renderer *renderer;
     progress_fn progress;

@@ -11,6 +11,7 @@ bool batch_renderer_create(const settings *given, batch_renderer **out);
 bool batch_renderer_open(batch_renderer *renderer);
 void batch_renderer_release_jobs(batch_renderer *renderer);
 void batch_renderer_destroy(batch_renderer *renderer);
+bool batch_renderer_is_on_lavapipe(const batch_renderer *renderer);
 
 // Hears when a job starts a step that counts against --timeout, or starts to wait for the device.
 typedef void (*progress_fn)(bool is_working, void *context);

@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { LEAST_THREADS = 2, MOST_THREADS = 8 }; // without --jobs
+enum { LEAST_THREADS = 2, MOST_THREADS = 8, LEAST_JOBS_FOR_TWO_DEVICES = 8 }; // without --jobs
 
 // ---- In the supervisor ----
 
@@ -36,8 +36,14 @@ typedef struct worker {
     dio_process supervisor;
     const json_t *jobs;
     atomic_size_t next;
-    batch_renderer *renderer;
+    batch_renderer *renderer, *second_renderer;
 } worker;
+
+// The threads that share a device.
+typedef struct crew {
+    worker *self;
+    batch_renderer *renderer;
+} crew;
 
 typedef struct running_job {
     worker *self;
@@ -50,13 +56,13 @@ static void send_progress(bool is_working, void *context) {
                 json_pack("{ss sI}", "event", is_working ? "working" : "waiting", "job", current->index));
 }
 
-static void do_job(worker *self, const json_t *order) {
+static void do_job(worker *self, batch_renderer *renderer, const json_t *order) {
     running_job current = {self, json_integer_value(json_array_get(order, 0))};
     job item = {.model = path_from_json(json_array_get(order, 1)),
                 .output = path_from_json(json_array_get(order, 2)),
                 .known = (provenance)json_integer_value(json_array_get(order, 3))};
     send_progress(true, &current);
-    json_t *outcome = render_job(self->renderer, &item, send_progress, &current);
+    json_t *outcome = render_job(renderer, &item, send_progress, &current);
     if (!outcome) die_telling_parent(self->supervisor);
     tell_parent(self->supervisor, json_pack("{ss sI so}", "event", "done", "job", current.index, "outcome", outcome));
     free(item.model);
@@ -64,9 +70,10 @@ static void do_job(worker *self, const json_t *order) {
 }
 
 static void do_jobs(void *context) {
-    worker *self = context;
+    const crew *own = context;
+    worker *self = own->self;
     for (size_t index; (index = atomic_fetch_add(&self->next, 1)) < json_array_size(self->jobs);) {
-        do_job(self, json_array_get(self->jobs, index));
+        do_job(self, own->renderer, json_array_get(self->jobs, index));
     }
 }
 
@@ -81,6 +88,25 @@ static void open_device(worker *self) {
     if (!batch_renderer_open(self->renderer)) die_telling_parent(self->supervisor);
     tell_parent(self->supervisor, json_pack("{ss}", "event", "ready"));
     batch_renderer_release_jobs(self->renderer);
+}
+
+// Lavapipe compiles shaders and transforms vertices on one thread, while the other cores are idle. A second device
+// fills those gaps.
+static bool wants_second_device(const worker *self) {
+    return !self->given->jobs && dio_os_core_count() > 1 && json_array_size(self->jobs) >= LEAST_JOBS_FOR_TWO_DEVICES &&
+           batch_renderer_is_on_lavapipe(self->renderer);
+}
+
+// If it fails, as for want of memory, the first one does all the work.
+static bool open_second_device(worker *self) {
+    batch_renderer *renderer = NULL;
+    if (self->second_renderer) return true;
+    if (!batch_renderer_create(self->given, &renderer)) die_telling_parent(self->supervisor);
+    const bool is_open = batch_renderer_open(renderer);
+    batch_renderer_release_jobs(renderer);
+    if (!is_open) batch_renderer_destroy(renderer);
+    self->second_renderer = is_open ? renderer : NULL;
+    return is_open;
 }
 
 // The supervisor has printed the warnings.
@@ -101,11 +127,17 @@ static void do_jobs_on_threads(json_t *orders, void *context) {
     self->jobs = json_object_get(orders, "jobs");
     self->next = 0;
     const size_t count = count_threads(self);
-    dio_os_thread *threads = must(calloc(count + 1, sizeof *threads));
-    for (size_t i = 1; i < count; i++) dio_os_thread_start(do_jobs, self, &threads[i]); // fewer will do
+    crew first = {self, self->renderer}, second = {self, NULL};
+    dio_os_thread *threads = must(calloc(count + LEAST_THREADS, sizeof *threads));
+    size_t started = 0;
+    while (started + 1 < count) dio_os_thread_start(do_jobs, &first, &threads[started++]); // fewer will do
     if (is_first) open_device(self);
-    do_jobs(self);
-    for (size_t i = 1; i < count; i++) dio_os_thread_join(threads[i]);
+    if (wants_second_device(self) && open_second_device(self)) {
+        second.renderer = self->second_renderer;
+        for (size_t i = 0; i < LEAST_THREADS; i++) dio_os_thread_start(do_jobs, &second, &threads[started++]);
+    }
+    do_jobs(&first);
+    for (size_t i = 0; i < started; i++) dio_os_thread_join(threads[i]);
     free(threads);
     tell_parent(self->supervisor, json_pack("{ss}", "event", "idle"));
 }
@@ -113,6 +145,7 @@ static void do_jobs_on_threads(json_t *orders, void *context) {
 int run_worker(settings *given, dio_process supervisor) {
     worker self = {.given = given, .supervisor = supervisor};
     obey_parent(supervisor, do_jobs_on_threads, &self);
+    if (self.second_renderer) batch_renderer_destroy(self.second_renderer);
     if (self.renderer) batch_renderer_destroy(self.renderer);
     return EXIT_SUCCESS;
 }

@@ -52,6 +52,15 @@ class Batch(BatchTest):
         self.assertIn("4 skipped (2 .txt, 2 link", self.run_diorama(f"{BATCH} in").stderr)
         self.assertEqual(set(self.pictures()), {"z/a.glb.png", "far/b.VRM.png"})
 
+    def test_two_devices_give_the_pictures_of_one(self):
+        for i in range(12):
+            save(self.folder / f"in/{i}.glb", square(nodes=[{"mesh": i % 2, "translation": [i / 8, 0, 0]}]))
+        self.run_diorama(f"{BATCH} in")
+        self.run_diorama(f"batch in --out-dir one {FRONT} --jobs 1")
+        self.assertEqual(len(self.statuses()), 12)
+        for i in range(12):
+            self.assertEqual(*(read_png(self.folder / f"{out}/{i}.glb.png").pixels for out in ("out", "one")))
+
     def test_paths_on_standard_input(self):
         odd = "y/ two words.glb" if ON_WINDOWS else "y/line\nfeed.glb"  # Windows allows no control characters
         self.add("in/x/a.glb", "in/y/a.glb", f"in/{odd}")
