@@ -113,7 +113,7 @@ dio_status build_town(contents *out) {
     TRY(make_parts());
     surfaces = out->surfaces, out->surface_count = KINDS;
     for (int i = 0; i < KINDS; i++) {
-        materials[i] = example_material(colors[i], i == WATER ? 0.05f : 0.85f, i == PANE ? 0.5f : i == FLAME ? 6 : 0);
+        materials[i] = example_material(colors[i], i == WATER ? 0.05f : 0.85f, i == PANE ? 0.5f : 0);
         surfaces[i] = dio_surface_defaults();
         surfaces[i].mesh = i == TILES || i == GABLE ? prism : i == LEAVES ? crown : i == WATER ? sheet : box;
         surfaces[i].material = &materials[i], surfaces[i].transforms = places[i];
@@ -123,6 +123,7 @@ dio_status build_town(contents *out) {
     flames = dio_particles_defaults(), flames.soft_distance = 0.2f;
     surfaces[FLAME].mesh = (dio_mesh){0};
     surfaces[FLAME].particles = &flames, surfaces[FLAME].transform_count = FLAMES;
+    materials[FLAME].unlit = true, materials[FLAME].base_color = (dio_rgba){6, 0.86f, 0.04f, 1}; // enough to bloom
     materials[FLAME].blending = DIO_BLENDING_ADD, materials[FLAME].maps[DIO_MAP_BASE_COLOR].image = puff;
     for (int i = 0; i < LAMPS; i++) {
         dio_light *lamp = &out->lights[i];
