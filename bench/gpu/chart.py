@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-NAMES = {"diorama": "Diorama", "diorama-own-shader": "Diorama, own shader", "floor": "bare webgpu.h"}
-NAMES |= {"bevy": "Bevy", "three": "three.js", "vgpu": "vgpu"}
+NAMES = {"diorama": "Diorama", "diorama-by-hand": "Diorama, by hand", "diorama-own-shader": "Diorama, own shader"}
+NAMES |= {"floor": "bare webgpu.h", "bevy": "Bevy", "three": "three.js", "vgpu": "vgpu"}
 WORKLOADS = ["swarm", "sparse", "objects", "city", "crowd", "parts", "scan"]
 WIDTH, LEFT, DECADE, BAR, GAP = 780, 240, 150, 18, 12
 
@@ -33,7 +33,7 @@ def bars(workload: str, n: int, times: Times, top: int) -> Iterator[str]:
         color = "#d9480f" if subject.startswith("diorama") else "#adb5bd"
         yield f'<text x="{LEFT - 8}" y="{y + 13}" text-anchor="end">{NAMES[subject]}</text>'
         yield f'<rect x="{LEFT}" y="{y + 2}" width="{length:.0f}" height="{BAR - 4}" fill="{color}"/>'
-        yield f'<text x="{LEFT + length + 6:.0f}" y="{y + 13}">{times[subject]:,.1f}</text>'
+        yield f'<text x="{LEFT + length + 6:.0f}" y="{y + 13}">{times[subject]:,.{int(times[subject] < 100)}f}</text>'
 
 
 def axis(bottom: int) -> Iterator[str]:
