@@ -87,10 +87,8 @@ static uint32_t choose_gather_stride(const dio_plan *plan, bool is_still, dio_ad
 static void plan_indirect_light(const dio_scene *scene, const dio_render_call *call, dio_plan *plan) {
     if (!has_half_floats(call->gpu)) return;
     plan->occlusion = scene->ambient_occlusion;
-    plan->is_still = scene->occlusion_directions > 0;
-    // Indirect light packs half floats, which an old lavapipe alone among drivers cannot do.
-    if (dio_device_is_lavapipe(call->device) && !call->device->has_f16) return;
     plan->indirect = scene->indirect_light;
+    plan->is_still = scene->occlusion_directions > 0;
     if (scene->ambient_occlusion && scene->occlusion_directions && !plan->indirect) plan->indirect = DIO_INDIRECT_RAYS;
     if (plan->indirect != DIO_INDIRECT_RAYS) return;
     if (!call->device->has_compute || call->is_too_big_for_rays) {

@@ -137,6 +137,12 @@ static bool meets_requirements(WGPUAdapter adapter, const dio_adapter *row, cons
     return dio_meets_requirements(&info, required);
 }
 
+// The first lavapipe, of Mesa 20.3, crashes in the shaders that it compiles. That Mesa's OpenGL works.
+static bool is_known_to_crash(const dio_adapter *row) {
+    double version = mesa_version(row);
+    return row->backend == DIO_BACKEND_VULKAN && row->type == DIO_ADAPTER_CPU && version > 0 && version < 21;
+}
+
 // An index into the list, or its count if nothing there suits. `first_row` is the list's place among all adapters.
 // One that lacks something required is the last resort, so that opening it can say what it lacks.
 static size_t choose(const adapter_list *list, size_t first_row, const dio_gpu_options *options) {
@@ -144,6 +150,7 @@ static size_t choose(const adapter_list *list, size_t first_row, const dio_gpu_o
     for (size_t i = 0; i < list->count; i++) {
         if (options->backend != DIO_BACKEND_AUTO && list->rows[i].backend != options->backend) continue;
         if (options->adapter >= 0 && first_row + i != (size_t)options->adapter) continue;
+        if (options->adapter < 0 && is_known_to_crash(&list->rows[i])) continue;
         last_resort = DIO_MIN(last_resort, i);
         if (!meets_requirements(list->adapters[i], &list->rows[i], options->required)) continue;
         if (options->low_power && list->rows[i].type == DIO_ADAPTER_INTEGRATED) return i;
