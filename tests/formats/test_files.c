@@ -113,7 +113,7 @@ static void a_gltf_finds_its_misplaced_pictures_too(void **state) {
     PNG("textures/oak.png", {9, 0, 0, 255});
     staged scene = stage_file(write_text(
         "lost.gltf",
-        "{\"asset\":{\"version\":\"2.0\"},\"images\":[{\"uri\":\"file:///C:/work/"
+        "{\"asset\":{\"version\":\"2.0\"},\"images\":[{\"uri\":\"file:///C:/maps/"
         "Oak.png\"}],\"textures\":[{\"source\":0}],"
         "\"materials\":[{\"emissiveTexture\":{\"index\":0}}],\"accessors\":[{\"componentType\":5126,\"type\":\"VEC3\","
         "\"count\":3}],"
