@@ -32,7 +32,7 @@ fn varianceOfMean(s: Samples) -> vec2f {
     return max(vec2f(s.diffuse.open.w, s.specular.open.w) - remainder * remainder, vec2f(0.0)) / max(s.count - 1.0, 1.0);
 }
 
-fn survey(cell: vec2i, here: Point) -> Neighbourhood {
+fn survey(cell: vec2i, here: Point, own: Samples) -> Neighbourhood {
     let tolerance = 2.0 * pixelSizeAt(here.position) * f32(view.indirect.stride);
     // Sums of the arriving light a and the open sky o: a, o, the sky that is seen, and the products aa, ao and oo.
     var firsts: mat3x2f;
@@ -66,8 +66,7 @@ fn survey(cell: vec2i, here: Point) -> Neighbourhood {
     // A point with few neighbours can tell little of its noise.
     let doubt = (mean + share * here.openSky) * saturate(2.0 - total);
     // With only its neighbours' variance, a point that one rare ray has lit would pass for a detail, and stay as a speck.
-    let ofStill = max(ownVariance / total, varianceOfMean(unpackSamples(gathered[indexOf(cell)])));
-    let variance = select(spread + doubt * doubt, ofStill, work.mostSamples != 0u);
+    let variance = select(spread + doubt * doubt, max(ownVariance / total, varianceOfMean(own)), work.mostSamples != 0u);
     return Neighbourhood(share, variance, beyondShare / total,
         vec2f(cubeError.x, max(cubeError.y - cubeError.x * cubeError.x / total, 0.0)) / total);
 }
@@ -113,7 +112,7 @@ fn withHistory(now: Light, before: Light, here: Point) -> Light {
         return;
     }
     let samples = unpackSamples(gathered[indexOf(cell)]);
-    let around = survey(cell, here);
+    let around = survey(cell, here, samples);
     let shares = skyShares(samples, around, here);
     var light = Light(lobeLight(samples.diffuse, shares.x), lobeLight(samples.specular, shares.y),
         vec4f(samples.shape.xyz, around.beyondShare), vec4f(sqrt(around.variance), 1.0, 1.0));

@@ -1,17 +1,12 @@
 // A decal draws the back of its cube. Each fragment finds the opaque surface at its pixel, and is shaded as a point of
 // that surface. After Kim, "Screen Space Decals in Warhammer 40,000: Space Marine", SIGGRAPH 2012.
 import { batch } from "./batch";
+import { decalFade, decalTangent, decalUv, toDecalUv } from "./decal_projection";
 import { depthAt, positionAt, stepAlongSurface } from "./depth_points";
 import { hasSurfaceAt, opaqueDepth } from "./opaque_depth";
 import { decalSteps } from "./raster_maps";
 import { directionToEye, unitOr, view } from "./view";
 import { Varyings } from "variant";
-
-// It fades out where it would be stretched, between these cosines: those of 60 and 80 degrees.
-const STEEP = 0.5;
-const TOO_STEEP = 0.17365;
-// It also fades over this much of the cube at each end, so that it has no cut edge on a curved surface.
-const FADING_DEPTH = 0.1;
 
 // The depth of only those surfaces that take no decals.
 @group(0) @binding(41) var refusingDepth: texture_2d<f32>;
@@ -56,14 +51,10 @@ export fn projectDecal(in: Varyings) -> Varyings {
     let face = unitOr(cross(unitOr(across, toEye), unitOr(down, toEye)), toEye);
     out.normal = faceForward(face, -toEye, face);
     // The hardware's derivatives would jump at every silhouette, and draw it in the colour of the last mip.
-    let flip = vec2f(1.0, -1.0);
-    decalSteps = mat2x2f((across * rows).xy * flip, (down * rows).xy * flip);
-    out.uvs = (local.xy * flip + 0.5).xyxy;
+    decalSteps = mat2x2f(toDecalUv(across * rows), toDecalUv(down * rows));
+    out.uvs = decalUv(local).xyxy;
     out.positionAndScale = vec4f(position, in.positionAndScale.w);
-    let handedness = sign(in.tangent.w);
-    out.tangent = vec4f(unitOr(cross(normalize(rows[1]), out.normal), vec3f(1.0, 0.0, 0.0)) * handedness, handedness);
-    let facing = dot(out.normal, normalize(cross(normalize(rows[0]), normalize(rows[1])))) * handedness;
-    let fades = saturate(vec2f((facing - TOO_STEEP) / (STEEP - TOO_STEEP), (0.5 - abs(local.z)) / FADING_DEPTH));
-    out.previousPosition.x = fades.x * fades.y;
+    out.tangent = decalTangent(rows, out.normal);
+    out.previousPosition.x = decalFade(local, rows, out.normal);
     return out;
 }

@@ -8,7 +8,8 @@ import { MAP_EMISSIVE, readFactors } from "diorama/render/material_row";
 import { environmentOf, tilted, upright } from "diorama/render/sky";
 import { renderWords } from "diorama/render/tables";
 import { coverAt } from "./cover";
-import { reuse } from "./random";
+import { shareUnderDecals } from "./decals";
+import { reuse, Sequence } from "./random";
 import {
     Emitter, HAS_HOOK, Hit, IS_BLENDED, IS_DOUBLE_SIDED, IS_MASKED, isSet, MAY_DISCARD, readEmitter, readInstance, records,
     trace,
@@ -19,7 +20,7 @@ import { sampleMap } from "./textures";
 import { FAR } from "./traverse";
 import { vertexTexel } from "banks";
 import { HAS_HOOKED_EMITTERS, hookedEmitter } from "hook_steps";
-import { HAS_COVER } from "variant";
+import { HAS_COVER, HAS_DECALS } from "variant";
 
 @group(0) @binding(9) var<storage> skyTable: array<f32>;
 
@@ -186,6 +187,9 @@ export fn sampleEmitter(position: vec3f, u: vec3f) -> LightSample {
     light *= 1.0 - material.clearcoat * mix(CLEARCOAT_F0, 1.0, schlickWeight(abs(cosine)));
     if HAS_COVER && isSet(instance.flags, IS_MASKED | IS_BLENDED | MAY_DISCARD) {
         light *= coverAt(hit, instance, false).a;
+    }
+    if HAS_DECALS {
+        light *= shareUnderDecals(hit, direction, Sequence(bitcast<u32>(u.x), 0u));
     }
     let density = max(emitterDensity(index, place, direction, reach), 1e-20);
     let isSeen = cosine > 0.0 || isSet(instance.flags, IS_DOUBLE_SIDED);

@@ -13,6 +13,18 @@ export fn scatteredDirection(direction: vec3f, g: f32, u: vec2f) -> vec3f {
     return normalize(basisAbout(direction) * vec3f(across, cosine));
 }
 
+// A walk through a dense white volume has no bound on its length. So a long one takes ever longer steps. One that is
+// `stride` times as long spreads as far as stride squared of the true ones, and absorbs as much as they would: the
+// similarity relations of Wyman, Patterson and Wilson, "Similarity Relations for the Interaction Parameters in Radiation
+// Transport", Applied Optics 1989.
+export fn strideAfter(scatterings: u32) -> f32 {
+    return exp2(clamp(f32(scatterings) - 64.0, 0.0, 256.0) / 16.0);
+}
+
+export fn thinned(medium: vec4f, stride: f32) -> vec4f {
+    return vec4f(medium.rgb / (medium.rgb + stride * stride * (1.0 - medium.rgb)), medium.w);
+}
+
 export struct Flight {
     isScattered: bool, // otherwise it reaches the wall
     distance: f32,

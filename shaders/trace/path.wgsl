@@ -8,23 +8,24 @@ import { readMedium } from "diorama/render/material_row";
 import { Bsdf, evaluateBsdf, prepareBsdf, sampleBsdf, Scattering, Wall } from "./bsdf";
 import { CAMERA_DIMENSIONS, cameraRay, depthOf, distanceFromEye } from "./camera";
 import { wallTint } from "./cover";
+import { applyDecals } from "./decals";
 import { addFirstHit } from "./film";
 import { emitterDensity, LightSample, sampleEmitter, samplePunctualInRound, sampleSky, skyAlong, skyDensity } from "./lights";
-import { fly } from "./medium";
+import { fly, strideAfter, thinned } from "./medium";
 import { randomPair, reuse, Sequence } from "./random";
-import { Hit, IS_DOUBLE_SIDED, IS_UNLIT, IS_VOLUME, isSet, RECEIVES_SHADOWS, trace } from "./scene";
+import { Hit, IS_DECAL, IS_DOUBLE_SIDED, IS_SEEN, IS_UNLIT, IS_VOLUME, isSet, RECEIVES_SHADOWS, trace } from "./scene";
 import { SKY_NONE } from "./sky";
 import { Surface, surfaceAt } from "./surface";
 import { FAR, Ray } from "./traverse";
 import { HAS_HOOKS, hookSurface } from "hook_steps";
-import { HAS_EMITTERS, HAS_SCATTERING, LAYERS } from "variant";
+import { HAS_DECALS, HAS_EMITTERS, HAS_SCATTERING, LAYERS } from "variant";
 
 @group(0) @binding(10) var brdfTable: texture_2d<f32>;
 @group(0) @binding(11) var brdfSampler: sampler;
 
 const DIMENSIONS_PER_BOUNCE = 4u;
 const SURE_BOUNCES = 3u;
-const MOST_FLIGHTS = 256u; // within volumes, for a whole path
+const MOST_FLIGHTS = 1024u; // within volumes, for a whole path
 
 export struct Path {
     ray: Ray,
@@ -41,7 +42,7 @@ export struct Path {
     round: u32,
     medium: vec4f, // as readMedium gives it, if it is in a volume
     flights: u32,
-    isScattered: bool, // in a volume, since the last surface
+    scatterings: u32, // in a volume, since the last surface
 }
 
 // Light that arrives unless something is in the way.
@@ -53,7 +54,7 @@ export struct Shadow {
 
 export fn startPath(pixel: vec2u, sequence: Sequence, round: u32) -> Path {
     return Path(cameraRay(pixel, sequence), sequence, vec3f(1.0), vec4f(0.0), 0u, 0.0, vec3f(0.0), true, false, round,
-        vec4f(0.0), 0u, false);
+        vec4f(0.0), 0u, 0u);
 }
 
 fn dimensionOf(path: Path, which: u32) -> u32 {
@@ -110,8 +111,14 @@ fn seenNormal(normal: vec3f, faceNormal: vec3f, direction: vec3f) -> vec3f {
     return select(normal, faceNormal, dot(normal, direction) >= 0.0);
 }
 
-fn vertexAt(hit: Hit, direction: vec3f, isFirst: bool) -> Surface {
+fn vertexAt(hit: Hit, path: Path) -> Surface {
+    let direction = path.ray.direction;
+    let isFirst = path.bounces == 0u;
     var vertex = hookSurface(surfaceAt(hit, direction), hit, direction);
+    if HAS_DECALS {
+        let chances = Sequence(path.sequence.seed + path.bounces, path.sequence.index);
+        vertex = applyDecals(vertex, hit, direction, select(0u, IS_SEEN, isFirst), chances);
+    }
     if !isFirst {
         vertex.material.normal = seenNormal(vertex.material.normal, vertex.place.faceNormal, direction);
         vertex.material.clearcoatNormal = seenNormal(vertex.material.clearcoatNormal, vertex.place.faceNormal, direction);
@@ -205,7 +212,7 @@ fn shadowFor(way: u32, chosen: LightSample, scattering: Scattering, path: Path, 
     if way == PUNCTUAL {
         // A shadow ray from where the path was last scattered has already brought this light through the glass.
         light *= f32(!isThroughGlass || path.isThroughGlass);
-        if HAS_SCATTERING && isThroughGlass && path.isScattered && scattering.crosses {
+        if HAS_SCATTERING && isThroughGlass && path.scatterings > 0u && scattering.crosses {
             light = path.throughput * chosen.light * diffuseExit(vertex, chosen.direction);
         }
         reach *= f32(isSet(vertex.instance.flags, RECEIVES_SHADOWS));
@@ -239,7 +246,7 @@ fn goOn(path: ptr<function, Path>, vertex: Surface, bsdf: Bsdf, direction: vec3f
     if HAS_SCATTERING && scattering.crosses && isSet(vertex.instance.flags, IS_VOLUME) {
         (*path).medium = select(vec4f(0.0), readMedium(vertex.instance.materialTexel), vertex.isFront);
     }
-    (*path).isScattered = false;
+    (*path).scatterings = 0u;
     (*path).isThroughGlass &= goesThroughGlass(bsdf, scattering);
     (*path).isSplit |= disperses(vertex) && scattering.crosses;
 }
@@ -292,14 +299,15 @@ export fn scattersOnTheWay(path: ptr<function, Path>, hit: Hit) -> bool {
     }
     let ray = (*path).ray;
     (*path).flights++;
-    let flight = fly(ray.direction, hit.distance, (*path).throughput, (*path).absorption, (*path).medium,
-        (*path).sequence, (*path).flights);
+    let stride = strideAfter((*path).scatterings);
+    let flight = fly(ray.direction, hit.distance, (*path).throughput, (*path).absorption / stride,
+        thinned((*path).medium, stride), (*path).sequence, (*path).flights);
     (*path).throughput = flight.throughput * f32((*path).flights <= MOST_FLIGHTS);
     if flight.isScattered {
         (*path).ray = Ray(ray.origin + ray.direction * flight.distance, 0.0, flight.direction, FAR);
         (*path).density = 1e20; // no light was sampled from here, so what the ray meets counts in full
         (*path).isThroughGlass = false;
-        (*path).isScattered = true;
+        (*path).scatterings++;
     }
     return flight.isScattered;
 }
@@ -307,7 +315,7 @@ export fn scattersOnTheWay(path: ptr<function, Path>, hit: Hit) -> bool {
 export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
     let direction = (*path).ray.direction;
     let isFirst = (*path).bounces == 0u;
-    let vertex = vertexAt(hit, direction, isFirst);
+    let vertex = vertexAt(hit, *path);
     let flags = vertex.instance.flags;
     if isFirst {
         arriveFromCamera(path, vertex, pixel);
@@ -319,15 +327,19 @@ export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
     if !isInMedium(*path) {
         (*path).throughput *= exp(-(*path).absorption * hit.distance);
     }
+    if HAS_DECALS {
+        (*path).throughput *= vertex.weight;
+    }
     let bsdf = prepareBsdf(vertex.material, flags & LAYERS, -direction, wallAt(vertex, *path), isFirst, brdfTable,
         brdfSampler);
 
     var emitted = vec3f(0.0);
     if isSet(flags, IS_UNLIT) {
         emitted = vertex.material.baseColor.rgb * trace.unlitScale;
-    } else if (HAS_EMITTERS || HAS_HOOKS) && (vertex.isFront || isSet(flags, IS_DOUBLE_SIDED)) {
+    } else if (HAS_EMITTERS || HAS_HOOKS || HAS_DECALS) && (vertex.isFront || isSet(flags, IS_DOUBLE_SIDED)) {
         let density = emitterDensity(hit.instance, vertex.place, direction, hit.distance);
-        emitted = emittedLight(bsdf.shading) * select(misWeight((*path).density, density), 1.0, isFirst);
+        let isOnlyWay = isFirst || isSet(flags, IS_DECAL); // no shadow ray aims at a decal
+        emitted = emittedLight(bsdf.shading) * select(misWeight((*path).density, density), 1.0, isOnlyWay);
     }
     gather(path, emitted);
     if isSet(flags, IS_UNLIT) || (*path).bounces == trace.maxBounces {

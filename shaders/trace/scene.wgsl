@@ -62,7 +62,11 @@ export const MAY_BE_SEEN_THROUGH = 0x80000u; // it has one side, and is not a cl
 export const SHAPES_INDIRECT_LIGHT = 0x100000u; // it casts shadows or emits, and is drawn where rays find it
 export const IS_SEEN = 0x200000u; // by cameras
 export const MAY_DISCARD = 0x400000u; // its hook may
+export const REFUSES_DECALS = 0x800000u;
 export const HAS_HOOK = 0x1f000000u; // one more than its place among the kernel's hooks
+export const IS_DECAL = 0x20000000u; // which may have one of these two ways to blend
+export const ADDS_LIGHT = 0x40000000u;
+export const IS_PREMULTIPLIED = 0x80u;
 
 const INSTANCE_TEXELS = 8u;
 

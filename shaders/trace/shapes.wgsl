@@ -29,12 +29,16 @@ export struct Paint {
     uvEdges: mat2x4f,
 }
 
+export fn tintOf(instance: Instance) -> vec4f {
+    if HAS_TINTS && isSet(instance.flags, IS_TINTED) {
+        return max(bitcast<vec4f>(records[instance.mapsRecord - 1u]), vec4f(0.0));
+    }
+    return vec4f(1.0);
+}
+
 export fn paintAt(hit: Hit, instance: Instance) -> Paint {
     var paint: Paint;
-    paint.color = vec4f(1.0);
-    if HAS_TINTS && isSet(instance.flags, IS_TINTED) {
-        paint.color = max(bitcast<vec4f>(records[instance.mapsRecord - 1u]), vec4f(0.0));
-    }
+    paint.color = tintOf(instance);
     if isSphere(instance) {
         let turn = atan2(hit.at.z, select(hit.at.x, 1e-12, abs(hit.at.x) < 1e-12)) / (2.0 * PI);
         paint.uvs = vec4f(fract(turn), acos(clamp(hit.at.y, -1.0, 1.0)) / PI, 0.0, 0.0);

@@ -13,6 +13,7 @@ export struct Surface {
     material: Material,
     uvs: vec4f,
     isDiscarded: bool, // by its hook
+    weight: f32, // of its light, if it stands for several decals that add up
 }
 
 // Before any hook, as a ray of that direction sees it.
@@ -29,5 +30,6 @@ export fn surfaceAt(hit: Hit, direction: vec3f) -> Surface {
     factors.material.baseColor *= paint.color;
     let site = MapSite(fetchMaps(instance, paint.uvs), instance.materialTexel, directions.normal, directions.tangent,
         side, place.edges, paint.uvEdges);
-    return Surface(instance, place, isFront, applyMaps(factors, site, directions.normal * side), paint.uvs, false);
+    return Surface(instance, place, isFront, applyMaps(factors, site, directions.normal * side), paint.uvs, false,
+        1.0);
 }

@@ -264,3 +264,23 @@ export fn traverseFrom(root: u32, ray: Ray, query: Query) -> Found {
 export fn traverse(ray: Ray, query: Query) -> Found {
     return traverseFrom(trace.root, ray, query);
 }
+
+// Begins a search for the instances whose boxes may hold a point. No ray may be cast until it is over.
+export fn startSearch() {
+    height = 0u;
+    push(DONE);
+    push(trace.root);
+}
+
+// NO_INSTANCE once there are no more.
+export fn nextInstanceAround(point: vec3f) -> u32 {
+    var next = NOTHING;
+    while next < LEAF || next == NOTHING {
+        if next == NOTHING {
+            next = pop();
+        } else {
+            next = visitNode(next, localRay(point, vec3f(1.0)), 0.0, 0.0);
+        }
+    }
+    return select(next & ADDRESS, NO_INSTANCE, next == DONE);
+}

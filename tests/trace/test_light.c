@@ -280,6 +280,9 @@ static void a_thick_volume_has_its_multiscatter_colour(void **state) {
     wax->multiscatter_color = (dio_rgb){1, 1, 1};
     trace(16);
     assert_color(mean_near(0, 0, 0.8F), 0.02, 1, 1, 1, 1);
+    wax->attenuation_distance = 0.002F; // no light is lost, however long its walk
+    trace(8);
+    assert_color(mean_near(0, 0, 0.8F), 0.02, 1, 1, 1, 1);
 }
 
 // Where a ray at height x meets the plane z = -2, after Snell's law at both walls of the unit ball.

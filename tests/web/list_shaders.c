@@ -358,8 +358,12 @@ static void trace_a_hook(void) {
     dio_camera camera = dio_camera_defaults();
     dio_scene scene = dio_scene_defaults();
     scene.method = DIO_METHOD_TRACE;
-    scene.surfaces = &surface;
-    scene.surface_count = 1;
+    dio_surface and_a_decal[] = {surface, dio_surface_defaults()};
+    and_a_decal[1].is_decal = true;
+    and_a_decal[1].transforms = surface.transforms;
+    and_a_decal[1].transform_count = 1;
+    scene.surfaces = and_a_decal;
+    scene.surface_count = 2;
     scene.camera = &camera;
     dio_renderer renderer = {0};
     dio_frame frame = {0};

@@ -4,6 +4,7 @@
 #include "render/core/storage.h"
 #include "render/draw/batches.h"
 #include "render/draw/targets.h"
+#include "render/passes/decals.h"
 #include "render/passes/opaque_depth.h"
 
 enum { BLUR_PASSES = 5 };
@@ -107,7 +108,7 @@ static dio_status resolve_strip(const dio_tracing *tracing, const dio_film *film
 }
 
 static bool is_not_traced(const dio_draw_batch *batch) {
-    return !dio_is_path_traced(batch->surface) && !batch->surface->key.is_decal;
+    return !dio_is_path_traced(batch->surface);
 }
 
 static bool reads_color(const dio_draw_batch *batch) {
@@ -118,11 +119,13 @@ static bool reads_color(const dio_draw_batch *batch) {
 static dio_status rasterise_the_rest(const dio_pass_context *context, const dio_pass_view *view, dio_range all,
                                      const dio_hdr_image *image) {
     const dio_draw_list *list = &view->workspace->list;
-    dio_range readers = dio_queue_range(list, DIO_QUEUE_GLASS, DIO_QUEUE_BLENDED);
+    if (!dio_has_batch(list, all, is_not_traced)) return DIO_OK;
+    dio_range readers = dio_queue_range(list, DIO_QUEUE_DECAL, DIO_QUEUE_BLENDED);
     dio_surface_pass pass = dio_lit_pass(context, view, &(dio_lighting){0});
     dio_texture depth, color = {0};
     DIO_TRY(dio_find_opaque_depth(context, view, image, readers, &depth));
     dio_bind(&pass, DIO_RESOURCE("opaqueDepth", depth));
+    DIO_TRY(dio_bind_refusing_depth(context, view, &pass));
     if (dio_has_batch(list, readers, reads_color)) {
         DIO_TRY(dio_copy_color(context, image->color, 1, &color));
         dio_bind(&pass, DIO_RESOURCE("behindGlass", color));

@@ -42,10 +42,10 @@ dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shad
              "export const HAS_SPHERES = bool(%d);\nexport const HAS_EMITTERS = bool(%d);\n"
              "export const HAS_COVER = bool(%d);\nexport const HAS_TINTS = bool(%d);\n"
              "export const HAS_OPEN_FACES = bool(%d);\nexport const IS_DIRECT = bool(%d);\n"
-             "export const HAS_SCATTERING = bool(%d);\n",
+             "export const HAS_SCATTERING = bool(%d);\nexport const HAS_DECALS = bool(%d);\n",
              features->map_arrays, features->layers, features->map_arrays, features->stack_size, features->has_spheres,
              features->has_emitters, features->has_cover, features->has_tints, features->has_open_faces,
-             features->is_direct, features->has_scattering);
+             features->is_direct, features->has_scattering, features->has_decals);
     const dio_shader_module modules[] = {{"variant", variant},
                                          {"map_source", map_source},
                                          {"hook_steps", hook_steps},

@@ -32,10 +32,6 @@ void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces)
                      "moves no vertices in a browser's path tracer");
             rays->has_warned_of_hooks = true;
         }
-        if (surface->key.is_decal && dio_surface_is_drawn(surface) && !rays->has_warned_of_decals) {
-            dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%zu].is_decal", i), "the path tracer leaves out decals");
-            rays->has_warned_of_decals = true;
-        }
     }
 }
 

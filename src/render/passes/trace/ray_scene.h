@@ -10,7 +10,7 @@ typedef struct dio_ray_scene {
     dio_buffer no_records; // bound in place of each buffer of an empty scene
     uint64_t updated;      // the serial of the last render that brought it up to date
     uint64_t restarts;     // of the path tracer's history, by the caller
-    bool has_warned_of_hooks, has_warned_of_decals;
+    bool has_warned_of_hooks;
 } dio_ray_scene;
 
 // It lies in the scene's states.
@@ -27,5 +27,5 @@ dio_status dio_update_rays_of(dio_retained_scene *scene, const dio_render_call *
 dio_status dio_bind_ray_scene(const dio_pass_context *context, const dio_ray_scene *rays, const dio_sky_table *sky,
                               dio_compute kernel);
 
-// Says once that the path tracer draws no decals, and in a browser moves no vertices, if the scene has any.
+// Says once that a browser's path tracer moves no vertices, if a hook of the scene would.
 void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces);

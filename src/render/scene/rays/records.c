@@ -12,6 +12,7 @@
 #include <string.h>
 
 enum {
+    IS_PREMULTIPLIED = 0x80,
     IS_DOUBLE_SIDED = 0x100,
     IS_MASKED = 0x200,
     IS_BLENDED = 0x400,
@@ -27,7 +28,10 @@ enum {
     SHAPES_INDIRECT_LIGHT = 0x100000,
     IS_SEEN = 0x200000,
     MAY_DISCARD = 0x400000,
+    REFUSES_DECALS = 0x800000,
     HOOK_SHIFT = 24, // of dio_hook_number
+    IS_DECAL = 0x20000000,
+    ADDS_LIGHT = 0x40000000,
 };
 
 typedef struct record {
@@ -56,7 +60,8 @@ typedef struct placing {
 float dio_emission_of(const dio_retained_surface *surface) {
     const dio_material *m = &surface->material->source;
     float brightest = fmaxf(fmaxf(m->emissive.r, m->emissive.g), fmaxf(m->emissive.b, 0));
-    return m->unlit || surface->given.shadows_only ? 0 : fminf(brightest * fmaxf(m->emissive_strength, 0), 1e15F);
+    bool is_lamp = !m->unlit && !surface->given.shadows_only && !surface->key.is_decal;
+    return !is_lamp ? 0 : fminf(brightest * fmaxf(m->emissive_strength, 0), 1e15F);
 }
 
 // Rays must still find a lamp and the walls of a volume.
@@ -77,6 +82,14 @@ static uint32_t hook_flags_of(const dio_world *world, const dio_retained_surface
     return number << HOOK_SHIFT | (may_discard ? MAY_DISCARD : 0U);
 }
 
+static uint32_t decal_flags_of(const dio_retained_surface *surface) {
+    bool is_opaque = surface->queue == DIO_QUEUE_GBUFFER || surface->queue == DIO_QUEUE_OPAQUE;
+    if (!surface->key.is_decal) return is_opaque && !surface->given.no_decals ? 0 : REFUSES_DECALS;
+    uint8_t blending = surface->key.material.blending;
+    return IS_DECAL | REFUSES_DECALS | (blending == DIO_BLENDING_ADD ? ADDS_LIGHT : 0U) |
+           (blending == DIO_BLENDING_PREMULTIPLIED ? IS_PREMULTIPLIED : 0U);
+}
+
 static uint32_t flags_of(const dio_world *world, const dio_retained_surface *surface, const dio_shape *shape) {
     const dio_material_key *material = &surface->material->key;
     int of_shape = material->double_sided * IS_DOUBLE_SIDED | dio_is_exact_sphere(&world->shapes, surface) * IS_SPHERE |
@@ -90,7 +103,8 @@ static uint32_t flags_of(const dio_world *world, const dio_retained_surface *sur
                    surface->given.cast_shadows * CASTS_SHADOWS | (surface->color_offset != 0) * IS_TINTED |
                    dio_may_be_seen_through(surface, shape) * MAY_BE_SEEN_THROUGH |
                    shapes_indirect_light(surface) * SHAPES_INDIRECT_LIGHT;
-    return (uint32_t)(surface->given.shadows_only ? of_shape : of_shape | of_solid) | hook_flags_of(world, surface);
+    return (uint32_t)(surface->given.shadows_only ? of_shape : of_shape | of_solid) | hook_flags_of(world, surface) |
+           decal_flags_of(surface);
 }
 
 typedef struct cofactors {
@@ -165,7 +179,7 @@ static void place_instances(size_t begin, size_t end, void *context) {
         if (!make_invertible(&matrix, &c)) continue;
         dio_bounds box = padded(dio_bounds_transform(shape->bounds, &matrix));
         if (!(dio_half_area(box) < INFINITY)) continue;
-        *out = (record){.root = shape->root,
+        *out = (record){.root = surface->key.is_decal ? DIO_BVH_NOTHING : shape->root,
                         .flags = flags_of(job->world, surface, shape),
                         .maps_texel = job->maps_texel,
                         .material_texel = surface->material->row.first,

@@ -39,7 +39,8 @@ static uint64_t hash_looks(uint64_t hash, const dio_retained_surface *surface) {
     }
     hash = dio_hash(hash, &source->alpha_mode, sizeof *source - offsetof(dio_material, alpha_mode));
     return HASH_WORDS(hash, material->row.first, surface->given.cast_shadows, surface->given.receive_shadows,
-                      surface->given.shadows_only, surface->given.hidden_from_camera, surface->given.hook.id);
+                      surface->given.shadows_only, surface->given.hidden_from_camera, surface->given.hook.id,
+                      surface->given.no_decals);
 }
 
 static void note_features(dio_trace_features *features, const dio_retained_surface *surface) {
@@ -50,6 +51,8 @@ static void note_features(dio_trace_features *features, const dio_retained_surfa
     features->layers |= material->layers;
     features->has_tints |= surface->color_offset != 0;
     features->has_unlit |= material->unlit;
+    features->has_decals |= surface->key.is_decal;
+    if (surface->key.is_decal) return;
     dio_rgb scattered = surface->material->source.multiscatter_color;
     features->has_scattering |= scattered.r > 0 || scattered.g > 0 || scattered.b > 0;
     features->has_emitters |= dio_emission_of(surface) > 0;
@@ -75,7 +78,7 @@ static dio_status note_hook(dio_world *world, const dio_retained_surface *surfac
                                  "the path tracer runs at most %d material functions", DIO_MOST_KERNEL_HOOKS);
     }
     dio_trace_features *features = &world->features;
-    bool has_holes = material->alpha_mode != DIO_ALPHA_OPAQUE || hook->code.may_discard;
+    bool has_holes = !surface->key.is_decal && (material->alpha_mode != DIO_ALPHA_OPAQUE || hook->code.may_discard);
     features->has_hooks = true;
     features->has_cover |= has_holes;
     features->has_hooked_cover |= has_holes || material->layers & DIO_LAYER_TRANSMISSION;

@@ -18,7 +18,7 @@ typedef struct dio_trace_features {
     bool is_direct;        // for shaders/cast/, which filter maps and meet every layer
     bool has_scattering;
     bool has_hooks, has_hooked_cover, has_hooked_emitters; // material functions, and where they are called
-    bool unused;
+    bool has_decals;
 } dio_trace_features;
 DIO_END_HASHED
 
@@ -61,9 +61,12 @@ static inline bool dio_is_traced(const dio_retained_surface *surface) {
            !surface->key.is_decal && surface->key.material.blending == DIO_BLENDING_OVER;
 }
 
-// The path tracer also leaves out a surface whose hook reads the picture behind it, and rasterises that.
+// The path tracer also has decals. It rasterises particles, and a surface whose hook reads the picture behind it.
 static inline bool dio_is_path_traced(const dio_retained_surface *surface) {
-    return dio_is_traced(surface) && !surface->key.reads;
+    if (!surface->key.is_decal) return dio_is_traced(surface) && !surface->key.reads;
+    const dio_hook_source *hook = surface->given.hook.id ? dio_hook_source_of(surface->given.hook) : NULL;
+    return dio_surface_is_drawn(surface) && !surface->given.particles &&
+           !(hook && (hook->vertex_function || hook->code.reads));
 }
 
 typedef struct dio_world_needs {
@@ -83,7 +86,7 @@ dio_status dio_world_write_records(dio_world *world, const dio_render_call *call
 // One more than the place of the surface's hook among `hooks`; 0 if it has none there.
 uint32_t dio_hook_number(const dio_world *world, const dio_retained_surface *surface);
 
-// The radiance of the brightest channel, before any map.
+// The radiance of the brightest channel, before any map, of a surface that shadow rays may aim at.
 float dio_emission_of(const dio_retained_surface *surface);
 
 // Whether its faces let light through where the camera sees through them (shaders/trace/see_through.wgsl).
