@@ -16,9 +16,11 @@ export const moved = Number(process.argv[4]);
 export const read = (name) => new Uint8Array(readFileSync(`${folder}/${name}`)).buffer;
 
 export const meshes = new Uint32Array(read("meshes.u32"));
-export const positions = new Float32Array(read("positions.f32"));
-export const normals = new Float32Array(read("normals.f32"));
-export const indices = new Uint32Array(read("indices.u32"));
+/** @type {(name: string) => ArrayBuffer} */
+const readUnlessInFile = (name) => (workload === "parts" ? new ArrayBuffer(0) : read(name));
+export const positions = new Float32Array(readUnlessInFile("positions.f32"));
+export const normals = new Float32Array(readUnlessInFile("normals.f32"));
+export const indices = new Uint32Array(readUnlessInFile("indices.u32"));
 export const materials = new Float32Array(read("materials.f32"));
 export const objects = new Uint32Array(read("objects.u32"));
 export const poses = new Float32Array(read("poses.f32"));

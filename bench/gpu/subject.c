@@ -51,9 +51,11 @@ void read_workload(int argc, char **argv) {
     if (argc != 4) stop("usage", "SUBJECT WORKLOAD FOLDER MOVED, as run.py calls it");
     data = (bench_data){.workload = argv[1], .folder = argv[2], .moved = strtoul(argv[3], NULL, 10)};
     data.meshes = read_array("meshes.u32", sizeof(mesh_range), &data.mesh_count);
-    data.positions = read_array("positions.f32", sizeof(dio_vec3), NULL);
-    data.normals = read_array("normals.f32", sizeof(dio_vec3), NULL);
-    data.indices = read_array("indices.u32", sizeof(uint32_t), NULL);
+    if (strcmp(data.workload, "parts") != 0) { // whose meshes are in its file
+        data.positions = read_array("positions.f32", sizeof(dio_vec3), NULL);
+        data.normals = read_array("normals.f32", sizeof(dio_vec3), NULL);
+        data.indices = read_array("indices.u32", sizeof(uint32_t), NULL);
+    }
     data.materials = read_array("materials.f32", sizeof(dio_rgba), &data.material_count);
     data.objects = read_array("objects.u32", sizeof(bench_object), &data.count);
     data.poses = read_array("poses.f32", sizeof(dio_transform), NULL);

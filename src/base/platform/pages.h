@@ -17,3 +17,6 @@ void dio_conserve_address_space(void);
 // Has the C library keep up to 64 MiB of freed memory for the next allocations, unless the process has chosen
 // otherwise.
 void dio_keep_freed_memory(void);
+
+// Gives the system back the pages of many small blocks that have been freed, which the C library would keep.
+void dio_return_freed_memory(void);

@@ -1,4 +1,5 @@
 // glTF 2.0 and its binary container, GLB.
+#include "base/platform/pages.h"
 #include "formats/gltf/loader.h"
 
 enum { BYTES_TO_JUDGE = 84 };
@@ -17,7 +18,20 @@ bool dio_is_gltf(model_bytes file) {
     return first < text.size && text.data[first] == '{' && !is_binary(text);
 }
 
+// The parsed JSON of a large assembly is larger than its meshes, and making those needs none of these lists. A flaw
+// that was set aside is reported by its place in them.
+static void forget_long_lists(gltf_loader *loader) {
+    enum { MANY_ACCESSORS = 10000 };
+    if (loader->accessor_count < MANY_ACCESSORS || loader->first_set_aside) return;
+    loader->lists[DIO_MODEL_MESHES] = loader->lists[DIO_MODEL_NODES] = NULL;
+    json_object_del(loader->root, "accessors");
+    json_object_del(loader->root, "meshes");
+    json_object_del(loader->root, "nodes");
+    dio_return_freed_memory();
+}
+
 static void complete(gltf_loader *loader) {
+    forget_long_lists(loader);
     dio_gltf_check(loader, dio_builder_complete(loader->builder));
 }
 

@@ -47,3 +47,9 @@ void dio_keep_freed_memory(void) {
     free(block);
 #endif
 }
+
+void dio_return_freed_memory(void) {
+#ifdef __GLIBC__
+    (void)malloc_trim(0);
+#endif
+}

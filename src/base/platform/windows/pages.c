@@ -22,3 +22,6 @@ void dio_conserve_address_space(void) {
 
 void dio_keep_freed_memory(void) {
 }
+
+void dio_return_freed_memory(void) {
+}

@@ -5,8 +5,9 @@
 enum {
     SMALLEST_CHUNK = 256 << 10,
     MOST_PENDING = 192 << 20, // bytes of uploads, past which they are sent without waiting for a frame
-    IDLE_SUBMITS = 64,        // after which a chunk is released
-    MOST_EXCESS = 16,         // a chunk that many times too large is passed over, so that it comes to be released
+    MOST_PENDING_ON_A_CPU = 16 << 20,
+    IDLE_SUBMITS = 64, // after which a chunk is released
+    MOST_EXCESS = 16,  // a chunk that many times too large is passed over, so that it comes to be released
 };
 
 // ---- The ring ----
@@ -153,10 +154,19 @@ dio_status dio_wgpu_finish_and_drop(wgpu_driver *driver, WGPUCommandEncoder enco
 
 // ---- Queue-ordered writes ----
 
+// A CPU gains nothing by letting copies queue, so it makes them at once, and the same few chunks serve again.
+static dio_status limit_pending_uploads(wgpu_driver *driver) {
+    bool is_cpu = driver->adapter.type == DIO_ADAPTER_CPU;
+    if (driver->staged <= (is_cpu ? MOST_PENDING_ON_A_CPU : MOST_PENDING)) return DIO_OK;
+    DIO_TRY(dio_wgpu_flush(driver, NULL));
+    if (is_cpu) wgpuDevicePoll(driver->handles.device, true, NULL);
+    return DIO_OK;
+}
+
 // The copies have been checked above the table, and an encoder keeps what is wrong until it is finished. So they need
 // no error scope of their own, which would double the cost of a small one.
 static dio_status open_uploads(wgpu_driver *driver) {
-    if (driver->staged > MOST_PENDING) DIO_TRY(dio_wgpu_flush(driver, NULL));
+    DIO_TRY(limit_pending_uploads(driver));
     if (driver->uploads) return DIO_OK;
     dio_wgpu_push_scope(driver);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(driver->handles.device, NULL);
