@@ -168,7 +168,7 @@ bench-trace: configure
 	$(CMAKE) --build build --parallel $(JOBS) --target diorama-cli
 	@[ -d .deps/mitsuba/mitsuba ] || python3 -m pip install --quiet --target .deps/mitsuba mitsuba==3.9.1
 	DRJIT_LIBLLVM_PATH="$(firstword $(wildcard $(ENV)/lib/libLLVM.so*))" PYTHONPATH=.deps/mitsuba \
-		python3 -B bench/trace/beside_mitsuba.py --toy-car "$(DATA)/corpus/gltf/ToyCar/glTF/ToyCar.gltf"
+		python3 -B bench/trace/beside_mitsuba.py --corpus "$(DATA)/corpus"
 
 # pyrender asks for a PyOpenGL that is too old to upload a texture.
 .PHONY: bench-views

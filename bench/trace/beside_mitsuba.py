@@ -3,6 +3,7 @@ error. No time includes loading, building trees or compiling.
 """
 
 import argparse
+import csv
 import importlib
 import json
 import math
@@ -22,7 +23,6 @@ from rooms import Mesh, Picture
 ROUNDS = 3
 NOISE_SIDE, NOISE_SAMPLES = 64, (64, 256, 1024)
 MOST_GAP = 0.02
-TOY_CAR_VIEWS = {"toycar": [], "toycar-close": ["--camera", "1"]}
 
 Row = tuple[str, int, str, float, str]
 
@@ -145,19 +145,31 @@ def compare(name: str, ours: Renderer, theirs: Renderer, device: Device, triangl
         yield f"{name}-time-to-1%", triangles, subject, samples * 1e6 / median(rates), "s/Mpixel"
 
 
-def measure(program: Path, device: Device, toy_car: Path, scratch: Path) -> Iterator[Row]:
+def public_views(corpus: Path) -> Iterator[tuple[str, Path, list[str]]]:
+    """Of glTF files, which Mitsuba does not read."""
+    toy_car = corpus / "gltf/ToyCar/glTF/ToyCar.gltf"
+    yield "toycar", toy_car, ["--bounces", "8"]
+    yield "toycar-close", toy_car, ["--bounces", "8", "--camera", "1"]
+    with (corpus / "places/views.tsv").open(encoding="utf-8") as table:
+        views = [view for view in csv.DictReader(table, delimiter="\t") if view["model"] == "arena.glb"]
+    for view in views:
+        flags = [word for key in ("eye", "target", "fov", "exposure") for word in (f"--{key}", view[key])]
+        flags += ["--bounces", "16", "--env", str(corpus / "places" / view["environment"])]
+        yield view["name"], corpus / "places" / view["model"], flags
+
+
+def measure(program: Path, device: Device, corpus: Path, scratch: Path) -> Iterator[Row]:
     for build in (rooms.cornell, rooms.knot):
         meshes = build()
         ours = Diorama(program, device, rooms.write_gltf(meshes, scratch / "room.gltf"), scratch)
         theirs, triangles = Mitsuba(device.variant, meshes, scratch), sum(len(mesh.triangles) for mesh in meshes)
         yield from compare(f"{device.name}-{build.__name__}", ours, theirs, device, triangles)
-    if not toy_car.is_file():
-        print(f"no model at {toy_car}", file=sys.stderr)
+    if not corpus.is_dir():
+        print(f"no models at {corpus}", file=sys.stderr)
         return
-    flags = ["--renderer", "trace", "--size", "1920x1080", "--bounces", "8"]
-    flags += ["--samples", "3" if device.name == "cpu" else "256"]
-    for name, view in TOY_CAR_VIEWS.items():
-        rates = [Diorama(program, device, toy_car, scratch).run(flags + view, "jpg") for _ in range(ROUNDS)]
+    flags = ["--renderer", "trace", "--size", "1920x1080", "--samples", "1" if device.name == "cpu" else "256"]
+    for name, model, view in public_views(corpus):
+        rates = [Diorama(program, device, model, scratch).run(flags + view, "jpg") for _ in range(ROUNDS)]
         yield f"{device.name}-{name}-speed", 1920 * 1080, "diorama", median(rates) / 1e6, "Mpaths/s"
 
 
@@ -178,7 +190,7 @@ def main() -> None:
     root = Path(__file__).resolve().parents[2]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--diorama", type=Path, default=root / "build/bin/diorama")
-    parser.add_argument("--toy-car", type=Path, default=root / "test-data/corpus/gltf/ToyCar/glTF/ToyCar.gltf")
+    parser.add_argument("--corpus", type=Path, default=root / "test-data/corpus")
     parser.add_argument("--out", type=Path, default=root / "build/bench/trace.tsv")
     parser.add_argument("--record", type=Path, help="only write Mitsuba's regions of the Cornell box, for the tests")
     options = parser.parse_args()
@@ -191,7 +203,7 @@ def main() -> None:
         lines = ["workload\tn\tsubject\tmedian\tunit"]
         print(lines[0], flush=True)
         for device in find_devices(options.diorama):
-            for name, count, subject, value, unit in measure(options.diorama, device, options.toy_car, Path(scratch)):
+            for name, count, subject, value, unit in measure(options.diorama, device, options.corpus, Path(scratch)):
                 lines.append(f"{name}\t{count}\t{subject}\t{value:.3f}\t{unit}")
                 print(lines[-1], flush=True)
     options.out.parent.mkdir(parents=True, exist_ok=True)
