@@ -1,13 +1,11 @@
 // The two tables of src/render/store/texel_table.h.
-import { readRenderTable } from "render_table";
-import { placeOf } from "./table_layout";
-
-@group(0) @binding(1) var storeTable: texture_2d<u32>; // materials and morph targets
+import { readRenderTable, readStoreTable } from "table_sources";
 
 export const RECORD_TEXELS = 2u; // for each surface (src/render/scene/motion.h)
 
+// Materials and morph targets.
 export fn storeWords(texel: u32) -> vec4u {
-    return textureLoad(storeTable, placeOf(texel), 0);
+    return readStoreTable(texel);
 }
 
 export fn storeFloats(texel: u32) -> vec4f {

@@ -82,7 +82,7 @@ static dio_status begin_edit(dio_hook hook, dio_renderer handle, edit *out) {
     dio_renderer_state *renderer = out->hook ? dio_renderer_state_of(handle) : NULL;
     if (!renderer) return DIO_HANDLE;
     if (renderer->is_rendering) return dio_fail(DIO_STATE, "hook", "cannot be changed from a user pass");
-    out->context = dio_context_of(renderer, (dio_render_call){.gpu = renderer->gpu}, NULL);
+    out->context = dio_context_of(renderer, (dio_render_call){.gpu = renderer->gpu, .device = &renderer->device}, NULL);
     DIO_TRY(find_users_in(&renderer->scenes, hook, &out->users));
     return find_users_in(&renderer->models, hook, &out->users);
 }

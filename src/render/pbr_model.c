@@ -174,7 +174,7 @@ static dio_status draw(dio_pbr_model handle, dio_frame frame) {
     }
     DIO_TRY(check_hook(model->scene));
     dio_bind(&model->pass,
-             DIO_RESOURCE("storeTable", renderer->store.table.texture)); // another model may have grown it
+             dio_bind_store_table(&renderer->store.table)); // another model may have grown it
     uint64_t draw_count = 0;
     dio_pass_context context = dio_context_of(renderer, model->call, &draw_count);
     const dio_draw_list *list = &model->scene->workspace.list;

@@ -180,7 +180,8 @@ static void cascades_are_kept_while_the_camera_creeps(void **state) {
     assert_true(drawn <= 2 * stage.stats.shadow_map_count);
 }
 
-// Lamps come and go and change their sizes, so tiles are kept, freed and packed again.
+// Lamps come and go and change their sizes, so tiles are kept, freed and packed again. Casters move, so
+// parts of tiles are drawn again.
 static void a_kept_atlas_gives_the_picture_of_a_fresh_one(void **state) {
     uint64_t seed = 5;
     set_wall();
@@ -195,6 +196,8 @@ static void a_kept_atlas_gives_the_picture_of_a_fresh_one(void **state) {
             lamp->intensity = random_bits(&seed) % 4 ? 0.1F : 0;
             lamp->range = 0.7F * (float)(random_bits(&seed) % 4);
         }
+        if (step % 2)
+            stage.worlds[CASTER + random_bits(&seed) % 6].m[13] = (float)(random_bits(&seed) % 17) / 10 - 0.8F;
         stage.scene.id = 0;
         render();
         dio_rgba kept[STAGE_SIZE * STAGE_SIZE];

@@ -47,7 +47,7 @@ void open_test_gpu(void) {
     options.backend = is_gl ? DIO_BACKEND_GL : is_webgpu ? DIO_BACKEND_WEBGPU : DIO_BACKEND_VULKAN;
     if (is_d3d12) options.backend = DIO_BACKEND_D3D12;
     if (is_metal) options.backend = DIO_BACKEND_METAL;
-    options.default_limits = true;
+    options.default_limits = !getenv("DIORAMA_TEST_ALL_LIMITS");
     create_device();
     if (is_lavapipe && info.adapter.type != DIO_ADAPTER_CPU) {
         dio_gpu_destroy(gpu);

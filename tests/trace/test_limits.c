@@ -87,6 +87,7 @@ static void a_scene_in_banks_is_the_same_scene(void **state) {
     memcpy(whole, stage.pixels, sizeof whole);
     assert_true(at(0, 0).b > 0.9F && at(0.8F, 0).r > 0);
 
+    assert_ok(dio_renderer_create(stage.gpu, NULL, &stage.renderer)); // the limits decide how it keeps its tables
     limit_buffers(BANK_BYTES, 11);
     assert_fails(try_render(), DIO_LIMIT, "vertices"); // each would fit alone
     limit_buffers(BANK_BYTES, 12);

@@ -114,7 +114,8 @@ static const dio_ray_scene *traced_rays(void) {
 }
 
 static dio_pass_context probe_context(void) {
-    return dio_context_of(dio_renderer_state_of(stage.renderer), (dio_render_call){.gpu = stage.gpu}, NULL);
+    dio_renderer_state *renderer = dio_renderer_state_of(stage.renderer);
+    return dio_context_of(renderer, (dio_render_call){.gpu = stage.gpu, .device = &renderer->device}, NULL);
 }
 
 dio_compute make_probe(const char *source) {
@@ -156,10 +157,11 @@ void run_probe(dio_compute probe, probe_item *items, size_t count) {
     assert_ok(dio_buffer_create(stage.gpu, DIO_BUFFER_STORAGE, items, count * sizeof *items, &buffer));
     assert_ok(dio_bind_ray_scene(&context, tracer, &tracer->sky, probe));
     assert_ok(dio_compute_set_used(
-        probe, DIO_VALUES(DIO_RESOURCE("storeTable", renderer->store.table.texture),
-                          DIO_RESOURCE("renderTable", traced_scene()->retained.table.texture),
-                          DIO_RESOURCE("brdfTable", environment.brdf), dio_bytes("trace", &uniform, sizeof uniform),
-                          DIO_RESOURCE("items", buffer))));
+        probe,
+        DIO_VALUES(dio_bind_store_table(&renderer->store.table),
+                   dio_bind_render_table(&traced_scene()->retained.table, traced_scene()->retained.table.buffer.id),
+                   DIO_RESOURCE("brdfTable", environment.brdf), dio_bytes("trace", &uniform, sizeof uniform),
+                   DIO_RESOURCE("items", buffer))));
     assert_ok(dio_compute_dispatch(probe, (uint32_t)(count + 63) / 64, 1, 1));
     assert_ok(dio_buffer_read(buffer, 0, items, count * sizeof *items));
     dio_buffer_destroy(buffer);

@@ -1,6 +1,6 @@
 // Which pixels' centres a triangle covers. Positions are in pixels from the top left.
 
-const MOST_CENTRES = 256.0; // in a triangle's box, that are tried one by one
+const MOST_CENTRES = 256.0; // in the box of a triangle whose pixels are tried
 
 export struct Outline {
     corners: mat3x2f,
@@ -41,20 +41,45 @@ export fn surelyFacesAway(outline: Outline) -> bool {
     return wedge(sides[0], sides[1]) * outline.back > slack;
 }
 
-// Edge functions: Pineda, "A Parallel Algorithm for Polygon Rasterization", SIGGRAPH 1988.
-fn holds(outline: Outline, pixel: vec2f, leniency: f32) -> bool {
-    let centre = pixel + 0.5;
-    let to = outline.corners - mat3x2f(centre, centre, centre);
-    let sides = vec3f(wedge(to[0], to[1]), wedge(to[1], to[2]), wedge(to[2], to[0]));
-    let reach = vec3f(taxicab(to[0]), taxicab(to[1]), taxicab(to[2])) + outline.margin;
-    let slack = leniency * outline.margin * (reach + reach.yzx);
-    return (outline.back <= 0.0 && all(sides >= -slack)) || (outline.back >= 0.0 && all(sides <= slack));
+export fn facesAway(outline: Outline) -> bool {
+    return wedge(outline.corners[1] - outline.corners[0], outline.corners[2] - outline.corners[0]) * outline.back > 0.0;
 }
 
-export fn mayCover(outline: Outline, pixel: vec2f) -> bool {
-    return holds(outline, pixel, 1.0);
+// The three edge functions over a span, in pixels from its low corner. None is negative inside the triangle.
+// Pineda, "A Parallel Algorithm for Polygon Rasterization", SIGGRAPH 1988.
+export struct Edges {
+    across: vec3f, // never zero
+    down: vec3f,
+    first: vec3f,
 }
 
-export fn surelyCovers(outline: Outline, pixel: vec2f) -> bool {
-    return holds(outline, pixel, -1.0);
+// A triangle whose corners are each out by the margin lies within the one that is grown by it, and holds the one that
+// is shrunk by it. `growth` is 1 or -1.
+fn edgesOf(outline: Outline, span: Span, growth: f32) -> Edges {
+    let corners = transpose(outline.corners);
+    let steps = mat2x3f(corners[0].yzx, corners[1].yzx) - corners;
+    let inwards = select(-1.0, 1.0, steps[0].x * steps[1].y >= steps[1].x * steps[0].y);
+    let across = -steps[1] * inwards;
+    let down = steps[0] * inwards;
+    let centre = span.low + 0.5;
+    let slack = growth * outline.margin * (abs(across) + abs(down));
+    return Edges(select(across, vec3f(1e-20), abs(across) < vec3f(1e-20)), down,
+        across * (centre.x - corners[0]) + down * (centre.y - corners[1]) + slack);
+}
+
+export fn mayCover(outline: Outline, span: Span) -> Edges {
+    return edgesOf(outline, span, 1.0);
+}
+
+export fn surelyCovers(outline: Outline, span: Span) -> Edges {
+    return edgesOf(outline, span, -1.0);
+}
+
+// The first and last columns of a row that lie inside. Most of a thin triangle's box is outside it.
+export fn columnsIn(edges: Edges, span: Span, row: f32) -> vec2f {
+    let crossings = -(edges.first + edges.down * (row - span.low.y)) / edges.across + span.low.x;
+    let firsts = select(vec3f(span.low.x), crossings, edges.across > vec3f(0.0));
+    let lasts = select(crossings, vec3f(span.high.x), edges.across > vec3f(0.0));
+    return vec2f(ceil(max(max(firsts.x, firsts.y), max(firsts.z, span.low.x))),
+        floor(min(min(lasts.x, lasts.y), min(lasts.z, span.high.x))));
 }

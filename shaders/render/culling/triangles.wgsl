@@ -1,6 +1,6 @@
 // Lists the triangles that can be seen at a pixel's centre (src/render/passes/culling/triangles.c), after Wihlidal,
 // "Optimizing the Graphics Pipeline with Compute", GDC 2016. Prefix sums keep the triangles in their order.
-import { isSmall, mayCover, spanOf, surelyCovers, surelyFacesAway } from "./coverage";
+import { columnsIn, facesAway, isSmall, mayCover, spanOf, surelyCovers, surelyFacesAway } from "./coverage";
 import { Arguments, BLOCK_SIZE, BLOCK_WORDS } from "./layout";
 import { groupOf, groups, project, Projected, run, triangleIn } from "./triangle_cells";
 
@@ -25,14 +25,14 @@ fn indexOf(pixel: vec2f) -> u32 {
 fn mark(triangle: Projected) {
     let span = spanOf(triangle.outline, run.size);
     let isUnclipped = all(triangle.isAhead) && triangle.nearness.x > 0.0 && triangle.nearness.y < 1.0;
-    if !isUnclipped || !isSmall(span) || surelyFacesAway(triangle.outline) {
+    if !isUnclipped || !isSmall(span) || facesAway(triangle.outline) {
         return;
     }
+    let edges = surelyCovers(triangle.outline, span);
     for (var y = span.low.y; y <= span.high.y; y += 1.0) {
-        for (var x = span.low.x; x <= span.high.x; x += 1.0) {
-            if surelyCovers(triangle.outline, vec2f(x, y)) {
-                atomicMax(&nearest[indexOf(vec2f(x, y))], bitcast<u32>(triangle.nearness.x));
-            }
+        let columns = columnsIn(edges, span, y);
+        for (var x = columns.x; x <= columns.y; x += 1.0) {
+            atomicMax(&nearest[indexOf(vec2f(x, y))], bitcast<u32>(triangle.nearness.x));
         }
     }
 }
@@ -64,9 +64,11 @@ fn isKept(triangle: Projected) -> bool {
     if !isSmall(span) {
         return true;
     }
+    let edges = mayCover(triangle.outline, span);
     for (var y = span.low.y; y <= span.high.y; y += 1.0) {
-        for (var x = span.low.x; x <= span.high.x; x += 1.0) {
-            if mayCover(triangle.outline, vec2f(x, y)) && !isHiddenAt(triangle, vec2f(x, y)) {
+        let columns = columnsIn(edges, span, y);
+        for (var x = columns.x; x <= columns.y; x += 1.0) {
+            if !isHiddenAt(triangle, vec2f(x, y)) {
                 return true;
             }
         }

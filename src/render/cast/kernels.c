@@ -27,7 +27,7 @@ static dio_status bind(const dio_casting *job, const dio_cast_sources *sources, 
     DIO_TRY(dio_bind_ray_scene(sources->context, sources->rays, &sky, kernel));
     const dio_value values[] = {
         DIO_RESOURCE("cubeSampler", fallbacks->linear),
-        DIO_RESOURCE("storeTable", sources->store->table.texture),
+        dio_bind_store_table(&sources->store->table),
         DIO_RESOURCE("renderTable", job->table->buffer),
         DIO_RESOURCE("brdfTable", environment->brdf),
         DIO_RESOURCE("diffuseCube", environment->diffuse),

@@ -9,6 +9,11 @@ static inline bool dio_is_gpu_driven(const dio_gpu_info *device) {
     return device->has_compute && device->has_indirect && device->has_indirect_first_instance;
 }
 
+// WebGPU promises 8 storage buffers, and some kernels use them all. With more, both tables are always buffers.
+static inline bool dio_has_buffers_to_spare(const dio_gpu_info *device) {
+    return dio_is_gpu_driven(device) && device->max_storage_buffers >= 16;
+}
+
 static inline uint64_t dio_largest_storage(const dio_gpu_info *device) {
     return device->max_storage_size / 16 * 16;
 }

@@ -126,7 +126,7 @@ static dio_status compile(const dio_pass_context *context, const char *root, con
         {"instance", instance.chars},
         {"features", features.chars},
         {"map_source", raster_map_source},
-        {"render_table", dio_render_table_module(key->pass.has_table_buffer)},
+        dio_table_sources(context->call.device, key->pass.has_table_buffer),
         {"surface_steps", steps.chars},
     };
     if (!status) status = compile_with_hook(context, root, modules, DIO_COUNT_OF(modules), hook, out);

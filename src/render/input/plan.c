@@ -41,7 +41,8 @@ static void plan_method(const dio_scene *scene, const dio_render_call *call, dio
     plan->hdr_format = has_half_floats(call->gpu) ? DIO_FORMAT_RGBA16_FLOAT : DIO_FORMAT_RGBA8_UNORM;
     plan->culls_instances = plan->method != DIO_METHOD_TRACE;
     // The tracer has used up the storage buffers that a kernel may have.
-    plan->table_is_buffer = dio_is_gpu_driven(call->device) && plan->method != DIO_METHOD_TRACE;
+    plan->table_is_buffer =
+        dio_has_buffers_to_spare(call->device) || (dio_is_gpu_driven(call->device) && plan->method != DIO_METHOD_TRACE);
 }
 
 static dio_status check_tracing(const dio_gpu_info *device) {

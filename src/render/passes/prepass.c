@@ -94,12 +94,17 @@ static dio_status copy_gbuffer(const dio_pass_context *context, const dio_pass_v
     return redraws ? draw_velocity(context, view, out, batches, has_moved) : DIO_OK;
 }
 
+static bool may_hide(const dio_draw_batch *batch) {
+    return batch->surface->key.material.blending != DIO_BLENDING_ADD;
+}
+
 // A ground is occluded and moves like any surface, but it is clear, and hides nothing. Rays gather light for a blended
 // surface where it shows more than what is behind it.
 static dio_status add_clear_surfaces(const dio_pass_context *context, const dio_pass_view *view,
                                      const dio_surface_pass *pass, dio_prepass *prepass) {
-    bool has_blended =
-        view->plan->indirect == DIO_INDIRECT_RAYS && dio_has_queues(view, DIO_QUEUE_BLENDED, DIO_QUEUE_BLENDED);
+    const dio_draw_list *list = &view->workspace->list;
+    dio_range blended = dio_queue_range(list, DIO_QUEUE_BLENDED, DIO_QUEUE_BLENDED);
+    bool has_blended = view->plan->indirect == DIO_INDIRECT_RAYS && dio_has_batch(list, blended, may_hide);
     if (!has_blended && !dio_has_queues(view, DIO_QUEUE_GROUND, DIO_QUEUE_GROUND)) return DIO_OK;
     if (view->plan->prepass != DIO_NEEDS_NORMALS || view->plan->gbuffer_is_prepass) {
         prepass->opaque_depth = prepass->depth;
@@ -107,7 +112,7 @@ static dio_status add_clear_surfaces(const dio_pass_context *context, const dio_
         DIO_TRY(resume_prepass(context, prepass));
     }
     DIO_TRY(dio_draw_queues(context, view, pass, DIO_QUEUE_GROUND, DIO_QUEUE_GROUND));
-    return has_blended ? dio_draw_queues(context, view, pass, DIO_QUEUE_BLENDED, DIO_QUEUE_BLENDED) : DIO_OK;
+    return has_blended ? dio_draw_batches(context, pass, list, blended, may_hide) : DIO_OK;
 }
 
 dio_status dio_opaque_prepass(const dio_pass_context *context, const dio_pass_view *view,

@@ -21,7 +21,8 @@ static dio_surface_pass pass_for(const dio_pass_context *context, const dio_pass
 
 static dio_status confine_to(dio_frame frame, const dio_shadow_map *map) {
     DIO_TRY(dio_frame_set_viewport(frame, (float)map->x, (float)map->y, (float)map->size, (float)map->size, 0, 1));
-    return dio_frame_set_scissor(frame, map->x, map->y, map->size, map->size);
+    return dio_frame_set_scissor(frame, map->x + map->stale.x, map->y + map->stale.y, map->stale.width,
+                                 map->stale.height);
 }
 
 static dio_status draw_map(const dio_pass_context *context, const dio_pass_view *view, dio_target atlas,

@@ -225,7 +225,7 @@ static dio_status reorder(dio_retained_scene *scene, const dio_render_call *call
     scene->has_unlit = false, scene->deferrable_count = 0;
     for (size_t i = 0; i < scene->listed.count; i++) {
         const dio_retained_surface *surface = scene->listed.items[i];
-        scene->has_unlit |= surface->key.material.unlit;
+        scene->has_unlit |= surface->key.material.unlit && surface->key.material.blending != DIO_BLENDING_ADD;
         scene->deferrable_count += surface->queue == DIO_QUEUE_GBUFFER && !surface->key.material.unlit;
     }
     scene->order_is_current = true;

@@ -25,7 +25,7 @@ typedef struct dio_retained_scene {
     dio_surface_list order;  // by queue, then so that those which can share a draw are together
     bool order_is_current;
     // These two count hidden surfaces too.
-    bool has_unlit;
+    bool has_unlit;          // that hides anything
     size_t deferrable_count; // of the lit surfaces that a G-buffer can hold
     dio_instance_rows rows;
     dio_merged_meshes merged;

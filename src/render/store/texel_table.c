@@ -1,6 +1,7 @@
 #include "render/store/texel_table.h"
 
 #include "base/error.h"
+#include "render/core/storage.h"
 
 #include <string.h>
 
@@ -49,6 +50,29 @@ static dio_status fit_texture(dio_texel_table *table, const dio_render_call *cal
     return DIO_OK;
 }
 
+// The same for the buffer.
+static dio_status fit_buffer(dio_texel_table *table, const dio_render_call *call, bool *out_is_new) {
+    DIO_TRY(extend_to(table, table->texels.count));
+    size_t held = dio_buffer_size(table->buffer) / sizeof(dio_texel);
+    if (held && table->texels.count <= held) return DIO_OK;
+    size_t wanted = DIO_MIN(DIO_MAX(rows_for(table->texels.count) * WIDTH, 2 * held), dio_texel_limit(call));
+    dio_buffer buffer;
+    DIO_TRY(dio_buffer_create(call->gpu, DIO_BUFFER_STORAGE, NULL, wanted * sizeof(dio_texel), &buffer));
+    dio_buffer_destroy(table->buffer);
+    table->buffer = buffer;
+    *out_is_new = true;
+    return DIO_OK;
+}
+
+static dio_status write_buffer(dio_texel_table *table, dio_frame frame_or_queue, size_t first, size_t end) {
+    end = DIO_MIN(end, table->texels.count);
+    if (first >= end) return DIO_OK;
+    size_t offset = first * sizeof(dio_texel), size = (end - first) * sizeof(dio_texel);
+    const dio_texel *texels = &table->texels.items[first];
+    if (frame_or_queue.id) return dio_frame_write_buffer(frame_or_queue, table->buffer, offset, texels, size);
+    return dio_buffer_write(table->buffer, offset, texels, size);
+}
+
 static dio_status write_rows(dio_texel_table *table, dio_frame frame_or_queue, size_t first, size_t count) {
     uint32_t width = (uint32_t)DIO_MIN(table->texels.count - first * WIDTH, WIDTH);
     if (width == 0) return DIO_OK;
@@ -75,8 +99,8 @@ dio_texel *dio_texels_edit(dio_texel_table *table, dio_range range) {
 }
 
 dio_status dio_texels_flush(dio_texel_table *table, const dio_render_call *call) {
-    bool is_new = false;
-    DIO_TRY(fit_texture(table, call, &is_new));
+    bool is_new = false, as_buffer = dio_has_buffers_to_spare(call->device);
+    DIO_TRY(as_buffer ? fit_buffer(table, call, &is_new) : fit_texture(table, call, &is_new));
     bool *edited = table->edited_rows.items;
     size_t rows = table->edited_rows.count;
     if (is_new) memset(edited, true, rows);
@@ -84,7 +108,9 @@ dio_status dio_texels_flush(dio_texel_table *table, const dio_render_call *call)
     for (size_t first = 0, end = 0; first < rows; first = end + 1) {
         for (end = first; end < rows && edited[end];) end++;
         if (end == first) continue;
-        DIO_TRY(write_rows(table, in_frame ? call->frame : (dio_frame){0}, first, end - first));
+        dio_frame frame = in_frame ? call->frame : (dio_frame){0};
+        DIO_TRY(as_buffer ? write_buffer(table, frame, first * WIDTH, end * WIDTH)
+                          : write_rows(table, frame, first, end - first));
         if (!in_frame) memset(&edited[first], false, end - first); // the frame may yet be cancelled
     }
     return DIO_OK;
@@ -97,17 +123,9 @@ dio_status dio_texels_append(dio_texel_table *table, const dio_render_call *call
 }
 
 static dio_status send_buffer(dio_texel_table *table, const dio_render_call *call, size_t first) {
-    size_t size = table->texels.count * sizeof(dio_texel), capacity = dio_buffer_size(table->buffer);
-    if (size > capacity || !capacity) {
-        capacity = DIO_MIN(DIO_MAX(rows_for(table->texels.count) * WIDTH, 2 * capacity / sizeof(dio_texel)),
-                           dio_texel_limit(call));
-        dio_buffer_destroy(table->buffer);
-        DIO_TRY(dio_buffer_create(call->gpu, DIO_BUFFER_STORAGE, NULL, capacity * sizeof(dio_texel), &table->buffer));
-        first = 0;
-    }
-    size_t offset = first * sizeof(dio_texel);
-    if (offset == size) return DIO_OK;
-    return dio_frame_write_buffer(call->frame, table->buffer, offset, &table->texels.items[first], size - offset);
+    bool is_new = false;
+    DIO_TRY(fit_buffer(table, call, &is_new));
+    return write_buffer(table, call->frame, is_new ? 0 : first, table->texels.count);
 }
 
 static dio_status send_texture(dio_texel_table *table, const dio_render_call *call, size_t first) {
@@ -124,13 +142,17 @@ dio_status dio_texels_send(dio_texel_table *table, const dio_render_call *call, 
     return DIO_OK;
 }
 
-// A WGSL module cannot re-export an import, so this one wraps it in a function.
-#define RENDER_TABLE_IN(kind)                                     \
-    "import * as table from \"diorama/render/table_" kind "\";\n" \
-    "export fn readRenderTable(texel: u32) -> vec4u { return table.readRenderTable(texel); }\n"
+// A WGSL module cannot re-export an import, so this one wraps them in functions.
+#define TABLES_IN(of_render, of_store)                                                           \
+    "import * as render from \"diorama/render/table_" of_render "\";\n"                          \
+    "import * as store from \"diorama/render/store_" of_store "\";\n"                            \
+    "export fn readRenderTable(texel: u32) -> vec4u { return render.readRenderTable(texel); }\n" \
+    "export fn readStoreTable(texel: u32) -> vec4u { return store.readStoreTable(texel); }\n"
 
-const char *dio_render_table_module(bool is_buffer) {
-    return is_buffer ? RENDER_TABLE_IN("buffer") : RENDER_TABLE_IN("texture");
+dio_shader_module dio_table_sources(const dio_gpu_info *device, bool is_sent_as_buffer) {
+    const char *with_buffer =
+        dio_has_buffers_to_spare(device) ? TABLES_IN("buffer", "buffer") : TABLES_IN("buffer", "texture");
+    return (dio_shader_module){"table_sources", is_sent_as_buffer ? with_buffer : TABLES_IN("texture", "texture")};
 }
 
 void dio_texels_free(dio_texel_table *table) {

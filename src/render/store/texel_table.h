@@ -1,10 +1,12 @@
-// An array of 16-byte texels that shaders index (shaders/render/tables.wgsl). It is a texture because WebGL2 has no
-// storage buffers. Its format is an integer one, since a driver may change the bits of floats such as denormals. A
-// table that is refilled for each render can be sent as a storage buffer instead.
+// An array of 16-byte texels that shaders index (shaders/render/tables.wgsl). It is a storage buffer where a binding
+// can be spared, since those are read several times as fast, and otherwise a texture. That has an integer format, since
+// a driver may change the bits of floats such as denormals.
 #pragma once
 
 #include "render/core/call.h"
 #include "render/store/ranges.h"
+
+#include <diorama/shader.h>
 
 typedef union dio_texel {
     float f[4];
@@ -43,8 +45,17 @@ dio_status dio_texels_append(dio_texel_table *table, const dio_render_call *call
 // its own contents.
 dio_status dio_texels_send(dio_texel_table *table, const dio_render_call *call, bool as_buffer);
 
-// The text of the module "render_table", through which shaders read a table as dio_texels_send sent it.
-const char *dio_render_table_module(bool is_buffer);
+// The module through which shaders read the store's table, and the render's as dio_texels_send sent it.
+dio_shader_module dio_table_sources(const dio_gpu_info *device, bool is_sent_as_buffer);
+
+// To bind as `storeTable`. Only one of the two exists.
+static inline dio_value dio_bind_store_table(const dio_texel_table *table) {
+    return dio_resource("storeTable", table->buffer.id ? table->buffer.id : table->texture.id);
+}
+
+static inline dio_value dio_bind_render_table(const dio_texel_table *table, bool is_sent_as_buffer) {
+    return dio_resource("renderTable", is_sent_as_buffer ? table->buffer.id : table->texture.id);
+}
 
 void dio_texels_free(dio_texel_table *table);
 

@@ -124,10 +124,10 @@ dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scen
     return DIO_OK;
 }
 
-bool dio_casters_changed_in(const dio_changes *changes, const dio_frustum *frustum) {
-    bool has_changed = changes->is_unbounded;
-    for (size_t i = 0; i < DIO_MIN(changes->box_count, DIO_MOST_CHANGED_BOXES) && !has_changed; i++) {
-        has_changed = dio_frustum_intersects(frustum, changes->boxes[i]);
+dio_bounds dio_changed_casters_in(const dio_changes *changes, const dio_frustum *frustum) {
+    dio_bounds all = dio_bounds_empty();
+    for (size_t i = 0; i < DIO_MIN(changes->box_count, DIO_MOST_CHANGED_BOXES); i++) {
+        if (dio_frustum_intersects(frustum, changes->boxes[i])) all = dio_bounds_union(all, changes->boxes[i]);
     }
-    return has_changed;
+    return all;
 }

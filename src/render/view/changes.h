@@ -38,5 +38,5 @@ typedef struct dio_onlooker {
 dio_status dio_find_changes(dio_changes *changes, const dio_retained_scene *scene, dio_onlooker onlooker,
                             const dio_render_call *call);
 
-// Whether the last look found a change among the casters in a light's view.
-bool dio_casters_changed_in(const dio_changes *changes, const dio_frustum *frustum);
+// Round the changes that the last look found among the casters in a light's view. It is empty if there are none.
+dio_bounds dio_changed_casters_in(const dio_changes *changes, const dio_frustum *frustum);

@@ -126,18 +126,25 @@ static bool has_stale_levels(const dio_shadow_tile *tile, const dio_shadow_map *
            dio_frustum_intersects(&map->view.frustum, changes->of_mixed_levels);
 }
 
+static dio_viewport changed_texels(const dio_shadow_map *map, const dio_changes *changes) {
+    dio_bounds changed = dio_changed_casters_in(changes, &map->view.frustum);
+    return dio_bounds_is_empty(changed) ? (dio_viewport){0} : dio_texels_under(map, changed);
+}
+
 static void decide_what_to_draw(dio_shadow_atlas *atlas, dio_shadow_maps *maps, const dio_changes *changes) {
     atlas->is_blank = true;
     for (dio_shadow_tile *tile = atlas->tiles.items; tile < atlas->tiles.items + atlas->tiles.count; tile++) {
         dio_shadow_map *map = &maps->items[tile->map];
         find_corner(atlas, tile->first_cell, map);
-        bool is_kept = tile->is_drawn && changes && !dio_casters_changed_in(changes, &map->view.frustum) &&
-                       !has_stale_levels(tile, map, changes);
-        if (!is_kept) tile->eye = map->view.eye;
+        bool is_sound = tile->is_drawn && changes && !changes->is_unbounded && !has_stale_levels(tile, map, changes);
+        map->stale = is_sound ? changed_texels(map, changes) : (dio_viewport){0, 0, map->size, map->size};
+        bool is_kept = !map->stale.width || !map->stale.height;
+        bool is_all_stale = map->stale.width == map->size && map->stale.height == map->size;
+        if (is_all_stale) tile->eye = map->view.eye;
         map->must_draw = !is_kept && map->is_seen;
         // With no record of this scene, the next view could not tell what has changed since.
         tile->is_drawn = changes && (is_kept || map->is_seen);
-        atlas->is_blank &= !is_kept;
+        atlas->is_blank &= is_all_stale;
     }
 }
 

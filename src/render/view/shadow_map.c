@@ -90,6 +90,24 @@ dio_status dio_aim_perspective_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 
     return finish(map, eye, direction, &matrix);
 }
 
+dio_viewport dio_texels_under(const dio_shadow_map *map, dio_bounds box) {
+    const float *m = map->view.view_projection.m, size = (float)map->size;
+    float low[2] = {size, size}, high[2] = {0, 0};
+    for (size_t i = 0; i < 8; i++) {
+        dio_vec3 corner = {i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y, i & 4 ? box.max.z : box.min.z};
+        float w = dio_dot3(dio_clip_gradient(&map->view, 3), corner) + m[15];
+        for (size_t axis = 0; axis < 2; axis++) {
+            float clip = (dio_dot3(dio_clip_gradient(&map->view, axis), corner) + m[12 + axis]) / w;
+            float texel = (0.5F + (axis ? -0.5F : 0.5F) * clip) * size;
+            if (!(w > 0) || !isfinite(texel)) return (dio_viewport){0, 0, map->size, map->size};
+            low[axis] = fminf(low[axis], fmaxf(floorf(texel) - 1, 0));
+            high[axis] = fmaxf(high[axis], fminf(ceilf(texel) + 1, size));
+        }
+    }
+    return (dio_viewport){(uint32_t)low[0], (uint32_t)low[1], (uint32_t)fmaxf(high[0] - low[0], 0),
+                          (uint32_t)fmaxf(high[1] - low[1], 0)};
+}
+
 dio_shadow_record dio_record_of(const dio_shadow_map *map, uint32_t atlas_width, uint32_t atlas_height, float margin) {
     dio_vec2 texel = {1 / (float)atlas_width, 1 / (float)atlas_height};
     float half = (float)map->size / 2, inset = fmaxf(half - margin, 0);

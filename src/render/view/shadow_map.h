@@ -3,6 +3,8 @@
 
 #include "render/view/viewpoint.h"
 
+#include <diorama/renderer.h>
+
 typedef struct dio_shadow_map {
     dio_viewpoint view; // with the main view's eye, to which positions are relative
     uint32_t x, y, size;
@@ -12,6 +14,7 @@ typedef struct dio_shadow_map {
     uint64_t key;   // equal for maps that see the same part of the world in the same way, wherever the eye is
     bool is_seen;   // some pixel may read it
     bool has_place, must_draw;
+    dio_viewport stale; // the texels of the map that must be drawn
 } dio_shadow_map;
 
 // As ShadowMap in shaders/render/shadow_filter.wgsl.
@@ -43,5 +46,8 @@ dio_status dio_aim_parallel_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 dir
 // the position, which is relative to the eye.
 dio_status dio_aim_perspective_map(dio_shadow_map *map, dio_dvec3 eye, dio_vec3 position, dio_vec3 direction,
                                    float tangent, float reach, float margin);
+
+// The texels of the map that anything in the box, which is relative to the eye, may cover.
+dio_viewport dio_texels_under(const dio_shadow_map *map, dio_bounds box);
 
 dio_shadow_record dio_record_of(const dio_shadow_map *map, uint32_t atlas_width, uint32_t atlas_height, float margin);

@@ -139,8 +139,7 @@ static dio_status run_groups(const triangle_job *job, const char *entry, uint32_
                    DIO_RESOURCE("blocks", culling->blocks), DIO_RESOURCE("corners", culling->corners),
                    DIO_RESOURCE("nearest", culling->nearest), DIO_RESOURCE("vertices", surface->mesh->pool->vertices),
                    DIO_RESOURCE("indices", indices), DIO_RESOURCE("mergedItems", items),
-                   DIO_RESOURCE("records", dio_records_of(surface)),
-                   DIO_RESOURCE("storeTable", view->store->table.texture),
+                   DIO_RESOURCE("records", dio_records_of(surface)), dio_bind_store_table(&view->store->table),
                    DIO_RESOURCE("renderTable", view->scene->table.buffer)));
 }
 

@@ -23,10 +23,9 @@ dio_status dio_indirect_ray_kernel(const dio_indirect_job *job, const char *shad
     features.has_table_buffer = view->plan->table_is_buffer;
     DIO_TRY(dio_find_ray_kernel(job->context, shader, &job->rays->world, &features, out));
     DIO_TRY(dio_bind_ray_scene(job->context, job->rays, job->sky, *out));
-    DIO_TRY(dio_compute_set_used(
-        *out,
-        DIO_VALUES(dio_bytes("trace", &trace, sizeof trace), DIO_RESOURCE("storeTable", view->store->table.texture),
-                   dio_resource("renderTable", features.has_table_buffer ? table->buffer.id : table->texture.id))));
+    DIO_TRY(dio_compute_set_used(*out, DIO_VALUES(dio_bytes("trace", &trace, sizeof trace),
+                                                  dio_bind_store_table(&view->store->table),
+                                                  dio_bind_render_table(table, features.has_table_buffer))));
     return set_view(job, *out);
 }
 

@@ -1,6 +1,7 @@
 #include "render/passes/trace/kernels.h"
 
 #include "base/error.h"
+#include "render/core/storage.h"
 
 #include <stdio.h>
 
@@ -46,11 +47,13 @@ dio_status dio_find_ray_kernel(const dio_pass_context *context, const char *shad
              features->map_arrays, features->layers, features->map_arrays, features->stack_size, features->has_spheres,
              features->has_emitters, features->has_cover, features->has_tints, features->has_open_faces,
              features->is_direct, features->has_scattering, features->has_decals);
-    const dio_shader_module modules[] = {{"variant", variant},
-                                         {"map_source", map_source},
-                                         {"hook_steps", hook_steps},
-                                         {"banks", world->banks_module.chars},
-                                         {"render_table", dio_render_table_module(features->has_table_buffer)}};
+    const dio_shader_module modules[] = {
+        {"variant", variant},
+        {"map_source", map_source},
+        {"hook_steps", hook_steps},
+        {"banks", world->banks_module.chars},
+        dio_table_sources(context->call.device,
+                          features->has_table_buffer || dio_has_buffers_to_spare(context->call.device))};
     dio_kernel_desc desc = {shader, "cs_main", modules, DIO_COUNT_OF(modules)};
     if (!features->has_hooks) return dio_find_kernel(context->programs, context->call.gpu, &desc, out);
     return dio_find_hooked_kernel(context->programs, context->call.gpu, &desc, world->hooks.items, world->hooks.count,

@@ -108,10 +108,10 @@ static dio_status run_kernel(const dio_tracing *tracing, const traced_view *trac
     DIO_TRY(dio_find_ray_kernel(context, shader, &rays->world, &features, &kernel));
     DIO_TRY(dio_bind_ray_scene(context, rays, &rays->sky, kernel));
     const dio_view_uniform *view = &tracing->view->uniform;
-    DIO_TRY(dio_compute_set_used(kernel, DIO_VALUES(dio_bytes("view", view, sizeof *view),
-                                                    DIO_RESOURCE("storeTable", tracing->view->store->table.texture),
-                                                    DIO_RESOURCE("renderTable", tracing->view->scene->table.texture),
-                                                    DIO_RESOURCE("brdfTable", tracing->view->environment->brdf))));
+    DIO_TRY(dio_compute_set_used(
+        kernel, DIO_VALUES(dio_bytes("view", view, sizeof *view), dio_bind_store_table(&tracing->view->store->table),
+                           dio_bind_render_table(&tracing->view->scene->table, tracing->view->plan->table_is_buffer),
+                           DIO_RESOURCE("brdfTable", tracing->view->environment->brdf))));
     dio_batch_size batch =
         dio_pace_batch(&traced->pace, context->call.device, film, count,
                        uniform.max_bounces + 32 * uniform.shadow_rounds + (features.has_scattering ? 256 : 0));

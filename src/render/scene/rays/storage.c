@@ -7,6 +7,7 @@
 enum {
     MOST_TEXELS = (1 << DIO_BVH_ADDRESS_BITS) - DIO_NODE_TEXELS,
     KERNEL_BUFFERS = 8, // that a kernel has with one bank of each array
+    TABLES = 2,
     TEXELS_PER_MIB = (1 << 20) / sizeof(dio_texel),
 };
 
@@ -16,7 +17,8 @@ uint32_t dio_bank_texels(const dio_render_call *call) {
 }
 
 uint32_t dio_spare_banks(const dio_render_call *call) {
-    return DIO_MAX(call->device->max_storage_buffers, KERNEL_BUFFERS) - KERNEL_BUFFERS;
+    uint32_t taken = KERNEL_BUFFERS + (dio_has_buffers_to_spare(call->device) ? TABLES : 0);
+    return DIO_MAX(call->device->max_storage_buffers, taken) - taken;
 }
 
 uint32_t dio_bank_count(const dio_storage *storage, const dio_render_call *call) {
