@@ -7,6 +7,7 @@
 #include <diorama/readback.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -99,14 +100,15 @@ static dio_status on_start(dio_gpu gpu, void *user) {
 // is encoded, and the loop waits for it to keep up.
 static dio_status lap(void) {
     if (!arguments.is_timed) return DIO_OK;
+    if (frames) longest_seconds = fmax(longest_seconds, dio_os_seconds() - frame_start);
+    // The mean includes the wait for the frames that are still in flight at the end. That is no one frame's time.
     if (!frames || frames == arguments.frames) TRY(dio_gpu_wait(shared.gpu));
     if (!frames && arguments.times_passes) TRY(dio_gpu_set_label_timing(shared.gpu, true));
     counters = dio_gpu_counters_defaults();
     TRY(dio_gpu_get_counters(shared.gpu, &counters));
     if (!frames) first_counters = counters;
-    double now = dio_os_seconds(), seconds = frames ? now - frame_start : 0;
-    total_seconds += seconds;
-    if (seconds > longest_seconds) longest_seconds = seconds;
+    double now = dio_os_seconds();
+    if (frames) total_seconds += now - frame_start;
     frame_start = now;
     return DIO_OK;
 }

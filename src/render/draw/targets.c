@@ -78,10 +78,34 @@ dio_status dio_copy_image_depth(const dio_pass_context *context, const dio_pass_
     return copy_depth(context, view, depth, view->plan->msaa, out);
 }
 
+static bool prefers_compute(const dio_pass_context *context) {
+    return context->call.device->has_compute && context->call.device->adapter.type == DIO_ADAPTER_DISCRETE;
+}
+
+static dio_status copy_in_compute(const dio_pass_context *context, dio_texture source, dio_texture_desc desc,
+                                  dio_texture *out) {
+    bool is_depth = desc.format == DIO_FORMAT_R32_FLOAT;
+    const dio_kernel_desc kernel = {"diorama/render/copy", is_depth ? "copyDepths" : "copyColors", NULL, 0};
+    desc.is_storage = true;
+    DIO_TRY(dio_pool_texture(context->pool, &desc, out));
+    DIO_TRY(dio_frame_end_pass(context->call.frame));
+    return dio_run_kernel(
+        context->programs, context->call.frame, &kernel, dio_divide_up(desc.width, 8), dio_divide_up(desc.height, 8),
+        DIO_VALUES(DIO_RESOURCE("source", source), dio_resource(is_depth ? "depths" : "colors", out->id)));
+}
+
+dio_status dio_copy_depth_to_read(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
+                                  dio_texture *out) {
+    if (!prefers_compute(context)) return dio_copy_depth(context, view, depth, out);
+    return copy_in_compute(context, depth, dio_texture_desc_of(view, DIO_FORMAT_R32_FLOAT), out);
+}
+
 dio_status dio_copy_color(const dio_pass_context *context, dio_texture color, uint32_t mips, dio_texture *out) {
     dio_texture_info info = dio_texture_info_defaults();
     DIO_TRY(dio_texture_get_info(color, &info));
     dio_texture_desc desc = {.width = info.width, .height = info.height, .format = info.format, .mips = mips};
+    if (prefers_compute(context) && mips == 1 && info.format == DIO_FORMAT_RGBA16_FLOAT)
+        return copy_in_compute(context, color, desc, out);
     DIO_TRY(dio_pool_texture(context->pool, &desc, out));
     return dio_frame_copy_texture(context->call.frame, color, NULL, *out, NULL);
 }
@@ -130,8 +154,7 @@ dio_status dio_fullscreen_pass(const dio_pass_context *context, const dio_pass_v
 
 dio_status dio_texel_pass(const dio_pass_context *context, const dio_pass_view *view, const dio_fullscreen_desc *desc,
                           const dio_value *values, size_t value_count, dio_texture *out) {
-    const dio_gpu_info *device = context->call.device;
-    if (!device->has_compute || device->adapter.type != DIO_ADAPTER_DISCRETE || desc->format != DIO_FORMAT_RGBA16_FLOAT)
+    if (!prefers_compute(context) || desc->format != DIO_FORMAT_RGBA16_FLOAT)
         return dio_fullscreen_pass(context, view, desc, values, value_count, out);
     char effect[256];
     snprintf(effect, sizeof effect,

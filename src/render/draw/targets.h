@@ -26,6 +26,10 @@ static inline bool dio_avoids_clears(const dio_pass_context *context) {
 // The depth that the caller drew before the render. Null if there is none, or OpenGL cannot read it.
 dio_texture dio_callers_depth(const dio_pass_context *context, const dio_pass_view *view);
 
+// A copy that is only for shaders to read, and may be no depth texture.
+dio_status dio_copy_depth_to_read(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
+                                  dio_texture *out);
+
 // A copy of a depth texture of the view's size, with one sample.
 dio_status dio_copy_depth(const dio_pass_context *context, const dio_pass_view *view, dio_texture depth,
                           dio_texture *out);

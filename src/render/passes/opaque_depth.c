@@ -25,5 +25,5 @@ dio_status dio_find_opaque_depth(const dio_pass_context *context, const dio_pass
     *out = context->fallbacks->texture;
     if (!dio_has_batch(&view->workspace->list, batches, reads_depth)) return DIO_OK;
     if (view->plan->msaa) return dio_draw_opaque_depth(context, view, NULL, out);
-    return dio_copy_depth(context, view, image->depth, out);
+    return dio_copy_depth_to_read(context, view, image->depth, out);
 }

@@ -19,8 +19,12 @@ typedef struct shaping {
     bool is_moved;
 } shaping;
 
+static uint32_t to_snorm(float value) {
+    return (uint16_t)lrintf((value > -1 ? value : -1) * 32767);
+}
+
 static uint32_t snorm_pair(float low, float high) {
-    return (uint16_t)lrintf(fmaxf(low, -1) * 32767) | (uint32_t)(uint16_t)lrintf(fmaxf(high, -1) * 32767) << 16;
+    return to_snorm(low) | to_snorm(high) << 16;
 }
 
 // As shaders/trace/shapes.wgsl reads it.
@@ -74,7 +78,7 @@ static void measure_triangles(size_t begin, size_t end, void *context) {
     }
 }
 
-static double area_of(const dio_shapes *shapes, size_t triangle) {
+static float area_of(const dio_shapes *shapes, size_t triangle) {
     dio_vec3 a = corner_of(shapes, triangle, 0);
     return dio_length3(
                dio_cross3(dio_sub3(corner_of(shapes, triangle, 1), a), dio_sub3(corner_of(shapes, triangle, 2), a))) /
@@ -85,9 +89,9 @@ static double area_of(const dio_shapes *shapes, size_t triangle) {
 static void share_areas(const dio_shapes *shapes, dio_shape *shape, dio_texel *out) {
     const uint32_t *order = shape->bvh.order.items;
     double total = 0, sum = 0;
-    for (size_t i = 0; i < shape->triangle_count; i++) total += area_of(shapes, order[i]);
+    for (size_t i = 0; i < shape->triangle_count; i++) total += out[i / 4].f[i % 4] = area_of(shapes, order[i]);
     for (size_t i = 0; i < dio_round_up(shape->triangle_count, 4); i++) {
-        if (i < shape->triangle_count) sum += area_of(shapes, order[i]);
+        if (i < shape->triangle_count) sum += out[i / 4].f[i % 4];
         out[i / 4].f[i % 4] = total > 0 ? (float)(sum / total) : 1;
     }
     shape->area = (float)total;
