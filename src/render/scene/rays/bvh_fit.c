@@ -5,7 +5,7 @@
 #include "base/macros.h"
 
 // In steps of the grid: more than the shader's rounding can take away.
-static const double allowance = 0.01;
+static const float allowance = 0.01F;
 
 static dio_range leaf_range(uint32_t child) {
     return (dio_range){dio_bvh_leaf_first(child), dio_bvh_leaf_count(child)};
@@ -28,26 +28,32 @@ uint32_t dio_bvh_reference(const dio_bvh *bvh, uint32_t child, uint32_t first_te
     return child - place + first_texel + (uint32_t)bvh->nodes.count * DIO_NODE_TEXELS + place * DIO_TRIANGLE_TEXELS;
 }
 
-static uint32_t to_byte(double steps) {
-    return steps > 0 ? (uint32_t)DIO_MIN(steps, 255) : 0;
+// A byte for each child. The first loop is simple enough for vector code, since a crowd is refitted every frame.
+static uint32_t to_steps(const float places[DIO_BVH_WIDTH], float start, float size, float shift) {
+    int32_t bytes[DIO_BVH_WIDTH];
+    for (size_t i = 0; i < DIO_BVH_WIDTH; i++) {
+        float steps = (places[i] - start) / size * 255 + shift;
+        steps = steps > 0 ? steps : 0;
+        bytes[i] = (int32_t)(steps < 255 ? steps : 255);
+    }
+    return (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
 // The words are: the grid's corner and its size, the children's least and their greatest bytes, and the children.
-static void pack_axis(dio_bounds all, const dio_bounds children[DIO_BVH_WIDTH], size_t axis, dio_texel *out) {
-    float low = dio_component(all.min, axis), high = dio_component(all.max, axis), spare = (high - low) / 4096;
-    float start = low - spare, size = (high - start) + spare;
-    double scale = size > 0 ? 255.0 / size : 0;
-    uint32_t least = 0, greatest = 0;
+static void pack_boxes(dio_bounds all, const dio_bounds children[DIO_BVH_WIDTH], dio_texel *out) {
+    float lows[3][DIO_BVH_WIDTH], highs[3][DIO_BVH_WIDTH];
     for (size_t i = 0; i < DIO_BVH_WIDTH; i++) {
-        double from = (double)dio_component(children[i].min, axis) - start;
-        double to = (double)dio_component(children[i].max, axis) - start;
-        least |= to_byte(from * scale - allowance) << 8 * i;
-        greatest |= to_byte(to * scale + allowance + 1) << 8 * i;
+        lows[0][i] = children[i].min.x, lows[1][i] = children[i].min.y, lows[2][i] = children[i].min.z;
+        highs[0][i] = children[i].max.x, highs[1][i] = children[i].max.y, highs[2][i] = children[i].max.z;
     }
-    out[0].f[axis] = start;
-    out[(3 + axis) / 4].f[(3 + axis) % 4] = size;
-    out[(6 + axis) / 4].u[(6 + axis) % 4] = least;
-    out[2].u[1 + axis] = greatest;
+    for (size_t axis = 0; axis < 3; axis++) {
+        float low = dio_component(all.min, axis), high = dio_component(all.max, axis), spare = (high - low) / 4096;
+        float start = low - spare, size = (high - start) + spare, divisor = size > 0 ? size : INFINITY;
+        out[0].f[axis] = start;
+        out[(3 + axis) / 4].f[(3 + axis) % 4] = size;
+        out[(6 + axis) / 4].u[(6 + axis) % 4] = to_steps(lows[axis], start, divisor, -allowance);
+        out[2].u[1 + axis] = to_steps(highs[axis], start, divisor, allowance + 1);
+    }
 }
 
 void dio_bvh_fit(dio_bvh *bvh, const dio_bounds *boxes, uint32_t first_texel, dio_texel *out) {
@@ -62,7 +68,7 @@ void dio_bvh_fit(dio_bvh *bvh, const dio_bounds *boxes, uint32_t first_texel, di
             node->bounds = dio_join_boxes(node->bounds, children[i]);
             texels[3].u[i] = dio_bvh_reference(bvh, node->children[i], first_texel);
         }
-        for (size_t axis = 0; axis < 3; axis++) pack_axis(node->bounds, children, axis, texels);
+        pack_boxes(node->bounds, children, texels);
         area += dio_half_area(node->bounds);
     }
     bvh->cost = (float)(area / fmax(dio_half_area(bvh->nodes.items[0].bounds), 1e-38));
