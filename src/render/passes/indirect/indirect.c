@@ -9,7 +9,14 @@
 
 enum { MOST_FILTER_PASSES = 5 };
 // Of a still. Every point takes an eighth of the samples, and the cache is filled in proportion to them.
-enum { OPEN_SHARE = 8, FEWEST_SAMPLES = 4, SAMPLES_PER_ROUND = 2, FEWEST_ROUNDS = 8, MOST_ROUNDS = 48 };
+enum {
+    OPEN_SHARE = 8,
+    FEWEST_SAMPLES = 4,
+    SAMPLES_PER_ROUND = 2,
+    QUICK_ROUNDS = 5,
+    FEWEST_ROUNDS = 8,
+    MOST_ROUNDS = 48
+};
 // A round takes a GPU as long as its longest path does, so the paths go in few rounds that are wide.
 enum { MOST_ROUNDS_IN_TURN = 16, WIDEST_ROUND = 3 };
 // An object has few points that are enclosed, and a GPU would wait for those alone.
@@ -120,7 +127,7 @@ static dio_status light_points(const dio_indirect_job *job, workspace *work, con
 static dio_status light_still(dio_indirect_job *job, workspace *work, dio_gathered_light *out) {
     uint32_t count = job->view->plan->gather_samples;
     uint32_t rounds = DIO_MIN(DIO_MAX(count / SAMPLES_PER_ROUND, FEWEST_ROUNDS), MOST_ROUNDS);
-    if (is_quick_still(job)) count *= 2, rounds = FEWEST_ROUNDS;
+    if (is_quick_still(job)) rounds = QUICK_ROUNDS;
     uint32_t first = DIO_MAX(count / OPEN_SHARE, FEWEST_SAMPLES);
     if (!is_quick_still(job) && is_seen_from_outside(job)) count = DIO_MIN(count, first * MOST_OUTSIDE_SHARES);
     dio_indirect_step step = {.end_sample = first,
