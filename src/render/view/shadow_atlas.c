@@ -92,7 +92,8 @@ static bool add_tiles(dio_shadow_atlas *atlas, const dio_shadow_maps *maps, uint
             first = DIO_MAX(first, dio_divide_up(tiles[next].first_cell + tiles[next].cell_count, cells) * cells);
         }
         if (first + cells > atlas->columns * atlas->rows * cells_in(atlas->page_size)) return false;
-        tiles[atlas->tiles.count++] = (dio_shadow_tile){maps->items[i].key, first, cells, i, false, {0, 0, 0}};
+        tiles[atlas->tiles.count++] =
+            (dio_shadow_tile){.key = maps->items[i].key, .first_cell = first, .cell_count = cells, .map = i};
         first += cells;
     }
     return true;
@@ -131,16 +132,25 @@ static dio_viewport changed_texels(const dio_shadow_map *map, const dio_changes 
     return dio_bounds_is_empty(changed) ? (dio_viewport){0} : dio_texels_under(map, changed);
 }
 
+// A map that may lag saves its changes up, and is then drawn whole.
+static dio_viewport texels_to_draw(dio_shadow_tile *tile, const dio_shadow_map *map, const dio_changes *changes) {
+    enum { LONGEST_LAG = 8 };
+    dio_viewport all = {0, 0, map->size, map->size}, changed = changed_texels(map, changes);
+    if (!map->may_lag) return tile->lag ? all : changed;
+    tile->lag += tile->lag || changed.width;
+    return tile->lag >= LONGEST_LAG ? all : (dio_viewport){0};
+}
+
 static void decide_what_to_draw(dio_shadow_atlas *atlas, dio_shadow_maps *maps, const dio_changes *changes) {
     atlas->is_blank = true;
     for (dio_shadow_tile *tile = atlas->tiles.items; tile < atlas->tiles.items + atlas->tiles.count; tile++) {
         dio_shadow_map *map = &maps->items[tile->map];
         find_corner(atlas, tile->first_cell, map);
         bool is_sound = tile->is_drawn && changes && !changes->is_unbounded && !has_stale_levels(tile, map, changes);
-        map->stale = is_sound ? changed_texels(map, changes) : (dio_viewport){0, 0, map->size, map->size};
+        map->stale = is_sound ? texels_to_draw(tile, map, changes) : (dio_viewport){0, 0, map->size, map->size};
         bool is_kept = !map->stale.width || !map->stale.height;
         bool is_all_stale = map->stale.width == map->size && map->stale.height == map->size;
-        if (is_all_stale) tile->eye = map->view.eye;
+        if (is_all_stale) tile->eye = map->view.eye, tile->lag = 0;
         map->must_draw = !is_kept && map->is_seen;
         // With no record of this scene, the next view could not tell what has changed since.
         tile->is_drawn = changes && (is_kept || map->is_seen);

@@ -17,6 +17,7 @@ typedef struct dio_shadow_tile {
     uint32_t map; // which of this view's has it
     bool is_drawn;
     dio_dvec3 eye; // for which its casters' levels were chosen
+    uint32_t lag;  // in renders, since the first change that it does not show
 } dio_shadow_tile;
 
 // Starts zeroed.

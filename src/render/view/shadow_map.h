@@ -13,6 +13,7 @@ typedef struct dio_shadow_map {
     float slack;    // a parallel map is wider by this share, and in return moves only in steps of twice that
     uint64_t key;   // equal for maps that see the same part of the world in the same way, wherever the eye is
     bool is_seen;   // some pixel may read it
+    bool may_lag;   // it need not show a change at once
     bool has_place, must_draw;
     dio_viewport stale; // the texels of the map that must be drawn
 } dio_shadow_map;

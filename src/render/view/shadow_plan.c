@@ -132,6 +132,7 @@ static dio_status aim(const planner *p, const dio_placed_light *light, uint32_t 
     bool is_overhead = light->radius > 0;
     bool follows_camera = is_overhead || index + 1 < p->cascade_count || !p->last_is_whole;
     if (scene->is_one_of_many_frames) map->slack = follows_camera ? 1 / 8.0F : 1 / 32.0F;
+    map->may_lag = is_overhead && scene->is_one_of_many_frames; // only fog reads it, and blurs it
     dio_sphere_bounds area = is_overhead ? (dio_sphere_bounds){.radius = light->radius} : p->cascades[index];
     return dio_aim_parallel_map(map, scene->view->eye, light->direction, area, scene->casters, margin);
 }
