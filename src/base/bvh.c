@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    BINS = 16,
+    BINS = 32,
     LARGEST_LEAF = 4,
     DEEPEST_CHOICE = 48, // past this, ranges are halved, which bounds the stack that walks the tree
     MOST_TASKS = 512,
