@@ -179,7 +179,7 @@ bench-views: installable
 	PYTHONPATH=.deps/views python3 -B bench/views/beside_peers.py build/bench/views.tsv --corpus "$(DATA)/corpus" $(BENCH_FLAGS)
 
 # The next two need Cargo for Bevy, unless BENCH_FLAGS="--subjects ..." leaves it out.
-INSTALL_BEVY = $(if $(findstring --subjects,$(BENCH_FLAGS)),$(if $(findstring bevy,$(BENCH_FLAGS)),,:)) \
+INSTALL_BEVY = $(if $(findstring --subjects,$(BENCH_FLAGS)),$(if $(filter bevy meshlets,$(BENCH_FLAGS)),,:)) \
 	cargo install --quiet --locked --path bench/gpu/bevy --target-dir .deps/bevy --root build --force
 
 # CHARACTER is the crowd's model.

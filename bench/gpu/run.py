@@ -33,6 +33,7 @@ SMALL_CASES += [("parts", 5_000), ("scan", 3_000_000)]
 # The others take part in every workload.
 ONLY_IN = {
     "floor": {"swarm", "sparse"},
+    "meshlets": {"parts", "scan"},  # Bevy's, which take minutes to make. They run only if --subjects names them.
     "vgpu": {"swarm", "sparse"},
     "diorama-own-shader": {"swarm", "sparse"},
     "diorama-full-detail": {"city", "scan"},
@@ -128,6 +129,7 @@ def commands(options: argparse.Namespace) -> dict[str, list[str]]:
         "vgpu": ["node", "--max-old-space-size=8192", str(HERE / "vgpu.js")],
         "three": ["node", "--max-old-space-size=8192", str(HERE / "three.js")],
         "bevy": [f"{options.bin}/bench-gpu-bevy"],
+        "meshlets": ["env", "MESHLETS=1", f"{options.bin}/bench-gpu-bevy"],
     }
 
 
