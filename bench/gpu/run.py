@@ -33,7 +33,7 @@ SMALL_CASES += [("parts", 5_000), ("scan", 3_000_000)]
 # The others take part in every workload.
 ONLY_IN = {
     "floor": {"swarm", "sparse"},
-    "meshlets": {"parts", "scan"},  # Bevy's, which take minutes to make. They run only if --subjects names them.
+    "meshlets": {"parts", "scan"},  # Bevy's. They take minutes to make, so --subjects must name them.
     "vgpu": {"swarm", "sparse"},
     "diorama-own-shader": {"swarm", "sparse"},
     "diorama-full-detail": {"city", "scan"},
@@ -44,6 +44,7 @@ LOAD_FILES = {"diorama", "three"}  # Bevy is given `parts` as arrays
 LEAST_AGREEMENT = 0.9
 LEAST_DETAIL_DB = {"city": 35, "scan": 40}
 CITY_FRAMES = 600
+LEAD_IN_MILLISECONDS = 300  # an idle H200 takes 250 to raise its clock
 
 Picture = NDArray[np.int16]
 Row = tuple[str, int, str, float, str]
@@ -105,8 +106,9 @@ def time_in_turns(subjects: list[Subject], rounds: int, seconds: float) -> None:
     counts = [min(max(round(1000 * seconds / subject.advance(2)), 3), CITY_FRAMES) for subject in subjects]
     for _ in range(rounds):
         for subject, count in zip(subjects, counts, strict=True):
-            if count >= 5:
-                subject.advance(count // 5)  # uncounted, while clocks and caches recover from the others' turns
+            lead_in = 0.0  # uncounted, while clocks and caches recover from the others' turns
+            while count >= 5 and lead_in < LEAD_IN_MILLISECONDS:
+                lead_in += subject.advance(count // 5) * (count // 5)
             subject.milliseconds.append(subject.advance(count))
 
 

@@ -106,7 +106,8 @@ class Bench:
         return [self.diorama, "render", model, "-o", out, "--size", f"{side}x{side}", *LOOKS[subject]]
 
     def batch(self, subject: str, inputs: Sequence[Path], side: int = SIDE) -> Command:
-        out = ["--out-dir", str(self.scratch / subject), "--force", "--size", f"{side}x{side}"]
+        folder = self.scratch / f"{subject}-of-{inputs[0].name}"  # other models of the same names may not share it
+        out = ["--out-dir", str(folder), "--force", "--size", f"{side}x{side}"]
         return [self.diorama, "batch", *inputs, *out, *LOOKS[subject]]
 
     def first_thumbnail(self) -> Iterator[Row]:
