@@ -175,7 +175,7 @@ static dio_status fail_to_find(const dio_gpu_options *options) {
 // OpenGL may lack compute and storage, so the user should know that it was not their choice.
 static void warn_of_fallback(const dio_adapter *row) {
     const char *reason = dio_wgpu_load_lavapipe();
-    dio_warn(DIO_GPU_UNAVAILABLE, "gpu", "using OpenGL (%s), because no Vulkan driver was found%s%s", row->name,
+    dio_warn(DIO_GPU_UNAVAILABLE, "gpu", "using OpenGL (%s), because no working Vulkan driver was found%s%s", row->name,
              reason ? " and lavapipe did not load: " : "", reason ? reason : "");
 }
 
