@@ -68,7 +68,7 @@ typedef struct dio_surface {
     bool hidden_from_camera;
     // false. True: `mesh` is not read. Each matrix places a cube from -0.5 to 0.5, and the material is projected along
     // its -Z onto the opaque surfaces inside it, blended by its alpha. The maps' top is towards +Y. Later decals cover
-    // earlier ones. The path tracer leaves them out, with a warning.
+    // earlier ones.
     bool is_decal;
     bool no_decals; // false. True: decals do not show on it, as a character that walks over one needs.
     bool reserved[2];

@@ -281,7 +281,20 @@ static void a_variant_gets_its_own_coordinates_and_tangents(void **state) {
     unstage(&scene);
 }
 
-TEST_MAIN(TEST(tangents_follow_the_texture_transform),
+// So many accessors make the reader let go of their JSON, and the nodes' and meshes', before it makes the meshes.
+static void a_large_assembly_keeps_its_names_and_its_errors(void **state) {
+    start_sketch();
+    int indices = BYTES("SCALAR", "", 0, 1, 7);
+    for (int i = 0; i < 10000; i++) add_accessor_json("'componentType':5126,'type':'VEC3','count':1");
+    staged scene = stage_sketch("'nodes':[{'mesh':0,'name':'bolt'}]," MESH);
+    assert_string_equal(dio_model_name(scene.model, DIO_MODEL_NODES, 0), "bolt");
+    assert_int_equal(scene.content.surface_count, 1);
+    unstage(&scene);
+    assert_refused(DIO_PATH(NODE ",'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':%d}]}]", indices),
+                   DIO_GLTF_INVALID, "meshes[0].primitives[0].indices", "7");
+}
+
+TEST_MAIN(TEST(a_large_assembly_keeps_its_names_and_its_errors), TEST(tangents_follow_the_texture_transform),
           TEST(tangents_that_cannot_serve_every_map_are_left_to_the_renderer),
           TEST(a_variant_gets_its_own_coordinates_and_tangents), TEST(integers_are_normalized_by_the_formulas),
           TEST(interleaved_and_sparse_accessors_are_unpacked), TEST(every_mode_becomes_a_list),

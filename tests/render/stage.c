@@ -187,3 +187,14 @@ dio_rgba at(float x, float y) {
 float centre_of(float coordinate) {
     return ((float)cell_of(coordinate) + 0.5F) / STAGE_SIZE * 2 - 1;
 }
+
+dio_material *as_decal(dio_material *material) {
+    last_surface()->mesh = (dio_mesh){0};
+    last_surface()->is_decal = true;
+    return material;
+}
+
+dio_mat4 turned_by_degrees(float degrees, float scale) {
+    float c = cosf(degrees * PI / 180) * scale, s = sinf(degrees * PI / 180) * scale;
+    return (dio_mat4){{c, 0, -s, 0, 0, scale, 0, 0, s, 0, c, 0, 0, 0, 0, 1}};
+}

@@ -57,6 +57,10 @@ dio_image stage_basis_image(uint32_t side, uint32_t mips);
 dio_target stage_target(dio_format color, dio_format depth, uint32_t samples);
 
 dio_mat4 placed(float x, float y, float z, float scale);
+dio_mat4 turned_by_degrees(float degrees, float scale);
+
+// Makes the last surface, whose material this is, a decal.
+dio_material *as_decal(dio_material *material);
 
 // Appends a quad at that place, and returns its material: unlit, or a matte one with no specular lobe.
 dio_material *add_unlit(dio_mat4 world, dio_rgba color);

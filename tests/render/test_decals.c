@@ -1,17 +1,6 @@
 // Decals, light maps, and casters that are not seen.
 #include "stage.h"
 
-static dio_material *as_decal(dio_material *material) {
-    last_surface()->mesh = (dio_mesh){0};
-    last_surface()->is_decal = true;
-    return material;
-}
-
-static dio_mat4 turned_about_y(float degrees, float scale) {
-    float c = cosf(degrees * PI / 180) * scale, s = sinf(degrees * PI / 180) * scale;
-    return (dio_mat4){{c, 0, -s, 0, 0, scale, 0, 0, s, 0, c, 0, 0, 0, 0, 1}};
-}
-
 static void assert_quarters(void) {
     render();
     assert_red(at(-0.25F, 0.25F));
@@ -23,7 +12,7 @@ static void assert_quarters(void) {
 
 static void a_decal_projects_its_map_onto_what_is_in_its_cube(void **state) {
     static const uint8_t texels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 0};
-    add_unlit(turned_about_y(20, 2), WHITE);
+    add_unlit(turned_by_degrees(20, 2), WHITE);
     dio_map *map = &as_decal(add_unlit(placed(0, 0, 0, 1), WHITE))->maps[DIO_MAP_BASE_COLOR];
     map->image = stage_image(2, 2, texels);
     map->mag_filter = map->min_filter = DIO_FILTER_NEAREST;
@@ -60,7 +49,7 @@ static void decals_cover_in_order_fade_on_steep_faces_and_can_be_refused(void **
     assert_empty(at(0.9F, 0.9F));
 
     stage.scene.surface_count = 2;
-    stage.worlds[1] = turned_about_y(70, 4);
+    stage.worlds[1] = turned_by_degrees(70, 4);
     use_perspective(30, DIO_DEPTH_REVERSED);
     render();
     float share = (cosf(70 * PI / 180) - cosf(80 * PI / 180)) / (0.5F - cosf(80 * PI / 180));

@@ -117,6 +117,20 @@ static void fog_as_white_as_an_even_sky_is_unseen_and_is_dark_under_a_roof(void 
     assert_near(at(-0.5F, 0).r, 2 * (1 - exp(-0.2) + exp(-0.4)), 0.04);
 }
 
+static void in_real_time_the_map_of_the_sky_catches_up_with_a_roof_that_has_moved(void **state) {
+    use_lit_fog();
+    add_light(DIO_LIGHT_AMBIENT, 2);
+    add_roof();
+    stage.scene.indirect_light = DIO_INDIRECT_PROBES;
+    stage.scene.temporal_antialiasing = true;
+    render();
+    stage.worlds[0].m[12] += 0.5F;
+    for (int frame = 1; frame <= 10; frame++) {
+        render();
+        assert_int_equal(stage.stats.drawn_shadow_map_count, frame == 8);
+    }
+}
+
 static void clear_glass_does_not_change_the_fog(void **state) {
     add_unlit(placed(0, 0, -2, 2), RED);
     dio_material *glass = add_matte(placed(-1, 0, 2, 1), (dio_rgb){1, 1, 1});
@@ -137,7 +151,8 @@ static void settings_out_of_range_are_named(void **state) {
     assert_fails(try_render(), DIO_RENDER_VALUE, "fog_distance");
 }
 
-STAGE_MAIN(STAGE_TEST(fog_thins_with_height_over_surfaces_and_the_backdrop),
+STAGE_MAIN(STAGE_TEST(in_real_time_the_map_of_the_sky_catches_up_with_a_roof_that_has_moved),
+           STAGE_TEST(fog_thins_with_height_over_surfaces_and_the_backdrop),
            STAGE_TEST(a_thin_layer_shows_from_any_height),
            STAGE_TEST(a_shadow_cuts_a_shaft_over_walls_veils_and_the_backdrop), STAGE_TEST(a_lamp_has_a_halo),
            STAGE_TEST(fog_as_white_as_an_even_sky_is_unseen_and_is_dark_under_a_roof),

@@ -3,17 +3,6 @@
 
 #include <diorama/particles.h>
 
-static dio_material *as_decal(dio_material *material) {
-    last_surface()->mesh = (dio_mesh){0};
-    last_surface()->is_decal = true;
-    return material;
-}
-
-static dio_mat4 turned_about_y(float degrees, float scale) {
-    float c = cosf(degrees * PI / 180) * scale, s = sinf(degrees * PI / 180) * scale;
-    return (dio_mat4){{c, 0, -s, 0, 0, scale, 0, 0, s, 0, c, 0, 0, 0, 0, 1}};
-}
-
 static int set_full_stage(void **state) {
     int status = set_traced_stage(state);
     if (!status) add_every_feature();
@@ -22,7 +11,7 @@ static int set_full_stage(void **state) {
 
 static void a_map_is_projected_onto_what_is_in_the_cube(void **state) {
     static const uint8_t texels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 0};
-    add_unlit(turned_about_y(20, 2), WHITE);
+    add_unlit(turned_by_degrees(20, 2), WHITE);
     dio_map *map = &as_decal(add_unlit(placed(0, 0, 0, 1), WHITE))->maps[DIO_MAP_BASE_COLOR];
     map->image = stage_image(2, 2, texels);
     map->mag_filter = map->min_filter = DIO_FILTER_NEAREST;
@@ -63,7 +52,7 @@ static void they_blend_in_order_and_can_be_refused(void **state) {
 
 static void one_fades_on_a_steep_face(void **state) {
     add_unlit(placed(0, 0, 0, 0.8F), BLUE);
-    as_decal(add_unlit(turned_about_y(70, 4), RED));
+    as_decal(add_unlit(turned_by_degrees(70, 4), RED));
     trace(16);
     float share = (cosf(70 * PI / 180) - cosf(80 * PI / 180)) / (0.5F - cosf(80 * PI / 180));
     assert_color(mean_near(0, 0, 0.5F), 0.005, share, 0, 1 - share, 1);
@@ -86,7 +75,7 @@ static void one_is_lit_by_its_own_normals_and_shadowed(void **state) {
 // A lamp that fills the view from a matte floor gives the floor its own radiance.
 static void one_hides_a_lamp_and_gives_its_own_light(void **state) {
     add_matte(placed(0, 0, 0, 1), (dio_rgb){1, 1, 1});
-    dio_mat4 overhead = turned_about_y(180, 60);
+    dio_mat4 overhead = turned_by_degrees(180, 60);
     overhead.m[14] = 1;
     add_matte(overhead, (dio_rgb){0, 0, 0})->emissive = (dio_rgb){1, 0, 0};
     last_surface()->hidden_from_camera = true;
@@ -96,6 +85,23 @@ static void one_hides_a_lamp_and_gives_its_own_light(void **state) {
     paint->base_color.a = 0.75F;
     trace(32);
     assert_color(mean_near(0, 0, 0.8F), 0.02, 0.25F, 0.75F, 0, 1);
+}
+
+static void one_runs_its_hook(void **state) {
+    add_unlit(placed(0, 0, 0, 1), BLUE);
+    as_decal(add_unlit(placed(0, 0, 0, 1.6F), WHITE));
+    assert_ok(dio_hook_create(
+        "import { Material } from \"diorama/pbr/material\"; import { SurfacePoint } from \"diorama/render/hook\";"
+        "import { Instance } from \"instance\";"
+        "export fn paint(given: Material, point: SurfacePoint, instance: Instance) -> Material {"
+        "    if point.uv0.y > 0.5 { discard; }"
+        "    var m = given; m.baseColor = vec4f(f32(point.uv0.x < 0.5), f32(point.uv0.x > 0.5), 0.0, 1.0); return m; }",
+        NULL, "paint", &last_surface()->hook));
+    trace(1);
+    assert_red(at(-0.4F, 0.4F));
+    assert_green(at(0.4F, 0.4F));
+    assert_blue(at(0.4F, -0.4F));
+    dio_hook_destroy(last_surface()->hook);
 }
 
 static void one_with_a_look_of_particles_is_rasterised_over_the_picture(void **state) {
@@ -114,6 +120,6 @@ static void one_with_a_look_of_particles_is_rasterised_over_the_picture(void **s
 
 #define DECAL_TEST(function) cmocka_unit_test_setup_teardown(function, set_full_stage, clear_traced_stage)
 STAGE_MAIN(DECAL_TEST(a_map_is_projected_onto_what_is_in_the_cube), DECAL_TEST(they_blend_in_order_and_can_be_refused),
-           DECAL_TEST(one_fades_on_a_steep_face), DECAL_TEST(one_is_lit_by_its_own_normals_and_shadowed),
-           DECAL_TEST(one_hides_a_lamp_and_gives_its_own_light),
+           DECAL_TEST(one_fades_on_a_steep_face), TRACE_TEST(one_runs_its_hook),
+           DECAL_TEST(one_is_lit_by_its_own_normals_and_shadowed), DECAL_TEST(one_hides_a_lamp_and_gives_its_own_light),
            DECAL_TEST(one_with_a_look_of_particles_is_rasterised_over_the_picture))

@@ -25,7 +25,8 @@ static dio_status plan_shadows(const dio_pass_context *context, const dio_pass_v
     work->shadows.maps.count = work->shadows.maps_to_draw = work->shadows.lights_left_out = 0;
     if (!view->destination->view.target.id) return DIO_OK; // a pick between two frames leaves the maps alone
     bool has_probes = plan->indirect == DIO_INDIRECT_PROBES;
-    bool keeps_maps = plan->shadows && plan->samples == 1 && work->lights.placed.count;
+    bool keeps_maps =
+        plan->shadows && plan->samples == 1 && (work->lights.placed.count || work->lights.overhead.casts_shadows);
     if (plan->shadows || has_probes) work->caster_bounds = dio_bounds_of_casters(view->scene, &view->centred);
     if (keeps_maps || (has_probes && !plan->is_still)) {
         dio_onlooker onlooker = {&view->centred, dio_shown_height(view), !dio_holds_the_eye(work->caster_bounds)};
