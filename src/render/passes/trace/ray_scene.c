@@ -24,14 +24,10 @@ static void release_ray_scene(void *state) {
 const dio_state_kind dio_ray_scene_kind = {sizeof(dio_ray_scene), release_ray_scene, false};
 
 void dio_warn_of_untraced(dio_ray_scene *rays, const dio_surface_list *surfaces) {
-    for (size_t i = 0; i < surfaces->count; i++) {
-        const dio_retained_surface *surface = surfaces->items[i];
-        if (!can_wait && dio_hook_moves_vertices(surface) && dio_is_path_traced(surface) &&
-            !rays->has_warned_of_hooks) {
-            dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%zu].hook", i),
-                     "moves no vertices in a browser's path tracer");
-            rays->has_warned_of_hooks = true;
-        }
+    for (size_t i = 0; !can_wait && !rays->has_warned_of_hooks && i < surfaces->count; i++) {
+        if (!dio_hook_moves_vertices(surfaces->items[i]) || !dio_is_path_traced(surfaces->items[i])) continue;
+        dio_warn(DIO_UNSUPPORTED, DIO_PATH("surfaces[%zu].hook", i), "moves no vertices in a browser's path tracer");
+        rays->has_warned_of_hooks = true;
     }
 }
 
