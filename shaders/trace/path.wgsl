@@ -13,7 +13,9 @@ import { addFirstHit } from "./film";
 import { emitterDensity, LightSample, sampleEmitter, samplePunctualInRound, sampleSky, skyAlong, skyDensity } from "./lights";
 import { fly, strideAfter, thinned } from "./medium";
 import { randomPair, reuse, Sequence } from "./random";
-import { Hit, IS_DECAL, IS_DOUBLE_SIDED, IS_SEEN, IS_UNLIT, IS_VOLUME, isSet, RECEIVES_SHADOWS, trace } from "./scene";
+import {
+    ADDS_LIGHT, Hit, IS_DECAL, IS_DOUBLE_SIDED, IS_SEEN, IS_UNLIT, IS_VOLUME, isSet, readInstance, RECEIVES_SHADOWS, trace,
+} from "./scene";
 import { SKY_NONE } from "./sky";
 import { Surface, surfaceAt } from "./surface";
 import { FAR, Ray } from "./traverse";
@@ -126,14 +128,18 @@ fn vertexAt(hit: Hit, path: Path) -> Surface {
     return vertex;
 }
 
-fn arriveFromCamera(path: ptr<function, Path>, vertex: Surface, pixel: u32) {
+fn arriveFromCamera(path: ptr<function, Path>, vertex: Surface, hit: Hit, pixel: u32) {
     let position = vertex.place.position;
     let reach = distanceFromEye(position);
     let direction = (*path).ray.direction;
     let clear = exp(-fogDepth(trace.fog, position - trace.eye - direction * reach, direction, reach));
     (*path).light = vec4f(trace.fog.color * (1.0 - clear), 1.0);
     (*path).throughput = vec3f(clear);
-    let unlitShare = select(0.0, clear, isSet(vertex.instance.flags, IS_UNLIT));
+    var flags = vertex.instance.flags;
+    if HAS_DECALS && isSet(flags, ADDS_LIGHT) { // it hides nothing, so the surface under it decides
+        flags = readInstance(hit.instance).flags;
+    }
+    let unlitShare = select(0.0, clear, isSet(flags, IS_UNLIT));
     let material = vertex.material;
     let shine = max(material.metallic, material.transmission) * (1.0 - smoothstep(0.1, 0.5, material.roughness));
     if (*path).round == 0u {
@@ -318,7 +324,7 @@ export fn interact(path: ptr<function, Path>, hit: Hit, pixel: u32) -> Shadow {
     let vertex = vertexAt(hit, *path);
     let flags = vertex.instance.flags;
     if isFirst {
-        arriveFromCamera(path, vertex, pixel);
+        arriveFromCamera(path, vertex, hit, pixel);
     } else if (*path).isThroughGlass && trace.fog.density > 0.0 {
         let clear = exp(-fogDepth(trace.fog, (*path).ray.origin - trace.eye, direction, hit.distance));
         gather(path, trace.fog.color * (1.0 - clear));

@@ -222,32 +222,7 @@ static void runs_of_instances_leave_out_only_what_is_not_seen(void **state) {
     dio_mesh_destroy(last_surface()->mesh);
 }
 
-// The parts are listed from far to near, in layers of 256, and the nearer ones are smaller and redder.
-static void parts_that_are_drawn_from_near_to_far_give_the_same_picture(void **state) {
-    enum { PARTS = 768, SIDE = 16 };
-    static dio_surface parts[PARTS];
-    static dio_mat4 worlds[PARTS];
-    const dio_material *looks[] = {add_unlit(placed(0, 0, 0, 1), BLUE), add_unlit(placed(0, 0, 0, 1), GREEN),
-                                   add_unlit(placed(0, 0, 0, 1), RED)};
-    const dio_mesh_data quad = quad_data();
-    for (uint32_t i = 0; i < PARTS; i++) {
-        uint32_t layer = i / (SIDE * SIDE), row = i / SIDE % SIDE, column = i % SIDE;
-        worlds[i] = placed((float)column / 8 - 0.94F, (float)row / 8 - 0.94F, (float)layer, 0.06F / (float)(layer + 1));
-        parts[i] = *last_surface();
-        parts[i].id = i + 1, parts[i].material = looks[layer], parts[i].transforms = &worlds[i];
-        assert_ok(dio_mesh_create(&quad, &parts[i].mesh));
-    }
-    stage.scene.surfaces = parts, stage.scene.surface_count = PARTS;
-    assert_same_when_automatic();
-    uint64_t sorted = stage.stats.gpu_draw_count;
-    stage.scene.auto_optimize = false;
-    render();
-    if (test_gpu_info()->has_indirect_first_instance) assert_int_equal(sorted, stage.stats.gpu_draw_count + 2);
-    for (size_t i = 0; i < PARTS; i++) dio_mesh_destroy(parts[i].mesh);
-}
-
-STAGE_MAIN(STAGE_TEST(parts_that_are_drawn_from_near_to_far_give_the_same_picture),
-           STAGE_TEST(runs_of_instances_leave_out_only_what_is_not_seen),
+STAGE_MAIN(STAGE_TEST(runs_of_instances_leave_out_only_what_is_not_seen),
            STAGE_TEST(a_discrete_gpu_lays_down_the_depth_of_large_triangles_first),
            STAGE_TEST(a_cpu_draws_an_opaque_scene_in_one_pass), STAGE_TEST(a_g_buffer_that_would_be_empty_is_left_out),
            STAGE_TEST(many_detailed_instances_are_culled_one_by_one),

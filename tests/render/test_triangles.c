@@ -167,6 +167,23 @@ static void the_inside_of_a_mirrored_mesh_hides_nothing(void **state) {
     assert_same_picture();
 }
 
+// There is one at each pixel's centre, in front of all else.
+static void a_triangle_that_is_a_point_hides_nothing(void **state) {
+    static dio_vec3 corners[TWIN_WIDTH * TWIN_HEIGHT * 3];
+    const float *lens = stage.camera.projection.m;
+    dio_mesh_data dust = dio_mesh_data_defaults();
+    dust.positions = corners;
+    for (; dust.vertex_count < sizeof corners / sizeof *corners; dust.vertex_count++) {
+        uint32_t pixel = dust.vertex_count / 3, row = pixel / TWIN_WIDTH;
+        float x = ((float)(pixel % TWIN_WIDTH) + 0.5F) / TWIN_WIDTH * 2 - 1,
+              y = ((float)row + 0.5F) / TWIN_HEIGHT * 2 - 1;
+        corners[dust.vertex_count] = (dio_vec3){2 * x / lens[0], 2 * y / lens[5], -2};
+    }
+    add_unlit(placed(0, 0, 0, 1), RED);
+    last_surface()->mesh = stage_mesh(&dust);
+    assert_same_picture();
+}
+
 static size_t count_gbuffer_texels(void) {
     static dio_rgba texels[TWIN_WIDTH * TWIN_HEIGHT];
     dio_texture normals;
@@ -316,6 +333,7 @@ static void a_steady_frame_makes_nothing(void **state) {
 STAGE_MAIN(PIT_TEST(mirrored_and_open_meshes_look_the_same_through_any_camera),
            PIT_TEST(triangles_that_pass_the_eye_are_kept), PIT_TEST(only_what_is_drawn_hides_other_triangles),
            PIT_TEST(the_inside_of_a_mirrored_mesh_hides_nothing), PIT_TEST(hidden_triangles_are_left_out),
+           PIT_TEST(a_triangle_that_is_a_point_hides_nothing),
            PIT_TEST(a_deferred_scene_far_from_the_origin_looks_the_same_as_it_moves),
            PIT_TEST(skinned_and_morphed_meshes_look_the_same), PIT_TEST(collections_keep_their_attributes_and_hooks),
            PIT_TEST(merged_meshes_hide_each_other), PIT_TEST(a_steady_frame_makes_nothing))

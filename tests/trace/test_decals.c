@@ -87,6 +87,20 @@ static void one_hides_a_lamp_and_gives_its_own_light(void **state) {
     assert_color(mean_near(0, 0, 0.8F), 0.02, 0.25F, 0.75F, 0, 1);
 }
 
+// The default tone map leaves unlit surfaces alone, and rolls a lit one off short of white.
+static void a_glow_does_not_take_a_lit_surface_past_the_tone_map(void **state) {
+    add_matte(placed(0, 0, 0, 0.8F), (dio_rgb){0, 0, 0})->emissive = (dio_rgb){0.7F, 0.7F, 0.7F};
+    as_decal(add_unlit(placed(0, 0, 0, 1), (dio_rgba){0.3F, 0.3F, 0.3F, 1}))->blending = DIO_BLENDING_ADD;
+    stage.target = stage_target(DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE, 1);
+    stage.scene.tone_map = DIO_TONE_MAP_NEUTRAL;
+    trace(16);
+    dio_rgba rolled_off = mean_near(0, 0, 0.3F);
+    add_unlit(placed(0.9F, 0.9F, 0, 0.05F), RED);
+    stage.scene.tone_map = DIO_TONE_MAP_AUTO;
+    trace(16);
+    assert_near(mean_near(0, 0, 0.3F).r, rolled_off.r, 0.005);
+}
+
 static void one_runs_its_hook(void **state) {
     add_unlit(placed(0, 0, 0, 1), BLUE);
     as_decal(add_unlit(placed(0, 0, 0, 1.6F), WHITE));
@@ -121,5 +135,6 @@ static void one_with_a_look_of_particles_is_rasterised_over_the_picture(void **s
 #define DECAL_TEST(function) cmocka_unit_test_setup_teardown(function, set_full_stage, clear_traced_stage)
 STAGE_MAIN(DECAL_TEST(a_map_is_projected_onto_what_is_in_the_cube), DECAL_TEST(they_blend_in_order_and_can_be_refused),
            DECAL_TEST(one_fades_on_a_steep_face), TRACE_TEST(one_runs_its_hook),
+           DECAL_TEST(a_glow_does_not_take_a_lit_surface_past_the_tone_map),
            DECAL_TEST(one_is_lit_by_its_own_normals_and_shadowed), DECAL_TEST(one_hides_a_lamp_and_gives_its_own_light),
            DECAL_TEST(one_with_a_look_of_particles_is_rasterised_over_the_picture))

@@ -41,8 +41,10 @@ export fn surelyFacesAway(outline: Outline) -> bool {
     return wedge(sides[0], sides[1]) * outline.back > slack;
 }
 
-export fn facesAway(outline: Outline) -> bool {
-    return wedge(outline.corners[1] - outline.corners[0], outline.corners[2] - outline.corners[0]) * outline.back > 0.0;
+// It has an area, and faces a way that is drawn.
+export fn isDrawn(outline: Outline) -> bool {
+    let area = wedge(outline.corners[1] - outline.corners[0], outline.corners[2] - outline.corners[0]);
+    return area != 0.0 && area * outline.back <= 0.0;
 }
 
 // The three edge functions over a span, in pixels from its low corner. None is negative inside the triangle.

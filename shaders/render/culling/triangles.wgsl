@@ -1,6 +1,6 @@
 // Lists the triangles that can be seen at a pixel's centre (src/render/passes/culling/triangles.c), after Wihlidal,
 // "Optimizing the Graphics Pipeline with Compute", GDC 2016. Prefix sums keep the triangles in their order.
-import { columnsIn, facesAway, isSmall, mayCover, spanOf, surelyCovers, surelyFacesAway } from "./coverage";
+import { columnsIn, isDrawn, isSmall, mayCover, spanOf, surelyCovers, surelyFacesAway } from "./coverage";
 import { Arguments, BLOCK_SIZE, BLOCK_WORDS } from "./layout";
 import { groupOf, groups, project, Projected, run, triangleIn } from "./triangle_cells";
 
@@ -25,7 +25,7 @@ fn indexOf(pixel: vec2f) -> u32 {
 fn mark(triangle: Projected) {
     let span = spanOf(triangle.outline, run.size);
     let isUnclipped = all(triangle.isAhead) && triangle.nearness.x > 0.0 && triangle.nearness.y < 1.0;
-    if !isUnclipped || !isSmall(span) || facesAway(triangle.outline) {
+    if !isUnclipped || !isSmall(span) || !isDrawn(triangle.outline) {
         return;
     }
     let edges = surelyCovers(triangle.outline, span);

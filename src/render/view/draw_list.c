@@ -1,6 +1,5 @@
 #include "render/view/draw_list.h"
 
-#include "base/boxes.h"
 #include "base/error.h"
 #include "render/core/matrices.h"
 #include "render/scene/order.h"
@@ -12,8 +11,6 @@
 
 // A run of merged meshes goes on over this many indices that are out of view, which cost less than another draw.
 enum { LONGEST_GAP = 3 * 1024 };
-// Runs that are sorted end after this many instances.
-enum { LONGEST_SORTED_RUN = 256 };
 // With fewer sorted instances than this, a surface draws each from where it is.
 enum { FEWEST_COPIED = 8 };
 
@@ -71,15 +68,9 @@ static dio_status end_run(builder *b) {
     return had_run ? add_twin(b) : DIO_OK;
 }
 
-// Drawn near to far, the parts of an assembly hide one another before they are shaded. Culling in compute does better.
-static bool sorts_runs(const builder *b) {
-    return b->scene->choices.is_automatic && !b->request->culls_triangles && !b->request->casters_only;
-}
-
 static bool can_extend_run(const builder *b, const dio_retained_surface *surface) {
     if (!b->has_run || !surface->merged_indices.count || surface->merged_indices.first != b->run_end) return false;
     const dio_draw_batch *run = last_batch(b);
-    if (sorts_runs(b) && run->instances.count >= LONGEST_SORTED_RUN) return false;
     return b->run_end - (run->indices.first + run->indices.count) <= LONGEST_GAP &&
            dio_have_same_values(run->surface, surface);
 }
@@ -92,7 +83,6 @@ static dio_status add_merged(builder *b, dio_draw_batch batch, dio_range indices
         dio_draw_batch *run = last_batch(b);
         run->indices.count = end - run->indices.first;
         run->instances.count += batch.instances.count;
-        run->depth += (batch.depth - run->depth) * (float)batch.instances.count / (float)run->instances.count;
         run->has_moved |= batch.has_moved;
         run->is_mixed |= batch.is_mixed || batch.is_mirrored != run->is_mirrored;
     } else {
@@ -288,7 +278,6 @@ static dio_status add_span(builder *b, const dio_span *span, bool *out_is_done) 
     b->list->bounds = dio_bounds_union(b->list->bounds, bounds);
     dio_draw_batch batch = {.surface = first,
                             .instances = {first->first_row, span->instance_count},
-                            .depth = depth_of(first, request->viewpoint, dio_box_centre(span->bounds)),
                             .is_mirrored = span->mirrored_count == span->instance_count,
                             .is_mixed = span->mirrored_count > 0 && span->mirrored_count < span->instance_count,
                             .has_moved = !b->scene->rest.records_hold};
@@ -313,22 +302,6 @@ static int far_to_near(const void *left, const void *right) {
     if (a->surface != b->surface) return a->surface->index < b->surface->index ? -1 : 1;
     if (a->instances.first != b->instances.first) return a->instances.first < b->instances.first ? -1 : 1;
     return a->is_mirrored - b->is_mirrored;
-}
-
-static int near_to_far(const void *left, const void *right) {
-    return far_to_near(right, left);
-}
-
-// Only among neighbours that look alike, so that pipelines change no more often.
-static void sort_runs(dio_draw_list *list, size_t first) {
-    dio_draw_batch *batches = list->batches.items;
-    for (size_t end = first + 1; first < list->batches.count; end++) {
-        bool goes_on = end < list->batches.count && dio_is_merged(&batches[first]) && dio_is_merged(&batches[end]) &&
-                       dio_looks_alike(batches[first].surface, batches[end].surface);
-        if (goes_on) continue;
-        if (end - first > 1) qsort(&batches[first], end - first, sizeof *batches, near_to_far);
-        first = end;
-    }
 }
 
 static bool continues(const dio_draw_batch *batch, const dio_draw_batch *next) {
@@ -398,7 +371,6 @@ static dio_status add_queue(builder *b, const dio_surface_list *order, dio_queue
         if (!is_sorted) join_batches(list, first, fresh); // while the surface is in the cache
     }
     DIO_TRY(end_run(b));
-    if (sorts_runs(b)) sort_runs(list, first);
     if (is_sorted && list->batches.count > first) {
         qsort(&list->batches.items[first], list->batches.count - first, sizeof(dio_draw_batch), far_to_near);
         if (b->request->sorting && !b->request->is_rehearsal)
