@@ -22,7 +22,8 @@ fn convert_meshes(
         let mesh = meshes.remove(handle).expect("a mesh of its own");
         let no_uvs = vec![[0_f32; 2]; mesh.count_vertices()];
         let mesh = mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, no_uvs);
-        let made = MeshletMesh::from_mesh(&mesh, MESHLET_DEFAULT_VERTEX_POSITION_QUANTIZATION_FACTOR).expect("triangles");
+        let made =
+            MeshletMesh::from_mesh(&mesh, MESHLET_DEFAULT_VERTEX_POSITION_QUANTIZATION_FACTOR).expect("triangles");
         commands.entity(entity).remove::<Mesh3d>().insert(MeshletMesh3d(meshlets.add(made)));
     }
 }
