@@ -9,7 +9,8 @@ import { placeVertex } from "./vertex";
 import { clarityAt, unlitLight, view } from "./view";
 import { layerWeights } from "features";
 import {
-    DEBUG_VIEW, HAS_FOG, IS_ADDED, IS_BARE, IS_GROUND, IS_PEELED, IS_PREMULTIPLIED, IS_UNLIT, Varyings, VertexInput,
+    DEBUG_VIEW, HAS_FOG, Interpolated, IS_ADDED, IS_BARE, IS_GROUND, IS_PEELED, IS_PREMULTIPLIED, IS_UNLIT,
+    packVaryings, VertexInput,
 } from "variant";
 
 const VIEW_DEBUG_NORMALS = 1u;
@@ -21,8 +22,8 @@ struct Shaded {
     @location(1) unlitShare: vec4f,
 }
 
-@vertex fn vs_main(input: VertexInput) -> Varyings {
-    return placeVertex(input);
+@vertex fn vs_main(input: VertexInput) -> Interpolated {
+    return packVaryings(placeVertex(input));
 }
 
 fn debugColor(fragment: Fragment) -> vec3f {
@@ -49,7 +50,7 @@ fn colorOf(fragment: Fragment, pixel: vec2f) -> vec4f {
     return imageLight(lightPoint(material, at), fragment.position);
 }
 
-fn shade(in: Varyings, isFrontFacing: bool) -> Shaded {
+fn shade(in: Interpolated, isFrontFacing: bool) -> Shaded {
     let fragment = readFragment(in, isFrontFacing);
     let weights = layerWeights(in.clip, fragment.material.baseColor.a); // of its light, and of its alpha
     if fragment.isCutOut || (IS_PEELED && weights.x == 0.0) {
@@ -69,18 +70,18 @@ fn shade(in: Varyings, isFrontFacing: bool) -> Shaded {
     return Shaded(light, vec4f(unlit, 0.0, 0.0, light.a));
 }
 
-@fragment fn radiance(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Shaded {
+@fragment fn radiance(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> Shaded {
     return shade(in, isFrontFacing);
 }
 
 // For MSAA to average; backdrop.wgsl turns it back.
-@fragment fn resolvable(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Shaded {
+@fragment fn resolvable(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> Shaded {
     let shaded = shade(in, isFrontFacing);
     return Shaded(toPerceptual(shaded.light, 0.0), shaded.unlitShare);
 }
 
 // For a model in the caller's own pass, where no tone map follows.
-@fragment fn display(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+@fragment fn display(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
     let shaded = shade(in, isFrontFacing);
     let unlitShare = shaded.unlitShare.r * f32(view.keepsUnlit);
     return vec4f(encode(toneMapped(shaded.light, unlitShare), view.encoding), 1.0) * shaded.light.a;

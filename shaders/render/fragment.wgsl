@@ -7,8 +7,8 @@ import { directionToEye, toScreen, unitOr, view } from "./view";
 import { MapSite } from "map_source";
 import { mappedMaterial, notePosition, softFade, startFragment } from "surface_steps";
 import {
-    carriedFrame, carriedInstance, HAS_SOUND_NORMALS, hookMaterial, IS_ADDED, IS_BLENDED, IS_DECAL, IS_MASKED,
-    IS_PREMULTIPLIED, IS_TRIANGLES, Varyings,
+    carriedFrame, carriedInstance, HAS_SOUND_NORMALS, hookMaterial, Interpolated, IS_ADDED, IS_BLENDED, IS_DECAL,
+    IS_MASKED, IS_PREMULTIPLIED, IS_TRIANGLES, unpackVaryings,
 } from "variant";
 
 export struct Fragment {
@@ -24,8 +24,8 @@ export struct Fragment {
 // A surface that adds light keeps this much alpha, so that it has a place in the order of each pixel.
 const LEAST_ALPHA = 1e-4;
 
-export fn readFragment(interpolated: Varyings, isFrontFacing: bool) -> Fragment {
-    let in = startFragment(interpolated);
+export fn readFragment(interpolated: Interpolated, isFrontFacing: bool) -> Fragment {
+    let in = startFragment(unpackVaryings(interpolated));
     let position = notePosition(in.positionAndScale.xyz);
     let toEye = directionToEye(position);
     let stepX = dpdx(position);

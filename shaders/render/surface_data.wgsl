@@ -12,14 +12,20 @@ import { velocityOf } from "./velocity";
 import { placeVertex } from "./vertex";
 import { luminance, pixelNoise, unlitLight, view } from "./view";
 import {
-    chooseOutputs, FACES_INWARDS, IS_ADDED, IS_GROUND, IS_PREMULTIPLIED, IS_UNLIT, LAYERS, Outputs, Varyings, VertexInput,
+    chooseOutputs, FACES_INWARDS, Interpolated, IS_ADDED, IS_GROUND, IS_PREMULTIPLIED, IS_UNLIT, LAYERS, Outputs,
+    packVaryings, unpackVaryings, VertexInput,
 } from "variant";
 
-@vertex fn vs_main(input: VertexInput) -> Varyings {
-    return placeVertex(input);
+@vertex fn vs_main(input: VertexInput) -> Interpolated {
+    return packVaryings(placeVertex(input));
 }
 
-fn fragmentAbove(leastAlpha: f32, in: Varyings, isFrontFacing: bool) -> Fragment {
+// For a pipeline with no fragment stage.
+@vertex fn onlyPosition(input: VertexInput) -> @builtin(position) @invariant vec4f {
+    return placeVertex(input).clip;
+}
+
+fn fragmentAbove(leastAlpha: f32, in: Interpolated, isFrontFacing: bool) -> Fragment {
     let fragment = readFragment(in, isFrontFacing);
     if fragment.isCutOut || (!IS_GROUND && fragment.material.baseColor.a < leastAlpha) {
         discard;
@@ -28,11 +34,11 @@ fn fragmentAbove(leastAlpha: f32, in: Varyings, isFrontFacing: bool) -> Fragment
 }
 
 // A blended surface counts where it is at least half opaque.
-fn solidFragment(in: Varyings, isFrontFacing: bool) -> Fragment {
+fn solidFragment(in: Interpolated, isFrontFacing: bool) -> Fragment {
     return fragmentAbove(0.5, in, isFrontFacing);
 }
 
-@fragment fn depth(in: Varyings, @builtin(front_facing) isFrontFacing: bool) {
+@fragment fn depth(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) {
     _ = solidFragment(in, isFrontFacing);
 }
 
@@ -45,7 +51,7 @@ fn isOpenToLight(fragment: Fragment) -> bool {
 }
 
 // A caster that lets light through covers that much less of the map, which filtering turns into a lighter shadow.
-@fragment fn shadow(in: Varyings, @builtin(front_facing) isFrontFacing: bool) {
+@fragment fn shadow(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) {
     let fragment = readFragment(in, isFrontFacing);
     let material = fragment.material;
     var opacity = material.baseColor.a;
@@ -63,12 +69,12 @@ fn isOpenToLight(fragment: Fragment) -> bool {
 
 // ---- Transparency by pixel (layers.wgsl) ----
 
-fn alphaOfLayer(in: Varyings, isFrontFacing: bool) -> f32 {
+fn alphaOfLayer(in: Interpolated, isFrontFacing: bool) -> f32 {
     let fragment = readFragment(in, isFrontFacing);
     return select(fragment.material.baseColor.a, 0.0, fragment.isCutOut);
 }
 
-@fragment fn nextLayer(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+@fragment fn nextLayer(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
     if alphaOfLayer(in, isFrontFacing) == 0.0 || !passesLayerTest(in.clip) {
         discard;
     }
@@ -81,7 +87,7 @@ struct ChosenLayer {
 }
 
 // Solid fragments rank from 0 to a half, the nearest first. The others rank above them, the farthest first.
-@fragment fn deepestLayer(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> ChosenLayer {
+@fragment fn deepestLayer(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> ChosenLayer {
     let alpha = alphaOfLayer(in, isFrontFacing);
     if alpha == 0.0 || !isBeyondPeeledLayer(in.clip) {
         discard;
@@ -98,7 +104,7 @@ struct Slices {
     @location(3) fourth: vec4f,
 }
 
-@fragment fn absorbance(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Slices {
+@fragment fn absorbance(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> Slices {
     let own = absorbanceOf(alphaOfLayer(in, isFrontFacing));
     let slice = sliceOf(in.clip);
     return Slices(own * sliceMask(slice, 0u), own * sliceMask(slice, 1u), own * sliceMask(slice, 2u),
@@ -116,13 +122,13 @@ fn glowOf(fragment: Fragment) -> f32 {
 
 // A bright spark hides nothing, but it is what the pixel shows. Without its velocity, temporal anti-aliasing would
 // average it away.
-@fragment fn velocity(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
+@fragment fn velocity(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> @location(0) vec4f {
     let fragment = readFragment(in, isFrontFacing);
     let glow = select(0.0, glowOf(fragment), IS_ADDED || IS_PREMULTIPLIED);
     if fragment.isCutOut || (!IS_GROUND && max(fragment.material.baseColor.a, glow) < 0.5) {
         discard;
     }
-    return velocityOf(fragment.position, in.previousPosition);
+    return velocityOf(fragment.position, unpackVaryings(in).previousPosition);
 }
 
 struct Normals {
@@ -132,17 +138,17 @@ struct Normals {
     @location(3) velocity: vec4f,
 }
 
-@fragment fn normals(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Normals {
+@fragment fn normals(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> Normals {
     let fragment = solidFragment(in, isFrontFacing);
     let m = fragment.material;
     return Normals(vec4f(m.normal, m.roughness), vec4f(fragment.faceNormal, 1.0),
         vec4f(reflectancesOf(m, fragment.toEye), packDirection(m.geometricNormal)),
-        velocityOf(fragment.position, in.previousPosition));
+        velocityOf(fragment.position, unpackVaryings(in).previousPosition));
 }
 
 // ---- Outputs and the G-buffer ----
 
-@fragment fn outputs(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Outputs {
+@fragment fn outputs(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> Outputs {
     let fragment = fragmentAbove(view.leastAlpha, in, isFrontFacing);
     let surface = in.identity.y;
     return chooseOutputs(
@@ -150,7 +156,7 @@ struct Normals {
         vec4f(fragment.material.normal, 1.0),
         vec4f(fragment.material.baseColor.rgb, 1.0),
         vec4u(renderWords(view.recordTexel + surface * RECORD_TEXELS).xy, in.identity.w, surface + 1u),
-        vec4f(velocityOf(fragment.position, in.previousPosition).xy, 0.0, 1.0),
+        vec4f(velocityOf(fragment.position, unpackVaryings(in).previousPosition).xy, 0.0, 1.0),
     );
 }
 
@@ -161,7 +167,7 @@ struct Attachments {
     @location(3) shape: vec4f, // the face's normal and the smooth one, if the prepass is to be made from this
 }
 
-@fragment fn gbuffer(in: Varyings, @builtin(front_facing) isFrontFacing: bool) -> Attachments {
+@fragment fn gbuffer(in: Interpolated, @builtin(front_facing) isFrontFacing: bool) -> Attachments {
     let fragment = solidFragment(in, isFrontFacing);
     let material = fragment.material;
     let texels = encodeSurface(material, IS_UNLIT, batch.receivesShadows != 0u);

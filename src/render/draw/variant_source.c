@@ -1,10 +1,8 @@
 #include "render/draw/variant_source.h"
 
 #include "base/error.h"
-#include "render/draw/vertex_source.h"
+#include "render/draw/varyings_source.h"
 #include "render/store/map_bindings.h"
-
-enum { FIXED_VARYINGS = 7 };
 
 // A flip-book's frame reaches the fragment stage as one more of the hook's attributes.
 static dio_status choose_carried(dio_vertex_source *s, const dio_hook_source *hook, const dio_instance_field *fields,
@@ -96,40 +94,6 @@ static void write_pass_constants(dio_text *out, const dio_pass_key *pass) {
     write_flag(out, "IS_PEELED", pass->is_peeled);
 }
 
-static void write_varyings(const dio_vertex_source *s) {
-    dio_text_print(s->out, "export struct Varyings {\n"
-                           "    @builtin(position) @invariant clip: vec4f,\n"
-                           "    @location(0) positionAndScale: vec4f,\n"
-                           "    @location(1) normal: vec3f,\n"
-                           "    @location(2) tangent: vec4f,\n"
-                           "    @location(3) uvs: vec4f,\n"
-                           "    @location(4) color: vec4f,\n"
-                           "    @location(5) @interpolate(flat, either) identity: vec4u,\n"
-                           "    @location(6) previousPosition: vec3f,\n");
-    for (size_t i = 0; i < s->of_hook_count; i++) {
-        dio_text_print(s->out, "    @location(%zu) @interpolate(flat, either) dio_%s: %s,\n", FIXED_VARYINGS + i,
-                       s->of_hook[i]->name, dio_wgsl_type_of(s->of_hook[i]));
-    }
-    dio_text_print(s->out, "}\n");
-}
-
-// Writes `to`NAME = `from`NAME for each of the hook's attributes.
-static void write_copies(const dio_vertex_source *s, const char *to, const char *from) {
-    for (size_t i = 0; i < s->of_hook_count; i++) {
-        dio_text_print(s->out, "    %s%s = %s%s;\n", to, s->of_hook[i]->name, from, s->of_hook[i]->name);
-    }
-}
-
-// These take the hook's attributes from the vertex stage to the fragment stage.
-static void write_instance_carriers(const dio_vertex_source *s) {
-    dio_text_print(s->out, "export fn carryInstance(instance: Instance, out: ptr<function, Varyings>) {\n");
-    write_copies(s, "(*out).dio_", "instance.");
-    dio_text_print(s->out, "}\nexport fn carriedInstance(in: Varyings) -> Instance {\n    var instance: Instance;\n");
-    write_copies(s, "instance.", "in.dio_");
-    dio_text_print(s->out, "    return instance;\n}\nexport fn carriedFrame(in: Varyings) -> f32 { return %s%s; }\n",
-                   s->frame ? "in.dio_" : "0.0", s->frame ? s->frame->name : "");
-}
-
 static void write_hook_call(dio_text *out, const char *signature, const char *function, const char *arguments) {
     dio_text_print(out, "export fn %s {\n", signature);
     if (function) {
@@ -164,8 +128,7 @@ dio_status dio_write_variant(const dio_variant_key *key, dio_instances collectio
     write_surface_constants(variant, &key->surface, hook);
     write_pass_constants(variant, &key->pass);
     dio_write_vertex_source(&source);
-    write_varyings(&source);
-    write_instance_carriers(&source);
+    dio_write_varyings(&source, &key->pass);
     write_hook_call(variant, "hookVertex(value: Vertex, instance: Instance) -> Vertex",
                     hook ? hook->vertex_function : NULL, "value, instance");
     write_hook_call(variant, "hookMaterial(value: Material, point: SurfacePoint, instance: Instance) -> Material",

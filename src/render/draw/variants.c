@@ -177,6 +177,7 @@ static dio_draw_options state_of(const dio_variant_key *key) {
     // The back faces of a decal's cube cover its pixels once, also when the eye is inside it.
     if (key->surface.is_decal) options.cull = DIO_CULL_FRONT, options.depth_compare = DIO_COMPARE_ALWAYS;
     options.no_fragment = !needs_fragment_stage(key);
+    options.vertex_entry = options.no_fragment ? "onlyPosition" : NULL;
     options.fragment_entry = options.no_fragment ? NULL : outputs[writes].entry;
     return options;
 }
