@@ -175,8 +175,8 @@ static void a_triangle_that_is_a_point_hides_nothing(void **state) {
     dust.positions = corners;
     for (; dust.vertex_count < sizeof corners / sizeof *corners; dust.vertex_count++) {
         uint32_t pixel = dust.vertex_count / 3, row = pixel / TWIN_WIDTH;
-        float x = ((float)(pixel % TWIN_WIDTH) + 0.5F) / TWIN_WIDTH * 2 - 1,
-              y = ((float)row + 0.5F) / TWIN_HEIGHT * 2 - 1;
+        float x = ((float)(pixel % TWIN_WIDTH) + 0.5F) / (float)TWIN_WIDTH * 2 - 1,
+              y = ((float)row + 0.5F) / (float)TWIN_HEIGHT * 2 - 1;
         corners[dust.vertex_count] = (dio_vec3){2 * x / lens[0], 2 * y / lens[5], -2};
     }
     add_unlit(placed(0, 0, 0, 1), RED);

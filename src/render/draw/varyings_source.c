@@ -28,7 +28,8 @@ static varyings list_varyings(const dio_vertex_source *s, const dio_pass_key *pa
          {"", "previousPosition", "vec3f", false, pass->has_velocity, ""}},
         FIXED_VARYINGS};
     for (size_t i = 0; i < s->of_hook_count; i++) {
-        list.items[list.count++] = (varying){"dio_", s->of_hook[i]->name, dio_wgsl_type_of(s->of_hook[i]), true, true, ""};
+        list.items[list.count++] =
+            (varying){"dio_", s->of_hook[i]->name, dio_wgsl_type_of(s->of_hook[i]), true, true, ""};
     }
     return list;
 }
@@ -36,13 +37,14 @@ static varyings list_varyings(const dio_vertex_source *s, const dio_pass_key *pa
 static void write_structs(dio_text *out, const varyings *list) {
     const varying *end = list->items + list->count;
     dio_text_print(out, "export struct Varyings {\n    clip: vec4f,\n");
-    for (const varying *v = list->items; v < end; v++) dio_text_print(out, "    %s%s: %s,\n", v->prefix, v->name, v->type);
+    for (const varying *v = list->items; v < end; v++)
+        dio_text_print(out, "    %s%s: %s,\n", v->prefix, v->name, v->type);
     dio_text_print(out, "}\nexport struct Interpolated {\n    @builtin(position) @invariant clip: vec4f,\n");
     unsigned location = 0;
     for (const varying *v = list->items; v < end; v++) {
         if (!v->varies) continue;
-        dio_text_print(out, "    @location(%u) %s%s%s: %s,\n", location++, v->is_flat ? "@interpolate(flat, either) " : "",
-                       v->prefix, v->name, v->type);
+        dio_text_print(out, "    @location(%u) %s%s%s: %s,\n", location++,
+                       v->is_flat ? "@interpolate(flat, either) " : "", v->prefix, v->name, v->type);
     }
     dio_text_print(out, "}\n");
 }
