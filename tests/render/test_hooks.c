@@ -79,6 +79,19 @@ static void a_vertex_function_reads_a_buffer(void **state) {
     dio_hook_destroy(*hook);
 }
 
+static void a_vertex_function_gives_what_the_mesh_lacks(void **state) {
+    add_unlit(placed(0, 0, 0, 1), WHITE);
+    dio_mesh_data bare = quad_data();
+    bare.normals = NULL, bare.uv0 = NULL, bare.tangents = NULL;
+    last_surface()->mesh = stage_mesh(&bare);
+    const char *source = IMPORTS MOVE("v.color.r = 0.25; v.uv1 = v.position.xy; v.normal = vec3f(0.6, 0.0, 0.8);")
+        PAINT("m.baseColor.g = point.uv1.x; m.baseColor.b = m.normal.x;");
+    assert_ok(dio_hook_create(source, "shift", "paint", &last_surface()->hook));
+    render();
+    assert_color(at(0.5F, 0), 0.002, 0.25F, centre_of(0.5F), 0.6F, 1);
+    dio_hook_destroy(last_surface()->hook);
+}
+
 // It shows what is a quarter of the picture to the right, dimmed by Beer's law, and has foam where it is shallow.
 static const char water[] =
     IMPORTS "import { colorBehind, depthBehind, positionBehind } from \"diorama/render/behind\";\n" PAINT(
@@ -264,5 +277,6 @@ STAGE_MAIN(STAGE_TEST(what_a_hook_discards_has_no_shadow_or_depth),
            STAGE_TEST(usual_mistakes_are_told_with_their_fixes), STAGE_TEST(with_msaa_what_is_in_front_is_never_behind),
            STAGE_TEST(any_allocation_may_fail), STAGE_TEST(a_hook_has_its_own_uniforms_textures_and_samplers),
            STAGE_TEST(a_vertex_function_reads_a_buffer), STAGE_TEST(water_refracts_absorbs_and_foams),
+           STAGE_TEST(a_vertex_function_gives_what_the_mesh_lacks),
            STAGE_TEST(depth_is_in_world_units_under_any_projection),
            STAGE_TEST(a_hook_reloads_and_keeps_its_last_good_version))

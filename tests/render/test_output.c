@@ -33,6 +33,20 @@ static void the_targets_format_chooses_tone_map_and_encoding(void **state) {
     assert_near(at(0.9F, 0).r, pow(0.25, 1 / 2.2), 0.003);
 }
 
+static void a_black_background_replaces_the_last_picture_and_keeps_its_alpha(void **state) {
+    add_unlit(placed(0, 0, 0, 0.5F), RED);
+    stage.target = stage_target(DIO_FORMAT_RGBA8_UNORM, DIO_FORMAT_NONE, 1);
+    for (dio_tone_map curve = DIO_TONE_MAP_NONE; curve <= DIO_TONE_MAP_AGX; curve++) {
+        stage.scene.tone_map = curve;
+        stage.scene.background = WHITE;
+        render();
+        assert_true(at(0.9F, 0).r > 0.5F);
+        stage.scene.background = (dio_rgba){0, 0, 0, 0.4F};
+        render();
+        assert_color(at(0.9F, 0), 0.002, 0, 0, 0, 0.4F);
+    }
+}
+
 static float depth_at_centre(void) {
     dio_rgba depths[STAGE_SIZE * STAGE_SIZE];
     dio_frame frame;
@@ -261,6 +275,7 @@ STAGE_MAIN(STAGE_TEST(models_draw_among_the_callers_own_draws),
            STAGE_TEST(outputs_are_exact_with_and_without_anti_aliasing),
            STAGE_TEST(a_pick_gives_the_ids_of_its_own_render), STAGE_TEST(bloom_spreads_light_and_keeps_its_sum),
            STAGE_TEST(the_targets_format_chooses_tone_map_and_encoding),
+           STAGE_TEST(a_black_background_replaces_the_last_picture_and_keeps_its_alpha),
            STAGE_TEST(depth_is_written_in_every_range_and_with_anti_aliasing),
            STAGE_TEST(the_scene_mixes_with_the_callers_draws_before_and_after),
            STAGE_TEST(edges_are_smooth_and_have_no_dark_rim),
